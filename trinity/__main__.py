@@ -1,0 +1,3 @@
+from trinity.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,60 @@
+"""How a task is spelled as a row."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+from trinity import limits
+from trinity.bus.database import Row
+from trinity.model import Access, Conversation, Failure, Status, Task, Usage
+
+LONG_TEXTS = ("prompt", "result", "error")
+
+
+def _columns(long_text: str) -> str:
+    return ", ".join(long_text.format(name) if name in LONG_TEXTS else name for name in Task._fields)
+
+
+WHOLE = _columns("{}")
+# One character more than a list shows, so that the reader can tell that there is more.
+BRIEF = _columns(f"substr({{}}, 1, {limits.LISTED_CHARACTERS + 1})")
+BARE = _columns("''")
+
+
+def _usage(stored: str) -> Usage:
+    return Usage(**json.loads(stored))
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
+    "status": Status,
+    "failure": Failure,
+    "access": Access,
+    "conversation": Conversation,
+    "capped": bool,
+    "usage": _usage,
+    "session_usage": _usage,
+}
+_POSITIONS = [(Task._fields.index(name), read) for name, read in _READERS.items()]
+_WARNINGS = Task._fields.index("warnings")
+
+
+def to_task(row: Row) -> Task:
+    values = list(row)
+    for position, read in _POSITIONS:
+        if values[position] is not None:
+            values[position] = read(values[position])
+    values[_WARNINGS] = tuple(json.loads(values[_WARNINGS])) if values[_WARNINGS] else ()
+    return Task(*values)
+
+
+def to_column(value: object) -> object:
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Usage):
+        return json.dumps(value._asdict())
+    if isinstance(value, tuple):
+        return json.dumps(value) if value else None
+    return int(value) if isinstance(value, bool) else value

@@ -1,0 +1,106 @@
+"""The schema, as numbered migrations. Once released, a migration never changes: add another."""
+
+from __future__ import annotations
+
+from trinity.bus.database import Database
+from trinity.errors import StorageError
+
+# A query must repeat this condition word for word to use the index on it.
+SUPERVISED = "status IN ('queued', 'running') AND output_file IS NOT NULL"
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        # Long texts come last: SQLite has to walk through a column to reach the ones behind it.
+        """CREATE TABLE tasks (
+            id TEXT PRIMARY KEY,
+            source_agent TEXT NOT NULL,
+            target_agent TEXT NOT NULL,
+            task_type TEXT,
+            cwd TEXT NOT NULL,
+            status TEXT NOT NULL CHECK (status IN ('queued', 'running', 'completed', 'failed', 'cancelled')),
+            failure TEXT,
+            depth INTEGER NOT NULL DEFAULT 0,
+            created_at TEXT NOT NULL,
+            started_at TEXT,
+            finished_at TEXT,
+            heartbeat_at TEXT,
+            cancel_requested_at TEXT,
+            parent_task_id TEXT,
+            review_task_id TEXT,
+            gate_status TEXT,
+            gate_updated_at TEXT,
+            acceptance_status TEXT,
+            acceptance_reason TEXT,
+            accepted_at TEXT,
+            spawned_by TEXT,
+            root_id TEXT,
+            retry_of TEXT,
+            instance TEXT,
+            conversation TEXT NOT NULL DEFAULT 'apart',
+            access TEXT,
+            timeout DOUBLE PRECISION,
+            warn_after DOUBLE PRECISION,
+            capped INTEGER NOT NULL DEFAULT 0,
+            cli TEXT,
+            output_file TEXT,
+            returncode INTEGER,
+            session_id TEXT,
+            usage TEXT,
+            session_usage TEXT,
+            warnings TEXT,
+            route_json TEXT,
+            verification_json TEXT,
+            error TEXT,
+            result TEXT,
+            prompt TEXT NOT NULL
+        )""",
+        "CREATE INDEX tasks_newest ON tasks (created_at)",
+        "CREATE INDEX tasks_by_target ON tasks (target_agent, created_at)",
+        "CREATE INDEX tasks_by_source ON tasks (source_agent, created_at)",
+        "CREATE INDEX tasks_by_root ON tasks (root_id) WHERE root_id IS NOT NULL",
+        "CREATE INDEX tasks_by_session ON tasks (session_id, created_at) WHERE session_id IS NOT NULL",
+        """CREATE INDEX tasks_supervised ON tasks (created_at)
+            WHERE status IN ('queued', 'running') AND output_file IS NOT NULL""",
+        """CREATE UNIQUE INDEX tasks_one_turn_at_a_time ON tasks (cwd, instance)
+            WHERE status = 'running' AND conversation <> 'apart'""",
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY,
+            task_id TEXT NOT NULL,
+            at TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            detail TEXT
+        )""",
+        "CREATE INDEX events_by_task ON events (task_id)",
+        """CREATE TABLE instances (
+            project TEXT NOT NULL,
+            instance TEXT NOT NULL,
+            task_id TEXT NOT NULL,
+            reported INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (project, instance)
+        )""",
+        """CREATE TABLE checks (
+            task_id TEXT PRIMARY KEY,
+            at TEXT NOT NULL,
+            bytes BIGINT NOT NULL
+        )""",
+    ),
+)
+
+
+def migrate(database: Database) -> None:
+    """Bring the schema up to date. Any number of processes may do this at once."""
+    if _version(database) == len(MIGRATIONS):
+        return
+    database.prepare()
+    with database.transaction():
+        for statements in MIGRATIONS[_version(database) :]:
+            for statement in statements:
+                database.execute(statement)
+        database.set_schema_version(len(MIGRATIONS))
+
+
+def _version(database: Database) -> int:
+    version = database.schema_version()
+    if version > len(MIGRATIONS):
+        raise StorageError(f"{database.location} was written by a newer Trinity. Upgrade this one.")
+    return version

@@ -1,0 +1,157 @@
+"""Tasks and their events. Every state change is conditional, so a late or second writer loses harmlessly."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from trinity.bus.database import Database
+from trinity.bus.rows import BARE, BRIEF, WHOLE, to_column, to_task
+from trinity.bus.schema import SUPERVISED
+from trinity.errors import NotFoundError
+from trinity.model import NEXT, Outcome, Status, Task, Usage, now
+from trinity.text import one_line, storable
+
+
+class Event(NamedTuple):
+    at: str
+    kind: str
+    detail: str | None
+
+
+class Tasks:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _select(self, columns: str, clauses: str, *parameters: object) -> list[Task]:
+        return [to_task(row) for row in self._db.query(f"SELECT {columns} FROM tasks {clauses}", parameters)]
+
+    def get(self, task_id: str) -> Task:
+        return self._one(WHOLE, task_id)
+
+    def peek(self, task_id: str) -> Task:
+        """A task without its long texts, cheap enough to poll."""
+        return self._one(BARE, task_id)
+
+    def _one(self, columns: str, task_id: str) -> Task:
+        found = self._select(columns, "WHERE id = ?", task_id)
+        if not found:
+            raise _unknown(task_id)
+        return found[0]
+
+    def exists(self, task_id: str) -> bool:
+        return bool(self._db.query("SELECT 1 FROM tasks WHERE id = ?", [task_id]))
+
+    def resolve(self, prefix: str) -> str:
+        """The id that starts with `prefix`."""
+        start = storable(prefix).lower()
+        rows = self._db.query(
+            "SELECT id FROM tasks WHERE id >= ? AND id < ? ORDER BY id LIMIT 3", [start, start + "~"]
+        )
+        if not rows or not start:
+            raise _unknown(prefix)
+        if len(rows) > 1:
+            some = ", ".join(row[0] for row in rows)
+            raise NotFoundError(f"The id {prefix} is ambiguous ({some}). Give more of it.")
+        return str(rows[0][0])
+
+    def newest(self, limit: int, agent: str | None = None) -> list[Task]:
+        """Recent tasks, to or from `agent` if one is named, with the start of their long texts."""
+        order = "ORDER BY created_at DESC LIMIT ?"
+        if agent is None:
+            return self._select(BRIEF, order, limit)
+        # Two queries, because one with OR would sort every task of that agent.
+        found = {
+            task.id: task
+            for column in ("target_agent", "source_agent")
+            for task in self._select(BRIEF, f"WHERE {column} = ? {order}", agent, limit)
+        }
+        return sorted(found.values(), key=lambda task: task.created_at, reverse=True)[:limit]
+
+    def supervised(self) -> list[Task]:
+        """Unfinished tasks that have a supervisor, oldest first, without their long texts."""
+        return self._select(BARE, f"WHERE {SUPERVISED} ORDER BY created_at")
+
+    def last_run(self, agent: str) -> Task | None:
+        """The newest task that `agent` completed or failed."""
+        clauses = "WHERE target_agent = ? AND status IN ('completed', 'failed') ORDER BY created_at DESC"
+        return next(iter(self._select(BRIEF, f"{clauses} LIMIT 1", agent)), None)
+
+    def family(self, root_id: str) -> list[Task]:
+        """Everything dispatched below a top-level task, oldest first, without long texts."""
+        return self._select(BARE, "WHERE root_id = ? ORDER BY created_at", root_id)
+
+    def session_usage(self, session_id: str) -> Usage | None:
+        """A conversation's totals, as last reported."""
+        clauses = "WHERE session_id = ? AND session_usage IS NOT NULL ORDER BY created_at DESC LIMIT 1"
+        return next((task.session_usage for task in self._select(BARE, clauses, session_id)), None)
+
+    def events(self, task_id: str) -> list[Event]:
+        rows = self._db.query("SELECT at, kind, detail FROM events WHERE task_id = ? ORDER BY id", [task_id])
+        return [Event(*row) for row in rows]
+
+    def revision(self) -> int:
+        """A number that changes whenever any task does."""
+        return int(self._db.query("SELECT max(id) FROM events")[0][0] or 0)
+
+    def add(self, task: Task) -> Task:
+        with self._db.transaction():
+            # Stamped under the write lock, so that times sort in the order of arrival.
+            stamp = now()
+            task = task._replace(created_at=stamp, heartbeat_at=stamp)
+            marks = ", ".join("?" * len(task))
+            self._db.execute(f"INSERT INTO tasks ({WHOLE}) VALUES ({marks})", [*map(to_column, task)])
+            self._log(task.id, stamp, Status.QUEUED.value)
+        return task
+
+    def start(self, task_id: str) -> bool:
+        stamp = now()
+        return self._change(task_id, Status.RUNNING, stamp, None, started_at=stamp)
+
+    def finish(self, task_id: str, outcome: Outcome) -> bool:
+        stamp = now()
+        values = outcome._asdict()
+        del values["status"]
+        detail = outcome.failure.value if outcome.failure else None
+        return self._change(task_id, outcome.status, stamp, detail, finished_at=stamp, **values)
+
+    def request_cancel(self, task_id: str) -> bool:
+        """Record the wish. The task's supervisor, or its rescuer, honours it."""
+        stamp = now()
+        with self._db.transaction():
+            changed = self._db.execute(
+                "UPDATE tasks SET cancel_requested_at = ?"
+                " WHERE id = ? AND status IN ('queued', 'running') AND cancel_requested_at IS NULL",
+                [stamp, task_id],
+            )
+            if changed:
+                self._log(task_id, stamp, "cancel_requested")
+        return bool(changed)
+
+    def cancel_requested(self, task_id: str) -> bool:
+        sql = "SELECT 1 FROM tasks WHERE id = ? AND cancel_requested_at IS NOT NULL"
+        return bool(self._db.query(sql, [task_id]))
+
+    def beat(self, task_id: str) -> None:
+        sql = "UPDATE tasks SET heartbeat_at = ? WHERE id = ? AND status = 'running'"
+        self._db.execute(sql, [now(), task_id])
+
+    def _change(self, task_id: str, to: Status, stamp: str, detail: str | None, **values: object) -> bool:
+        values = {**values, "status": to, "heartbeat_at": stamp}
+        assignments = ", ".join(f"{column} = ?" for column in values)
+        sources = ", ".join(f"'{source.value}'" for source, targets in NEXT.items() if to in targets)
+        with self._db.transaction():
+            changed = self._db.execute(
+                f"UPDATE tasks SET {assignments} WHERE id = ? AND status IN ({sources})",
+                [*map(to_column, values.values()), task_id],
+            )
+            if changed:
+                self._log(task_id, stamp, to.value, detail)
+        return bool(changed)
+
+    def _log(self, task_id: str, stamp: str, kind: str, detail: str | None = None) -> None:
+        sql = "INSERT INTO events (task_id, at, kind, detail) VALUES (?, ?, ?, ?)"
+        self._db.execute(sql, [task_id, stamp, kind, detail])
+
+
+def _unknown(task_id: str) -> NotFoundError:
+    return NotFoundError(f"Task not found: {one_line(task_id, 40)}. `trinity tasks` lists the recent ones.")

@@ -1,0 +1,120 @@
+"""trinity.json: the user's file, overlaid by the project's."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from trinity import jsonfile, paths
+from trinity.model import Access
+from trinity.settings import Setting
+
+
+class TaskType(str, Enum):
+    TDD = "tdd"
+    REVIEW = "review"
+    PRP = "prp"
+    GENERAL = "general"
+
+
+class Deadline(NamedTuple):
+    """Seconds after which a run is called slow, and after which it is ended."""
+
+    warn_at: float
+    max_at: float
+
+    def until(self, max_at: float) -> Deadline:
+        """Another deadline, with the warning at the same share of it."""
+        return Deadline(self.warn_at * max_at / self.max_at, max_at)
+
+
+DEADLINES = {
+    TaskType.TDD: Deadline(600, 900),
+    TaskType.REVIEW: Deadline(360, 600),
+    TaskType.PRP: Deadline(300, 480),
+    TaskType.GENERAL: Deadline(600, 1200),
+}
+MAX_PARALLEL = 8
+
+
+@dataclass(frozen=True)
+class Preset:
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    task_type: TaskType | None = None
+
+
+@dataclass(frozen=True)
+class Config:
+    project: str
+    user: Setting  # the whole of the user's file
+    local: Setting  # the whole of the project's file
+    presets: Mapping[str, Preset]
+    aliases: Mapping[str, str]
+    deadlines: Mapping[TaskType, Deadline]
+    max_parallel: int
+    access: Access | None
+
+
+def load(project: str) -> Config:
+    user = _read(paths.config_file(paths.home()))
+    local_file = paths.config_file(project)
+    # In the home folder the two are one file, and it is the user's.
+    same = os.path.realpath(local_file) == os.path.realpath(user.file)
+    local = Setting(local_file, "", None) if same else _read(local_file)
+
+    def merged(section: str) -> dict[str, Setting]:
+        entries = {**dict(user.get(section).items()), **dict(local.get(section).items())}
+        return {name: entry for name, entry in entries.items() if entry.given}
+
+    defaults = merged("defaults")
+    absent = Setting(user.file, "", None)
+    return Config(
+        project=project,
+        user=user,
+        local=local,
+        presets={name: _preset(entry) for name, entry in merged("presets").items()},
+        aliases={name: entry.text() for name, entry in merged("preset_aliases").items()},
+        deadlines={kind: _deadline(defaults.get("timeout", absent), kind) for kind in TaskType},
+        max_parallel=_count(defaults["max_parallel"]) if "max_parallel" in defaults else MAX_PARALLEL,
+        access=defaults.get("access", absent).choice(Access),
+    )
+
+
+def _read(path: str) -> Setting:
+    with jsonfile.flocked(path, fcntl.LOCK_SH):
+        return Setting(path, "", jsonfile.load(path))
+
+
+def _count(entry: Setting) -> int:
+    what = "a whole number from 1 to 1000"
+    count = entry.number(what, 1, 1000)
+    if not count.is_integer():
+        raise entry.expected(what)
+    return int(count)
+
+
+def _preset(entry: Setting) -> Preset:
+    required = tuple(dict.fromkeys(entry.get("providers").texts()))
+    if not required:
+        raise entry.get("providers").expected("a list of at least one provider")
+    optional = dict.fromkeys(entry.get("optional_providers").texts())
+    return Preset(
+        required=required,
+        optional=tuple(name for name in optional if name not in required),
+        task_type=entry.get("task_type").choice(TaskType),
+    )
+
+
+def _deadline(timeouts: Setting, kind: TaskType) -> Deadline:
+    """`timeout` is seconds for every type, or has for each type seconds or `{warn_at, max_at}`."""
+    entry = timeouts.get(kind.value) if isinstance(timeouts.value, dict) else timeouts
+    table = DEADLINES[kind]
+    if not isinstance(entry.value, dict):
+        return table.until(entry.seconds() or table.max_at)
+    deadline = table.until(entry.get("max_at").seconds() or table.max_at)
+    return Deadline(entry.get("warn_at").seconds() or deadline.warn_at, deadline.max_at)

@@ -1,0 +1,121 @@
+"""Reading and replacing JSON files that users, and other programs, also edit."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from trinity import limits
+from trinity.errors import ConfigError
+
+
+def read_text(path: str) -> str | None:
+    """The text of a settings file, or None when there is no such file."""
+    try:
+        # Non-blocking, so that a FIFO in a cloned repository cannot hang us.
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                raise ConfigError(f"{path} is not a regular file. Replace it with one.")
+            data = file.read(limits.INPUT_BYTES + 1)
+        if len(data) > limits.INPUT_BYTES:
+            raise ConfigError(f"{path} is over the limit of {limits.INPUT_BYTES // limits.MB} MB. Trim it.")
+        return data.decode("utf-8-sig")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path} is not UTF-8 (byte {error.start}). Save it as UTF-8.") from None
+
+
+def parse(path: str, text: str) -> dict[str, object]:
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ConfigError(f"{path} is invalid JSON at {where}: {error.msg}. Mend it there.") from None
+    except (RecursionError, ValueError):
+        raise ConfigError(f"{path} is invalid JSON: a value is too deep or too long. Trim it.") from None
+    if not isinstance(data, dict):
+        raise ConfigError(f"{path} must hold a JSON object, written as {{...}}.")
+    return data
+
+
+def load(path: str) -> dict[str, object]:
+    """The object in a file. An absent or blank file holds an empty one."""
+    text = read_text(path)
+    return parse(path, text) if text and text.strip() else {}
+
+
+def replace(path: str, data: object, mode: int = 0o644, durable: bool = True) -> None:
+    """Write beside `path`, then rename: a crash leaves the old file or the new one. Hold `locked(path)`."""
+    with suppress(FileNotFoundError):
+        mode = stat.S_IMODE(os.stat(path).st_mode)
+    folder, name = os.path.split(path)
+    aside = os.path.join(folder, f".{name}.tmp")
+    with suppress(FileNotFoundError):
+        os.unlink(aside)
+    try:
+        descriptor = os.open(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+        # A lone surrogate becomes \udXXX, which is also how JSON spells it.
+        with open(descriptor, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+            file.flush()
+            if durable:
+                os.fsync(descriptor)
+        os.replace(aside, path)
+    except OSError:
+        with suppress(OSError):
+            os.unlink(aside)
+        raise
+
+
+@contextmanager
+def flocked(path: str, how: int) -> Iterator[None]:
+    """Hold a lock on a file or folder, if it exists."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    except (FileNotFoundError, NotADirectoryError):
+        yield
+        return
+    try:
+        fcntl.flock(descriptor, how)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Be the only writer of `path`. The folder carries the lock, since each write replaces the file."""
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
+    with flocked(folder, fcntl.LOCK_EX):
+        yield
+
+
+@contextmanager
+def editing(path: str, mode: int = 0o644) -> Iterator[dict[str, object]]:
+    """Change the object in a file, keeping its other keys, its mode and any symlink that leads to it."""
+    if os.path.islink(path) and not os.path.exists(path):
+        raise ConfigError(f"{path} is a symlink to nothing. Mend or remove it.")
+    path = os.path.realpath(path)
+    # Other tools that share these files lock the file itself.
+    with locked(path), flocked(path, fcntl.LOCK_EX):
+        data = load(path)
+        yield data
+        replace(path, data, mode)
+
+
+def section(path: str, data: dict[str, object], key: str) -> dict[str, object]:
+    """The object under `key`, added to `data` if it is absent."""
+    if data.get(key) is None:
+        data[key] = {}
+    value = data[key]
+    if not isinstance(value, dict):
+        raise ConfigError(f"{path}: {key} must be an object, written as {{...}}.")
+    return value

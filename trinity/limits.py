@@ -1,0 +1,15 @@
+"""The fixed limits. docs/limits.md says what happens past each."""
+
+MB = 1024 * 1024
+
+DEPTH = 2
+TASKS_PER_CALL = 32
+DESCENDANTS = 64
+INPUT_BYTES = 8 * MB
+RESULT_BYTES = MB
+EVENT_BYTES = 4 * MB
+OUTPUT_BYTES = 1024 * MB
+# Linux refuses any one argument of 128 KiB or more.
+ARGUMENT_BYTES = 120 * 1024
+LISTED_CHARACTERS = 500
+TIMEOUT_SECONDS = 30 * 24 * 3600

@@ -1,0 +1,149 @@
+"""The values that every layer shares.
+
+These records are named tuples, where the rest of Trinity has frozen dataclasses: every command loads this
+module, and importing `dataclasses` takes about as long as starting Python.
+"""
+
+from __future__ import annotations
+
+import os
+from datetime import datetime, timezone
+from enum import Enum
+from typing import NamedTuple
+
+
+class Status(str, Enum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+    @property
+    def final(self) -> bool:
+        return not NEXT[self]
+
+
+# The bus refuses any other change.
+NEXT: dict[Status, tuple[Status, ...]] = {
+    Status.QUEUED: (Status.RUNNING, Status.FAILED, Status.CANCELLED),
+    Status.RUNNING: (Status.COMPLETED, Status.FAILED, Status.CANCELLED),
+    Status.COMPLETED: (),
+    Status.FAILED: (),
+    Status.CANCELLED: (),
+}
+
+
+class Failure(str, Enum):
+    TIMEOUT = "timeout"
+    LOST = "lost"
+    AUTH = "auth"
+    QUOTA = "quota"
+    LAUNCH = "launch"
+    ERROR = "error"
+
+
+class Access(str, Enum):
+    READ = "read"
+    EDIT = "edit"
+    FULL = "full"
+
+
+class Conversation(str, Enum):
+    """How a task relates to the conversation of its instance."""
+
+    RESUME = "resume"
+    NEW = "new"
+    APART = "apart"  # neither continues it nor replaces it, so it need not wait for its turn
+
+
+class Usage(NamedTuple):
+    """What a run consumed. None is unknown, never zero. Input includes what came from a cache."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    cost_usd: float | None = None
+
+
+class Outcome(NamedTuple):
+    """How a task ended."""
+
+    status: Status
+    failure: Failure | None = None
+    error: str | None = None
+    result: str | None = None
+    returncode: int | None = None
+    session_id: str | None = None
+    usage: Usage | None = None
+    session_usage: Usage | None = None
+    warnings: tuple[str, ...] = ()
+
+
+class Task(NamedTuple):
+    """One row of the bus."""
+
+    id: str
+    source_agent: str
+    target_agent: str
+    task_type: str | None
+    prompt: str
+    cwd: str
+    status: Status = Status.QUEUED
+    depth: int = 0
+    result: str | None = None
+    error: str | None = None
+    created_at: str = ""
+    started_at: str | None = None
+    finished_at: str | None = None
+    heartbeat_at: str | None = None
+    parent_task_id: str | None = None
+    review_task_id: str | None = None
+    gate_status: str | None = None
+    gate_updated_at: str | None = None
+    route_json: str | None = None
+    verification_json: str | None = None
+    acceptance_status: str | None = None
+    acceptance_reason: str | None = None
+    accepted_at: str | None = None
+    instance: str | None = None
+    failure: Failure | None = None
+    returncode: int | None = None
+    output_file: str | None = None  # set once a supervisor owns the task
+    session_id: str | None = None
+    usage: Usage | None = None
+    warnings: tuple[str, ...] = ()
+    access: Access | None = None
+    timeout: float | None = None
+    spawned_by: str | None = None  # the task whose agent dispatched this one
+    retry_of: str | None = None
+    root_id: str | None = None  # the top of the chain of `spawned_by`
+    conversation: Conversation = Conversation.APART
+    warn_after: float | None = None
+    capped: bool = False  # counts towards the cap on parallel runs, and waits for a slot
+    cli: str | None = None  # with secrets masked
+    session_usage: Usage | None = None  # the conversation's totals, from CLIs that report only those
+    cancel_requested_at: str | None = None
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds that the agent ran, or has run so far."""
+        if self.started_at is None:
+            return 0
+        return (moment(self.finished_at or now()) - moment(self.started_at)).total_seconds()
+
+
+def new_id() -> str:
+    return os.urandom(6).hex()
+
+
+def now() -> str:
+    return datetime.now(timezone.utc).isoformat(timespec="microseconds")
+
+
+def moment(stamp: str) -> datetime:
+    return datetime.fromisoformat(stamp)
+
+
+def age(stamp: str) -> float:
+    return (datetime.now(timezone.utc) - moment(stamp)).total_seconds()

@@ -1,0 +1,80 @@
+"""Where Trinity keeps things, and how it starts its own helper processes."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from trinity.errors import RootError, StorageError
+
+
+def absolute(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def state_dir() -> str:
+    # build/zipapp_main.py repeats this rule: it runs before this package can be imported.
+    named = os.environ.get("TRINITY_HOME") or os.environ.get("TRINITY_LITE_HOME")
+    return absolute(named or "~/.trinity-lite")
+
+
+def database(named: str | None = None) -> str:
+    named = named or os.environ.get("TRINITY_DB") or os.environ.get("TRINITY_LITE_DB")
+    return absolute(named) if named else os.path.join(state_dir(), "bus.db")
+
+
+def config_file(folder: str) -> str:
+    """The `trinity.json` of a project, or of the user when `folder` is home."""
+    return os.path.join(folder, ".claude", "trinity.json")
+
+
+def agent_file(folder: str, provider: str) -> str:
+    return os.path.join(folder, ".claude", "agents", f"trinity-{provider}.md")
+
+
+def home() -> str:
+    return os.path.realpath(os.path.expanduser("~"))
+
+
+def start_dir() -> str:
+    """The folder where this command started. Desktop hosts start servers in `/`, which means home."""
+    try:
+        folder = os.getcwd()
+    except FileNotFoundError:
+        raise RootError("The current folder no longer exists. Change to one that does.") from None
+    return home() if folder == "/" else folder
+
+
+def allowed_cwd(folder: str) -> str:
+    """`folder` with its symlinks resolved, if agents may work there."""
+    real = os.path.realpath(absolute(folder))
+    if not os.path.isdir(real):
+        raise RootError(f"The working folder {folder} does not exist. Name one that does.")
+    listed = [root for root in os.environ.get("TRINITY_LITE_ALLOWED_ROOTS", "").split(":") if root]
+    roots = [os.path.realpath(absolute(root)) for root in listed] or [start_dir(), home()]
+    if not any(os.path.commonpath([real, root]) == root for root in roots):
+        raise RootError(f"{real} is outside the allowed roots. Add it to TRINITY_LITE_ALLOWED_ROOTS.")
+    return real
+
+
+def unwritable(folder: str, cause: str | None) -> StorageError:
+    return StorageError(f"Cannot write to {folder} ({cause}). Set TRINITY_HOME to a writable folder.")
+
+
+def private_dir(folder: str) -> str:
+    """Create `folder`, for this user alone, unless it exists."""
+    try:
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise unwritable(folder, error.strerror) from None
+    return folder
+
+
+def own_process(module: str, first: str = "pass") -> list[str]:
+    """The command that runs `main()` of one of Trinity's modules, after the statement `first`.
+
+    `-I -S` keeps the project's files, `PYTHON*` variables and site hooks out of it, and halves start-up.
+    """
+    root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    code = f"{first}; import sys; sys.path.append(sys.argv.pop(1)); from {module} import main; main()"
+    return [sys.executable, "-I", "-S", "-c", code, root]

@@ -1,0 +1,51 @@
+"""What the user has allowed a project's files to decide."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from trinity import jsonfile, paths
+
+
+class Claim(NamedTuple):
+    """Something in a project's file that would choose what runs."""
+
+    file: str  # relative to the project
+    key: str
+    value: object
+
+    @property
+    def name(self) -> str:
+        return f"{self.file} {self.key}".strip()
+
+    @property
+    def digest(self) -> str:
+        import hashlib  # loads OpenSSL, and most projects claim nothing
+
+        return hashlib.sha256(json.dumps(self.value, sort_keys=True).encode()).hexdigest()
+
+
+def _file() -> str:
+    return os.path.join(paths.state_dir(), "trust.json")
+
+
+def untrusted(project: str, claims: Iterable[Claim]) -> list[Claim]:
+    """The claims that were never recorded, or have changed since."""
+    claims = list(claims)
+    recorded = jsonfile.section(_file(), jsonfile.load(_file()), project) if claims else {}
+    return [claim for claim in claims if recorded.get(claim.name) != claim.digest]
+
+
+def record(project: str, claims: Iterable[Claim]) -> None:
+    paths.private_dir(paths.state_dir())
+    with jsonfile.editing(_file(), 0o600) as data:
+        jsonfile.section(_file(), data, project).update({claim.name: claim.digest for claim in claims})
+
+
+def revoke(project: str) -> None:
+    paths.private_dir(paths.state_dir())
+    with jsonfile.editing(_file(), 0o600) as data:
+        data.pop(project, None)
