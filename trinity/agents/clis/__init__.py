@@ -1,0 +1,1 @@
+"""One module per known CLI: its flags for each access level, and how its events read."""

@@ -1,0 +1,51 @@
+"""What a module for a known CLI provides."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from trinity.agents.clis.event import Event
+from trinity.agents.transcript import Transcript
+from trinity.model import Access
+
+# Never starts with a dash, so a pointer from a cloned repository cannot become a flag.
+PLAIN_ID = r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,127}"
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One call of an agent."""
+
+    prompt: str
+    access: Access
+    cwd: str
+    folder: str  # where the files of a `Command` are written
+    env: Mapping[str, str]
+    session_id: str | None = None
+    project_trusted: bool = True  # whether the CLI may obey its own settings files in the project
+
+
+@dataclass(frozen=True)
+class Command:
+    args: tuple[str, ...]
+    stdin: str = ""
+    env: Mapping[str, str] = field(default_factory=dict)  # added to the turn's
+    files: Mapping[str, str] = field(default_factory=dict)  # name in the turn's folder: text
+
+
+@dataclass(frozen=True)
+class Cli:
+    name: str
+    # From the arguments that follow the executable in a `cli` string, to the ones for this turn.
+    command: Callable[[tuple[str, ...], Turn], Command]
+    # Note one line of output in the transcript. False means that it is none of this CLI's events.
+    read: Callable[[Event, Transcript], bool]
+    # Variables that name this CLI's server. Without them it would send its key to another vendor.
+    endpoints: tuple[str, ...] = ()
+    session_pattern: str = PLAIN_ID
+    # The project's files that can make this CLI run commands: glob pattern, and the top-level JSON keys
+    # that can. With no keys, the whole file counts.
+    project_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Whether `command` can switch those files off. If not, a run is refused until they are trusted.
+    skips_project_files: bool = False

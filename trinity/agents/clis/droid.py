@@ -1,0 +1,63 @@
+"""Factory's droid."""
+
+from __future__ import annotations
+
+from trinity.agents.clis import flags
+from trinity.agents.clis.contract import Cli, Command, Turn
+from trinity.agents.clis.event import Event, total
+from trinity.agents.transcript import Transcript
+from trinity.model import Access, Usage
+
+_BYPASS = "--skip-permissions-unsafe"
+
+
+def command(args: tuple[str, ...], turn: Turn) -> Command:
+    args = flags.without(
+        flags.after(args, "exec"), valued=("-o", "--output-format", "--input-format", "-s", "--session-id")
+    )
+    if turn.access is not Access.EDIT:
+        args = flags.without(args, switches=(_BYPASS,), valued=("--auto",), lists=("--enabled-tools",))
+    if turn.access is Access.FULL:
+        args += (_BYPASS,)
+    elif turn.access is Access.EDIT and not flags.has(args, "--auto", _BYPASS):
+        args += ("--auto", "low")
+    resume = ("-s", turn.session_id) if turn.session_id else ()
+    return Command(("exec", *args, "-o", "stream-json", *resume), stdin=turn.prompt)
+
+
+def read(event: Event, log: Transcript) -> bool:
+    kind = event["type"].text
+    if kind == "system":
+        log.session(event["session_id"].text)
+    elif kind == "message" and event["role"].text == "assistant":
+        log.says(event["text"].text)
+    elif kind == "tool_call":
+        log.calls(event["toolName"].text, event["parameters"].subject)
+    elif kind == "tool_result":
+        message = event["error"]["message"].text
+        if "is not permitted" in message or "insufficient permission" in message:
+            log.refused(event["toolId"].text, "")
+    # The first error has the cause. The last only says "Exec failed".
+    elif kind == "error" and not log.problem:
+        log.fails(event["message"].text)
+    elif kind == "completion":
+        usage = event["usage"]
+        cached = usage["cache_read_input_tokens"].count
+        sent = total(usage["input_tokens"].count, usage["cache_creation_input_tokens"].count, cached)
+        log.usage = Usage(sent, usage["output_tokens"].count, cached)
+        log.session(event["session_id"].text)
+        log.says(event["finalText"].text)
+        log.succeeds()
+    return kind in ("system", "message", "tool_call", "tool_result", "error", "completion")
+
+
+CLI = Cli(
+    "droid",
+    command,
+    read,
+    project_files={
+        ".factory/settings*.json": ("hooks", "customModels", "commandAllowlist"),
+        ".factory/hooks.json": (),
+        ".factory/mcp.json": ("mcpServers",),
+    },
+)

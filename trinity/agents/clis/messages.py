@@ -1,0 +1,30 @@
+"""The `assistant` and `result` events that claude and qwen share."""
+
+from __future__ import annotations
+
+from trinity.agents.clis.event import Event
+from trinity.agents.transcript import Transcript
+
+
+def read_assistant(event: Event, log: Transcript) -> None:
+    for block in event["message"]["content"].children:
+        if block["type"].text == "tool_use":
+            log.calls(block["name"].text, block["input"].subject)
+        # Text from a subagent is not the answer.
+        elif block["type"].text == "text" and not event["parent_tool_use_id"]:
+            log.says(block["text"].text)
+
+
+def read_result(event: Event, log: Transcript) -> None:
+    for denial in event["permission_denials"].children:
+        log.refused(denial["tool_name"].text, denial["tool_input"].subject)
+    # A failed run may still have the subtype "success".
+    if event["is_error"] or event["subtype"].text.startswith("error"):
+        listed = "; ".join(error.text for error in event["errors"].children)
+        message = event["error"]["message"].text or event["result"].text or listed or event["subtype"].text
+        log.fails(message, event["api_error_status"].count)
+        log.finished = True
+    else:
+        log.session(event["session_id"].text)
+        log.says(event["result"].text)
+        log.succeeds()

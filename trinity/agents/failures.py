@@ -1,0 +1,32 @@
+"""Telling `auth` and `quota` from other errors. Only ever given error text, never an answer."""
+
+from __future__ import annotations
+
+import re
+
+from trinity.model import Failure
+
+_BY_STATUS = {401: Failure.AUTH, 403: Failure.AUTH, 402: Failure.QUOTA, 429: Failure.QUOTA}
+# Not a line number, a port, or part of a path or a longer number.
+_STATUS = r"(?<![\w./-])(?<!\w:)(?<!line )(40[123]|429)(?![\w/-]|\.\w)"
+_QUOTA = (
+    r"\b(?<!disk )(quota|rate[ _-]?limit\w*|too many requests|resource_exhausted|usage limit|credit balance"
+    r"|insufficient[ _](quota|credits?|balance|funds)|out of credits|hit your (\w+ )?limit)\b"
+)
+_AUTH = (
+    r"\b(unauthori[sz]ed|unauthenticated|forbidden|authentication\w*|failed to authenticate"
+    r"|not (logged in|authenticated)|please (log ?in|sign in)|run /login|auth (error|failed|method|type)"
+    r"|(invalid|incorrect|missing|expired|no) (x-)?(api[ _-]?key|key|credentials)"
+    r"|api[ _-]?key (is )?(not valid|invalid|missing|expired|not set|required))\b"
+)
+
+
+def classify(message: str, status: int | None = None) -> Failure:
+    # Quota first: vendors send it with 403 too, and their advice for it mentions authentication.
+    if status != 401 and re.search(_QUOTA, message, re.IGNORECASE):
+        return Failure.QUOTA
+    if status is None and (found := re.search(_STATUS, message)):
+        status = int(found[1])
+    if status in _BY_STATUS:
+        return _BY_STATUS[status]
+    return Failure.AUTH if re.search(_AUTH, message, re.IGNORECASE) else Failure.ERROR

@@ -1,0 +1,44 @@
+"""From a provider and a turn to the command that runs it."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import replace
+
+from trinity import limits
+from trinity.agents import known
+from trinity.agents.clis.contract import PLAIN_ID, Command, Turn
+from trinity.agents.provider import Provider, Style
+from trinity.model import Task
+
+PROMPT_FILE = "prompt.md"
+
+
+def can_resume(provider: Provider) -> bool:
+    return provider.resumes and bool(provider.cli or provider.resume_args)
+
+
+def well_formed(provider: Provider, session_id: str) -> bool:
+    return bool(re.fullmatch(provider.cli.session_pattern if provider.cli else PLAIN_ID, session_id))
+
+
+def command(provider: Provider, task: Task, turn: Turn) -> Command:
+    if provider.style is Style.MOCK:
+        return Command((*provider.argv, provider.name, task.id, task.task_type or ""), stdin=turn.prompt)
+    cli, start = known.recognise(provider.argv)
+    if cli:
+        own = cli.command(provider.argv[start:], turn)
+        return replace(own, args=provider.argv[:start] + own.args)
+    resume = (*provider.resume_args, turn.session_id) if turn.session_id else ()
+    argument, files = _as_argument(turn)
+    return Command((*provider.argv, *resume, argument), files=files)
+
+
+def _as_argument(turn: Turn) -> tuple[str, dict[str, str]]:
+    """The prompt as one argument that no program takes for an option, and any file that it refers to."""
+    if "\0" in turn.prompt or len(turn.prompt.encode()) > limits.ARGUMENT_BYTES:
+        path = os.path.join(turn.folder, PROMPT_FILE)
+        pointer = f"Your task is in a file. Read all of it, then do what it says.\nPrompt file: {path}"
+        return pointer, {PROMPT_FILE: turn.prompt}
+    return "\n" + turn.prompt if turn.prompt.startswith("-") else turn.prompt, {}

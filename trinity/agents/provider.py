@@ -1,0 +1,59 @@
+"""One agent that can be run, or the reason why it cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from trinity.agents import known
+from trinity.agents.clis.contract import Cli
+from trinity.model import Access
+
+
+class Source(str, Enum):
+    STOCK = "stock"
+    USER = "user"
+    PROJECT = "project"
+
+
+class Style(Enum):
+    """How an agent gets its prompt."""
+
+    CLI = "cli"  # on stdin if the CLI is a known one, else as the last argument
+    MOCK = "mock"
+
+
+class Lack(str, Enum):
+    CONFIG = "missing_config"
+    AGENT_FILE = "missing_agent"
+    EXECUTABLE = "not_installed"
+    KEY = "missing_key"
+    TRUST = "untrusted"
+
+
+class Obstacle(NamedTuple):
+    lack: Lack
+    message: str  # the cause, then the next step
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    source: Source
+    shown: str = ""  # the command as written, with secrets masked
+    argv: tuple[str, ...] = ()
+    style: Style = Style.CLI
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    keep_env: tuple[str, ...] = ()
+    drop_env: tuple[str, ...] = ()
+    timeout: float | None = None
+    access: Access | None = None
+    resumes: bool = True
+    resume_args: tuple[str, ...] = ()  # for a CLI that Trinity does not know
+    obstacle: Obstacle | None = None
+
+    @property
+    def cli(self) -> Cli | None:
+        return known.recognise(self.argv)[0] if self.argv and self.style is Style.CLI else None

@@ -1,0 +1,86 @@
+"""The providers that need no config."""
+
+from __future__ import annotations
+
+import os
+import stat
+from dataclasses import replace
+from typing import NamedTuple
+
+from trinity import jsonfile, paths
+from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style
+
+MOCK = "mock"
+ALIASES = {"claude-code": "claude", "claude_code": "claude"}
+COMMANDS = {
+    "claude": "claude -p",
+    "codex": "codex exec",
+    "gemini": "gemini",
+    "qwen": "qwen",
+    "opencode": "opencode run",
+    "droid": "droid exec",
+    "glm": "droid exec --auto medium --model custom:GLM-5.2",
+    "minimax": "droid exec --auto medium --model custom:MiniMax-M3",
+    "hermes": "hermes -z",
+}
+
+
+class Gateway(NamedTuple):
+    """Another vendor's model, reached through claude."""
+
+    url: str
+    model: str
+
+
+GATEWAYS = {
+    "deepseek": Gateway("https://api.deepseek.com/anthropic", "deepseek-v4-flash"),
+    "openrouter": Gateway("https://openrouter.ai/api", "qwen/qwen3.6-plus:free"),
+}
+NAMES = (*COMMANDS, *GATEWAYS, MOCK)
+
+
+def provider(name: str) -> Provider | None:
+    if name == MOCK:
+        return mock(name, Source.STOCK)
+    if name in GATEWAYS:
+        return _through_claude(name)
+    command = COMMANDS.get(ALIASES.get(name, name))
+    return Provider(name, Source.STOCK, command, tuple(command.split())) if command else None
+
+
+def mock(name: str, source: Source) -> Provider:
+    argv = tuple(paths.own_process("trinity.agents.mock"))
+    return Provider(name, source, "(built-in mock)", argv, Style.MOCK)
+
+
+def _through_claude(name: str) -> Provider:
+    gateway = GATEWAYS[name]
+    base = Provider(name, Source.STOCK, f"claude -p ({gateway.model})", ("claude", "-p"))
+    key = gateway_key(name)
+    if isinstance(key, Obstacle):
+        return replace(base, obstacle=key)
+    env = {
+        "CLAUDE_CONFIG_DIR": os.path.expanduser(f"~/.claude-{name}"),
+        "ANTHROPIC_BASE_URL": gateway.url,
+        "ANTHROPIC_AUTH_TOKEN": key,
+        "ANTHROPIC_API_KEY": key,
+        "ANTHROPIC_MODEL": gateway.model,
+        "ANTHROPIC_SMALL_FAST_MODEL": gateway.model,
+        "API_TIMEOUT_MS": "600000",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
+    # The user's own Anthropic credentials and routing must not follow claude to another vendor.
+    return replace(base, env=env, drop_env=("ANTHROPIC_*", "CLAUDE_CODE_OAUTH_*", "CLAUDE_CODE_USE_*"))
+
+
+def gateway_key(name: str) -> str | Obstacle:
+    variable, shown = f"{name.upper()}_API_KEY", f"~/.secrets/{name}_api_key"
+    if os.environ.get(variable):
+        return os.environ[variable]
+    path = os.path.expanduser(shown)
+    key = (jsonfile.read_text(path) or "").strip()
+    if not key:
+        return Obstacle(Lack.KEY, f"missing key. Set {variable}, or put it in {shown}.")
+    if stat.S_IMODE(os.stat(path).st_mode) & 0o077:
+        return Obstacle(Lack.KEY, f"others can read its key. Run `chmod 600 {shown}`.")
+    return key

@@ -1,0 +1,94 @@
+"""What a known CLI's events have said so far, in bounded memory."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from trinity import limits
+from trinity.agents.failures import classify
+from trinity.model import Failure, Usage
+from trinity.text import one_line
+
+MOST_REFUSALS = 20
+
+
+class Problem(NamedTuple):
+    failure: Failure
+    message: str
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.recognised = False  # some output was in the expected format
+        self.session_id: str | None = None
+        self.acted = False  # the model has spoken or called a tool
+        self.activity = ""
+        self.refusals: list[str] = []
+        self.usage = Usage()  # of this run
+        self.session_usage = Usage()  # of the conversation, where the CLI tells nothing else
+        self.problem: Problem | None = None  # an error that the model has not got past
+        self.hopeless = False  # the CLI is only going to retry a key that was refused
+        self.finished = False  # the CLI has said its last word
+        self.notes: set[str] = set()  # whatever a CLI's module has to remember between events
+        self._answer = bytearray()
+        self._cut = 0
+        self._answer_closed = False
+
+    @property
+    def answer(self) -> tuple[bytes, int]:
+        """The final answer, and how many bytes are missing from its middle."""
+        return bytes(self._answer), self._cut
+
+    def session(self, session_id: str) -> None:
+        self.session_id = session_id or self.session_id
+
+    def says(self, text: str) -> None:
+        """A whole message. The last one is the answer."""
+        if text.strip():
+            self._answer_closed = True
+            self.says_more(text)
+
+    def says_more(self, piece: str) -> None:
+        """The next piece of a message."""
+        if self._answer_closed:
+            self._answer, self._cut, self._answer_closed = bytearray(), 0, False
+        self._answer += piece.encode(errors="replace")
+        excess = len(self._answer) - limits.RESULT_BYTES
+        if excess > 0:
+            half = limits.RESULT_BYTES // 2
+            del self._answer[half : half + excess]
+            self._cut += excess
+        self._progress("text: " + one_line(self._answer[:600].decode(errors="ignore"), 150))
+
+    def calls(self, tool: str, subject: str) -> None:
+        self._answer_closed = True
+        self._progress(one_line(f"tool: {tool} {subject}", 150))
+
+    def _progress(self, activity: str) -> None:
+        self.activity = activity
+        self.acted = True
+        self.problem = None
+        self.hopeless = self.finished = False
+
+    def refused(self, tool: str, subject: str) -> None:
+        refusal = one_line(f"{tool} ({subject})" if subject else tool)
+        if refusal not in self.refusals and len(self.refusals) < MOST_REFUSALS:
+            self.refusals.append(refusal)
+
+    def fails(self, message: str, status: int | None = None) -> None:
+        """An error. A later, vaguer one does not hide a known cause."""
+        problem = Problem(classify(message[:4000], status), one_line(message, 500))
+        if problem.failure is not Failure.ERROR or not self.problem or self.problem.failure is Failure.ERROR:
+            self.problem = problem
+        self.activity = one_line(f"error: {message}", 150)
+
+    def retries(self, message: str, status: int | None = None) -> None:
+        """An error that the CLI is about to retry."""
+        self.fails(message, status)
+        self.hopeless = classify(message[:4000], status) is Failure.AUTH
+
+    def succeeds(self) -> None:
+        """The final event of a good run. It clears an earlier error only if there is an answer."""
+        self.finished = True
+        if self._answer:
+            self.problem, self.hopeless = None, False

@@ -1,0 +1,1 @@
+"""Checks of the installation. None of them starts an agent."""
