@@ -1,0 +1,1 @@
+"""The only place that starts an agent: supervision, process trees and recovery."""

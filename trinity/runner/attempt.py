@@ -1,0 +1,93 @@
+"""Running an agent's process once, and watching it until it is gone."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+
+from trinity import limits
+from trinity.agents.clis.contract import Command, Turn
+from trinity.bus.store import Bus
+from trinity.errors import StorageError
+from trinity.model import Task
+from trinity.runner import files, processes, tree
+from trinity.runner.ending import Cause, Ending
+from trinity.runner.guard import Guard, Job
+from trinity.runner.journal import Journal
+from trinity.runner.output import Output
+
+TICK_SECONDS = 0.1
+HEARTBEAT_SECONDS = 15
+# How long a CLI may stay after its final event, to save its session and stop its servers.
+LINGER_SECONDS = 3
+
+
+class Attempt:
+    def __init__(self, bus: Bus, guard: Guard, task: Task, output_file: str, journal: Journal) -> None:
+        self._bus, self._guard, self._task = bus, guard, task
+        self.journal = journal
+        self.output = Output(output_file, journal.cli)
+
+    def run(self, command: Command, turn: Turn, seconds: float, adopts: bool) -> None:
+        """Return when the agent and all that it started are gone. The journal then has the ending."""
+        ending = self._run(command, turn, seconds)
+        if ending.cause is Cause.LOST:  # the guard may have been killed before it could do this
+            agent = [each for each in self.journal.processes if each.pid != self._guard.pid]
+            tree.end(self._task.id, agent, group=agent[0].pid if agent else None, mine=adopts)
+        self.journal = self.journal._replace(ending=ending)
+
+    def _run(self, command: Command, turn: Turn, seconds: float) -> Ending:
+        path = self.output.path
+        stdin = os.path.join(turn.folder, "stdin") if command.stdin else os.devnull
+        for name, text in command.files.items():
+            files.write(os.path.join(turn.folder, name), text.encode())
+        if command.stdin:
+            files.write(stdin, command.stdin.encode())
+        files.write(path, b"")
+        files.write(files.stderr_file(path), b"")
+        env = {**turn.env, **command.env}
+        job = Job(self._task.id, command.args, env, turn.cwd, stdin, path, files.stderr_file(path), seconds)
+        started = self._guard.start(job)
+        if isinstance(started, Ending):
+            return started
+        found = filter(None, map(processes.find, (self._guard.pid, started)))
+        self.journal = self.journal._replace(processes=tuple(process.identity for process in found))
+        self.journal.save(path)
+        ending = self._watch()
+        if command.stdin:
+            with suppress(FileNotFoundError):
+                os.unlink(stdin)
+        return ending
+
+    def _watch(self) -> Ending:
+        beat = heard = time.monotonic()
+        stopped_for: Cause | None = None
+        behind = False
+        while (ending := self._guard.wait(0 if behind else TICK_SECONDS)) is None:
+            behind = self.output.advance()
+            if behind:
+                heard = time.monotonic()
+            if stopped_for is None and (stopped_for := self._reason_to_stop(time.monotonic() - heard)):
+                self._guard.stop()
+            if time.monotonic() - beat > HEARTBEAT_SECONDS:
+                beat = time.monotonic()
+                with suppress(StorageError):
+                    self._bus.tasks.beat(self._task.id)
+        # If the agent ended by itself before the guard could stop it, its own ending stands.
+        if stopped_for and ending.cause is Cause.LOST and ending.returncode is not None:
+            return ending._replace(cause=stopped_for)
+        return ending
+
+    def _reason_to_stop(self, silence: float) -> Cause | None:
+        path, log = self.output.path, self.output.transcript
+        if sum(files.size(each) or 0 for each in (path, files.stderr_file(path))) > limits.OUTPUT_BYTES:
+            return Cause.FLOODED
+        if log.hopeless:
+            return Cause.HOPELESS
+        if log.finished and silence > LINGER_SECONDS:
+            return Cause.LINGERED
+        with suppress(StorageError):  # trouble with the bus is no reason to end the agent
+            if self._bus.tasks.cancel_requested(self._task.id):
+                return Cause.CANCELLED
+        return None

@@ -1,0 +1,85 @@
+"""A supervisor's end of its guard. See `guard_process.py`."""
+
+from __future__ import annotations
+
+import marshal
+import select
+import subprocess
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from trinity import paths
+from trinity.runner.ending import Cause, Ending
+from trinity.runner.lineage import unmarked_environment
+
+
+@dataclass(frozen=True)
+class Job:
+    task_id: str
+    argv: tuple[str, ...]
+    env: Mapping[str, str]
+    cwd: str
+    stdin: str
+    stdout: str
+    stderr: str
+    seconds: float
+
+
+_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST}
+
+
+class Guard:
+    def __init__(self, marks: Mapping[str, str] | None = None) -> None:
+        """With its task's `marks`, it tells the depth even to an agent that has emptied its environment."""
+        self._process = subprocess.Popen(
+            paths.own_process("trinity.runner.guard_process"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            cwd="/",
+            env={**unmarked_environment(), **(marks or {})},
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._jobs, self._replies = self._process.stdin, self._process.stdout
+        self.pid = self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self, job: Job) -> int | Ending:
+        """The agent's pid, or why it has none."""
+        streams = [job.stdin, job.stdout, job.stderr]
+        data = marshal.dumps((job.task_id, list(job.argv), dict(job.env), job.cwd, streams, job.seconds))
+        with suppress(BrokenPipeError):
+            while data:
+                data = data[self._jobs.write(data) :]
+        word, value = self._reply()
+        if word == "refused":
+            return Ending(Cause.LAUNCH, detail=f"{job.argv[0]}: {value}")
+        return int(value) if word == "started" else Ending(Cause.LOST)
+
+    def wait(self, seconds: float) -> Ending | None:
+        """How the job ended, once its processes are gone; None if it is still going after `seconds`."""
+        poller = select.poll()
+        poller.register(self._replies, select.POLLIN)
+        if not poller.poll(seconds * 1000):
+            return None
+        word, value = self._reply()
+        returncode = int(value) if value.lstrip("-").isdigit() else None
+        return Ending(_CAUSES.get(word, Cause.LOST), returncode)
+
+    def stop(self) -> None:
+        self._process.terminate()
+
+    def close(self) -> None:
+        """End the guard, and any job that it still has."""
+        self._jobs.close()
+        self._replies.close()
+        self._process.wait()
+
+    def _reply(self) -> tuple[str, str]:
+        word, _, value = self._replies.readline().decode().strip().partition(" ")
+        return word, value

@@ -1,0 +1,123 @@
+"""The small process between a supervisor and its agent.
+
+It starts the agent, holds its deadline, and ends its whole tree: when it exits, when the supervisor sends
+TERM, and when the supervisor's pipe closes because the supervisor has died. It then takes another job.
+Jobs arrive on stdin and replies leave on stdout; `guard.py` is the other end. It imports little, because
+one lives as long as each run.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import select
+import signal
+import sys
+import time
+
+from trinity.runner import linux
+
+
+class _Keeper:
+    def __init__(self) -> None:
+        self.adopts = linux.adopt_orphans()
+        self.told_to_stop = False
+        self.returncode: int | None = None
+        self.wakeups, writer = os.pipe()
+        os.set_blocking(writer, False)
+        signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, self._stop)
+
+    def _stop(self, *_: object) -> None:
+        self.told_to_stop = True
+
+    def run(
+        self, task_id: str, argv: list[str], env: dict[str, str], cwd: str, streams: list[str], seconds: float
+    ) -> None:
+        self.told_to_stop, self.returncode = False, None
+        try:
+            pid = _spawn(argv, env, cwd, streams)
+        except OSError as error:
+            return _reply("refused", str(error))
+        _reply("started", pid)
+        cause = self._watch(pid, time.monotonic() + seconds)
+        # An adopter with no children left has no descendants either, and need not look for them.
+        if self._reap(pid) or not self.adopts:
+            from trinity.runner import tree
+
+            tree.end(task_id, group=pid, mine=True)
+            self._reap(pid)
+        return _reply(cause, self.returncode)
+
+    def _watch(self, pid: int, deadline: float) -> str:
+        while True:
+            self._reap(pid)
+            if self.returncode is not None:
+                return "exited"
+            if self.told_to_stop:
+                return "stopped"
+            if time.monotonic() >= deadline:
+                return "timeout"
+            ready = select.select([0, self.wakeups], [], [], max(0, deadline - time.monotonic()))[0]
+            if 0 in ready:  # nothing is sent during a job, so this is the end of the pipe
+                return "stopped"
+            if ready:
+                os.read(self.wakeups, 4096)
+
+    def _reap(self, agent: int) -> bool:
+        """Collect the children that have ended, and say whether any is left."""
+        try:
+            while (child := os.waitpid(-1, os.WNOHANG))[0]:
+                if child[0] == agent:
+                    self.returncode = os.waitstatus_to_exitcode(child[1])
+        except ChildProcessError:
+            return False
+        return True
+
+
+def _spawn(argv: list[str], env: dict[str, str], cwd: str, streams: list[str]) -> int:
+    reader, writer = os.pipe()  # closed by a successful exec
+    pid = os.fork()
+    if pid == 0:
+        try:
+            os.setsid()
+            signal.set_wakeup_fd(-1)
+            for number in (signal.SIGTERM, signal.SIGPIPE, signal.SIGXFSZ):
+                signal.signal(number, signal.SIG_DFL)
+            linux.end_with_parent()
+            for stream, path in enumerate(streams):
+                os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND if stream else os.O_RDONLY), stream)
+            os.chdir(cwd)
+            os.execvpe(argv[0], argv, env)
+        except OSError as error:
+            os.write(writer, f"{error.strerror}{f' ({cwd})' if error.filename == cwd else ''}".encode())
+        except ValueError as error:
+            os.write(writer, str(error).encode())
+        finally:
+            os._exit(127)
+    os.close(writer)
+    with open(reader, "rb") as pipe:
+        problem = pipe.read()
+    if problem:
+        os.waitpid(pid, 0)
+        raise OSError(problem.decode())
+    return pid
+
+
+def _reply(word: str, value: object) -> None:
+    try:  # noqa: SIM105 - contextlib is not worth loading here
+        os.write(1, f"{word} {' '.join(str(value).split())}\n".encode())
+    except BrokenPipeError:
+        pass
+
+
+def main() -> None:
+    keeper = _Keeper()
+    while True:
+        try:
+            job = marshal.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        keeper.run(*job)

@@ -1,0 +1,39 @@
+"""What a supervisor writes down as it goes, so that another process can finish the job if it dies."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from typing import NamedTuple
+
+from trinity.runner.ending import Cause, Ending
+from trinity.runner.liveness import lock_file
+from trinity.runner.processes import Identity
+
+
+class Journal(NamedTuple):
+    cli: str | None = None  # the known CLI whose events the output holds
+    resumed: str | None = None  # the session that the run continues
+    warnings: tuple[str, ...] = ()
+    processes: tuple[Identity, ...] = ()
+    ending: Ending | None = None
+    stdout_bytes: int | None = None  # noted before anything is appended to the agent's output
+
+    def save(self, output_file: str) -> None:
+        # Appended, since the file is also the lock. A full disk must not end the run that it describes.
+        with suppress(OSError), open(lock_file(output_file), "a", encoding="utf-8") as file:
+            file.write(f"\n{json.dumps(self)}")
+
+
+def load(output_file: str) -> Journal:
+    """The last entry that was written whole."""
+    lines = []
+    with suppress(OSError), open(lock_file(output_file), encoding="utf-8") as file:
+        lines = file.readlines()
+    for line in reversed(lines):
+        with suppress(ValueError):
+            cli, resumed, warnings, processes, ending, stdout_bytes = json.loads(line)
+            identities = tuple(Identity(*process) for process in processes)
+            ended = Ending(Cause(ending[0]), *ending[1:]) if ending else None
+            return Journal(cli, resumed, tuple(warnings), identities, ended, stdout_bytes)
+    return Journal()

@@ -1,0 +1,171 @@
+"""From how a process ended and what it printed, to its task's outcome."""
+
+from __future__ import annotations
+
+import json
+import signal
+from contextlib import suppress
+
+from trinity import limits
+from trinity.agents.clis.event import Event
+from trinity.agents.failures import classify
+from trinity.agents.transcript import Problem, Transcript
+from trinity.model import Access, Failure, Outcome, Status, Task, Usage
+from trinity.runner import files
+from trinity.runner.ending import Cause, Ending
+from trinity.runner.output import Output
+from trinity.text import duration, one_line, printable, storable
+
+_NEXT_STEP = {
+    Failure.AUTH: " Log in to its CLI, or check its key.",
+    Failure.QUOTA: " Try again later, or use another provider.",
+}
+_ERROR_BYTES = 2000
+
+
+def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> Outcome:
+    """`earlier` is what the conversation had used before this run, if that is known."""
+    output.finish()
+    log = output.transcript
+    oversized = bool(output.stream and output.stream.oversized and not log.finished)
+    as_events = log.recognised and not oversized
+    result = _kept(*(log.answer if as_events else files.ends(output.path)), output.path)
+    stderr = _text(files.tail(files.stderr_file(output.path), _ERROR_BYTES))
+    warnings = _refusals(task, log)
+    if output.stream and result and not as_events:
+        warnings.append("The output was not in the format expected of this CLI, so it is kept as text.")
+
+    problem = _stopped(task, ending, log, stderr)
+    if ending.cause in (Cause.EXITED, Cause.LINGERED, Cause.HOPELESS):
+        problem = _reported(ending, log, as_events, result, stderr)
+        if problem:
+            step = _NEXT_STEP.get(problem.failure, "")
+            problem = problem._replace(
+                message=problem.message.rstrip(".") + f".{step}" if step else problem.message
+            )
+    status = (
+        Status.CANCELLED
+        if ending.cause is Cause.CANCELLED
+        else Status.FAILED
+        if problem
+        else Status.COMPLETED
+    )
+    if status is Status.COMPLETED and not result:
+        if not output.stream:
+            result = _kept(*files.ends(files.stderr_file(output.path)), output.path)
+        result = result or f"{task.target_agent} completed without output"
+    return Outcome(
+        status=status,
+        failure=problem.failure if problem else None,
+        error=storable(f"{task.target_agent} failed: {problem.message}") if problem else None,
+        result=result or None,
+        # The code of a process that we stopped after its answer says nothing about the run.
+        returncode=None if log.finished and ending.cause is not Cause.EXITED else ending.returncode,
+        session_id=one_line(storable(log.session_id)) if log.session_id else None,
+        usage=_usage(log, earlier),
+        session_usage=log.session_usage if log.session_usage != Usage() and log.acted else None,
+        warnings=tuple(map(storable, warnings)),
+    )
+
+
+def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Problem | None:
+    """The failure of a run that did not end by itself."""
+    if ending.cause is Cause.LAUNCH:
+        return Problem(Failure.LAUNCH, f"could not start {ending.detail}. Check it with `trinity zc doctor`.")
+    if ending.cause is Cause.FLOODED:
+        return Problem(Failure.ERROR, f"stopped for printing over {limits.OUTPUT_BYTES // limits.MB} MB.")
+    if ending.cause is Cause.LOST:
+        when = (
+            "during the run. Look at its edits before you" if task.started_at else "before the run. You can"
+        )
+        return Problem(Failure.LOST, f"its supervisor was ended {when} run `trinity retry {task.id}`.")
+    if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):
+        return None
+    message = f"timed out after {duration(task.timeout or 0)}"
+    if log.problem:
+        cause = _explained(log.problem, stderr)
+        failure = Failure.TIMEOUT if cause.failure is Failure.ERROR else cause.failure
+        return Problem(failure, f"{message} while retrying: {cause.message}")
+    return Problem(Failure.TIMEOUT, f"{message}. Allow more with --timeout.")
+
+
+def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, stderr: str) -> Problem | None:
+    """The failure that an agent tells of, by its events or its exit code."""
+    if as_events and log.problem:
+        return _explained(log.problem, stderr)
+    if ending.cause is Cause.EXITED and ending.returncode:
+        said = "" if as_events else _text(result[-_ERROR_BYTES:].encode())
+        failure = classify(stderr)
+        failure = classify(said) if failure is Failure.ERROR else failure
+        return Problem(failure, stderr or said or _exit(ending.returncode))
+    if not as_events:
+        return _error_event(result)
+    if log.finished or (result and not log.activity.startswith("tool")):
+        return None
+    cause = f", after it was refused {log.refusals[-1]}" if log.refusals else ""
+    return Problem(Failure.ERROR, f"it ended without an answer{cause}.")
+
+
+def _explained(problem: Problem, stderr: str) -> Problem:
+    """Some CLIs give the status of a failed request on stderr only."""
+    line = next((line for line in reversed(stderr.splitlines()) if "Error" in line and _is_known(line)), None)
+    if problem.failure is Failure.ERROR and line:
+        return Problem(classify(line), f"{problem.message} ({one_line(line)})")
+    return problem
+
+
+def _is_known(message: str) -> bool:
+    return classify(message) is not Failure.ERROR
+
+
+def _error_event(result: str) -> Problem | None:
+    """A refusal by the vendor that some other program passed on as its last line, and still exited 0."""
+    line = result[-_ERROR_BYTES:].rpartition("\n")[2]
+    with suppress(ValueError, RecursionError):
+        event = Event(json.loads(line))
+        if (event["type"].text == "error" or event["is_error"].value is True) and _is_known(line):
+            return Problem(classify(line), one_line(line, 500))
+    return None
+
+
+def _exit(returncode: int) -> str:
+    if returncode > 0:
+        return f"exit code {returncode}"
+    return f"killed by signal {-returncode} ({signal.strsignal(-returncode)})"
+
+
+def _refusals(task: Task, log: Transcript) -> list[str]:
+    if not log.refusals:
+        return []
+    way = {
+        Access.READ: "run it again with --access edit, or --access full for commands",
+        Access.FULL: "change the CLI's own settings",
+    }.get(task.access or Access.EDIT, "run it again with --access full, or permit them in the CLI's settings")
+    return [f"Refused tool calls: {', '.join(log.refusals)}. To allow them, {way}."]
+
+
+def _usage(log: Transcript, earlier: Usage | None) -> Usage | None:
+    def this_run(own: float | None, so_far: float | None, before: float | None) -> float | None:
+        if own is not None or so_far is None or before is None:
+            return own
+        return so_far - before if so_far >= before else None
+
+    *tokens, cost = map(this_run, log.usage, log.session_usage, earlier or Usage())
+    sent, received, cached = (None if count is None else int(count) for count in tokens)
+    usage = Usage(sent, received, cached, None if cost is None else round(cost, 8))
+    return None if usage == Usage() else usage
+
+
+def _text(data: bytes) -> str:
+    return printable(data.decode(errors="replace")).strip()
+
+
+def _kept(data: bytes, cut: int, path: str) -> str:
+    """Text for the bus: all of it, or its head and tail around a line that says where the whole is."""
+    # Replacement characters take three bytes each, so the text may have outgrown the limit.
+    data = data.decode(errors="replace").strip().encode()
+    if not cut and len(data) <= limits.RESULT_BYTES:
+        return data.decode()
+    note = f"\n\n[... cut here; the whole output is in {path} ...]\n\n"
+    half = (limits.RESULT_BYTES - len(note.encode())) // 2 - 1024
+    return data[:half].decode(errors="ignore") + note + data[-half:].decode(errors="ignore")

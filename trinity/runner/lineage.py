@@ -1,0 +1,40 @@
+"""Finding out whether this process was started by one of Trinity's own agents."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from trinity.runner import processes
+
+TASK_VARIABLE = "TRINITY_TASK_ID"
+DEPTH_VARIABLE = "TRINITY_DEPTH"
+# A supervisor starts with this, and passes it to no child.
+SUPERVISOR_VARIABLE = "TRINITY_SUPERVISES"
+
+
+class Caller(NamedTuple):
+    task_id: str | None
+    depth: int
+
+
+def marks(task_id: str, depth: int) -> dict[str, str]:
+    return {TASK_VARIABLE: task_id, DEPTH_VARIABLE: str(depth)}
+
+
+def unmarked_environment() -> dict[str, str]:
+    """Ours, for a process that does not belong to the task that we may be running inside."""
+    ours = (TASK_VARIABLE, DEPTH_VARIABLE, SUPERVISOR_VARIABLE)
+    return {name: value for name, value in os.environ.items() if name not in ours}
+
+
+def caller() -> Caller | None:
+    """The task that we are running inside. codex empties its servers' environment, so look above us too."""
+    found = _marked(os.environ.get)
+    return found or next(filter(None, (_marked(process.variable) for process in processes.ancestors())), None)
+
+
+def _marked(variable: Callable[[str], str | None]) -> Caller | None:
+    depth = variable(DEPTH_VARIABLE) or ""
+    return Caller(variable(TASK_VARIABLE), int(depth)) if depth.isdecimal() else None

@@ -1,0 +1,104 @@
+"""Looking at this machine's processes: through /proc where there is one, else through `ps`."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from typing import NamedTuple
+
+
+class Identity(NamedTuple):
+    """A pid is reused. A pid together with its start time is not."""
+
+    pid: int
+    started: str
+
+
+class Process(NamedTuple):
+    pid: int
+    parent: int
+    group: int
+    started: str
+    words: str | None = None  # its command line and environment, if they were listed with it
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.pid, self.started)
+
+    def variable(self, name: str) -> str | None:
+        """A one-word variable of the environment that the process started with."""
+        if self.words is None:
+            found = re.findall(rf"\0{name}=([^\0]*)", "\0" + _read(self.pid, "environ"))
+        else:
+            found = re.findall(rf" {name}=(\S*)", self.words)
+        return found[-1] if found else None
+
+
+def has_proc() -> bool:
+    """TRINITY_PROCESSES=ps makes Linux work as macOS does, so that tests can cover both."""
+    return sys.platform.startswith("linux") and os.environ.get("TRINITY_PROCESSES") != "ps"
+
+
+def table() -> dict[int, Process]:
+    """Every live process. A zombie is not alive."""
+    if not has_proc():
+        return _from_ps("ax")
+    found = (_from_proc(int(name)) for name in os.listdir("/proc") if name.isdigit())
+    return {process.pid: process for process in found if process}
+
+
+def find(pid: int) -> Process | None:
+    return _from_proc(pid) if has_proc() else _from_ps("", "-p", str(pid)).get(pid)
+
+
+def ancestors() -> list[Process]:
+    """The processes above this one, nearest first."""
+    look_up = _from_proc if has_proc() else table().get
+    line: list[Process] = []
+    pid = os.getppid()
+    while pid > 1 and len(line) < 200 and (process := look_up(pid)):
+        line.append(process)
+        pid = process.parent
+    return line
+
+
+def _read(pid: int, name: str) -> str:
+    try:
+        with open(f"/proc/{pid}/{name}", "rb") as file:
+            return file.read().decode(errors="replace")
+    except OSError:  # it has ended, or is another user's
+        return ""
+
+
+def _from_proc(pid: int) -> Process | None:
+    # The second field is the program's name in brackets, which may hold anything.
+    fields = _read(pid, "stat").rpartition(")")[2].split()
+    if len(fields) < 20 or (fields[0] in "ZX" and fields[17] == "1"):
+        return None
+    return Process(pid, int(fields[1]), int(fields[2]), fields[19])
+
+
+def _from_ps(selection: str, *more: str) -> dict[int, Process]:
+    import subprocess
+
+    columns = [
+        word for name in ("pid", "ppid", "pgid", "stat", "lstart", "command") for word in ("-o", f"{name}=")
+    ]
+    # `e` adds the environment to the command. The locale and zone fix how the start time is written.
+    listing = subprocess.run(
+        ["/bin/ps", f"{selection}eww", *columns, *more],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        env={"LC_ALL": "C", "TZ": "UTC"},
+        start_new_session=True,
+        check=False,
+    ).stdout.decode(errors="replace")
+    rows = re.findall(
+        r"^ *(\d+) +(\d+) +(\d+) +([^Z\s]\S*) +(\w+ +\w+ +\d+ +[\d:]+ +\d+)(.*)$", listing, re.M
+    )
+    return {
+        int(pid): Process(int(pid), int(parent), int(group), " ".join(started.split()), words)
+        for pid, parent, group, _, started, words in rows
+        if "/bin/ps " not in words[:10] or int(parent) != os.getpid()
+    }

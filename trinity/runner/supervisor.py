@@ -1,0 +1,119 @@
+"""Owning one task from its start to its recorded end."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from trinity import pointers, trust
+from trinity.agents import claims, environment, invocation
+from trinity.agents.clis.contract import Turn
+from trinity.agents.failures import classify
+from trinity.agents.provider import Provider, Style
+from trinity.bus.store import Bus
+from trinity.errors import TrinityError
+from trinity.model import Access, Conversation, Failure, Task
+from trinity.runner import files, lineage
+from trinity.runner.attempt import Attempt
+from trinity.runner.ending import Cause
+from trinity.runner.guard import Guard
+from trinity.runner.journal import Journal
+from trinity.runner.record import record
+from trinity.text import one_line
+
+
+@dataclass(frozen=True)
+class Supervisor:
+    bus: Bus
+    guard: Guard
+    adopts: bool = False  # every child of this process belongs to the task
+
+    def run(self, task: Task, provider: Provider, prompt: str) -> None:
+        """Run a task that has been marked as running, and record its end. The caller holds its lock."""
+        assert task.output_file and task.timeout
+        output_file, deadline = task.output_file, time.monotonic() + task.timeout
+        access = task.access or Access.EDIT
+        session_id, stale = _session(task, provider)
+        trusted, warnings = _reach(task, provider)
+        env = {
+            **environment.build(provider, lineage.unmarked_environment(), task.cwd),
+            **lineage.marks(task.id, task.depth),
+            "TRINITY_ACCESS": access.value,
+            "TRINITY_DB": self.bus.location,
+        }
+
+        def attempt(session_id: str | None, warnings: tuple[str, ...]) -> Attempt:
+            turn = Turn(prompt, access, task.cwd, os.path.dirname(output_file), env, session_id, trusted)
+            journal = Journal(provider.cli.name if provider.cli else None, session_id, warnings)
+            run = Attempt(self.bus, self.guard, task, output_file, journal)
+            run.run(invocation.command(provider, task, turn), turn, deadline - time.monotonic(), self.adopts)
+            return run
+
+        run = attempt(session_id, warnings + stale)
+        if session_id and _gave_up_at_once(run):
+            stale = (_lost_context(session_id, "could not be resumed"),)
+            run = attempt(None, warnings + stale)
+            if _gave_up_at_once(run):  # so the session was not the trouble
+                stale = ()
+        if stale:
+            with suppress(OSError, TrinityError):
+                pointers.clear(task.cwd, lambda key: key == task.instance)
+        record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output)
+
+
+def _lost_context(session_id: str, why: str) -> str:
+    return (
+        f"The stored session {one_line(session_id, 60)} is stale: it {why}. "
+        "This turn started a new conversation, without the earlier context."
+    )
+
+
+def _session(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ...]]:
+    """The session to resume. It is looked up only now, since the turn before may just have ended."""
+    if (
+        not task.instance
+        or task.conversation is not Conversation.RESUME
+        or not invocation.can_resume(provider)
+    ):
+        return None, ()
+    try:
+        session_id = pointers.read(task.cwd, task.instance)
+    except TrinityError as error:
+        return None, (f"This turn started a new conversation, as its pointer could not be read: {error}",)
+    if session_id and not invocation.well_formed(provider, session_id):
+        return None, (_lost_context(session_id, "is malformed"),)
+    return session_id, ()
+
+
+def _reach(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]:
+    """Whether the CLI may obey the project's settings, and what the user should know of its limits."""
+    cli = provider.cli
+    if cli is None:
+        unenforced = task.access is Access.READ and provider.style is not Style.MOCK
+        warning = f"Trinity does not know {provider.name}'s flags, so it cannot hold it to read access."
+        return True, (warning,) if unenforced else ()
+    doubted = trust.untrusted(task.cwd, claims.of_cli(task.cwd, cli))
+    names = ", ".join(dict.fromkeys(claim.file for claim in doubted))
+    warning = f"{cli.name} ran without this project's settings ({names}). To use them, run `trinity trust`."
+    return not doubted, (warning,) if doubted and task.access is not Access.READ else ()
+
+
+def _gave_up_at_once(attempt: Attempt) -> bool:
+    """Whether the CLI gave up before the agent could do anything, so that a second start is safe."""
+    ending = attempt.journal.ending
+    if not ending or ending.cause is not Cause.EXITED or (ending.returncode or 0) <= 0:
+        return False
+    output = attempt.output
+    output.finish()
+    log = output.transcript
+    stderr = files.tail(files.stderr_file(output.path), 2000).decode(errors="replace")
+    # A CLI that named the session has found it: its failure has another cause.
+    if log.acted or log.session_id or (files.size(output.path) and not log.recognised):
+        return False
+    if (log.problem.failure if log.problem else classify(stderr)) is not Failure.ERROR:
+        return False
+    # Any other program may have worked in silence, so it has to say that the session was the trouble.
+    return bool(output.stream or re.search(r"(?i)session|conversation|resum|thread", stderr))

@@ -1,0 +1,78 @@
+"""Ending everything that an agent started."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from trinity.runner import processes
+from trinity.runner.lineage import SUPERVISOR_VARIABLE, TASK_VARIABLE
+from trinity.runner.processes import Identity, Process
+
+GRACE_SECONDS = 5
+# A process that survives KILL for this long is stuck in the kernel, or is not ours to signal.
+GIVE_UP_SECONDS = 15
+
+
+def end(task_id: str, roots: Iterable[Identity] = (), group: int | None = None, mine: bool = False) -> None:
+    """Send TERM to a task's processes, then KILL to those that stay, and return when none is left.
+
+    They are `roots`, the members of process `group`, whatever carries the task's id in its environment,
+    this process's children if they are all `mine`, and the descendants of all these.
+    """
+    known = set(roots)
+    signalled: set[Identity] = set()
+    began, pause = time.monotonic(), 0.002
+    while time.monotonic() - began < GIVE_UP_SECONDS:
+        table = processes.table()
+        seeds = [
+            process
+            for process in table.values()
+            if process.identity in known
+            or process.group == group
+            or (mine and process.parent == os.getpid())
+            or process.variable(TASK_VARIABLE) == task_id
+        ]
+        # All are listed before any is signalled: a child whose parent has died can no longer be traced.
+        members = {process.identity for process in _with_descendants(seeds, table)}
+        if not members:
+            return
+        known |= members
+        if time.monotonic() - began >= GRACE_SECONDS:
+            _signal(members, signal.SIGKILL)
+        else:
+            _signal(members - signalled, signal.SIGTERM)
+            _signal(members - signalled, signal.SIGCONT)
+        signalled |= members
+        if all(process.group != group for process in table.values()):
+            group = None  # its number may now be given to a stranger
+        time.sleep(pause)
+        pause = min(pause * 2, 0.1)
+
+
+def _with_descendants(seeds: list[Process], table: dict[int, Process]) -> list[Process]:
+    children: dict[int, list[Process]] = {}
+    for process in table.values():
+        children.setdefault(process.parent, []).append(process)
+    found: dict[int, Process] = {}
+    while seeds:
+        process = seeds.pop()
+        # A task that the agent dispatched is no leftover: it has its own deadline and result, and is
+        # cancelled through the bus.
+        if (
+            process.pid not in found
+            and process.pid != os.getpid()
+            and not process.variable(SUPERVISOR_VARIABLE)
+        ):
+            found[process.pid] = process
+            seeds += children.get(process.pid, [])
+    return list(found.values())
+
+
+def _signal(members: set[Identity], number: int) -> None:
+    for member in members:
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(member.pid, number)
