@@ -1,0 +1,104 @@
+"""The entry point: pick a command, load only its module, and turn any failure into one line."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from trinity import __version__, errors
+
+# name: (module, whether it writes JSON to a pipe, summary)
+COMMANDS = {
+    "zc": ("zc", False, "hand tasks to agents in the background, and follow them"),
+    "status": ("tasks", True, "show one task whole"),
+    "tasks": ("tasks", True, "list recent tasks"),
+    "wait": ("tasks", True, "block until tasks end"),
+    "logs": ("tasks", False, "print a task's raw output"),
+    "cancel": ("tasks", True, "stop a task and all that it dispatched"),
+    "retry": ("tasks", True, "run an ended task again, as a new one"),
+    "providers": ("providers", True, "list, add or remove providers"),
+    "init": ("providers", True, "write config entries for the agent CLIs that are installed"),
+    "trust": ("providers", False, "let this project's files choose what runs"),
+    "session": ("session", False, "read and write resume pointers"),
+    "demo": ("demo", False, "watch a mock agent run, in a temporary folder"),
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    if os.name == "nt":
+        sys.exit("trinity: Windows is not supported. Run it in WSL, or on Linux or macOS.")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        code = _run(argv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Whoever was reading has had enough. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return code
+
+
+def _run(argv: list[str]) -> int:
+    name, rest = (argv[0], argv[1:]) if argv else ("--help", [])
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("--version", "version"):
+        print(f"trinity {__version__}")
+        return errors.DONE
+    if name in ("--help", "-h", "help"):
+        print(_overview())
+        return errors.DONE
+    try:
+        if name not in COMMANDS:
+            raise errors.TrinityError(f"Unknown command: {name[:40]}. `trinity --help` lists them.")
+        module = __import__(f"trinity.cli.{COMMANDS[name][0]}", fromlist=["_"])
+        return int(getattr(module, f"run_{name.replace('-', '_')}")(rest))
+    except BrokenPipeError:
+        raise
+    except KeyboardInterrupt:
+        step = "`trinity tasks` shows what still runs, and `trinity cancel ID` stops it."
+        print(f"\ntrinity: Interrupted. {step}", file=sys.stderr)
+        return errors.INTERRUPTED
+    except errors.TrinityError as error:
+        return _fail(argv, str(error), errors.REFUSED)
+    except OSError as error:
+        return _fail(
+            argv, f"{error.strerror}: {error.filename}" if error.filename else str(error), errors.REFUSED
+        )
+    except Exception as error:
+        if os.environ.get("TRINITY_DEBUG"):
+            raise
+        return _fail(argv, f"Internal error: {error!r:.300}. TRINITY_DEBUG=1 shows where.", errors.FAILED)
+
+
+def _fail(argv: list[str], message: str, code: int) -> int:
+    from trinity.cli.output import print_json
+    from trinity.text import one_line
+
+    message = one_line(message, 2000)
+    json_in_pipe = argv[0] in COMMANDS and COMMANDS[argv[0]][1]
+    if "--json" in argv or (json_in_pipe and not sys.stdout.isatty()):
+        print_json({"error": message})
+    else:
+        print(f"trinity: {message}", file=sys.stderr)
+    return code
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<15}{summary}" for name, (_, _, summary) in COMMANDS.items())
+    return f"""\
+usage: trinity COMMAND [ARG...]
+
+Hand work to other agent CLIs and get back a result that you can trust.
+
+commands:
+{commands}
+
+`trinity COMMAND --help` tells more, and `trinity --version` gives the version.
+
+example:
+  trinity zc --wait codex "add a --verbose flag"\
+"""

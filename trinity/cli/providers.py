@@ -1,0 +1,133 @@
+"""The commands that set providers up: providers, init and trust."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+
+from trinity import errors, trust
+from trinity.agents import environment
+from trinity.agents.provider import Provider
+from trinity.agents.registry import Registry
+from trinity.cli.arguments import Parser
+from trinity.cli.output import print_json, print_table, print_text, wants_json
+from trinity.flows import providers
+from trinity.flows.context import Context
+
+
+def run_providers(argv: list[str]) -> int:
+    parser = Parser(
+        "providers [add NAME --cli CMD | remove NAME] [--project]",
+        "List the providers and whether each is usable, or change ~/.claude/trinity.json.",
+        "trinity providers add opus --cli 'claude -p --model opus'",
+    )
+    parser.add_argument("action", nargs="?", choices=["list", "add", "remove"], default="list")
+    parser.add_argument("name", nargs="?")
+    parser.add_argument("--cli", metavar="CMD", help="the command line, without the task")
+    parser.add_argument("--project", action="store_true", help="change this project's .claude/trinity.json")
+    args = parser.parse_intermixed_args(argv)
+    if (args.action == "list") != (args.name is None) or (args.action == "add") != (args.cli is not None):
+        parser.error("write `providers`, `providers add NAME --cli CMD` or `providers remove NAME`")
+    context = Context(args.db)
+    if args.action == "add":
+        providers.add(context, args.name, args.cli, args.project)
+    elif args.action == "remove":
+        providers.remove(context, args.name, args.project)
+    registry = context.registry_of(context.project)
+    shown = [each for each in registry.all() if args.action != "add" or each.name == args.name]
+    if wants_json(args.json):
+        print_json([_provider_json(registry, each) for each in shown])
+    else:
+        print_table(("Provider", "Usable", "Detail"), map(_row, shown))
+    return errors.DONE
+
+
+def _row(provider: Provider) -> Sequence[str]:
+    if provider.obstacle:
+        return provider.name, "no", provider.obstacle.message
+    hosts = environment.endpoint_hosts(provider, os.environ)
+    return provider.name, "yes", provider.shown + "".join(f" → {host}" for host in hosts)
+
+
+def _provider_json(registry: Registry, provider: Provider) -> dict[str, object]:
+    obstacle = provider.obstacle
+    return {
+        "name": provider.name,
+        "status": obstacle.lack if obstacle else "usable",
+        "reason": obstacle.message if obstacle else None,
+        "cli": provider.shown or None,
+        "agent": registry.agent_file(provider.name),
+        "source": provider.source,
+        "endpoints": environment.endpoint_hosts(provider, os.environ),
+    }
+
+
+def run_init(argv: list[str]) -> int:
+    parser = Parser(
+        "init [--force]",
+        "Write an entry in ~/.claude/trinity.json, and an agent file, for each agent CLI that is installed.\n"
+        "They work without this: it gives you entries to edit.",
+        "trinity init",
+    )
+    parser.add_argument("--force", action="store_true", help="also reset the commands of existing entries")
+    args = parser.parse_args(argv)
+    setup = providers.init(Context(args.db), args.force)
+    if wants_json(args.json):
+        print_json(
+            {
+                "config_path": setup.config_path,
+                "detected": [each._asdict() for each in setup.detected],
+                "missing": setup.missing,
+                "mock_only": not setup.detected,
+                "forced": args.force,
+                "written": bool(setup.added),
+                "skipped": not setup.added,
+                **({} if setup.added else {"reason": _why_not(setup)}),
+            }
+        )
+    else:
+        print_text(
+            f"Wrote {', '.join(setup.added)} to {setup.config_path}." if setup.added else _why_not(setup)
+        )
+    return errors.DONE
+
+
+def _why_not(setup: providers.Setup) -> str:
+    if setup.detected:
+        return f"{setup.config_path} already has what is installed. --force resets it."
+    return "No agent CLI is on PATH. Install one, or run `trinity providers add NAME --cli CMD`."
+
+
+def run_trust(argv: list[str]) -> int:
+    parser = Parser(
+        "trust [--show | --revoke]",
+        "Let the commands, environment and access levels in this project's files apply, until they change.",
+        "trinity trust --show",
+    )
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--show", action="store_true", help="only list them")
+    which.add_argument("--revoke", action="store_true", help="forget all trust in this project")
+    args = parser.parse_args(argv)
+    context = Context(args.db)
+    if args.revoke:
+        trust.revoke(context.project)
+    claims = context.registry.claims()
+    if not args.show and not args.revoke and claims:
+        trust.record(context.project, claims)
+    doubted = trust.untrusted(context.project, claims)
+    # Whole and unmasked: whatever is left out could hide anything.
+    values = [json.dumps(claim.value, ensure_ascii=False) for claim in claims]
+    if args.json:
+        listed = [
+            {"file": claim.file, "key": claim.key, "value": value, "trusted": claim not in doubted}
+            for claim, value in zip(claims, values)
+        ]
+        print_json({"project": context.project, "settings": listed})
+    else:
+        lines = [
+            f"{'Not trusted' if claim in doubted else 'Trusted'}: {claim.name} = {value}"
+            for claim, value in zip(claims, values)
+        ]
+        print_text("\n".join(lines) or f"Nothing in {context.project} needs trust.")
+    return errors.DONE

@@ -1,0 +1,76 @@
+"""How tasks' states and results are worded."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from trinity import errors
+from trinity.cli.output import print_text
+from trinity.model import Failure, Status, Task, Usage
+from trinity.text import duration
+
+
+def state(task: Task) -> str:
+    if task.status is Status.FAILED:
+        worded = {
+            Failure.TIMEOUT: "🚨 timeout",
+            Failure.LAUNCH: "❌ failed to launch",
+            Failure.ERROR: "❌ failed",
+        }
+        failure = task.failure or Failure.ERROR
+        return worded.get(failure, f"❌ failed ({failure.value})")
+    return {
+        Status.QUEUED: "🟡 queued",
+        Status.RUNNING: "🔄 running",
+        Status.COMPLETED: "✅ done",
+        Status.CANCELLED: "❌ failed (cancelled)",
+    }[task.status]
+
+
+def exit_code(tasks: Sequence[Task]) -> int:
+    if not all(task.status.final for task in tasks):
+        return errors.STILL_RUNNING
+    return errors.DONE if all(task.status is Status.COMPLETED for task in tasks) else errors.FAILED
+
+
+def print_results(tasks: Sequence[Task]) -> None:
+    print_text("\n\n".join(map(_result, tasks)))
+
+
+def _result(task: Task) -> str:
+    facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.usage or Usage())])
+    parts = [f"## {task.instance or task.target_agent}: {state(task)} ({facts})"]
+    if not task.status.final:
+        parts.append(
+            f"It goes on. `trinity wait {task.id}` waits for it, and `trinity cancel {task.id}` stops it."
+        )
+    if task.status is Status.COMPLETED and task.task_type == "review":
+        parts.append(_verdict(task))
+    if task.error:
+        parts.append(task.error)
+    if task.result and task.result not in (task.error or ""):
+        parts.append(task.result if task.status is Status.COMPLETED else f"Output so far:\n{task.result}")
+    parts += [f"Warning: {warning}" for warning in task.warnings]
+    return "\n\n".join(parts)
+
+
+def _usage(usage: Usage) -> list[str]:
+    known = usage.input_tokens is not None and usage.output_tokens is not None
+    tokens = [f"{usage.input_tokens} tokens in, {usage.output_tokens} out"] if known else []
+    return tokens + ([f"${usage.cost_usd:.4f}"] if usage.cost_usd else [])
+
+
+def _verdict(task: Task) -> str:
+    from trinity.review import verdict
+    from trinity.text import one_line
+
+    try:
+        found = verdict.parse(task.result or "", task.prompt + verdict.ADDENDUM)
+    except verdict.UnreadableError as error:
+        return f"No verdict, so this is not a pass: {error}."
+    lines = [f"Decision: {found.decision().value}, score {found.score:g}, {len(found.blocking)} blocking"]
+    lines += [
+        f"- {one_line(each.title, 300)} ({one_line(each.evidence) or 'no evidence'})"
+        for each in found.blocking
+    ]
+    return "\n".join(lines)

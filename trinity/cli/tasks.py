@@ -1,0 +1,159 @@
+"""The commands that work on any task: status, tasks, wait, logs, cancel and retry."""
+
+from __future__ import annotations
+
+import codecs
+import sys
+from collections.abc import Sequence
+
+from trinity import errors
+from trinity.cli import arguments
+from trinity.cli.arguments import Parser
+from trinity.cli.output import print_json, print_table, print_text, wants_json
+from trinity.cli.results import exit_code, print_results
+from trinity.flows import tasks
+from trinity.flows.context import Context
+from trinity.flows.shapes import LONG_TEXTS, task_json
+from trinity.model import Access, Task, age
+from trinity.text import duration, one_line, printable
+
+_ID = "a task's id, or any unique start of it"
+
+
+def print_task(task: Task, as_json: bool) -> None:
+    if wants_json(as_json):
+        print_json(task_json(task))
+    else:
+        print_results([task])
+
+
+def run_status(argv: list[str]) -> int:
+    parser = Parser("status ID", "Show one task whole.", "trinity status 3f9a")
+    parser.add_argument("id", help=_ID)
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        task = tasks.status(context.bus, args.id)
+    if not wants_json(args.json):
+        facts = {
+            "Folder": task.cwd,
+            "Output": task.output_file,
+            "Session": task.session_id,
+            "Task": task.prompt,
+        }
+        print_text("".join(f"{name + ':':<9}{value}\n" for name, value in facts.items() if value))
+    print_task(task, args.json)
+    return errors.DONE
+
+
+def run_tasks(argv: list[str]) -> int:
+    parser = Parser(
+        "tasks [--agent AGENT] [--limit N]", "List recent tasks, newest first.", "trinity tasks --limit 5"
+    )
+    parser.add_argument("--agent", help="only tasks to or from this agent")
+    parser.add_argument(
+        "--limit", type=arguments.count, default=20, metavar="N", help="how many (default: 20)"
+    )
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        found = tasks.recent(context.bus, args.limit, args.agent)
+    if wants_json(args.json):
+        print_json([task_json(task, LONG_TEXTS) for task in found])
+    elif found:
+        print_table(("Id", "Agent", "Status", "Age", "Task"), map(_row, found))
+    else:
+        print('No tasks yet. Try: trinity zc --wait mock "hello"')
+    return errors.DONE
+
+
+def _row(task: Task) -> Sequence[str]:
+    status = task.status.value + (f" ({task.failure.value})" if task.failure else "")
+    since = duration(age(task.created_at))
+    return task.id, task.instance or task.target_agent, status, since, one_line(task.prompt, 60)
+
+
+def run_wait(argv: list[str]) -> int:
+    parser = Parser(
+        "wait ID... [--any] [--timeout S]",
+        "Block until tasks end. Exits 0 if all completed, 1 if one did not, 124 if the time ran out.\n"
+        "Ending a wait never ends a task.",
+        "trinity wait 3f9a 77c1 --timeout 600",
+    )
+    parser.add_argument("ids", nargs="+", metavar="ID", help=_ID)
+    parser.add_argument("--any", action="store_true", help="return when the first one ends")
+    parser.add_argument(
+        "--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds"
+    )
+    args = parser.parse_intermixed_args(argv)
+    with Context(args.db) as context:
+        ids = list(dict.fromkeys(map(context.bus.tasks.resolve, args.ids)))
+        found = tasks.wait(context.bus, ids, args.timeout, first=args.any)
+    if wants_json(args.json):
+        print_json({"tasks": [task_json(task, ["prompt"]) for task in found]})
+    else:
+        print_results(found)
+    ended = [task for task in found if task.status.final]
+    return exit_code(ended if args.any and ended else found)
+
+
+def run_logs(argv: list[str]) -> int:
+    from trinity.flows.logs import chunks
+
+    parser = Parser("logs ID [-f]", "Print a task's raw stdout, then its stderr.", "trinity logs 3f9a -f")
+    parser.add_argument("id", help=_ID)
+    parser.add_argument("-f", "--follow", action="store_true", help="keep printing until the task ends")
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        task_id = context.bus.tasks.resolve(args.id)
+        output = chunks(context.bus, task_id, args.follow)
+        if args.json:
+            from json import dumps
+
+            # Piece by piece, since the output may be far larger than memory.
+            sys.stdout.write(f'{{"id": "{task_id}", "output": "')
+            for text in codecs.iterdecode(output, "utf-8", "replace"):
+                sys.stdout.write(dumps(text)[1:-1])
+            print('"}')
+            return errors.DONE
+        if sys.stdout.isatty():
+            output = (printable(text).encode() for text in codecs.iterdecode(output, "utf-8", "replace"))
+        for data in output:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+    return errors.DONE
+
+
+def run_cancel(argv: list[str]) -> int:
+    parser = Parser(
+        "cancel ID",
+        "Stop a task and all that it dispatched: TERM, then KILL after 5 seconds. Its edits stay.",
+        "trinity cancel 3f9a",
+    )
+    parser.add_argument("id", help=_ID)
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        (task,) = tasks.cancel(context.bus, [context.bus.tasks.resolve(args.id)])
+    print_task(task, args.json)
+    return errors.DONE if task.status.final else errors.STILL_RUNNING
+
+
+def run_retry(argv: list[str]) -> int:
+    from trinity.flows.retry import retry
+
+    parser = Parser(
+        "retry ID [--wait] [--access LEVEL] [--timeout S]",
+        "Run an ended task again in the background, as a new task that links to it.",
+        "trinity retry 3f9a --access full --wait",
+    )
+    parser.add_argument("id", help=_ID)
+    parser.add_argument("--wait", action="store_true", help="block until it ends")
+    parser.add_argument("--access", choices=[level.value for level in Access], help="default: as before")
+    parser.add_argument(
+        "--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)"
+    )
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        task = retry(context, args.id, Access(args.access) if args.access else None, args.timeout)
+        if args.wait:
+            (task,) = tasks.wait(context.bus, [task.id])
+    print_task(task, args.json)
+    return exit_code([task]) if args.wait else errors.DONE

@@ -1,0 +1,153 @@
+"""`zc`: dispatching, and waiting for results. Its other subcommands are in `zc_care.py`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from trinity import errors
+from trinity.agents.targets import RESERVED
+from trinity.cli import arguments
+from trinity.cli.arguments import Parser
+from trinity.cli.output import print_json, print_table, print_text
+from trinity.cli.results import exit_code, print_results, state
+from trinity.errors import TrinityError
+from trinity.flows import instances, tasks, zc
+from trinity.flows.context import Context
+from trinity.flows.shapes import task_json
+from trinity.model import Access, Status, Task
+from trinity.text import one_line
+
+_USAGE = """\
+zc [--wait] [--new] [--access read|edit|full] [--timeout S] TARGET TASK [TARGET TASK ...]
+       trinity zc status | heartbeat [KEY] | result KEY | wait [KEY...]
+       trinity zc clear KEY|all [--yes] | doctor | help"""
+_DESCRIPTION = """\
+Syntax:
+  provider            one agent, continuing its conversation in this folder
+  provider:instance   a separate, named conversation
+  provider*N          N agents side by side, each in a new conversation
+  preset              every member gets the task: review (r), fast-review (fr), deep-review (dr), or your own
+  A TASK of - is read from stdin. A KEY is a provider, provider:instance or a task's id.
+
+  status              the providers' health, and this folder's instances
+  heartbeat [KEY]     whether running agents are alive, and what they last did
+  result KEY          an agent's answer
+  wait [KEY...]       block until they end, then print their results
+  clear KEY|all       stop and forget instances, and their conversations
+  doctor              ask every usable provider a question
+
+Architecture:
+  Each task is a row in a SQLite file and has a detached supervisor, which streams its output to a file, holds
+  its deadline and ends all that it started. There is no daemon, and closing this shell stops nothing."""
+# The options that each subcommand takes, besides --json and --db.
+_TAKES = {"wait": ("timeout",), "doctor": ("timeout",), "clear": ("yes",)}
+_OPTIONS = ("wait", "new", "access", "timeout", "yes")
+
+
+def run_zc(argv: list[str]) -> int:
+    parser = Parser(
+        _USAGE, _DESCRIPTION, 'trinity zc --wait codex:auth "add a login form" gemini "review the API"'
+    )
+    parser.text_argument("words", "targets and their tasks, or a subcommand", nargs="*")
+    parser.add_argument(
+        "--wait", action="store_true", help="block until the tasks end, and print their results"
+    )
+    parser.add_argument("--new", action="store_true", help="start a new conversation")
+    parser.add_argument(
+        "--access", choices=[level.value for level in Access], help="default: edit; read for a panel"
+    )
+    parser.add_argument(
+        "--timeout", type=arguments.seconds, metavar="S", help="the deadline; for wait, its limit"
+    )
+    parser.add_argument("--yes", action="store_true", help="clear without asking")
+    args = parser.parse_with_text(argv)
+    name, *keys = args.words or ["help"]
+    takes = _TAKES.get(name, ()) if name in RESERVED else _OPTIONS[:-1]
+    for option in _OPTIONS:
+        if option not in takes and getattr(args, option) not in (None, False):
+            parser.error(f"--{option} does not go with {name if name in RESERVED else 'a dispatch'}")
+    if args.timeout == 0 and name != "wait":
+        parser.error("a deadline must be more than 0 seconds")
+    if name == "help":
+        (print_json if args.json else print)(
+            {"help": parser.format_help()} if args.json else parser.format_help()
+        )
+        return errors.DONE
+    with Context(args.db) as context:
+        if name not in RESERVED:
+            return _dispatch(context, args)
+        least, most = {"result": (1, 99), "wait": (0, 99), "clear": (1, 1), "heartbeat": (0, 1)}.get(
+            name, (0, 0)
+        )
+        if not least <= len(keys) <= most:
+            parser.error(
+                f"{name} needs a KEY" if not keys else f"{name} is a reserved word, with too much after it"
+            )
+        if name in ("wait", "result"):
+            selected = instances.select(context, keys) if keys else instances.awaited(context)
+            return _report(context, args, selected, args.timeout if name == "wait" else 0)
+        from trinity.cli import zc_care
+
+        return zc_care.SUBCOMMANDS[name](context, keys, args)
+
+
+def _dispatch(context: Context, args: Namespace) -> int:
+    words: list[str] = args.words
+    if option := next((word for word in words[::2] if word.startswith("-")), None):
+        raise TrinityError(
+            f"{one_line(option, 40)} is neither an option nor a provider. See `trinity zc help`."
+        )
+    if len(words) % 2:
+        last = one_line(words[-1], 40)
+        raise TrinityError(
+            f"Task cannot be empty: {last} has none. Put each task in quotes, after its target."
+        )
+    from_stdin = arguments.task_text("-") if "-" in words[1::2] else ""
+    pairs = [(word, from_stdin if text == "-" else text) for word, text in zip(words[::2], words[1::2])]
+    options = zc.Options(args.new, Access(args.access) if args.access else None, args.timeout)
+    started, skipped = zc.dispatch(context, pairs, options)
+    if args.wait:
+        return _report(context, args, started, None, skipped)
+    if args.json:
+        _print_json(started, skipped)
+        return errors.DONE
+    print_table(("Instance", "State", "Id", "Task", "Output file"), map(_row, started))
+    notes = [f"❌ {task.error}" for task in started if task.error and not task.output_file]
+    keys = " ".join(dict.fromkeys(task.instance or task.id for task in started))
+    print_text("\n".join(["", *notes, *_skips(skipped), f"Wait for the results with: zc wait {keys}"]))
+    return errors.DONE
+
+
+def _row(task: Task) -> Sequence[str]:
+    shown = "🟡 starting" if task.status is Status.QUEUED else state(task)
+    return task.instance or "", shown, task.id, one_line(task.prompt, 60), task.output_file or ""
+
+
+def _report(
+    context: Context,
+    args: Namespace,
+    selected: Sequence[Task],
+    timeout: float | None,
+    skipped: Sequence[zc.Skipped] = (),
+) -> int:
+    found = tasks.wait(context.bus, [task.id for task in selected], timeout)
+    if args.json:
+        _print_json(found, skipped)
+    elif found:
+        print_results(found)
+        for line in _skips(skipped):
+            print_text(f"\n{line}")
+    else:
+        print("Nothing has been dispatched from this folder.")
+    instances.mark_reported(context, found)
+    return exit_code(found)
+
+
+def _skips(skipped: Sequence[zc.Skipped]) -> list[str]:
+    return [f"Skipped {each.provider}, which is optional: {each.reason}" for each in skipped]
+
+
+def _print_json(found: Sequence[Task], skipped: Sequence[zc.Skipped]) -> None:
+    shown = [task_json(task, ["prompt"]) for task in found]
+    print_json({"tasks": shown, "skipped": [each._asdict() for each in skipped]})

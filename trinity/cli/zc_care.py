@@ -1,0 +1,165 @@
+"""zc's subcommands that look after instances and providers: status, heartbeat, clear and doctor."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from trinity import errors
+from trinity.agents import stock, targets
+from trinity.cli.output import print_json, print_table, print_text
+from trinity.cli.results import state
+from trinity.errors import TrinityError
+from trinity.flows import health, instances
+from trinity.flows.context import Context
+from trinity.flows.health import Health, Report
+from trinity.flows.instances import Pulse
+from trinity.flows.shapes import LONG_TEXTS, task_json
+from trinity.model import Status
+from trinity.text import duration, one_line, size
+
+ENDED_SHOWN = 20
+STARTING_SECONDS = 5
+STALLED_SECONDS = 60
+_COLUMNS = ("Instance", "State", "Elapsed", "Δbytes", "Task")
+_NO_PROVIDERS = (
+    "No providers registered. Install an agent CLI, or run `trinity providers add NAME --cli CMD`."
+)
+
+
+def status(context: Context, _: Sequence[str], args: Namespace) -> int:
+    known = instances.current(context)
+    older = {task.id for task in [task for task in known if task.status.final][:-ENDED_SHOWN]}
+    pulses = instances.pulses(context, [task for task in known if task.id not in older])
+    reports, problems = health.remembered(context), targets.problems(context.registry)
+    if args.json:
+        providers, shown = list(map(_report_json, reports)), list(map(_pulse_json, pulses))
+        print_json({"providers": providers, "tasks": shown, "problems": problems})
+        return errors.DONE
+    marks = {Health.VERIFIED: "✅", Health.UNVERIFIED: "⚠️", Health.FAILED: "❌"}
+    print_table(
+        ("Provider", "Status", "CLI"),
+        (
+            (each.provider.name, f"{marks[each.health]} {_cause(each)}", each.provider.shown)
+            for each in reports
+        ),
+    )
+    print()
+    if pulses:
+        print_table(_COLUMNS, (_row(pulse, _state(pulse, "🔄 running")) for pulse in pulses))
+    else:
+        print("No sessions in this folder.")
+    _print_notes(reports, [*problems, *([f"{len(older)} older instances are not shown."] if older else [])])
+    return errors.DONE
+
+
+def heartbeat(context: Context, keys: Sequence[str], args: Namespace) -> int:
+    if keys:
+        selected = instances.select(context, keys)
+    else:
+        selected = [task for task in instances.current(context) if not task.status.final]
+    pulses = instances.pulses(context, selected)
+    if args.json:
+        print_json({"tasks": list(map(_pulse_json, pulses))})
+    elif pulses:
+        print_table(
+            (*_COLUMNS, "Last activity"), ((*_row(each, _alive(each)), each.activity) for each in pulses)
+        )
+    else:
+        print("No running sessions in this folder.")
+    return errors.DONE
+
+
+def _alive(pulse: Pulse) -> str:
+    return _state(pulse, f"🔄 alive (+{pulse.growth} bytes)" if pulse.growth else "🔄 running")
+
+
+def _state(pulse: Pulse, lively: str) -> str:
+    task = pulse.task
+    if task.status is not Status.RUNNING:
+        return state(task)
+    slow = ", ⚠️ possibly slow" if task.warn_after and task.elapsed >= task.warn_after else ""
+    if pulse.bytes is None:
+        return (
+            "🟡 starting" if task.elapsed < STARTING_SECONDS else "⚠️ running, but its output file is missing"
+        )
+    if pulse.bytes == 0:
+        return f"🔄 running (no output yet){slow}"
+    stalled = not pulse.growth and pulse.silence > STALLED_SECONDS
+    return (f"⚠️ possibly stalled (silent for {duration(pulse.silence)})" if stalled else lively) + slow
+
+
+def _row(pulse: Pulse, shown: str) -> Sequence[str]:
+    task = pulse.task
+    growth = f"+{size(pulse.growth)}" if task.status is Status.RUNNING else ""
+    return task.instance or task.id, shown, duration(task.elapsed), growth, one_line(task.prompt, 60)
+
+
+def _pulse_json(pulse: Pulse) -> dict[str, object]:
+    seen = {"state": _alive(pulse), "bytes": pulse.bytes, "delta": pulse.growth, "activity": pulse.activity}
+    return {**task_json(pulse.task, LONG_TEXTS), **seen}
+
+
+def clear(context: Context, keys: Sequence[str], args: Namespace) -> int:
+    (key,) = keys
+    doomed = instances.to_clear(context, key)
+    running = [task.instance or "" for task in doomed if not task.status.final]
+    if (running or key == instances.ALL) and not args.yes:
+        stops = f" and stops {', '.join(dict.fromkeys(running))}" if running else ""
+        what = f"This forgets {'every conversation in this folder' if key == instances.ALL else key}{stops}."
+        if args.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise TrinityError(f"{what} Confirm it with --yes.")
+        print(f"{what} Go on? [y/N] ", end="", flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise TrinityError("Nothing was cleared.")
+    instances.clear(context, key, doomed)
+    cleared = list(dict.fromkeys(task.instance or "" for task in doomed))
+    if args.json:
+        print_json({"cleared": cleared, "cancelled": running})
+    else:
+        print_text(f"Cleared {', '.join(cleared) or key}.")
+    return errors.DONE
+
+
+def doctor(context: Context, _: Sequence[str], args: Namespace) -> int:
+    reports, problems = health.probe(context, args.timeout), targets.problems(context.registry)
+    if args.json:
+        print_json({"providers": list(map(_report_json, reports)), "problems": problems})
+    else:
+        print_table(
+            ("Provider", "Result", "Detail"),
+            ((each.provider.name, _outcome(each), each.detail) for each in reports),
+        )
+        _print_notes(reports, problems)
+    return errors.FAILED if problems or any(each.health is Health.FAILED for each in reports) else errors.DONE
+
+
+def _outcome(report: Report) -> str:
+    if report.health is Health.FAILED:
+        return f"❌ {_cause(report).upper()}"
+    return "✅ PASS" if report.health is Health.VERIFIED else "⏭️ SKIP"
+
+
+def _cause(report: Report) -> str:
+    return (report.cause or "").replace("missing_agent", "missing agent file").replace("_", " ")
+
+
+def _report_json(report: Report) -> dict[str, object]:
+    provider = report.provider
+    return {
+        "name": provider.name,
+        "status": report.health,
+        "cause": report.cause,
+        "detail": report.detail,
+        "cli": provider.shown,
+    }
+
+
+def _print_notes(reports: Sequence[Report], notes: Sequence[str]) -> None:
+    only_mock = all(each.provider.obstacle or each.provider.name == stock.MOCK for each in reports)
+    for note in (*notes, *([_NO_PROVIDERS] if only_mock else [])):
+        print_text(f"\n{note}")
+
+
+SUBCOMMANDS = {"status": status, "heartbeat": heartbeat, "clear": clear, "doctor": doctor}

@@ -1,0 +1,1 @@
+"""What Trinity does, as the one API that every front end calls."""

@@ -1,0 +1,42 @@
+"""The bus and the settings that one command works with. Each is opened when first needed."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from trinity import paths
+from trinity.bus.store import Bus
+
+if TYPE_CHECKING:
+    from trinity.agents.registry import Registry
+
+
+class Context:
+    def __init__(self, db: str | None = None) -> None:
+        self._db = db
+
+    @cached_property
+    def project(self) -> str:
+        return paths.start_dir()
+
+    @cached_property
+    def bus(self) -> Bus:
+        return Bus(paths.database(self._db))
+
+    @cached_property
+    def registry(self) -> Registry:
+        return self.registry_of(self.project)
+
+    def registry_of(self, project: str) -> Registry:
+        from trinity import config
+        from trinity.agents.registry import Registry
+
+        return Registry(config.load(project))
+
+    def __enter__(self) -> Context:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "bus" in self.__dict__:
+            self.bus.close()

@@ -1,0 +1,116 @@
+"""A project's zc instances: finding them by key, checking on them and clearing them."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from trinity import pointers
+from trinity.errors import NotFoundError, TrinityError
+from trinity.flows import tasks, view
+from trinity.flows.context import Context
+from trinity.flows.settle import reconcile
+from trinity.model import Status, Task
+from trinity.runner import files
+from trinity.text import one_line
+
+ALL = "all"
+
+
+class Pulse(NamedTuple):
+    """What a heartbeat sees of a task."""
+
+    task: Task
+    bytes: int | None = None  # None while there is no output file
+    growth: int = 0  # since the heartbeat before
+    silence: float = 0  # seconds since it last printed
+    activity: str = ""
+
+
+def current(context: Context) -> list[Task]:
+    reconcile(context.bus)
+    return context.bus.instances.tasks(context.project)
+
+
+def select(context: Context, keys: Sequence[str]) -> list[Task]:
+    """The tasks that `keys` name. A key is an instance, a provider's several instances, or a task's id."""
+    known = current(context)
+    found: dict[str, Task] = {}
+    for key in keys:
+        matches = [task for task in known if task.instance == key]
+        matches = matches or [task for task in known if _family(key)(task.instance or "")]
+        if not matches and len(key) >= 4:
+            with suppress(NotFoundError):
+                matches = [tasks.status(context.bus, key)]
+        if not matches:
+            raise _unknown(key, known)
+        found.update((task.id, task) for task in matches)
+    return list(found.values())
+
+
+def awaited(context: Context) -> list[Task]:
+    """What `zc wait` means without a key: whatever has not been reported yet, else the latest results."""
+    known = current(context)
+    reported = context.bus.instances.reported(context.project)
+    return [task for task in known if task.id not in reported] or known
+
+
+def mark_reported(context: Context, shown: Sequence[Task]) -> None:
+    for task in shown:
+        if task.status.final:
+            context.bus.instances.mark_reported(task)
+
+
+def pulses(context: Context, selected: Sequence[Task]) -> list[Pulse]:
+    found = [_pulse(context, task) for task in selected]
+    view.refresh(context.bus, context.project)
+    return found
+
+
+def _pulse(context: Context, task: Task) -> Pulse:
+    from trinity.runner.output import last_activity
+
+    size = files.size(task.output_file) if task.output_file else None
+    if task.output_file is None or size is None:
+        return Pulse(task)
+    activity = last_activity(task.output_file)
+    if task.status is not Status.RUNNING:
+        return Pulse(task, size, activity=activity)
+    before = context.bus.instances.last_check(task.id)
+    context.bus.instances.record_check(task.id, size)
+    growth = max(0, size - (before.bytes if before else 0))
+    return Pulse(task, size, growth, time.time() - os.path.getmtime(task.output_file), activity)
+
+
+def to_clear(context: Context, key: str) -> list[Task]:
+    """The tasks that `clear` would drop or cancel."""
+    known = current(context)
+    matches = [task for task in known if _family(key)(task.instance or "")]
+    if not matches and key != ALL and not any(map(_family(key), pointers.keys(context.project))):
+        raise _unknown(key, known)
+    return matches
+
+
+def clear(context: Context, key: str, doomed: Sequence[Task]) -> None:
+    """Cancel what still runs, then forget the instances and their conversations. History stays."""
+    bus = context.bus
+    ended = tasks.cancel(bus, [task.id for task in doomed if not task.status.final])
+    if stuck := [task.id for task in ended if not task.status.final]:
+        raise TrinityError(f"Task {stuck[0]} has not stopped yet, so nothing was cleared. Try again.")
+    pointers.clear(context.project, _family(key))
+    for task in doomed:
+        bus.instances.forget(task)
+    view.refresh(bus, context.project)
+
+
+def _family(key: str) -> Callable[[str], bool]:
+    return lambda name: key in (ALL, name) or (":" not in key and name.startswith(f"{key}:"))
+
+
+def _unknown(key: str, known: Sequence[Task]) -> NotFoundError:
+    names = ", ".join(dict.fromkeys(task.instance or "" for task in known[-20:]))
+    step = f"This folder has: {names}." if names else "Nothing has been dispatched from this folder."
+    return NotFoundError(f"Unknown instance: {one_line(key, 60)}. {step}")

@@ -1,0 +1,22 @@
+"""Tasks as JSON, the same from every front end."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from trinity import limits
+from trinity.model import Task
+
+_FIELDS = Task._fields[: Task._fields.index("retry_of") + 1]
+LONG_TEXTS = ("prompt", "result", "error")
+
+
+def task_json(task: Task, shorten: Sequence[str] = ()) -> dict[str, object]:
+    """A task's public fields. Those in `shorten` are cut if long, and listed under `truncated`."""
+    fields: dict[str, object] = dict(zip(_FIELDS, task))
+    fields["usage"] = task.usage._asdict() if task.usage else None
+    cut = [name for name in shorten if len(getattr(task, name) or "") > limits.LISTED_CHARACTERS]
+    for name in cut:
+        start = getattr(task, name)[: limits.LISTED_CHARACTERS]
+        fields[name] = f"{start}… [shortened: `trinity status {task.id}` gives it whole]"
+    return {**fields, "truncated": cut} if cut else fields

@@ -1,0 +1,56 @@
+"""`.claude/trinity-zc.json`: a project's instances, for tools that read files. The bus is the truth."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from trinity import jsonfile
+from trinity.bus.store import Bus
+from trinity.model import Failure, Outcome, Status, Task, moment
+from trinity.runner import files
+
+
+def state(task: Task) -> str:
+    if not task.status.final:
+        return "running"
+    if task.status is Status.COMPLETED:
+        return "done"
+    return "timeout" if task.failure is Failure.TIMEOUT else "failed"
+
+
+def refresh(bus: Bus, project: str) -> None:
+    path = os.path.join(project, ".claude", "trinity-zc.json")
+    if not os.path.isdir(project) or not (os.path.exists(path) or bus.instances.tasks(project)):
+        return
+    # Work goes on in a project that cannot be written to.
+    with suppress(OSError), jsonfile.locked(path):
+        # Read under the lock, so that an older view never replaces a newer one.
+        sessions = {task.instance: _entry(bus, task) for task in bus.instances.tasks(project)}
+        jsonfile.replace(path, {"sessions": sessions}, durable=False)
+
+
+def _entry(bus: Bus, task: Task) -> dict[str, object]:
+    check = bus.instances.last_check(task.id)
+    final = task.status.final
+    size = files.size(task.output_file) if final and task.output_file else check and check.bytes
+    outcome = Outcome(task.status, task.failure, returncode=task.returncode)
+    return {
+        "provider": task.target_agent,
+        "instance": task.instance,
+        "task": task.prompt,
+        "task_type": task.task_type,
+        "state": state(task),
+        "cli": task.cli,
+        "output_file": task.output_file,
+        "start_time": _local(task.started_at or task.created_at),
+        "end_time": _local(task.finished_at),
+        "returncode": files.shell_code(outcome) if final else None,
+        "last_checked": _local(check.at if check else None),
+        "bytes": size or 0,
+        "task_id": task.id,
+    }
+
+
+def _local(stamp: str | None) -> str | None:
+    return moment(stamp).astimezone().strftime("%Y-%m-%dT%H:%M:%S") if stamp else None
