@@ -1,0 +1,55 @@
+PYTHON ?= python3
+SKILLS_DIR ?= ~/.claude/skills
+VENV := .venv
+PY := $(VENV)/bin/python
+
+.PHONY: build install uninstall demo test test-packaging test-real lint format bench clean
+
+build: $(VENV)/build.ok
+	@$(PY) build/make_zipapp.py
+
+install: build
+	@$(PY) build/install.py install "$(SKILLS_DIR)"
+
+uninstall:
+	@$(PYTHON) build/install.py uninstall "$(SKILLS_DIR)"
+
+demo: build
+	@$(PY) dist/trinity.pyz demo
+
+# The tests mostly wait on child processes, so more workers than cores still help.
+test: build $(VENV)/test.ok
+	$(PY) -m pytest -n 4 $(ARGS)
+
+# Installs from the checkout, a wheel and a git URL, so it needs a package index.
+test-packaging: build $(VENV)/test.ok
+	$(PY) -m pytest tests/packaging $(ARGS)
+
+# Real agent CLIs against a scripted model. Needs Linux, and Node 22 or micromamba.
+test-real: build $(VENV)/test.ok
+	tests/real/run $(PY) $(ARGS)
+
+lint: $(VENV)/lint.ok
+	$(PY) -m ruff check .
+	$(PY) -m ruff format --check .
+	$(PY) -m mypy --strict
+
+format: $(VENV)/lint.ok
+	$(PY) -m ruff check --fix-only --quiet .
+	$(PY) -m ruff format --quiet .
+
+bench: build
+	@$(PY) tests/bench/run.py $(ARGS)
+
+clean:
+	rm -rf dist $(VENV)
+
+$(VENV)/venv.ok:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 9) or sys.exit("Trinity needs Python 3.9 or newer: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { echo "This Python cannot make a venv. Install python3-venv." >&2; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
+	@touch $@
+
+$(VENV)/%.ok: build/requirements/%.txt build/requirements/bundle.txt $(VENV)/venv.ok
+	$(PY) -m pip install --quiet --disable-pip-version-check -r $< -r build/requirements/bundle.txt
+	@touch $@

@@ -1,0 +1,78 @@
+"""Build trinity.pyz with shiv. The same sources give the same bytes, anywhere and at any time."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parent
+ROOT = BUILD.parent
+SHEBANG = b"#!/usr/bin/env python3\n"
+EPOCH = (1980, 1, 1, 0, 0, 0)
+
+
+def stage(folder: Path) -> None:
+    """Gather our package and the pinned ones, which the build environment has installed."""
+    for source in (ROOT / "trinity").rglob("*.py"):
+        copy(source, folder / source.relative_to(ROOT))
+    for name, version in re.findall(r"^(\S+)==(\S+)$", (BUILD / "requirements/bundle.txt").read_text(), re.M):
+        package = importlib.metadata.distribution(name)
+        if package.version != version:
+            sys.exit(f"{name} {package.version} is installed, not {version}. Run `make clean build`.")
+        for file in package.files or []:
+            if file.suffix == ".py" or file.name.startswith("LICEN"):
+                copy(Path(str(file.locate())), folder / file)
+
+
+def copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+def run_shiv(site_packages: Path, output: Path) -> None:
+    command = [sys.executable, "-m", "shiv", "--reproducible", "--entry-point", "trinity.cli.main:main"]
+    env = {name: value for name, value in os.environ.items() if name != "SOURCE_DATE_EPOCH"}
+    subprocess.run([*command, "--site-packages", site_packages, "--output-file", output], env=env, check=True)
+
+
+def finish(draft: Path, output: Path) -> None:
+    """Copy shiv's archive with our own start-up, and without this machine's file order and modes."""
+    with zipfile.ZipFile(draft) as source:
+        members = {name: source.read(name) for name in source.namelist() if not name.endswith(".pyc")}
+    build_id = json.loads(members["environment.json"])["build_id"][:16]
+    members["__main__.py"] = (BUILD / "zipapp_main.py").read_bytes().replace(b"@BUILD@", build_id.encode())
+    members["zipapp_unpack.py"] = (BUILD / "zipapp_unpack.py").read_bytes()
+    with output.open("wb") as file:
+        file.write(SHEBANG)
+        with zipfile.ZipFile(file, "w") as archive:
+            for name in sorted(members):
+                info = zipfile.ZipInfo(name, EPOCH)
+                info.external_attr = 0o100644 << 16
+                # __main__.py is read on every call, which then need not load zlib.
+                info.compress_type = zipfile.ZIP_STORED if name == "__main__.py" else zipfile.ZIP_DEFLATED
+                archive.writestr(info, members[name])
+    output.chmod(0o755)
+
+
+def main() -> None:
+    output = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "dist" / "trinity.pyz"
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=output.parent) as name:
+        scratch = Path(name)
+        stage(scratch / "site-packages")
+        run_shiv(scratch / "site-packages", scratch / "draft.pyz")
+        finish(scratch / "draft.pyz", scratch / "trinity.pyz")
+        os.replace(scratch / "trinity.pyz", output)
+    print(f"Built {os.path.relpath(output)} ({output.stat().st_size // 1024} KB)")
+
+
+if __name__ == "__main__":
+    main()
