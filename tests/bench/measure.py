@@ -1,0 +1,30 @@
+"""Timing whole processes, interleaved so that a busy machine slows every side alike."""
+
+import statistics
+import subprocess
+import time
+
+
+def seconds(command, user):
+    began = time.perf_counter()
+    subprocess.run(command, env=user.env, cwd=user.project, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - began
+
+
+def medians(*sides, rounds=41, between=lambda: None):
+    """The median of what each side returns, after one round to warm up."""
+    samples = [[] for _ in sides]
+    for _ in range(rounds + 1):
+        for side, found in zip(sides, samples):
+            found.append(side())
+            between()
+    return [statistics.median(found[1:]) for found in samples]
+
+
+def report(name, value, target, unit="x", detail=""):
+    verdict = "ok" if value <= target else "MISSED"
+    print(f"| {name} | {value:.2f}{unit} | {target:g}{unit} | {verdict} | {detail} |", flush=True)
+
+
+def compare(name, ours, theirs, target, other):
+    report(name, ours / theirs, target, detail=f"{ours * 1000:.1f} ms; {other} {theirs * 1000:.1f} ms")

@@ -1,0 +1,57 @@
+"""Rules about the source itself."""
+
+import ast
+import graphlib
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT
+
+LAYERS = ["cli", "mcp", "flows", "doctor", "runner", "review", "agents", "bus", "git"]
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text())
+    for path in (ROOT / "trinity").rglob("*.py")
+    if not path.name.startswith("__")
+}
+
+
+def imported(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def layer(module):
+    name = module.split(".")[1]
+    return LAYERS.index(name) if name in LAYERS else len(LAYERS)
+
+
+def test_imports_point_down_and_form_no_cycle():
+    graph = {name: set(imported(tree)) & set(MODULES) for name, tree in MODULES.items()}
+    assert [(name, used) for name in graph for used in graph[name] if layer(used) < layer(name)] == []
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_only_the_seam_knows_sqlite():
+    assert {name for name, tree in MODULES.items() if "sqlite3" in set(imported(tree))} == {
+        "trinity.bus.sqlite"
+    }
+
+
+@pytest.mark.parametrize(
+    ("args", "slow"),
+    [
+        (["session", "read", ".", "k"], {"typing", "argparse", "sqlite3", "dataclasses"}),
+        (["tasks"], {"dataclasses", "subprocess", "shutil", "rich"}),
+        (["zc", "--wait", "mock", "x"], {"rich", "hashlib", "ctypes"}),
+    ],
+)
+def test_frequent_commands_do_not_load_slow_modules(user, args, slow):
+    command = [sys.executable, "-S", "-X", "importtime", *user.command(*args)[1:]]
+    trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+    assert "trinity.cli.main" in loaded and not loaded & slow

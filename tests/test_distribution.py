@@ -1,0 +1,103 @@
+"""The zipapp, the installed skill, and what the skill and the README tell people to type."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, ZIPAPP
+
+
+def installer(user, action, folder="~/.claude/skills"):
+    command = [sys.executable, ROOT / "build" / "install.py", action, folder]
+    return subprocess.run(command, env=user.env, capture_output=True, text=True, check=True).stdout
+
+
+def files_below(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_build_is_reproducible_and_pure_python(tmp_path):
+    for name in ("trinity", "build"):
+        shutil.copytree(ROOT / name, tmp_path / name, copy_function=shutil.copyfile)
+    command = [sys.executable, tmp_path / "build" / "make_zipapp.py"]
+    subprocess.run(command, env={"TZ": "Asia/Tokyo", "HOME": str(tmp_path)}, umask=0o077, check=True)
+    assert (tmp_path / "dist" / "trinity.pyz").read_bytes() == ZIPAPP.read_bytes()
+    with zipfile.ZipFile(ZIPAPP) as archive:
+        assert {Path(name).suffix for name in archive.namelist()} <= {".py", ".json", ".txt", ""}
+
+
+@pytest.mark.parametrize(
+    ("disguise", "said"),
+    [("sys.version_info = (3, 8, 0)", "Python 3.9 or newer"), ("os.name = 'nt'", "Windows")],
+)
+def test_an_unsupported_system_gets_one_line(user, disguise, said):
+    code = f"import os, sys, zipfile; source = zipfile.ZipFile(sys.argv[1]).read('__main__.py'); {disguise}; exec(source)"
+    done = subprocess.run([sys.executable, "-c", code, ZIPAPP], capture_output=True, text=True)
+    assert done.returncode == 1 and said in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_first_runs_at_once_all_work(user):
+    del user.env["SHIV_ROOT"]
+    callers = [user.start("zc", "--wait", f"mock:{n}", "x") for n in range(4)]
+    assert [caller.wait(timeout=100) for caller in callers] == [0] * 4
+    assert user.state.stat().st_mode & 0o077 == 0
+
+
+def test_install_can_be_repeated_under_a_running_task_and_undone(user):
+    user.agent("slow", "hold(); print('survived')")
+    neighbour = user.home / ".claude/skills/trinity/SKILL.md"
+    replaced = user.home / ".claude/skills/trinity-zc/SKILL.md"
+    for path in (neighbour, replaced):
+        path.parent.mkdir(parents=True)
+        path.write_text("someone else's")
+    before = files_below(user.home / ".claude")
+    assert installer(user, "install").splitlines()[-1] == "Usable providers: mock, slow"
+    assert {"SKILL.md", "trinity.pyz", "references/troubleshooting.md"} <= set(files_below(replaced.parent))
+    subprocess.run([sys.executable, replaced.parent / "trinity.pyz", "zc", "slow", "x"], check=True)
+    installer(user, "install")
+    installer(user, "uninstall")
+    assert files_below(user.home / ".claude") == before
+    user.release()
+    assert "survived" in user.run("zc", "wait").stdout
+
+
+def test_install_into_another_hosts_folder(user):
+    installer(user, "install", "~/my skills")
+    assert (user.home / "my skills/trinity-zc/trinity.pyz").exists() and not (user.home / ".claude").exists()
+    installer(user, "uninstall", "~/my skills")
+    assert not list((user.home / "my skills").iterdir())
+
+
+def test_the_installed_skill_is_small_and_valid(user):
+    skills_ref = pytest.importorskip("skills_ref", reason="skills-ref needs Python 3.11")
+    installer(user, "install")
+    skill = user.home / ".claude/skills/trinity-zc"
+    assert skills_ref.validate(skill) == []
+    assert (skill / "SKILL.md").stat().st_size < 6000
+    links = re.findall(r"\]\((.+?)\)", (skill / "SKILL.md").read_text())
+    assert links and all((skill / link).exists() for link in links)
+
+
+def test_the_skills_snippets_run_and_call_only_the_zipapp(user):
+    installer(user, "install", "~/my skills")
+    skill = user.home / "my skills/trinity-zc"
+    snippets = re.findall(r"```sh\n(.*?)```", (skill / "SKILL.md").read_text(), re.S)
+    shown = ""
+    for snippet in snippets:
+        commands = re.sub(r"<<'(\w+)'\n.*?\n\1", "", snippet, flags=re.S).splitlines()
+        assert all(line.startswith('python3 "${CLAUDE_SKILL_DIR}/trinity.pyz" ') for line in commands)
+        script = snippet.replace("${CLAUDE_SKILL_DIR}", str(skill))
+        shown += subprocess.check_output(["sh", "-ec", script], text=True)
+    assert re.search(r"\[mock:mock\] completed task \w+ \(\w+\): Add a `--verbose` flag", shown)
+
+
+def test_the_docs_link_only_to_what_exists():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert links and [link for page, link in links if not os.path.exists(page.parent / link)] == []

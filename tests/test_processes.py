@@ -1,0 +1,37 @@
+"""Finding and ending processes."""
+
+import os
+import subprocess
+
+from trinity.runner import processes, tree
+
+# As macOS prints it: the start time is padded, and the environment follows the command.
+MACOS_PS = """\
+    1     0     1 Ss   Mon Jun  1 08:00:00 2026     /sbin/launchd
+  501     1   501 S+   Tue Jun 16 14:05:11 2026     node /opt/claude -p HOME=/Users/a TRINITY_TASK_ID=abc TRINITY_DEPTH=1
+  502   501   501 Z+   Tue Jun 16 14:05:12 2026     <defunct>
+"""
+
+
+def test_macos_ps_is_read(fp, monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    fp.register(["/bin/ps", "axeww", fp.any()], stdout=MACOS_PS)
+    table = processes.table()
+    assert sorted(table) == [1, 501]
+    assert (table[501].parent, table[501].started) == (1, "Tue Jun 16 14:05:11 2026")
+    assert (table[501].variable("TRINITY_TASK_ID"), table[1].variable("TRINITY_TASK_ID")) == ("abc", None)
+
+
+def test_a_stored_pid_is_signalled_only_if_its_start_time_matches(any_system, monkeypatch):
+    monkeypatch.setenv("TRINITY_PROCESSES", any_system)
+    with subprocess.Popen(["sleep", "300"]) as stranger:
+        identity = processes.find(stranger.pid).identity
+        tree.end("no-such-task", [identity._replace(started="an earlier process")])
+        assert stranger.poll() is None
+        tree.end("no-such-task", [identity])
+        assert stranger.wait(timeout=30) == -15
+
+
+def test_ancestors_start_with_the_parent(any_system, monkeypatch):
+    monkeypatch.setenv("TRINITY_PROCESSES", any_system)
+    assert processes.ancestors()[0].pid == os.getppid()
