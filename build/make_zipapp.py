@@ -38,7 +38,7 @@ def copy(source: Path, target: Path) -> None:
 
 
 def run_shiv(site_packages: Path, output: Path) -> None:
-    command = [sys.executable, "-m", "shiv", "--reproducible", "--entry-point", "trinity.cli.main:main"]
+    command = [sys.executable, "-m", "shiv", "--reproducible", "--entry-point", "trinity.cli.main:launch"]
     env = {name: value for name, value in os.environ.items() if name != "SOURCE_DATE_EPOCH"}
     subprocess.run([*command, "--site-packages", site_packages, "--output-file", output], env=env, check=True)
 

@@ -25,6 +25,6 @@ if not os.path.exists(ready):
     folder = unpack(archive, folder, ready)
 sys.path[0] = os.path.join(folder, "site-packages")
 
-from trinity.cli.main import main  # noqa: E402
+from trinity.cli.main import launch  # noqa: E402
 
-sys.exit(main())
+launch()

@@ -1,3 +1,3 @@
-from trinity.cli.main import main
+from trinity.cli.main import launch
 
-raise SystemExit(main())
+launch()

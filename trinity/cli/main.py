@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -22,6 +23,14 @@ COMMANDS = {
     "session": ("session", False, "read and write resume pointers"),
     "demo": ("demo", False, "watch a mock agent run, in a temporary folder"),
 }
+
+
+def launch() -> None:
+    """Be the whole process. Collecting garbage while loading and on the way out is a fifth of a short call."""
+    gc.set_threshold(50_000)
+    code = main()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 def main(argv: list[str] | None = None) -> int:
