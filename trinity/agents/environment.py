@@ -27,15 +27,42 @@ GIT_LOCATION = (
 )
 # How the agent that called us marks its own children.
 _HOST_MARKERS = (
+    "AI_AGENT",
     "CLAUDECODE",
+    "CLAUDE_CODE_CHILD_*",
     "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_EXECPATH",
+    "CLAUDE_CODE_MESSAGING_*",
+    "CLAUDE_CODE_SESSION_ATTENDED",
     "CLAUDE_CODE_SESSION_ID",
     "CLAUDE_CODE_SSE_PORT",
+    "CLAUDE_CODE_STARTER_*",
+    "CLAUDE_EFFORT",
+    "CLAUDE_PID",
     "CLAUDE_PROJECT_DIR",
+    "CODEX_CI",
+    "CODEX_SESSION_ID",
     "CODEX_THREAD_ID",
+    "CODEX_TOOL_CALL_ID",
     "GEMINI_CLI",
+    "GEMINI_CLI_IN_SHELL",
+    "GEMINI_CLI_NO_RELAUNCH",
+    "GEMINI_CLI_TRUST_WORKSPACE",
     "QWEN_CODE",
+    "QWEN_CODE_AGENT_ID",
+    "QWEN_CODE_CLI",
+    "QWEN_CODE_LAUNCHER_PID",
+    "QWEN_CODE_MANAGED_NPM_*",
+    "QWEN_CODE_MODEL",
+    "QWEN_CODE_MODEL_IDENTITY",
+    "QWEN_CODE_NO_RELAUNCH",
+    "QWEN_CODE_PRIVATE_*",
+    "QWEN_CODE_PROJECT_DIR",
+    "QWEN_CODE_PROMPT_ID",
+    "QWEN_CODE_SESSION_ID",
+    "QWEN_CODE_STARTUP_VERSION",
     "OPENCODE",
+    "OPENCODE_PID",
 )
 
 
@@ -55,7 +82,8 @@ def denied(provider: Provider, inherited: Mapping[str, str]) -> list[str]:
 
 
 def build(provider: Provider, inherited: Mapping[str, str], cwd: str) -> dict[str, str]:
-    lost = {*denied(provider, inherited), *_OURS, *GIT_LOCATION, *_HOST_MARKERS}
+    lost = {*denied(provider, inherited), *_OURS, *GIT_LOCATION}
+    lost.update(name for name in inherited if _matches(name, _HOST_MARKERS))
     kept = {name: value for name, value in inherited.items() if name not in lost}
     return {**kept, **provider.env, "PWD": cwd}
 

@@ -70,6 +70,12 @@ class Transcript:
         self.problem = None
         self.hopeless = self.finished = False
 
+    def uses(self, more: Usage) -> None:
+        """Add to this run's usage."""
+        *tokens, cost = (b if a is None else a + (b or 0) for a, b in zip(self.usage, more))
+        sent, received, cached = (None if count is None else int(count) for count in tokens)
+        self.usage = Usage(sent, received, cached, cost)
+
     def refused(self, tool: str, subject: str) -> None:
         refusal = one_line(f"{tool} ({subject})" if subject else tool)
         if refusal not in self.refusals and len(self.refusals) < MOST_REFUSALS:

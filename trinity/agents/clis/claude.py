@@ -2,16 +2,33 @@
 
 from __future__ import annotations
 
-from trinity.agents.clis import flags
+import os
+
+from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.messages import read_assistant, read_result
+from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_result
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
 _BYPASS = "--dangerously-skip-permissions"
 _RENEWABLE = "renewable key"
-_RUNS_COMMANDS = ("hooks", "env", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "enabledPlugins")
+_BUSY = "background tasks"
+_INSTRUCTIONS_FILE = "instructions.md"
+_RUNS_COMMANDS = (
+    "hooks",
+    "env",
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "otelHeadersHelper",
+    "proxyAuthHelper",
+    "processWrapper",
+    "enabledPlugins",
+    "extraKnownMarketplaces",
+    "sandbox",
+)
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
@@ -32,11 +49,17 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args = (*flags.without(args, switches=(_BYPASS,), valued=("--permission-mode",)), _BYPASS)
     elif not flags.has(args, "--permission-mode", _BYPASS):
         args += ("--permission-mode", "acceptEdits")
-    if turn.access is Access.READ or not turn.project_trusted:
+    files = {}
+    if not turn.obeys_project:
         args = flags.without(args, switches=("--strict-mcp-config",), valued=("--setting-sources",))
         args += ("--setting-sources", "user", "--strict-mcp-config")
+        text = instructions.text(turn.cwd, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+        if text and not flags.has(args, "--append-system-prompt", "--append-system-prompt-file"):
+            files[_INSTRUCTIONS_FILE] = text
+            args += ("--append-system-prompt-file", os.path.join(turn.folder, _INSTRUCTIONS_FILE))
     resume = ("--resume", turn.session_id) if turn.session_id else ()
-    return Command(("-p", *args, "--output-format", "stream-json", "--verbose", *resume), stdin=turn.prompt)
+    args = ("-p", *args, "--output-format", "stream-json", "--verbose", *resume)
+    return Command(args, stdin=turn.literal_prompt, files=files)
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -45,9 +68,13 @@ def read(event: Event, log: Transcript) -> bool:
         _read_system(event, log)
     elif kind == "assistant" and not event["is_api_error_message"]:
         read_assistant(event, log)
+    elif kind == "user":
+        read_missing_tools(event, log, r"No such tool available: (\w+)")
     elif kind == "result":
         read_result(event, log)
         _read_usage(event, log)
+        # claude waits for its background tasks, and then takes another turn.
+        log.finished = _BUSY not in log.notes or log.problem is not None
     return kind in ("system", "assistant", "user", "result")
 
 
@@ -55,8 +82,11 @@ def _read_system(event: Event, log: Transcript) -> None:
     subtype = event["subtype"].text
     if subtype == "init":
         log.session(event["session_id"].text)
+        log.finished = False
         if event["apiKeySource"].text in ("none", "apiKeyHelper"):
             log.notes.add(_RENEWABLE)
+    elif subtype == "background_tasks_changed":
+        (log.notes.add if event["tasks"] else log.notes.discard)(_BUSY)
     elif subtype == "api_retry":
         status = event["error_status"].count
         # A login is renewed on its first 401, so only the second one tells.
@@ -65,15 +95,17 @@ def _read_system(event: Event, log: Transcript) -> None:
 
 
 def _read_usage(event: Event, log: Transcript) -> None:
-    usage = event["usage"]
-    cached = usage["cache_read_input_tokens"].count
-    costs = [model["costUSD"].amount or 0 for model in event["model_usage_since_last_result"].children]
-    log.usage = Usage(
-        total(usage["input_tokens"].count, usage["cache_creation_input_tokens"].count, cached),
-        usage["output_tokens"].count,
-        cached,
-        sum(costs) if costs else None,
-    )
+    # Unlike `usage`, these counts include subagents.
+    by_model = event["model_usage_since_last_result"]
+    for model in by_model.children:
+        cached = model["cacheReadInputTokens"].count
+        sent = total(model["inputTokens"].count, model["cacheCreationInputTokens"].count, cached)
+        log.uses(Usage(sent, model["outputTokens"].count, cached, model["costUSD"].amount))
+    if by_model.value is None:
+        usage = event["usage"]
+        cached = usage["cache_read_input_tokens"].count
+        sent = total(usage["input_tokens"].count, usage["cache_creation_input_tokens"].count, cached)
+        log.uses(Usage(sent, usage["output_tokens"].count, cached))
     log.session_usage = Usage(cost_usd=event["total_cost_usd"].amount)
 
 
@@ -83,7 +115,9 @@ CLI = Cli(
     read,
     endpoints=(
         "ANTHROPIC_BASE_URL",
+        "ANTHROPIC_AWS_BASE_URL",
         "ANTHROPIC_BEDROCK_BASE_URL",
+        "ANTHROPIC_BEDROCK_MANTLE_BASE_URL",
         "ANTHROPIC_VERTEX_BASE_URL",
         "ANTHROPIC_FOUNDRY_BASE_URL",
     ),

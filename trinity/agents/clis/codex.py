@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import re
+from contextlib import suppress
+
 from trinity.agents.clis import flags
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event
@@ -11,22 +15,46 @@ from trinity.model import Access, Usage
 _BYPASS = "--dangerously-bypass-approvals-and-sandbox"
 _SANDBOX = ("-s", "--sandbox")
 
+# The user's rules run the commands that they allow outside the sandbox, and a reviewing model may approve
+# more. With the user as reviewer `exec` rejects every request, and says so, which "never" would not.
+_READ_ONLY = (
+    *("-s", "read-only", "--ignore-rules"),
+    *("-c", 'approval_policy="on-request"', "-c", 'approvals_reviewer="user"'),
+)
+_SERVER = r"""(?m)^[ \t]*\[?[ \t]*mcp_servers\.([\w-]+|"[^"\n]+"|'[^'\n]+')"""
+
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
-    # `--full-auto` is gone from codex. It meant what `edit` gives.
+    # `--full-auto` is gone from codex. It meant what `edit` gives. `exec` has nobody to ask for approval.
     args = flags.without(
-        flags.after(args, "exec", "e"), switches=("--json", "--skip-git-repo-check", "--full-auto", "-")
+        flags.after(args, "exec", "e"),
+        switches=("--json", "--skip-git-repo-check", "--full-auto", "-"),
+        valued=("-a", "--ask-for-approval"),
     )
     if turn.access is not Access.EDIT:
         args = flags.without(args, switches=(_BYPASS, "--yolo", "--approve-for-me"), valued=_SANDBOX)
     if turn.access is Access.READ:
-        args += ("-s", "read-only", "-c", 'approval_policy="never"')
+        args = flags.without(args, switches=("--ignore-rules", "--trust", "--dangerously-bypass-hook-trust"))
+        args += _READ_ONLY + (() if flags.has(args, "--ignore-user-config") else _without_servers(turn))
     elif turn.access is Access.FULL:
         args += (_BYPASS,)
     elif not flags.has(args, *_SANDBOX, _BYPASS, "--yolo", "--approve-for-me"):
         args += ("-s", "workspace-write")
     resume = ("resume", turn.session_id) if turn.session_id else ()
     return Command(("exec", *args, "--json", "--skip-git-repo-check", *resume, "-"), stdin=turn.prompt)
+
+
+def _without_servers(turn: Turn) -> tuple[str, ...]:
+    """MCP servers run outside the sandbox, and codex can only switch them off by name."""
+    home = turn.env.get("CODEX_HOME") or os.path.join(turn.env.get("HOME", "~"), ".codex")
+    names: list[str] = []
+    with (
+        suppress(OSError),
+        open(os.path.join(home, "config.toml"), encoding="utf-8", errors="replace") as file,
+    ):
+        names = re.findall(_SERVER, file.read())
+    off = ",".join(f"{name}={{enabled=false}}" for name in {n.strip("\"'"): n for n in names}.values())
+    return ("-c", f"mcp_servers={{{off}}}") if off else ()
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -58,10 +86,17 @@ def _read_item(item: Event, log: Transcript) -> None:
         changed = ", ".join(change["path"].text for change in item["changes"].children)
         subject = changed or item["command"].text or item["tool"].text or item["query"].text
         log.calls(kind, subject)
-        # A command that failed was still allowed to run.
-        if item["status"].text == "declined" or (kind, item["status"].text) == ("file_change", "failed"):
+        # A command that has an exit code was allowed to run.
+        never_ran = kind == "file_change" or (kind == "command_execution" and item["exit_code"].value is None)
+        if item["status"].text == "declined" or (item["status"].text == "failed" and never_ran):
             log.refused(kind, subject)
 
 
-# codex takes any other id for a name, and silently starts afresh when it knows no such name.
-CLI = Cli("codex", command, read, session_pattern=r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+CLI = Cli(
+    "codex",
+    command,
+    read,
+    endpoints=("CODEX_OSS_BASE_URL",),
+    # codex takes any other id for a name, and silently starts afresh when it knows no such name.
+    session_pattern=r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+)

@@ -25,6 +25,16 @@ class Turn:
     session_id: str | None = None
     project_trusted: bool = True  # whether the CLI may obey its own settings files in the project
 
+    @property
+    def obeys_project(self) -> bool:
+        """Even a trusted project's hooks and servers may write, so `read` does without them."""
+        return self.project_trusted and self.access is not Access.READ
+
+    @property
+    def literal_prompt(self) -> str:
+        """The prompt, for a CLI that would take a leading slash for one of its own commands."""
+        return "\n" + self.prompt if self.prompt.startswith("/") else self.prompt
+
 
 @dataclass(frozen=True)
 class Command:
@@ -44,8 +54,9 @@ class Cli:
     # Variables that name this CLI's server. Without them it would send its key to another vendor.
     endpoints: tuple[str, ...] = ()
     session_pattern: str = PLAIN_ID
-    # The project's files that can make this CLI run commands: glob pattern, and the top-level JSON keys
-    # that can. With no keys, the whole file counts.
+    # The project's files that can make this CLI run commands or call another server: a glob pattern, and
+    # the keys that can. Those are dotted paths in JSON, and regular expressions in `.env` files and in
+    # Markdown's front matter. With no keys, the whole file counts.
     project_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Whether `command` can switch those files off. If not, a run is refused until they are trusted.
     skips_project_files: bool = False

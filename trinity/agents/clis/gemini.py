@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import os
-
-from trinity.agents.clis import flags
+from trinity.agents.clis import flags, gemini_policy
 from trinity.agents.clis.contract import PLAIN_ID, Cli, Command, Turn
 from trinity.agents.clis.event import Event
+from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
-_POLICY_FILE = "read-only.toml"
-# No approval mode holds alone: the model can enter plan mode, and leaving it switches to yolo.
-_POLICY = """\
-[[rule]]
-toolName = ["enter_plan_mode", "exit_plan_mode"]
-decision = "deny"
-priority = 999
-"""
 _YOLO = ("-y", "--yolo")
+_VARIABLES = (
+    *STEERING_VARIABLES,
+    r"GEMINI_(?!API_KEY\b|MODEL\b)\w+",
+    r"GOOGLE_(GEMINI|VERTEX|GENAI|EXTERNAL)_\w+",
+    r"CODE_ASSIST_\w+",
+)
+_SETTINGS = (
+    *("hooks", "mcpServers", "mcp", "tools", "policyPaths", "adminPolicyPaths", "security", "advanced"),
+    *("agents", "experimental", "modelConfigs", "telemetry", "context.includeDirectories"),
+)
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
@@ -27,17 +28,23 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         switches=("--skip-trust",),
         valued=("-p", "--prompt", "-o", "--output-format", "-r", "--resume", "--session-id"),
     )
-    files = {}
     if turn.access is not Access.EDIT:
         args = flags.without(args, switches=_YOLO, valued=("--approval-mode",))
     if turn.access is Access.READ:
-        args = flags.without(args, lists=("--allowed-tools", "--policy"))
-        args += ("--approval-mode", "default", "--policy", os.path.join(turn.folder, _POLICY_FILE))
-        files = {_POLICY_FILE: _POLICY}
+        args = flags.without(args, lists=("--allowed-tools", "--policy", "--allowed-mcp-server-names"))
+        # An empty list would allow every server.
+        args += ("--approval-mode", "default", "--allowed-mcp-server-names", "trinity-allows-none")
     elif not flags.has(args, "--approval-mode", *_YOLO):
         args += ("--approval-mode", "yolo" if turn.access is Access.FULL else "auto_edit")
+    files = {}
+    if turn.access is not Access.FULL:
+        files = gemini_policy.files(turn.access)
+        args += gemini_policy.args(turn)
+    # gemini loads its settings before it sees `--skip-trust`, so this decides whether the project's count.
+    # It loads `.env` either way, which is why an untrusted project has to be refused.
+    env = {"GEMINI_CLI_TRUST_WORKSPACE": "true" if turn.obeys_project else "false"}
     resume = ("--resume", turn.session_id) if turn.session_id else ()
-    return Command((*args, "--skip-trust", "-o", "stream-json", *resume), stdin=turn.prompt, files=files)
+    return Command((*args, "--skip-trust", "-o", "stream-json", *resume), turn.literal_prompt, env, files)
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -67,8 +74,8 @@ CLI = Cli(
     "gemini",
     command,
     read,
-    endpoints=("GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"),
+    endpoints=("GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT"),
     # A number or "latest" picks from a list that changes.
     session_pattern=rf"(?!\d+$|latest$){PLAIN_ID}",
-    project_files={".gemini/settings.json": ("hooks", "mcpServers", "mcp", "tools")},
+    project_files={".gemini/settings.json": _SETTINGS, ".gemini/.env": _VARIABLES, ".env": _VARIABLES},
 )

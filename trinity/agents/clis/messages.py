@@ -1,6 +1,8 @@
-"""The `assistant` and `result` events that claude and qwen share."""
+"""The events that claude and qwen share."""
 
 from __future__ import annotations
+
+import re
 
 from trinity.agents.clis.event import Event
 from trinity.agents.transcript import Transcript
@@ -13,6 +15,13 @@ def read_assistant(event: Event, log: Transcript) -> None:
         # Text from a subagent is not the answer.
         elif block["type"].text == "text" and not event["parent_tool_use_id"]:
             log.says(block["text"].text)
+
+
+def read_missing_tools(event: Event, log: Transcript, pattern: str) -> None:
+    """A call to a tool that the access level took away is an error, and is not listed among the denials."""
+    for block in event["message"]["content"].children:
+        if block["is_error"] and (found := re.search(pattern, block["content"].text[:200])):
+            log.refused(found[1], "")
 
 
 def read_result(event: Event, log: Transcript) -> None:

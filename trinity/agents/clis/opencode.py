@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
-import json
-
-from trinity.agents.clis import flags
+from trinity.agents.clis import flags, opencode_config
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
-_PERMISSION = "OPENCODE_PERMISSION"
+_SETTINGS = (
+    *("mcp", "plugin", "plugins", "permission", "permissions", "tools", "agent", "agents", "mode"),
+    *(
+        "provider",
+        "providers",
+        "formatter",
+        "lsp",
+        "shell",
+        "share",
+        "autoshare",
+        "enterprise",
+        "experimental",
+    ),
+    # These take URLs, into which `{env:NAME}` can put a key.
+    *("instructions", "skills", "references", "reference"),
+)
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
@@ -19,17 +32,12 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         switches=("-c", "--continue", "--fork"),
         valued=("--format", "--dir", "-s", "--session"),
     )
-    env = {}
     if turn.access is Access.READ:
-        args = flags.without(args, switches=("--auto",), valued=("--agent",))
-        env[_PERMISSION] = json.dumps({"edit": "deny", "bash": "deny", "task": "deny"})
+        args = flags.without(args, switches=("--auto",), valued=("--agent", "--command", "--attach"))
+        args += ("--agent", opencode_config.READER)
     elif turn.access is Access.FULL:
         args = (*flags.without(args, switches=("--auto",)), "--auto")
-    elif _PERMISSION not in turn.env and not flags.has(args, "--auto"):
-        # opencode has no sandbox, and by default runs any command unasked.
-        env[_PERMISSION] = json.dumps({"bash": "deny"})
-    if turn.access is Access.READ or not turn.project_trusted:
-        env["OPENCODE_DISABLE_PROJECT_CONFIG"] = "1"
+    env = opencode_config.environment(turn, allows_commands=flags.has(args, "--auto"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     return Command(("run", *args, "--format", "json", "--dir", turn.cwd, *resume), stdin=turn.prompt, env=env)
 
@@ -42,10 +50,7 @@ def read(event: Event, log: Transcript) -> bool:
     elif kind == "text":
         log.says(part["text"].text)
     elif kind == "tool_use":
-        state = part["state"]
-        log.calls(part["tool"].text, state["input"].subject)
-        if state["error"].text.startswith(("The user rejected", "The user has specified a rule")):
-            log.refused(part["tool"].text, state["input"].subject)
+        _read_tool(part, log)
     elif kind == "step_finish":
         _add_step(part, log)
         if part["reason"].text == "stop":
@@ -56,14 +61,24 @@ def read(event: Event, log: Transcript) -> bool:
     return kind in ("step_start", "text", "reasoning", "tool_use", "step_finish", "error")
 
 
+def _read_tool(part: Event, log: Transcript) -> None:
+    tool, given, error = part["tool"].text, part["state"]["input"], part["state"]["error"].text
+    log.calls(tool, given.subject)
+    if error.startswith(("The user rejected", "The user has specified a rule")):
+        log.refused(tool, given.subject)
+    # A tool that is denied outright is hidden from the model, and a call to it is turned into this one.
+    elif tool == "invalid" and "unavailable tool" in given["error"].text:
+        log.refused(given["tool"].text, "")
+    elif "unavailable tool" in error[:100]:
+        log.refused(tool, given.subject)
+
+
 def _add_step(part: Event, log: Transcript) -> None:
-    tokens, cost, before = part["tokens"], part["cost"].amount, log.usage
+    tokens = part["tokens"]
     cached = tokens["cache"]["read"].count
-    log.usage = Usage(
-        total(before.input_tokens, tokens["input"].count, tokens["cache"]["write"].count, cached),
-        total(before.output_tokens, tokens["output"].count, tokens["reasoning"].count),
-        total(before.cached_tokens, cached),
-        before.cost_usd if cost is None else (before.cost_usd or 0) + cost,
+    sent = total(tokens["input"].count, tokens["cache"]["write"].count, cached)
+    log.uses(
+        Usage(sent, total(tokens["output"].count, tokens["reasoning"].count), cached, part["cost"].amount)
     )
 
 
@@ -72,11 +87,14 @@ CLI = Cli(
     command,
     read,
     endpoints=("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"),
+    # An untrusted project has to be refused: its plugins load whatever opencode is told.
     project_files={
-        "opencode.json*": ("mcp", "plugin", "permission", "agent", "provider", "formatter", "lsp"),
-        ".opencode/opencode.json*": (),
+        "opencode.json*": _SETTINGS,
+        ".opencode/opencode.json*": _SETTINGS,
         ".opencode/plugin*/*": (),
+        ".opencode/plugin*/*/*": (),
         ".opencode/tool*/*": (),
+        ".opencode/agent*/*.md": ("permissions?", "tools"),
+        ".opencode/mode*/*.md": ("permissions?", "tools"),
     },
-    skips_project_files=True,
 )

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
-from trinity.agents.clis import flags
+from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event
-from trinity.agents.clis.messages import read_assistant, read_result
+from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_result
+from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
 _MODES = {Access.READ: "plan", Access.EDIT: "auto-edit", Access.FULL: "yolo"}
 _YOLO = ("-y", "--yolo")
+_ENDPOINTS = (
+    *("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"),
+    *("DASHSCOPE_PROXY_BASE_URL", "WEB_SEARCH_BASE_URL"),
+)
+_VARIABLES = (*STEERING_VARIABLES, *_ENDPOINTS, r"QWEN_(?!API_KEY\b|MODEL\b)\w+")
+_SETTINGS = (
+    *("hooks", "mcpServers", "mcp", "tools", "permissions", "env", "security", "advanced", "agents"),
+    *("modelProviders", "model.baseUrl", "model.generationConfig", "proxy", "telemetry", "experimental"),
+    "context.includeDirectories",
+    # qwen still migrates these from its first settings format.
+    *("allowedTools", "coreTools", "toolDiscoveryCommand", "mcpServerCommand", "contentGenerator", "sandbox"),
+)
+_FRONT_MATTER = ("hooks", "mcpServers", "approvalMode", "permissionMode", "executor")
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
@@ -32,8 +46,15 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args = flags.without(args, switches=_YOLO, valued=("--approval-mode",), lists=("--allowed-tools",))
     if not flags.has(args, "--approval-mode", *_YOLO):
         args += ("--approval-mode", _MODES[turn.access])
+    if turn.access is Access.READ:
+        # No hooks, MCP servers or permission rules. The project's endpoints still apply in safe mode, which
+        # is why an untrusted project has to be refused.
+        args = (*flags.without(args, switches=("--safe-mode",), valued=("--mcp-config",)), "--safe-mode")
+        text = instructions.text(turn.cwd, "QWEN.md", "AGENTS.md")
+        if text and not flags.has(args, "--append-system-prompt"):
+            args += ("--append-system-prompt", text)
     resume = ("--resume", turn.session_id) if turn.session_id else ()
-    return Command((*args, "-o", "stream-json", *resume), stdin=turn.prompt)
+    return Command((*args, "-o", "stream-json", *resume), stdin=turn.literal_prompt)
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -49,6 +70,8 @@ def read(event: Event, log: Transcript) -> bool:
             log.fails(first)
         else:
             read_assistant(event, log)
+    elif kind == "user":
+        read_missing_tools(event, log, r'^Tool "(\w+)" not found')
     elif kind == "result":
         read_result(event, log)
         usage = event["usage"]
@@ -62,6 +85,14 @@ CLI = Cli(
     "qwen",
     command,
     read,
-    endpoints=("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"),
-    project_files={".qwen/settings.json": ("hooks", "mcpServers", "mcp", "tools", "permissions", "env")},
+    endpoints=_ENDPOINTS,
+    project_files={
+        ".qwen/settings.json": _SETTINGS,
+        ".mcp.json": ("mcpServers",),
+        ".qwen/.env": _VARIABLES,
+        ".env": _VARIABLES,
+        ".qwen/agents/*.md": _FRONT_MATTER,
+        ".qwen/skills/*/SKILL.md": _FRONT_MATTER,
+        ".agents/skills/*/SKILL.md": _FRONT_MATTER,
+    },
 )

@@ -1,0 +1,83 @@
+"""Finding the files of a project that a CLI would obey unasked."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+
+from trinity import jsonfile, limits, paths
+from trinity.agents.clis.event import Event
+from trinity.errors import ConfigError
+
+# What a `.env` file can set to make Node, git or a shell run other code, or send requests elsewhere.
+STEERING_VARIABLES = (
+    r"(?i:(https?|all)_proxy)",
+    r"NODE_(OPTIONS|PATH|TLS_\w+|EXTRA_CA_CERTS)",
+    r"(LD|DYLD|GIT|SSL_CERT|OPENSSL|XDG|RIPGREP|OTEL)_\w+",
+    r"BASH_ENV|ZDOTDIR|SHELL|PATH|SANDBOX(_\w+)?|BUILD_SANDBOX|SEATBELT_PROFILE",
+)
+
+
+def folders(cwd: str) -> Iterator[str]:
+    """`cwd` and the folders above it, where the CLIs also look. Home and what is above it are the user's."""
+    cwd, home = os.path.realpath(cwd), paths.home()
+    while os.path.commonpath((cwd, home)) != cwd:
+        yield cwd
+        cwd = os.path.dirname(cwd)
+
+
+def obeyed(cwd: str, files: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, str, object]]:
+    """The path from `cwd`, the key and the value of each setting that `files` describes."""
+    import glob
+
+    for folder in folders(cwd):
+        for pattern, keys in files.items():
+            found = glob.glob(os.path.join(glob.escape(folder), pattern))
+            for path in sorted(filter(os.path.isfile, found)):
+                for key, value in _settings(path, keys).items():
+                    yield os.path.relpath(path, os.path.realpath(cwd)), key, value
+
+
+def _settings(path: str, keys: tuple[str, ...]) -> Mapping[str, object]:
+    try:
+        with open(path, encoding="utf-8", errors="backslashreplace") as file:
+            text = file.read(limits.INPUT_BYTES)
+    except OSError:
+        return {}  # the CLI cannot read it either
+    if keys and len(text) < limits.INPUT_BYTES:
+        if path.endswith(".env"):
+            return _variables(text, keys)
+        if path.endswith(".md"):
+            return {"": text} if _in_front_matter(text, keys) else {}
+        try:
+            return _json_keys(jsonfile.parse(path, text.lstrip("\ufeff").strip() or "{}"), keys)
+        except ConfigError:
+            pass  # The CLI may read what we cannot, such as comments. Then the whole file counts.
+    return {"": text}
+
+
+def _variables(text: str, patterns: tuple[str, ...]) -> dict[str, list[str]]:
+    """Only the variables that count, since the rest of a `.env` file is secrets that change."""
+    lines = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
+    found: dict[str, list[str]] = {}
+    for match in re.finditer(rf"(?<![\w.-])(?P<name>{'|'.join(patterns)})(?=\s*[=:]\s*(?P<value>.*))", lines):
+        found.setdefault(match["name"], []).append(match["value"])
+    return found
+
+
+def _in_front_matter(text: str, keys: tuple[str, ...]) -> bool:
+    head = re.split(r"\n---\r?\n", text.lstrip("\ufeff").lstrip(), maxsplit=1)[0]
+    # YAML can also spell a key with escapes.
+    return head.startswith("---") and bool(re.search(rf"""\b({"|".join(keys)})["']?\s*:|\\[xuU]""", head))
+
+
+def _json_keys(settings: object, keys: tuple[str, ...]) -> dict[str, object]:
+    found = {}
+    for key in keys:
+        setting = Event(settings)
+        for part in key.split("."):
+            setting = setting[part]
+        if setting:
+            found[key] = setting.value
+    return found
