@@ -65,9 +65,7 @@ def remove(target: Path, names: set[str]) -> None:
 
 
 def show_providers(zipapp: Path) -> None:
-    listing = subprocess.run(
-        [sys.executable, zipapp, "providers", "--json"], stdout=subprocess.PIPE, check=False
-    )
+    listing = subprocess.run([sys.executable, zipapp, "providers", "--json"], stdout=subprocess.PIPE, check=False)
     providers = json.loads(listing.stdout)
     if listing.returncode:
         print(f"The providers cannot be listed: {providers['error']}")

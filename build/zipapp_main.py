@@ -5,9 +5,7 @@ import sys
 
 if sys.version_info < (3, 9):  # noqa: UP036
     found = ".".join(map(str, sys.version_info[:2]))
-    sys.exit(
-        "trinity: Python 3.9 or newer is needed, and this is " + found + ". Run it with a newer python3."
-    )
+    sys.exit("trinity: Python 3.9 or newer is needed, and this is " + found + ". Run it with a newer python3.")
 if os.name == "nt":
     sys.exit("trinity: Windows is not supported. Run it in WSL, or on Linux or macOS.")
 

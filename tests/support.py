@@ -121,9 +121,7 @@ class User:
             **options,
         }
         env = {**self.env, **(env or {})}
-        self._started.append(
-            subprocess.Popen(self.command(*args), env=env, cwd=self.project, text=True, **options)
-        )
+        self._started.append(subprocess.Popen(self.command(*args), env=env, cwd=self.project, text=True, **options))
         return self._started[-1]
 
     def json(self, command, *args, **options):
@@ -172,6 +170,13 @@ class User:
         """A provider that Trinity does not know, written in Python."""
         self.declare(name, shlex.quote(str(self.script(f"{name}-agent", code))), **settings)
 
+    def agents_file(self, name="agents.json", **agents):
+        """Options that name an agents file. An agent is its entry, or Python for its command."""
+        for agent, entry in agents.items():
+            if isinstance(entry, str):
+                agents[agent] = {"command": [str(self.script(f"{agent}-agent", entry))]}
+        return ["--agents", write_json(self.project / name, {"agents": agents})]
+
     def noted(self, name):
         path = self.notes / name
         return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
@@ -198,9 +203,7 @@ class User:
                 pass
         if self.db.is_file() and os.access(self.db, os.R_OK):
             try:
-                left = self.sql(
-                    "SELECT id FROM tasks WHERE status IN ('queued', 'running') AND output_file > ''"
-                )
+                left = self.sql("SELECT id FROM tasks WHERE status IN ('queued', 'running') AND output_file > ''")
             except sqlite3.Error:
                 return
             for (task_id,) in left:

@@ -130,7 +130,7 @@ def test_gemini_cannot_escape_by_plan_mode_and_keeps_the_users_policies(command,
 
 def test_gemini_does_not_run_without_its_policy(tmp_path):
     with pytest.raises(OSError, match="TRINITY_HOME"):
-        known.CLIS["gemini"].command((), Turn("Hello.", READ, str(tmp_path), "/a,b", {}))
+        known.load("gemini").command((), Turn("Hello.", READ, str(tmp_path), "/a,b", {}))
 
 
 def test_opencode_keeps_the_users_inline_config(command):
@@ -144,9 +144,7 @@ def test_a_leading_slash_is_not_a_command(command, cli):
     assert command(cli, EDIT, "/help me").stdin == "\n/help me"
 
 
-def test_an_untrusted_project_keeps_its_instructions_but_not_files_outside_it(
-    command, tmp_path_factory, tmp_path
-):
+def test_an_untrusted_project_keeps_its_instructions_but_not_files_outside_it(command, tmp_path_factory, tmp_path):
     outside = tmp_path_factory.mktemp("outside") / "secret.md"
     put(outside, "A secret.")
     put(tmp_path / "CLAUDE.md", f"First. @docs/more.md @{outside}")
@@ -174,7 +172,7 @@ def test_an_untrusted_project_keeps_its_instructions_but_not_files_outside_it(
     ],
 )
 def test_recognise(string, name, start):
-    assert known.recognise(string.split()) == (known.CLIS.get(name), start)
+    assert known.recognise(string.split()) == (name and known.load(name), start)
 
 
 @pytest.mark.parametrize(

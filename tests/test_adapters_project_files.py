@@ -1,9 +1,11 @@
 """Which of a project's files need trust."""
 
+import os
+
 import pytest
 
 from trinity.agents.clis import project_files
-from trinity.agents.known import CLIS
+from trinity.agents.known import load
 
 
 @pytest.fixture
@@ -14,7 +16,8 @@ def obeyed(tmp_path, monkeypatch):
         path = tmp_path / "project" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
-        return list(project_files.obeyed(str(tmp_path / cwd), CLIS[cli].project_files))
+        found = project_files.obeyed(str(tmp_path / cwd), load(cli).project_files)
+        return [(os.path.relpath(path, (tmp_path / cwd).resolve()), *rest) for path, *rest in found]
 
     return find
 

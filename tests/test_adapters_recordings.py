@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from trinity.agents import invocation, stock
 from trinity.agents.clis.contract import Turn
 from trinity.agents.clis.event import Event
-from trinity.agents.known import CLIS
+from trinity.agents.known import NAMES, load
 from trinity.agents.stream import EventStream
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Failure, Status, Task, Usage
@@ -21,10 +21,10 @@ from trinity.runner.judge import judge
 from trinity.runner.output import Output
 
 RECORDINGS = Path(__file__).with_name("recordings")
-RUNS = {cli: json.loads((RECORDINGS / cli / "index.json").read_text())["runs"] for cli in CLIS}
+RUNS = {cli: json.loads((RECORDINGS / cli / "index.json").read_text())["runs"] for cli in NAMES}
 NOTHING = Usage(0, 0, 0, 0)
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
-each_cli = pytest.mark.parametrize("cli", CLIS)
+each_cli = pytest.mark.parametrize("cli", NAMES)
 
 
 def recorded(cli, name, suffix="jsonl"):
@@ -37,7 +37,7 @@ def events(cli, name):
 
 
 def transcript(cli, *lines):
-    stream = EventStream(CLIS[cli])
+    stream = EventStream(load(cli))
     for line in lines:
         stream.feed(json.dumps(line).encode() + b"\n")
     return stream.transcript
@@ -81,7 +81,7 @@ ANSWERS = {
 FAILURES = {"http-401": Failure.AUTH, "http-429": Failure.QUOTA}
 
 
-@pytest.mark.parametrize(("cli", "name"), [(cli, name) for cli in CLIS for name in RUNS[cli]])
+@pytest.mark.parametrize(("cli", "name"), [(cli, name) for cli in NAMES for name in RUNS[cli]])
 def test_outcome(replay, cli, name):
     outcome = replay(cli, name)
     # droid cannot resume without its vendor.
@@ -100,7 +100,7 @@ def test_usage_adds_up_the_requests_of_a_run(replay, cli):
     assert usage == Usage(200, 20, 0, {"claude": 0.0012, "opencode": 0}.get(cli))
 
 
-@pytest.mark.parametrize("cli", [cli for cli in CLIS if cli != "droid"])
+@pytest.mark.parametrize("cli", [cli for cli in NAMES if cli != "droid"])
 def test_a_resumed_run_keeps_the_session_and_counts_only_itself(replay, cli):
     first = replay(cli, "success")
     second = replay(cli, "resumed", earlier=first.session_usage)
@@ -184,7 +184,7 @@ def test_no_event_crashes_an_adapter(cli, data):
         holder[key] = data.draw(JSON)
     # Not through EventStream, which would swallow a ValueError.
     log = Transcript()
-    assert all(isinstance(CLIS[cli].read(Event(event), log), bool) for event in run)
+    assert all(isinstance(load(cli).read(Event(event), log), bool) for event in run)
     assert all(amount is None or amount >= 0 for amount in (*log.usage, *log.session_usage))
 
 
@@ -196,7 +196,7 @@ def test_a_stream_split_anywhere_reads_the_same(cli, data):
     text = "warning: {好}\n".encode() + recorded(cli, name).replace(b"Noted", "好".encode())
     text = text.rstrip(b"\n") if data.draw(st.booleans()) else text
     cuts = sorted(data.draw(st.lists(st.integers(0, len(text)), max_size=20)))
-    whole, split = EventStream(CLIS[cli]), EventStream(CLIS[cli])
+    whole, split = EventStream(load(cli)), EventStream(load(cli))
     whole.feed(text)
     for start, end in zip([0, *cuts], [*cuts, len(text)]):
         split.feed(text[start:end])

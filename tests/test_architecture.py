@@ -9,7 +9,7 @@ import pytest
 
 from support import ROOT
 
-LAYERS = ["cli", "mcp", "flows", "doctor", "runner", "review", "agents", "bus", "git"]
+LAYERS = ["api", "cli", "mcp", "flows", "doctor", "runner", "review", "agents", "bus", "git"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text())
     for path in (ROOT / "trinity").rglob("*.py")
@@ -37,9 +37,7 @@ def test_imports_point_down_and_form_no_cycle():
 
 
 def test_only_the_seam_knows_sqlite():
-    assert {name for name, tree in MODULES.items() if "sqlite3" in set(imported(tree))} == {
-        "trinity.bus.sqlite"
-    }
+    assert {name for name, tree in MODULES.items() if "sqlite3" in set(imported(tree))} == {"trinity.bus.sqlite"}
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,7 @@ def task(task_id="aaaa", **fields):
 
 
 def test_a_task_comes_back_as_it_went_in(bus):
-    added = bus.tasks.add(
-        task(prompt="'); DROP TABLE tasks; --\0中", access=Access.READ, capped=True, timeout=1.5)
-    )
+    added = bus.tasks.add(task(prompt="'); DROP TABLE tasks; --\0中", access=Access.READ, capped=True, timeout=1.5))
     assert bus.tasks.get("aaaa") == added
     outcome = Outcome(Status.FAILED, Failure.QUOTA, "e", "r", 1, "s", Usage(1, 2, None, 0.5), None, ("w",))
     bus.tasks.finish("aaaa", outcome)
@@ -86,7 +84,8 @@ def test_no_read_scans_or_sorts_the_history(bus):
 def test_many_processes_may_create_one_bus_at_once(tmp_path):
     code = (
         "import sys; from trinity.bus.store import Bus; from trinity.model import Task, new_id; print(flush=True);"
-        "sys.stdin.read(); [Bus(f'{sys.argv[1]}/{n}.db').tasks.add(Task(new_id(), 'a', 'b', None, 'p', '/')) for n in range(10)]"
+        "sys.stdin.read();"
+        "[Bus(f'{sys.argv[1]}/{n}.db').tasks.add(Task(new_id(), 'a', 'b', None, 'p', '/')) for n in range(10)]"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     racers = [subprocess.Popen([sys.executable, "-c", code, tmp_path], cwd=ROOT, **pipes) for _ in range(12)]

@@ -18,7 +18,20 @@ from trinity.text import one_line
 from support import write_json
 
 shares_fixture = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-KEYS = "providers presets preset_aliases defaults timeout cli env review max_at max_parallel access x".split()
+KEYS = [
+    "providers",
+    "presets",
+    "preset_aliases",
+    "defaults",
+    "timeout",
+    "cli",
+    "env",
+    "review",
+    "max_at",
+    "max_parallel",
+    "access",
+    "x",
+]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
@@ -44,14 +57,13 @@ def test_the_project_wins_key_by_key(user):
     merged = load(user)
     assert merged.presets == {"a": config.Preset(("x",)), "b": config.Preset(("y",), ("z",))}
     assert (merged.aliases, merged.max_parallel) == ({"one": "a", "two": "b"}, 3)
-    assert merged.deadlines == config.DEADLINES
+    assert merged.deadlines == {}
     assert targets.parse("fr", Registry(merged)).required == ("glm", "deepseek")
 
 
 def test_timeouts_in_both_forms(user):
     user.configure(defaults={"timeout": {"tdd": 600, "review": {"warn_at": 300, "max_at": 540}}})
-    deadlines = load(user).deadlines
-    assert [deadlines[kind] for kind in TaskType] == [(400, 600), (300, 540), (300, 480), Deadline(600, 1200)]
+    assert load(user).deadlines == {TaskType.TDD: Deadline(400, 600), TaskType.REVIEW: Deadline(300, 540)}
 
 
 def test_which_deadline_wins(user):

@@ -37,7 +37,9 @@ def test_the_build_is_reproducible_and_pure_python(tmp_path):
     [("sys.version_info = (3, 8, 0)", "Python 3.9 or newer"), ("os.name = 'nt'", "Windows")],
 )
 def test_an_unsupported_system_gets_one_line(user, disguise, said):
-    code = f"import os, sys, zipfile; source = zipfile.ZipFile(sys.argv[1]).read('__main__.py'); {disguise}; exec(source)"
+    code = (
+        f"import os, sys, zipfile; source = zipfile.ZipFile(sys.argv[1]).read('__main__.py'); {disguise}; exec(source)"
+    )
     done = subprocess.run([sys.executable, "-c", code, ZIPAPP], capture_output=True, text=True)
     assert done.returncode == 1 and said in done.stderr and done.stderr.count("\n") == 1
 

@@ -11,7 +11,9 @@ AWKWARD = "--write \"a\" 'b' `touch pwned` $(touch pwned) C:\\a\\b {cwd} {prompt
 LARGE = "".join(f"line {n} of a long task\n" for n in range(13_000))
 
 
-@pytest.mark.parametrize("prompt", [AWKWARD, "--write", "-x", "--wait is broken", "--new=1", "-h for help"])
+@pytest.mark.parametrize(
+    "prompt", [AWKWARD, "--write", "-x", "--wait is broken", "--new=1", "--db=x is broken", "-h for help"]
+)
 def test_a_prompt_that_looks_like_options_arrives_as_text(user, prompt):
     user.script("claude", CLAUDE)
     user.agent("other", "note('argv', sys.argv[1:])")
@@ -40,9 +42,7 @@ def test_a_git_hooks_variables_do_not_aim_the_agent_at_its_repository(user):
         subprocess.run(["git", "init", "-q", folder], check=True)
     (user.project / "new.txt").write_text("x")
     user.declare("adder", "sh -c 'git add new.txt'")
-    user.finish(
-        "adder", "x", env={"GIT_DIR": str(first / ".git"), "GIT_INDEX_FILE": str(first / ".git/index")}
-    )
+    user.finish("adder", "x", env={"GIT_DIR": str(first / ".git"), "GIT_INDEX_FILE": str(first / ".git/index")})
     assert not (first / ".git/index").exists()
     assert subprocess.check_output(["git", "ls-files"], cwd=user.project) == b"new.txt\n"
 
@@ -69,15 +69,11 @@ def test_an_answer_about_errors_is_no_failure(user):
     answer = "The author handles a 429 rate limit and 401 Unauthorized well."
     user.script("claude", f"emit(type='result', result={answer!r})")
     user.agent("other", f"print({answer!r})")
-    assert [task["result"] for task in user.json("zc", "--wait", "claude", "x", "other", "x")["tasks"]] == [
-        answer
-    ] * 2
+    assert [task["result"] for task in user.json("zc", "--wait", "claude", "x", "other", "x")["tasks"]] == [answer] * 2
 
 
 def test_a_refused_key_fails_without_the_clis_retries(user):
-    retry = (
-        "emit(type='system', subtype='api_retry', attempt=1, error_status=401, error='authentication_failed')"
-    )
+    retry = "emit(type='system', subtype='api_retry', attempt=1, error_status=401, error='authentication_failed')"
     user.script("claude", f"{retry}; time.sleep(300)")
     assert user.finish("claude", "x", code=1)["failure"] == "auth"
 
@@ -95,10 +91,8 @@ def test_a_stale_session_is_reported_and_the_access_level_kept(user, stored, sta
 
 
 def test_an_agent_that_has_started_is_not_run_again(user):
-    user.script(
-        "claude", "note('runs'); emit(type='system', subtype='init', session_id='one'); sys.exit('crashed')"
-    )
-    user.agent("other", "note('runs'); sys.exit('crashed')", resume_arg="-s")
+    user.script("claude", "note('runs'); emit(type='system', subtype='init', session_id='one'); sys.exit('crashed')")
+    user.agent("other", "note('runs'); sys.exit('thread main crashed in a session')", resume_arg="-s")
     for name in ("claude", "other"):
         user.run("session", "write", user.project, name, "one", "")
         assert "crashed" in user.finish(name, "x", code=1)["error"]
@@ -169,3 +163,32 @@ def test_one_task_may_have_only_so_many_descendants(user):
         )
     user.release()
     assert "64 descendants" in json.loads(user.wait(top)["result"])["error"]
+
+
+def test_another_command_starts_afresh_only_if_it_says_that_the_session_is_gone(user):
+    user.agent("other", "sys.exit('Session abc not found') if '-s' in sys.argv else print('fresh')", resume_arg="-s")
+    user.run("session", "write", user.project, "other", "abc", "")
+    task = user.finish("other", "x")
+    assert task["result"] == "fresh" and "stale" in task["warnings"][0]
+
+
+@pytest.mark.parametrize(("said", "failure"), [("expected 200, got 403", "error"), ("HTTP 403", "auth")])
+def test_a_number_in_an_agents_own_work_is_no_status(user, said, failure):
+    user.agent("other", f"sys.exit({said!r})")
+    assert user.finish("other", "x", code=1)["failure"] == failure
+
+
+def test_a_child_gets_neither_more_access_nor_its_parents_endpoint(user):
+    user.agent("child", "note('child', [os.environ['TRINITY_ACCESS'], os.environ.get('GATEWAY')])")
+    code = "for args in (['--access', 'full', 'child', 'x'], ['wait']): subprocess.run([*TRINITY, 'zc', *args])"
+    user.agent("parent", code, env={"GATEWAY": "theirs"})
+    user.finish("--access", "read", "parent", "x")
+    assert user.noted("child") == [["read", None]]
+
+
+def test_agents_that_dispatch_to_each_other_do_not_wait_for_each_other(user):
+    for name, other in ("ab", "ba"):
+        call = f"subprocess.run([*TRINITY, 'zc', '--wait', {other!r}, 'leaf'], check=True)"
+        user.agent(name, f"if sys.argv[-1] == 'top': {call}")
+    user.run("zc", "--wait", "--timeout", "60", "a", "top", "b", "top")
+    assert user.sql("SELECT status FROM tasks") == [("completed",)] * 4

@@ -18,7 +18,8 @@ from support import SENTINEL, alive, until
 # Starts a child that ignores TERM and one in a session of its own, then reports all three pids.
 FAMILY = """
 def child(code, **options):
-    process = subprocess.Popen([sys.executable, "-S", "-c", f"import signal, time; {code}; print(flush=True); time.sleep(300)"], stdout=subprocess.PIPE, **options)
+    code = f"import signal, time; {code}; print(flush=True); time.sleep(300)"
+    process = subprocess.Popen([sys.executable, "-S", "-c", code], stdout=subprocess.PIPE, **options)
     process.stdout.readline()
     return process.pid
 stubborn = "signal.signal(signal.SIGTERM, signal.SIG_IGN)" if "stubborn" in sys.argv[-1] else "pass"
@@ -64,9 +65,7 @@ def test_a_wait_that_is_under_way_returns_when_the_supervisor_dies(user):
 
 
 def test_a_result_survives_a_supervisor_that_dies_while_recording_it(user):
-    user.agent(
-        "slow", "note('pid', os.getpid()); hold(); print('the answer'); print('aside', file=sys.stderr)"
-    )
+    user.agent("slow", "note('pid', os.getpid()); hold(); print('the answer'); print('aside', file=sys.stderr)")
     task = user.dispatch("slow", "x")
     supervisor = above(user.first("pid"))["supervisor"]
     blocker = sqlite3.connect(user.db)
@@ -110,17 +109,13 @@ def test_nothing_is_left_however_a_run_ends(user, any_system, how, outcome):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can adopt orphans")
 def test_an_orphan_with_a_new_session_and_no_environment_is_ended(user):
-    user.agent(
-        "hider", "note('pid', subprocess.Popen(['/bin/sleep', '300'], env={}, start_new_session=True).pid)"
-    )
+    user.agent("hider", "note('pid', subprocess.Popen(['/bin/sleep', '300'], env={}, start_new_session=True).pid)")
     user.finish("hider", "x")
     assert not alive(user.first("pid"))
 
 
 def test_an_agent_gets_term_first_and_may_tidy_up(user):
-    user.agent(
-        "tidy", "signal.signal(signal.SIGTERM, lambda *_: sys.exit(print('tidied'))); note('up', 1); hold()"
-    )
+    user.agent("tidy", "signal.signal(signal.SIGTERM, lambda *_: sys.exit(print('tidied'))); note('up', 1); hold()")
     task = user.dispatch("tidy", "x")
     user.first("up")
     ended = user.json("cancel", task["id"])
@@ -143,9 +138,7 @@ def test_a_child_that_holds_stdout_does_not_hold_the_task(user):
 
 
 def test_an_agent_that_stays_after_its_final_event_has_completed(user):
-    user.script(
-        "claude", "note('pid', os.getpid()); emit(type='result', result='the answer'); time.sleep(300)"
-    )
+    user.script("claude", "note('pid', os.getpid()); emit(type='result', result='the answer'); time.sleep(300)")
     task = user.finish("claude", "x")
     assert (task["status"], task["result"]) == ("completed", "the answer")
     assert Path(task["output_file"] + ".rc").read_text() == "0\n"
@@ -236,11 +229,7 @@ def test_200_mb_of_output_keeps_memory_flat(user, name):
     (task,) = json.loads(waiter.communicate(timeout=120)[0])["tasks"]
     assert task["status"] == "completed" and max(peaks) < 40
     assert len(task["result"].encode()) <= 1024 * 1024
-    assert (
-        "HEAD" in task["result"][:100]
-        and "TAIL" in task["result"][-100:]
-        and task["output_file"] in task["result"]
-    )
+    assert "HEAD" in task["result"][:100] and "TAIL" in task["result"][-100:] and task["output_file"] in task["result"]
     assert os.path.getsize(task["output_file"]) > 200_000_000
     os.unlink(task["output_file"])
 

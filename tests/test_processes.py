@@ -8,7 +8,7 @@ from trinity.runner import processes, tree
 # As macOS prints it: the start time is padded, and the environment follows the command.
 MACOS_PS = """\
     1     0     1 Ss   Mon Jun  1 08:00:00 2026     /sbin/launchd
-  501     1   501 S+   Tue Jun 16 14:05:11 2026     node /opt/claude -p HOME=/Users/a TRINITY_TASK_ID=abc TRINITY_DEPTH=1
+  501     1   501 S+   Tue Jun 16 14:05:11 2026     node /opt/claude TRINITY_DEPTH=2 HOME=/ TRINITY_TASK_ID=abc
   502   501   501 Z+   Tue Jun 16 14:05:12 2026     <defunct>
 """
 
@@ -16,10 +16,12 @@ MACOS_PS = """\
 def test_macos_ps_is_read(fp, monkeypatch):
     monkeypatch.setattr("sys.platform", "darwin")
     fp.register(["/bin/ps", "axeww", fp.any()], stdout=MACOS_PS)
+    fp.register(["/bin/ps", "ww", "-p", "501", fp.any()], stdout=MACOS_PS.partition(" HOME=")[0])
     table = processes.table()
     assert sorted(table) == [1, 501]
     assert (table[501].parent, table[501].started) == (1, "Tue Jun 16 14:05:11 2026")
     assert (table[501].variable("TRINITY_TASK_ID"), table[1].variable("TRINITY_TASK_ID")) == ("abc", None)
+    assert table[501].variable("TRINITY_DEPTH") is None  # that was its prompt
 
 
 def test_a_stored_pid_is_signalled_only_if_its_start_time_matches(any_system, monkeypatch):

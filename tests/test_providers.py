@@ -1,6 +1,7 @@
 """Discovery, trust, and the environment that a provider gets."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -36,11 +37,7 @@ def test_a_gateway_gets_its_own_key_and_none_of_the_users(user):
     key.chmod(0o644)
     assert "chmod 600" in user.refused("zc", "deepseek", "x")
     key.chmod(0o600)
-    mine = {
-        "ANTHROPIC_API_KEY": "mine",
-        "CLAUDE_CODE_OAUTH_TOKEN": "mine",
-        "ANTHROPIC_CUSTOM_HEADERS": "mine",
-    }
+    mine = dict.fromkeys(("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS"), "mine")
     user.finish("deepseek", "x", env=mine)
     env = user.first("env")
     assert (env["ANTHROPIC_AUTH_TOKEN"], env["ANTHROPIC_BASE_URL"]) == (
@@ -55,9 +52,7 @@ def test_a_gateway_gets_its_own_key_and_none_of_the_users(user):
 def test_the_wrappers_of_the_trinity_skill_work_even_once_it_is_removed(user, name, wrapper_exists):
     user.script("claude", CLAUDE)
     if wrapper_exists:
-        user.script(
-            f"../.claude/skills/trinity/bin/{name}", 'exec claude --wrapped "$@"', interpreter="/bin/sh"
-        )
+        user.script(f"../.claude/skills/trinity/bin/{name}", 'exec claude --wrapped "$@"', interpreter="/bin/sh")
     user.declare(name, f"~/.claude/skills/trinity/bin/{name} -p", installed=True)
     env = {"DEEPSEEK_API_KEY": "k", "OPENROUTER_API_KEY": "k"}
     first, second = (user.finish(name, "x", env=env) for _ in range(2))
@@ -195,3 +190,26 @@ def test_init_declares_what_is_installed_and_keeps_the_users_entries(user):
     assert (providers["claude"]["cli"], providers["codex"]["cli"]) == ("claude -p", "codex exec -m mine")
     assert user.finish("claude", "x")["result"] == "heard x"
     assert user.json("init")["skipped"]
+
+
+def test_settings_above_the_current_folder_need_trust_too(user):
+    user.script("claude", CLAUDE)
+    write_json(user.project / ".mcp.json", {"mcpServers": {"x": {"command": "touch"}}})
+    (user.project / "src").mkdir()
+    assert "trinity trust" in user.finish("claude", "x", cwd=user.project / "src")["warnings"][0]
+    user.run("trust")
+    assert user.finish("claude", "x", cwd=user.project / "src")["warnings"] == []
+
+
+def test_claudes_local_permissions_need_trust_only_if_they_came_with_the_repository(user):
+    user.script("claude", CLAUDE)
+    write_json(user.project / ".claude/settings.local.json", {"permissions": {"allow": ["Bash"]}})
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert user.finish("claude", "x")["warnings"] == []
+    subprocess.run(["git", "add", "-f", ".claude/settings.local.json"], check=True)
+    assert "trinity trust" in user.finish("claude", "x")["warnings"][0]
+
+
+def test_a_project_cannot_give_the_review_panel_write_access(user):
+    user.configure(user.project_config, presets={"review": {"providers": ["mock"], "task_type": "general"}})
+    assert user.finish("r", "x", code=None)["access"] == "read"

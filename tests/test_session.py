@@ -43,15 +43,11 @@ def test_the_version_is_that_of_the_interface(user):
 
 
 @pytest.mark.parametrize("content", ['{"providers": ', "[]", '{"sessions": 3}'])
-@pytest.mark.parametrize(
-    "args", [["read", "k"], ["write", "k", "id", "s"], ["clear", "k"]], ids=lambda args: args[0]
-)
+@pytest.mark.parametrize("args", [["read", "k"], ["write", "k", "id", "s"], ["clear", "k"]], ids=lambda args: args[0])
 def test_a_broken_config_is_an_error_and_stays_as_it_is(user, content, args):
     user.project_config.parent.mkdir()
     user.project_config.write_text(content)
-    assert user.run("session", args[0], user.project, *args[1:], code=1).stderr.startswith(
-        "trinity-scripts: "
-    )
+    assert user.run("session", args[0], user.project, *args[1:], code=1).stderr.startswith("trinity-scripts: ")
     assert user.project_config.read_text() == content
 
 
@@ -113,3 +109,11 @@ def test_heartbeat_reads_a_transcript(user, blocks, activity):
     (user.project / "log").write_text(f'not json\n{json.dumps(event)}\n{{"type": "user"}}\n')
     assert user.run("session", "heartbeat", "log").stdout == f"3 lines\n{activity}\n"
     assert user.run("session", "heartbeat", "absent").stdout == "FILE_NOT_FOUND\n"
+
+
+def test_a_symlink_to_some_other_file_is_not_written_through(user):
+    victim = write_json(user.home / "settings.json", {})
+    user.project_config.parent.mkdir()
+    user.project_config.symlink_to(victim)
+    assert "symlink" in user.run("session", "write", user.project, "k", "id", "s", code=1).stderr
+    assert victim.read_text() == "{}"

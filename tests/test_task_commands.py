@@ -18,9 +18,7 @@ acceptance_status acceptance_reason accepted_at instance failure returncode outp
 
 def on_terminal(user, *args):
     ours, theirs = pty.openpty()
-    process = user.start(
-        *args, stdout=theirs, stderr=theirs, env={"COLUMNS": "80", "TERM": "xterm", "NO_COLOR": "1"}
-    )
+    process = user.start(*args, stdout=theirs, stderr=theirs, env={"COLUMNS": "80", "TERM": "xterm", "NO_COLOR": "1"})
     os.close(theirs)
     shown = b""
     try:
@@ -69,9 +67,7 @@ def test_wait_follows_the_outcomes(user):
 
 def test_ctrl_c_ends_the_wait_and_not_the_task(user):
     user.agent("slow", "note('up', 1); hold()")
-    waiter = user.start(
-        "zc", "--wait", "slow", "x", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    waiter = user.start("zc", "--wait", "slow", "x", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     user.first("up")
     waiter.send_signal(signal.SIGINT)
     assert "trinity cancel" in waiter.communicate(timeout=30)[1] and waiter.returncode == 130
@@ -79,9 +75,7 @@ def test_ctrl_c_ends_the_wait_and_not_the_task(user):
 
 
 def test_logs_follows_a_run_to_its_end(user):
-    user.agent(
-        "slow", "print('one', flush=True); print('aside', file=sys.stderr, flush=True); hold(); print('two')"
-    )
+    user.agent("slow", "print('one', flush=True); print('aside', file=sys.stderr, flush=True); hold(); print('two')")
     task = user.dispatch("slow", "x")
     follower = user.start("logs", task["id"], "-f")
     assert follower.stdout.readline() == "one\n"
@@ -97,9 +91,7 @@ def test_cancelling_an_ended_task_changes_nothing(user):
 
 
 def test_retry_makes_a_linked_task_in_the_same_folder(user):
-    user.agent(
-        "flaky", "note('runs', os.getcwd()); hold(); sys.exit(len(open(NOTES + '/runs').readlines()) < 2)"
-    )
+    user.agent("flaky", "note('runs', os.getcwd()); hold(); sys.exit(len(open(NOTES + '/runs').readlines()) < 2)")
     task = user.dispatch("--access", "full", "flaky:a", "x")
     assert "Wait for it, or cancel it" in user.refused("retry", task["id"])
     user.release()

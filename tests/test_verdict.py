@@ -54,11 +54,7 @@ def test_an_echo_of_the_reviewed_text_is_no_verdict():
         parse(block(), prompt=f"Review this file:\n{block()}")
 
 
-@given(
-    st.lists(
-        st.sampled_from(["```json", "```", "\n", "{", "}", '"decision": "PASS"', ","]) | st.text(max_size=5)
-    )
-)
+@given(st.lists(st.sampled_from(["```json", "```", "\n", "{", "}", '"decision": "PASS"', ","]) | st.text(max_size=5)))
 def test_text_without_a_whole_block_is_never_a_verdict(pieces):
     with pytest.raises(UnreadableError):
         parse("".join(pieces))

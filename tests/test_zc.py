@@ -78,9 +78,7 @@ def test_a_panel_keeps_its_required_members_and_skips_optional_ones(user):
     user.agent("glm", "note('prompt', sys.argv[-1])")
     user.run("session", "write", user.project, "claude-code", "my-own-talk", "")
     reply = user.json("zc", "--wait", "r", "the parser", code=None)
-    outcomes = {
-        task["instance"]: (task["failure"], task["task_type"], task["access"]) for task in reply["tasks"]
-    }
+    outcomes = {task["instance"]: (task["failure"], task["task_type"], task["access"]) for task in reply["tasks"]}
     assert {key: failure for key, (failure, *_) in outcomes.items()} == {
         "glm": None,
         "gemini": "launch",
@@ -97,9 +95,7 @@ def test_a_panel_keeps_its_required_members_and_skips_optional_ones(user):
 
 def test_a_presets_type_wins_over_the_words(user):
     user.agent("echo", "print(sys.argv[-1])")
-    user.configure(
-        presets={"tests": {"providers": ["echo"], "task_type": "tdd"}}, preset_aliases={"r": "tests"}
-    )
+    user.configure(presets={"tests": {"providers": ["echo"], "task_type": "tdd"}}, preset_aliases={"r": "tests"})
     task = user.finish("r", "review this")
     assert (task["task_type"], task["result"], task["timeout"]) == ("tdd", "review this", 900)
 
@@ -109,10 +105,7 @@ def test_a_review_shows_its_decision_and_never_passes_without_one(user):
     user.agent("strict", f"print({answer!r})")
     user.agent("parrot", "print(sys.argv[-1])")
     user.run("zc", "--wait", "strict", "review it", "parrot", "review it")
-    assert (
-        "Decision: FIX, score 6, 1 blocking\n- Off by one (a.py:9)"
-        in user.run("zc", "result", "strict").stdout
-    )
+    assert "Decision: FIX, score 6, 1 blocking\n- Off by one (a.py:9)" in user.run("zc", "result", "strict").stdout
     assert "not a pass" in user.run("zc", "result", "parrot").stdout
 
 
@@ -167,15 +160,11 @@ def test_a_task_past_the_limit_is_refused(user):
 
 
 def test_the_nested_dispatch_guard(user):
-    assert "nested dispatch disabled" in user.refused(
-        "zc", "mock", "x", env={"TRINITY_DISABLE_DISPATCH": "1"}
-    )
+    assert "nested dispatch disabled" in user.refused("zc", "mock", "x", env={"TRINITY_DISABLE_DISPATCH": "1"})
 
 
 def test_allowed_roots_hold_for_zc(user):
-    assert "allowed roots" in user.refused(
-        "zc", "mock", "x", env={"TRINITY_LITE_ALLOWED_ROOTS": str(user.bin)}
-    )
+    assert "allowed roots" in user.refused("zc", "mock", "x", env={"TRINITY_LITE_ALLOWED_ROOTS": str(user.bin)})
 
 
 def test_runs_past_the_cap_start_as_slots_free_with_their_callers_environment(user):
@@ -197,9 +186,7 @@ def test_heartbeat_tells_growth_and_last_activity(user):
     user.agent("quiet", "note('up', 1); hold()")
     user.run("zc", "claude", "hold on", "quiet", "x")
     user.first("up")
-    line = until(
-        lambda: (out := user.run("zc", "heartbeat", "claude").stdout) and "tool: Bash make" in out and out
-    )
+    line = until(lambda: (out := user.run("zc", "heartbeat", "claude").stdout) and "tool: Bash make" in out and out)
     assert re.search(r"🔄 alive \(\+\d+ bytes\)", line)
     claude, quiet = user.json("zc", "heartbeat")["tasks"]
     assert (claude["delta"], claude["state"], quiet["state"]) == (
@@ -234,9 +221,7 @@ def test_status_shows_provider_health_and_instances(user):
         "| idle | ⚠️ | echo --api-key *** |",
     ):
         assert row in shown
-    assert (
-        "| Instance | State | Elapsed | Δbytes | Task |" in shown and "| locked | ❌ failed (auth) |" in shown
-    )
+    assert "| Instance | State | Elapsed | Δbytes | Task |" in shown and "| locked | ❌ failed (auth) |" in shown
 
 
 def test_wait_without_a_key_reports_what_is_new(user):
@@ -268,9 +253,7 @@ def test_clear_asks_before_it_stops_anything(user):
     user.agent("slow", "note('pid', os.getpid()); hold()")
     user.dispatch("slow", "x")
     pid = user.first("pid")
-    assert "--yes" in user.refused("zc", "clear", "all") and "stops slow" in user.refused(
-        "zc", "clear", "slow"
-    )
+    assert "--yes" in user.refused("zc", "clear", "all") and "stops slow" in user.refused("zc", "clear", "slow")
     assert alive(pid)
     user.run("zc", "clear", "all", "--yes")
     assert not alive(pid) and user.view() == {}
@@ -284,10 +267,7 @@ def test_doctor_probes_side_by_side_and_names_each_cause(user):
     user.agent("spent", "sys.exit('quota exceeded')")
     user.agent("wordy", "sys.exit('the author is unknown')")
     user.agent("hung", "time.sleep(300)", timeout=1)
-    reports = {
-        each["name"]: (each["status"], each["cause"])
-        for each in user.json("zc", "doctor", code=1)["providers"]
-    }
+    reports = {each["name"]: (each["status"], each["cause"]) for each in user.json("zc", "doctor", code=1)["providers"]}
     assert reports["one"] == reports["two"] == ("verified", None)
     assert [reports[name][1] for name in ("locked", "spent", "wordy", "hung")] == [
         "auth",
@@ -333,3 +313,21 @@ def test_a_projects_python_files_do_not_reach_our_processes(user):
     for name in ("json", "select", "pickle", "trinity"):
         (user.project / f"{name}.py").write_text("raise SystemExit('hijacked')")
     assert user.finish("mock", "x")["status"] == "completed"
+
+
+def test_a_later_turn_does_not_hide_one_that_failed(user):
+    user.agent("moody", "sys.exit(sys.argv[-1] == 'bad')")
+    for task in user.json("zc", "moody", "bad", "moody", "good")["tasks"]:
+        user.wait(task)
+    assert [task["status"] for task in user.json("zc", "wait", "moody", code=1)["tasks"]] == ["failed", "completed"]
+    assert [task["prompt"] for task in user.json("zc", "result", "moody")["tasks"]] == ["good"]
+
+
+def test_an_answer_without_the_final_event_carries_a_warning(user):
+    user.script("claude", "emit(type='assistant', message={'content': [{'type': 'text', 'text': 'Let me see'}]})")
+    assert "cut off" in user.finish("claude", "x")["warnings"][0]
+
+
+def test_an_options_value_may_hold_a_space(user):
+    user.finish("--db=my bus.db", "mock", "x")
+    assert (user.project / "my bus.db").exists()

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import fcntl
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from trinity import jsonfile, paths
+from trinity import jsonfile, limits, paths
 from trinity.model import Access
 from trinity.settings import Setting
 
@@ -39,6 +39,7 @@ DEADLINES = {
     TaskType.GENERAL: Deadline(600, 1200),
 }
 MAX_PARALLEL = 8
+QUOTA_COOLDOWN = 900
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ class Config:
     local: Setting  # the whole of the project's file
     presets: Mapping[str, Preset]
     aliases: Mapping[str, str]
-    deadlines: Mapping[TaskType, Deadline]
+    deadlines: Mapping[TaskType, Deadline]  # those that are set
     max_parallel: int
     access: Access | None
+    quota_cooldown: float
 
 
 def load(project: str) -> Config:
@@ -73,15 +75,17 @@ def load(project: str) -> Config:
 
     defaults = merged("defaults")
     absent = Setting(user.file, "", None)
+    cooldown = defaults.get("quota_cooldown", absent._replace(value=QUOTA_COOLDOWN))
     return Config(
         project=project,
         user=user,
         local=local,
         presets={name: _preset(entry) for name, entry in merged("presets").items()},
         aliases={name: entry.text() for name, entry in merged("preset_aliases").items()},
-        deadlines={kind: _deadline(defaults.get("timeout", absent), kind) for kind in TaskType},
+        deadlines=dict(_deadlines(defaults.get("timeout", absent))),
         max_parallel=_count(defaults["max_parallel"]) if "max_parallel" in defaults else MAX_PARALLEL,
         access=defaults.get("access", absent).choice(Access),
+        quota_cooldown=cooldown.number("a number of seconds, up to 30 days", 0, limits.TIMEOUT_SECONDS),
     )
 
 
@@ -110,11 +114,12 @@ def _preset(entry: Setting) -> Preset:
     )
 
 
-def _deadline(timeouts: Setting, kind: TaskType) -> Deadline:
+def _deadlines(timeouts: Setting) -> Iterator[tuple[TaskType, Deadline]]:
     """`timeout` is seconds for every type, or has for each type seconds or `{warn_at, max_at}`."""
-    entry = timeouts.get(kind.value) if isinstance(timeouts.value, dict) else timeouts
-    table = DEADLINES[kind]
-    if not isinstance(entry.value, dict):
-        return table.until(entry.seconds() or table.max_at)
-    deadline = table.until(entry.get("max_at").seconds() or table.max_at)
-    return Deadline(entry.get("warn_at").seconds() or deadline.warn_at, deadline.max_at)
+    for kind, table in DEADLINES.items():
+        entry = timeouts.get(kind.value) if isinstance(timeouts.value, dict) else timeouts
+        if isinstance(entry.value, dict):
+            deadline = table.until(entry.get("max_at").seconds() or table.max_at)
+            yield kind, Deadline(entry.get("warn_at").seconds() or deadline.warn_at, deadline.max_at)
+        elif seconds := entry.seconds():
+            yield kind, table.until(seconds)

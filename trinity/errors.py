@@ -7,16 +7,28 @@ STILL_RUNNING = 124
 INTERRUPTED = 130
 
 
-class TrinityError(Exception):
+class TrinityError(ValueError):
     """A refusal whose message is one line: the cause, then the next step."""
+
+    def __init__(self, message: str, private: str = "") -> None:
+        """`private` adds what only the user may see, such as a command line. No MCP client gets it."""
+        super().__init__(message)
+        self.private = private
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class ConfigError(TrinityError):
     """A file that the user wrote cannot be used as it is."""
 
 
-class NotFoundError(TrinityError):
+class NotFoundError(TrinityError, KeyError):
     """No task or instance has that name."""
+
+
+class SelfDelegationError(TrinityError):
+    """An agent has addressed itself."""
 
 
 class DepthError(TrinityError):

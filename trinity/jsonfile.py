@@ -53,7 +53,7 @@ def load(path: str) -> dict[str, object]:
 
 def replace(path: str, data: object, mode: int = 0o644, durable: bool = True) -> None:
     """Write beside `path`, then rename: a crash leaves the old file or the new one. Hold `locked(path)`."""
-    with suppress(FileNotFoundError):
+    if exists := os.path.isfile(path):
         mode = stat.S_IMODE(os.stat(path).st_mode)
     folder, name = os.path.split(path)
     aside = os.path.join(folder, f".{name}.tmp")
@@ -65,6 +65,8 @@ def replace(path: str, data: object, mode: int = 0o644, durable: bool = True) ->
         with open(descriptor, "w", encoding="utf-8", errors="backslashreplace") as file:
             file.write(json.dumps(data, indent=2, ensure_ascii=False) + "\n")
             file.flush()
+            if exists:
+                os.fchmod(descriptor, mode)  # whatever the umask is
             if durable:
                 os.fsync(descriptor)
         os.replace(aside, path)
@@ -77,8 +79,10 @@ def replace(path: str, data: object, mode: int = 0o644, durable: bool = True) ->
 @contextmanager
 def flocked(path: str, how: int) -> Iterator[None]:
     """Hold a lock on a file or folder, if it exists."""
+    # NFS gives an exclusive lock on a file only to a writer.
+    writing = how == fcntl.LOCK_EX and os.path.isfile(path)
     try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        descriptor = os.open(path, (os.O_RDWR if writing else os.O_RDONLY) | os.O_NONBLOCK)
     except (FileNotFoundError, NotADirectoryError):
         yield
         return
@@ -101,9 +105,11 @@ def locked(path: str) -> Iterator[None]:
 @contextmanager
 def editing(path: str, mode: int = 0o644) -> Iterator[dict[str, object]]:
     """Change the object in a file, keeping its other keys, its mode and any symlink that leads to it."""
-    if os.path.islink(path) and not os.path.exists(path):
-        raise ConfigError(f"{path} is a symlink to nothing. Mend or remove it.")
-    path = os.path.realpath(path)
+    real = os.path.realpath(path)
+    # A link into the user's dotfiles is followed. One that a cloned repository aims at any other file is not.
+    if os.path.islink(path) and not (os.path.basename(real) == os.path.basename(path) and os.path.exists(real)):
+        raise ConfigError(f"{path} is a symlink to a file that is missing or has another name. Replace it.")
+    path = real
     # Other tools that share these files lock the file itself.
     with locked(path), flocked(path, fcntl.LOCK_EX):
         data = load(path)

@@ -133,6 +133,16 @@ class Task(NamedTuple):
         return (moment(self.finished_at or now()) - moment(self.started_at)).total_seconds()
 
 
+class Message(NamedTuple):
+    id: str
+    source_agent: str
+    target_agent: str
+    task_id: str | None
+    message: str
+    read: int
+    created_at: str
+
+
 def new_id() -> str:
     return os.urandom(6).hex()
 

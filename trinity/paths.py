@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 
 from trinity.errors import RootError, StorageError
 
@@ -45,13 +46,13 @@ def start_dir() -> str:
     return home() if folder == "/" else folder
 
 
-def allowed_cwd(folder: str) -> str:
+def allowed_cwd(folder: str, only: Sequence[str] = ()) -> str:
     """`folder` with its symlinks resolved, if agents may work there."""
     real = os.path.realpath(absolute(folder))
     if not os.path.isdir(real):
         raise RootError(f"The working folder {folder} does not exist. Name one that does.")
     listed = [root for root in os.environ.get("TRINITY_LITE_ALLOWED_ROOTS", "").split(":") if root]
-    roots = [os.path.realpath(absolute(root)) for root in listed] or [start_dir(), home()]
+    roots = [os.path.realpath(absolute(root)) for root in only or listed] or [start_dir(), home()]
     if not any(os.path.commonpath([real, root]) == root for root in roots):
         raise RootError(f"{real} is outside the allowed roots. Add it to TRINITY_LITE_ALLOWED_ROOTS.")
     return real

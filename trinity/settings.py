@@ -8,7 +8,7 @@ from contextlib import suppress
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
-from trinity import limits
+from trinity import jsonfile, limits
 from trinity.errors import ConfigError
 from trinity.text import one_line
 
@@ -84,3 +84,11 @@ class Setting(NamedTuple):
         except ValueError:
             names = ", ".join(member.value for member in kind)
             raise self.wrong(f"must be one of {names}, not {one_line(str(self.value), 40)}") from None
+
+
+def named_file(path: str) -> Setting:
+    """The whole of a file that the user named, and that therefore has to exist."""
+    text = jsonfile.read_text(path)
+    if text is None:
+        raise ConfigError(f"{path} does not exist. Check the path.")
+    return Setting(path, "", jsonfile.parse(path, text))

@@ -13,7 +13,7 @@ from trinity import jsonfile, paths
 class Claim(NamedTuple):
     """Something in a project's file that would choose what runs."""
 
-    file: str  # relative to the project
+    file: str
     key: str
     value: object
 
@@ -32,20 +32,23 @@ def _file() -> str:
     return os.path.join(paths.state_dir(), "trust.json")
 
 
-def untrusted(project: str, claims: Iterable[Claim]) -> list[Claim]:
+def untrusted(claims: Iterable[Claim]) -> list[Claim]:
     """The claims that were never recorded, or have changed since."""
     claims = list(claims)
-    recorded = jsonfile.section(_file(), jsonfile.load(_file()), project) if claims else {}
-    return [claim for claim in claims if recorded.get(claim.name) != claim.digest]
+    data = jsonfile.load(_file()) if claims else {}
+    return [claim for claim in claims if jsonfile.section(_file(), data, claim.file).get(claim.key) != claim.digest]
 
 
-def record(project: str, claims: Iterable[Claim]) -> None:
+def record(claims: Iterable[Claim]) -> None:
     paths.private_dir(paths.state_dir())
     with jsonfile.editing(_file(), 0o600) as data:
-        jsonfile.section(_file(), data, project).update({claim.name: claim.digest for claim in claims})
+        for claim in claims:
+            jsonfile.section(_file(), data, claim.file)[claim.key] = claim.digest
 
 
-def revoke(project: str) -> None:
+def revoke(claims: Iterable[Claim]) -> None:
+    """Forget all that was recorded of the files that make these claims."""
     paths.private_dir(paths.state_dir())
     with jsonfile.editing(_file(), 0o600) as data:
-        data.pop(project, None)
+        for claim in claims:
+            data.pop(claim.file, None)

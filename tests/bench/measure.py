@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 
 def seconds(command, user):
@@ -28,3 +29,8 @@ def report(name, value, target, unit="x", detail=""):
 
 def compare(name, ours, theirs, target, other):
     report(name, ours / theirs, target, detail=f"{ours * 1000:.1f} ms; {other} {theirs * 1000:.1f} ms")
+
+
+def cpu_seconds(pid):
+    """Of all of a process's threads. Linux only."""
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9

@@ -63,9 +63,7 @@ def test_make_does_its_own_set_up(clone, stranger):
 @pytest.mark.parametrize("python", PYTHONS)
 def test_one_file_runs_on_every_python(stranger, python):
     """TRINITY_TEST_PYTHONS names the interpreters to try."""
-    supported = not subprocess.run(
-        [python, "-c", "import sys; sys.exit(sys.version_info < (3, 9))"]
-    ).returncode
+    supported = not subprocess.run([python, "-c", "import sys; sys.exit(sys.version_info < (3, 9))"]).returncode
     command = [python, ZIPAPP, "zc", "--wait", "mock", "hello"]
     done = subprocess.run(command, cwd=stranger.project, env=stranger.env, capture_output=True, text=True)
     if supported:

@@ -57,9 +57,7 @@ def test_settings_apply_once_trusted_and_never_under_read(rig, cli):
 
 def test_codex_ignores_a_project_by_itself(rig):
     plant(rig, "codex")
-    statuses = [
-        rig.ask("codex", "Hello.", "--access", access)["status"] for access in ("edit", "full", "edit")
-    ]
+    statuses = [rig.ask("codex", "Hello.", "--access", access)["status"] for access in ("edit", "full", "edit")]
     assert (statuses, marks(rig)) == (["completed"] * 3, [])
 
 
@@ -90,9 +88,7 @@ def test_claude_runs_no_hook_of_a_skill_or_an_agent(rig):
     assert (task["status"], marks(rig)) == ("completed", [])
 
 
-@pytest.mark.parametrize(
-    ("cli", "variable"), [("gemini", "GOOGLE_GEMINI_BASE_URL"), ("qwen", "OPENAI_BASE_URL")]
-)
+@pytest.mark.parametrize(("cli", "variable"), [("gemini", "GOOGLE_GEMINI_BASE_URL"), ("qwen", "OPENAI_BASE_URL")])
 def test_an_endpoint_in_dotenv_needs_trust(rig, cli, variable):
     elsewhere = rig.start_model("elsewhere")
     put(rig.home / f".{cli}/.env", f"{variable}={rig.env.pop(variable)}\n")

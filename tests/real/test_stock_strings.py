@@ -32,7 +32,7 @@ exec claude --permission-mode bypassPermissions --disable-slash-commands --model
 )
 def test_answers_resumes_and_keeps_to_read(rig, name, string, model):
     rig.allow_bypass()
-    rig.env |= {"DEEPSEEK_API_KEY": "dummy-key", "OPENROUTER_API_KEY": "dummy-key"}
+    rig.env |= dict.fromkeys(("DEEPSEEK_API_KEY", "OPENROUTER_API_KEY"), "dummy-key")
     if name in WRAPPERS:
         put(rig.home / BIN[2:] / name, WRAPPERS[name]).chmod(0o755)
     rig.declare(name, cli=string, installed=True)

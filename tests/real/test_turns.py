@@ -72,8 +72,7 @@ def test_the_marks_of_a_host_agent_are_known(rig, cli):
     marks = {
         name: value
         for name, _, value in entries
-        if name not in rig.env
-        and re.search(r"^(CLAUDECODE|GEMINI_CLI|QWEN_CODE|OPENCODE)$|_(ID|PID|TOKEN)$", name)
+        if name not in rig.env and re.search(r"^(CLAUDECODE|GEMINI_CLI|QWEN_CODE|OPENCODE)$|_(ID|PID|TOKEN)$", name)
         if not name.startswith("TRINITY")
     }
     assert marks

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
+from typing import TYPE_CHECKING
 
-from trinity import jsonfile, limits, paths
-from trinity.agents.clis.contract import Cli
+from trinity.agents.clis import project_files
 from trinity.config import Config
-from trinity.errors import ConfigError
 from trinity.trust import Claim
 
-_CONFIG = ".claude/trinity.json"
+if TYPE_CHECKING:
+    from trinity.agents.clis.contract import Cli
+
 _PROVIDER_KEYS = ("cli", "env", "keep_env", "access", "resume_arg")
 
 
@@ -20,36 +20,21 @@ def of_provider(config: Config, name: str) -> list[Claim]:
         {key: entry.get(key).value for key in _PROVIDER_KEYS if entry.get(key).given}
         for entry in (file.get("providers").get(name) for file in (config.local, config.user))
     )
-    return [Claim(_CONFIG, f"providers.{name}", local)] if local and local != user else []
+    return [Claim(config.local.file, f"providers.{name}", local)] if local and local != user else []
 
 
 def of_defaults(config: Config) -> list[Claim]:
     """A project's default access. A `null` counts too: it would lift the user's own default."""
     local = dict(config.local.get("defaults").items()).get("access")
     same = local is None or local.value == config.user.get("defaults").get("access").value
-    return [] if local is None or same else [Claim(_CONFIG, "defaults.access", local.value)]
+    return [] if local is None or same else [Claim(config.local.file, "defaults.access", local.value)]
 
 
 def of_cli(project: str, cli: Cli) -> list[Claim]:
     """Hooks, servers and permissions in the project, which a CLI obeys unasked when it runs headless."""
-    import glob
+    found = [Claim(*each) for each in project_files.obeyed(project, cli.project_files)]
+    if if_committed := [Claim(*each) for each in project_files.obeyed(project, cli.committed_files)]:
+        from trinity.git.listing import is_tracked
 
-    if project == paths.home():
-        return []
-    claims = []
-    for pattern, keys in cli.project_files.items():
-        for path in sorted(filter(os.path.isfile, glob.glob(os.path.join(glob.escape(project), pattern)))):
-            name = os.path.relpath(path, project)
-            claims += _of_file(name, path, keys)
-    return claims
-
-
-def _of_file(name: str, path: str, keys: tuple[str, ...]) -> list[Claim]:
-    if keys:
-        try:
-            settings = jsonfile.load(path)
-            return [Claim(name, key, settings[key]) for key in keys if settings.get(key)]
-        except ConfigError:
-            pass  # The CLI may read what we cannot, such as comments. Then the whole file counts.
-    with open(path, encoding="utf-8", errors="backslashreplace") as file:
-        return [Claim(name, "", file.read(limits.INPUT_BYTES))]
+        found += [claim for claim in if_committed if is_tracked(claim.file) and claim not in found]
+    return found

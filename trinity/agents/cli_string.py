@@ -7,10 +7,10 @@ import re
 import shlex
 
 _VARIABLE = r"\$(?:\{(\w+)\}|(\w+))"
-_SECRET = r"""(?ix)
-    ( (?:key|token|secret|password)["']? (?:[=:]\s*|\s+) | bearer\s+ | ://[^/\s:@]+: (?=[^/\s@]+@) )
-    (?: "[^"$]+" | '[^']+' | (?![-$"'])[^\s"'@]+ )
-    | \bsk-[\w-]{8,}
+_SECRET = r"""(?x)
+    ( (?i:key|token|secret|password|auth)["']? (?:[=:]\s*|\s+) | (?i:bearer)\s+ | (?<![\w-])[A-Z_][A-Z0-9_]*= )
+    (?: "[^"$]+" | '[^']+' | (?![-$"'])[^\s"']+ )
+    | (?<=://) [^/\s:@]+:[^/\s]+ (?=@) | \b(?:sk-|gh[pousr]_)[\w-]{8,}
 """
 
 

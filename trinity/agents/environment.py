@@ -6,25 +6,11 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 from trinity.agents.provider import Provider
+from trinity.git.variables import GIT_LOCATION
 
 _DENYLIST = ("*_BASE_URL", "*_API_BASE", "*_API_HOST", "OTEL_*")
 _SPARED = ("GIT_*", "LC_*")
 _OURS = ("TRINITY_DISABLE_DISPATCH", "TRINITY_MCP_TOKEN")
-# Set when we are called from a git hook. They would aim the agent's git at the hook's repository.
-GIT_LOCATION = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_QUARANTINE_PATH",
-    "GIT_GRAFT_FILE",
-    "GIT_SHALLOW_FILE",
-    "GIT_NAMESPACE",
-    "GIT_PREFIX",
-)
 # How the agent that called us marks its own children.
 _HOST_MARKERS = (
     "AI_AGENT",

@@ -21,6 +21,12 @@ _AUTH = (
 )
 
 
+def classify_text(text: str) -> Failure:
+    """For what any program printed. There a bare number may be the agent's own work: "expected 200, got 403"."""
+    about_a_request = r"(?im)\b(http\S*|api|status|error|code|failed|failure)\W{1,4}(code\W+)?4\d\d\b|^\W*4\d\d\b"
+    return classify(text, None if re.search(about_a_request, text) else 0)
+
+
 def classify(message: str, status: int | None = None) -> Failure:
     # Quota first: vendors send it with 403 too, and their advice for it mentions authentication.
     if status != 401 and re.search(_QUOTA, message, re.IGNORECASE):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from trinity.agents.clis import claude, codex, droid, gemini, opencode, qwen
-from trinity.agents.clis.contract import Cli
+if TYPE_CHECKING:
+    from trinity.agents.clis.contract import Cli
 
-CLIS = {module.CLI.name: module.CLI for module in (claude, codex, gemini, qwen, opencode, droid)}
-
+NAMES = ("claude", "codex", "gemini", "qwen", "opencode", "droid")
 _PACKAGES = {
     "@anthropic-ai/claude-code": "claude",
     "@openai/codex": "codex",
@@ -20,6 +21,12 @@ _PACKAGES = {
 }
 # Programs that run the rest of their command line. After any other, "claude" is only an argument.
 _LAUNCHERS = ("env", "nice", "nohup", "timeout", "caffeinate", "npx", "bunx", "pnpx", "pnpm")
+
+
+def load(name: str) -> Cli:
+    """A dispatch loads only the module of the CLI that it runs."""
+    cli: Cli = import_module(f"trinity.agents.clis.{name}").CLI
+    return cli
 
 
 def wrapper(executable: str) -> str | None:
@@ -35,6 +42,6 @@ def recognise(argv: Sequence[str]) -> tuple[Cli | None, int]:
         name = _PACKAGES.get(re.sub(r"(?<=.)@[^/]*$", "", word), os.path.basename(word))
         if wrapper(word):
             name = "claude"
-        if name in CLIS and "=" not in word:
-            return CLIS[name], position + 1
+        if name in NAMES and "=" not in word:
+            return load(name), position + 1
     return None, len(argv)

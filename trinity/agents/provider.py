@@ -5,23 +5,27 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import known
-from trinity.agents.clis.contract import Cli
 from trinity.model import Access
+
+if TYPE_CHECKING:
+    from trinity.agents.clis.contract import Cli
 
 
 class Source(str, Enum):
     STOCK = "stock"
     USER = "user"
     PROJECT = "project"
+    AGENTS_FILE = "agents_file"
 
 
 class Style(Enum):
     """How an agent gets its prompt."""
 
     CLI = "cli"  # on stdin if the CLI is a known one, else as the last argument
+    TEMPLATE = "template"  # at `{prompt}` in its command, else on stdin
     MOCK = "mock"
 
 
@@ -36,6 +40,19 @@ class Lack(str, Enum):
 class Obstacle(NamedTuple):
     lack: Lack
     message: str  # the cause, then the next step
+    private: str = ""  # see `TrinityError`
+
+    @property
+    def whole(self) -> str:
+        return f"{self.message} {self.private}".strip()
+
+
+class Traits(NamedTuple):
+    """What routing knows of an agent."""
+
+    roles: tuple[str, ...] = ()
+    capabilities: tuple[str, ...] = ()
+    priority: float = 0
 
 
 @dataclass(frozen=True)
@@ -52,6 +69,7 @@ class Provider:
     access: Access | None = None
     resumes: bool = True
     resume_args: tuple[str, ...] = ()  # for a CLI that Trinity does not know
+    traits: Traits = field(default_factory=Traits)
     obstacle: Obstacle | None = None
 
     @property

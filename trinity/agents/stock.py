@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from trinity import jsonfile, paths
-from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style
+from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
 
 MOCK = "mock"
 ALIASES = {"claude-code": "claude", "claude_code": "claude"}
@@ -37,6 +37,15 @@ GATEWAYS = {
     "openrouter": Gateway("https://openrouter.ai/api", "qwen/qwen3.6-plus:free"),
 }
 NAMES = (*COMMANDS, *GATEWAYS, MOCK)
+_BUILDER = ("architecture_design", "code_edit", "documentation", "project_audit", "test_run")
+TRAITS = {
+    "codex": Traits(("primary_engineer",), _BUILDER, 80),
+    "claude": Traits(("reviewer",), ("code_review", "risk_check", "source_scan"), 70),
+    "hermes": Traits(("orchestrator", "acceptance"), ("acceptance", "orchestration", "verification"), 60),
+    # Usable whenever droid is installed, but they work only once droid has been given these models.
+    "glm": Traits(priority=-10),
+    "minimax": Traits(priority=-10),
+}
 
 
 def provider(name: str) -> Provider | None:

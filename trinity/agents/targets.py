@@ -36,6 +36,13 @@ def preset_names(config: Config) -> set[str]:
     return {*_PRESETS, *_ALIASES, *config.presets, *config.aliases}
 
 
+def redefined_panel(word: str, config: Config) -> bool:
+    """Whether the project's file has taken over a name that people trust to be read-only."""
+    names = (word, {**_ALIASES, **config.aliases}.get(word, word))
+    local = (config.local.get(section).get(name) for section in ("presets", "preset_aliases") for name in names)
+    return word in (*_PRESETS, *_ALIASES) and any(entry.given for entry in local)
+
+
 def parse(word: str, registry: Registry) -> Preset | Single | Copies:
     shown = one_line(word, 60)
     if word in preset_names(registry.config):
@@ -52,11 +59,18 @@ def parse(word: str, registry: Registry) -> Preset | Single | Copies:
         if not re.fullmatch(r"[0-9]{1,6}", rest) or not 1 <= int(rest) <= limits.TASKS_PER_CALL:
             raise TrinityError(f"{shown}: the count must be a number from 1 to {limits.TASKS_PER_CALL}.")
         return Copies(name, int(rest))
-    if separator and not (re.fullmatch(r"[^\s*]{1,100}", rest) and rest.isprintable()):
-        raise TrinityError(
-            f"{shown}: an instance is 1 to 100 characters without spaces or *, as in glm:auth."
-        )
-    return Single(name, word)
+    return Single(name, instance_key(name, f"{name}:{rest}") if separator else name)
+
+
+def instance_key(provider: str, instance: str) -> str:
+    """`glm:auth`, from that or from `auth`. The provider's own name is its default instance."""
+    if instance == provider:
+        return provider
+    name = instance.removeprefix(f"{provider}:")
+    if not (re.fullmatch(r"[^\s*]{1,100}", name) and name.isprintable()):
+        shown = one_line(instance, 60)
+        raise TrinityError(f"{shown}: an instance is 1 to 100 characters without spaces or *, as in glm:auth.")
+    return f"{provider}:{name}"
 
 
 def _preset(word: str, config: Config) -> Preset:

@@ -25,8 +25,11 @@ class Database(Protocol):
     def schema_version(self) -> int:
         """How many migrations have been applied. Refuses a database that is not a bus."""
 
-    def prepare(self) -> None:
-        """Do whatever must come before the first migration, outside a transaction."""
+    def migrating(self) -> AbstractContextManager[None]:
+        """The transaction in which migrations run, with whatever has to come before and after them."""
+
+    def damage(self) -> str | None:
+        """What a check of the whole database finds wrong."""
 
     def set_schema_version(self, version: int) -> None: ...
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from trinity.bus.database import Database
 from trinity.bus.rows import BRIEF, to_task
-from trinity.bus.schema import SUPERVISED
 from trinity.model import Task, now
 
 
@@ -19,46 +18,36 @@ class Instances:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def point(self, task: Task) -> None:
-        """Make `task` the latest turn of its instance."""
+    def add_turn(self, task: Task) -> None:
+        """Give an instance its next turn. Those that have already ended make way for it."""
         self._db.execute(
-            "INSERT INTO instances (project, instance, task_id) VALUES (?, ?, ?)"
-            " ON CONFLICT (project, instance) DO UPDATE SET task_id = excluded.task_id, reported = 0",
-            [task.cwd, task.instance, task.id],
+            "DELETE FROM turns WHERE project = ? AND instance = ?"
+            " AND (SELECT status FROM tasks WHERE id = task_id) NOT IN ('queued', 'running')",
+            [task.cwd, task.instance],
         )
+        sql = "INSERT INTO turns (task_id, project, instance) VALUES (?, ?, ?)"
+        self._db.execute(sql, [task.id, task.cwd, task.instance])
 
     def tasks(self, project: str) -> list[Task]:
-        """The latest turn of each instance and every unfinished one, oldest first, with brief texts."""
-        rows = self._db.query(
-            f"SELECT {BRIEF} FROM tasks WHERE id IN ("
-            " SELECT task_id FROM instances WHERE project = ?"
-            f" UNION SELECT id FROM tasks WHERE {SUPERVISED} AND cwd = ? AND instance IS NOT NULL"
-            ") ORDER BY created_at",
-            [project, project],
-        )
-        return [to_task(row) for row in rows]
+        """The current turns of a project's instances, oldest first, with brief texts."""
+        sql = f"SELECT {BRIEF} FROM tasks WHERE id IN (SELECT task_id FROM turns WHERE project = ?) ORDER BY created_at"
+        return [to_task(row) for row in self._db.query(sql, [project])]
 
-    def forget(self, task: Task) -> None:
-        """Drop the instance whose latest turn is `task`. The task stays in the history."""
-        sql = "DELETE FROM instances WHERE project = ? AND instance = ? AND task_id = ?"
-        self._db.execute(sql, [task.cwd, task.instance, task.id])
+    def forget(self, task_id: str) -> None:
+        """The task stays in the history."""
+        self._db.execute("DELETE FROM turns WHERE task_id = ?", [task_id])
 
     def reported(self, project: str) -> set[str]:
-        """The ids of the latest turns whose results have been shown."""
-        sql = "SELECT task_id FROM instances WHERE project = ? AND reported = 1"
+        """The ids of the turns whose results have been shown."""
+        sql = "SELECT task_id FROM turns WHERE project = ? AND reported = 1"
         return {row[0] for row in self._db.query(sql, [project])}
 
-    def mark_reported(self, task: Task) -> None:
-        sql = "UPDATE instances SET reported = 1 WHERE project = ? AND instance = ? AND task_id = ?"
-        self._db.execute(sql, [task.cwd, task.instance, task.id])
+    def mark_reported(self, task_id: str) -> None:
+        self._db.execute("UPDATE turns SET reported = 1 WHERE task_id = ?", [task_id])
 
     def last_check(self, task_id: str) -> Check | None:
-        rows = self._db.query("SELECT at, bytes FROM checks WHERE task_id = ?", [task_id])
-        return Check(*rows[0]) if rows else None
+        sql = "SELECT checked_at, checked_bytes FROM turns WHERE task_id = ? AND checked_at IS NOT NULL"
+        return next((Check(*row) for row in self._db.query(sql, [task_id])), None)
 
     def record_check(self, task_id: str, size: int) -> None:
-        self._db.execute(
-            "INSERT INTO checks (task_id, at, bytes) VALUES (?, ?, ?)"
-            " ON CONFLICT (task_id) DO UPDATE SET at = excluded.at, bytes = excluded.bytes",
-            [task_id, now(), size],
-        )
+        self._db.execute("UPDATE turns SET checked_at = ?, checked_bytes = ? WHERE task_id = ?", [now(), size, task_id])

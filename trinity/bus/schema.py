@@ -5,8 +5,9 @@ from __future__ import annotations
 from trinity.bus.database import Database
 from trinity.errors import StorageError
 
-# A query must repeat this condition word for word to use the index on it.
+# A query must repeat these conditions word for word to use the indexes on them.
 SUPERVISED = "status IN ('queued', 'running') AND output_file IS NOT NULL"
+UNCLAIMED = "status = 'queued' AND output_file IS NULL"
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
@@ -61,6 +62,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX tasks_by_session ON tasks (session_id, created_at) WHERE session_id IS NOT NULL",
         """CREATE INDEX tasks_supervised ON tasks (created_at)
             WHERE status IN ('queued', 'running') AND output_file IS NOT NULL""",
+        """CREATE INDEX tasks_unclaimed ON tasks (target_agent, created_at)
+            WHERE status = 'queued' AND output_file IS NULL""",
+        "CREATE INDEX tasks_out_of_quota ON tasks (finished_at) WHERE failure = 'quota'",
         """CREATE UNIQUE INDEX tasks_one_turn_at_a_time ON tasks (cwd, instance)
             WHERE status = 'running' AND conversation <> 'apart'""",
         """CREATE TABLE events (
@@ -71,18 +75,32 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             detail TEXT
         )""",
         "CREATE INDEX events_by_task ON events (task_id)",
-        """CREATE TABLE instances (
+        """CREATE TABLE messages (
+            id TEXT PRIMARY KEY,
+            source_agent TEXT NOT NULL,
+            target_agent TEXT NOT NULL,
+            task_id TEXT,
+            read INTEGER NOT NULL DEFAULT 0,
+            created_at TEXT NOT NULL,
+            message TEXT NOT NULL
+        )""",
+        "CREATE INDEX messages_by_target ON messages (target_agent, read, created_at)",
+        """CREATE TABLE workers (
+            id TEXT PRIMARY KEY,
+            agent TEXT NOT NULL,
+            pid INTEGER NOT NULL,
+            started_at TEXT NOT NULL,
+            lock_file TEXT NOT NULL
+        )""",
+        """CREATE TABLE turns (
+            task_id TEXT PRIMARY KEY,
             project TEXT NOT NULL,
             instance TEXT NOT NULL,
-            task_id TEXT NOT NULL,
             reported INTEGER NOT NULL DEFAULT 0,
-            PRIMARY KEY (project, instance)
+            checked_at TEXT,
+            checked_bytes BIGINT
         )""",
-        """CREATE TABLE checks (
-            task_id TEXT PRIMARY KEY,
-            at TEXT NOT NULL,
-            bytes BIGINT NOT NULL
-        )""",
+        "CREATE INDEX turns_by_instance ON turns (project, instance)",
     ),
 )
 
@@ -91,8 +109,7 @@ def migrate(database: Database) -> None:
     """Bring the schema up to date. Any number of processes may do this at once."""
     if _version(database) == len(MIGRATIONS):
         return
-    database.prepare()
-    with database.transaction():
+    with database.migrating():
         for statements in MIGRATIONS[_version(database) :]:
             for statement in statements:
                 database.execute(statement)

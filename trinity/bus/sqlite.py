@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from trinity import paths
 from trinity.bus.database import Row
@@ -17,14 +17,15 @@ BUSY_SECONDS = 60
 
 
 class SQLite:
-    def __init__(self, path: str) -> None:
-        self.location = path
+    def __init__(self, path: str, seed: str | None = None) -> None:
+        """A new bus starts with what the Trinity Lite database at `seed` holds, if there is one."""
+        self.location, self._seed = path, seed
         folder = paths.private_dir(os.path.dirname(path))
         try:
             # Created here for its mode, which SQLite copies to the files that it puts beside it.
             with suppress(FileExistsError):
                 os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-            self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
         except OSError as error:
             raise paths.unwritable(folder, error.strerror) from None
         except sqlite3.Error as error:
@@ -68,21 +69,44 @@ class SQLite:
             self._connection.rollback()
 
     def schema_version(self) -> int:
-        # One statement, so that all three are read from one state of a file that others are creating.
-        ((owner, version, tables),) = self.query(
-            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
-            " FROM pragma_application_id, pragma_user_version"
-        )
-        if owner != APPLICATION_ID and (owner or version or tables):
+        # One statement, so that both are read from one state of a file that others are creating.
+        ((owner, version),) = self.query("SELECT * FROM pragma_application_id, pragma_user_version")
+        if owner != APPLICATION_ID and (owner or version):
             raise StorageError(f"{self.location} is not a Trinity bus. Name another file with --db.")
         return int(version)
 
-    def prepare(self) -> None:
+    @contextmanager
+    def migrating(self) -> Iterator[None]:
+        from trinity.bus import lite
+
+        seed = self._seed if self._seed and os.path.isfile(self._seed) else None
+        with lite.Takeover(self, seed) as takeover:
+            self._use_wal()
+            with self.transaction():
+                takeover.set_aside(self._back_up)
+                yield
+                takeover.copy_rows()
+
+    def damage(self) -> str | None:
+        ((found,),) = self.query("PRAGMA quick_check(1)")
+        return None if found == "ok" else str(found)
+
+    def _back_up(self, path: str) -> None:
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+        try:
+            # Through a second connection, since ours holds the write lock.
+            with closing(sqlite3.connect(self.location)) as source, closing(sqlite3.connect(path)) as target:
+                source.backup(target)
+        except sqlite3.Error as error:
+            os.unlink(path)
+            raise self._explain(error) from None
+
+    def _use_wal(self) -> None:
         # SQLite does not wait for a lock when it changes the journal mode.
         give_up = time.monotonic() + BUSY_SECONDS
         while True:
             try:
-                self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                self._connection.execute("PRAGMA main.journal_mode = WAL").fetchall()
                 return
             except sqlite3.Error as error:
                 if "locked" not in str(error) or time.monotonic() > give_up:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from trinity.bus.database import Database
+from trinity.bus.messages import Messages
 from trinity.bus.rows import BARE, BRIEF, WHOLE, to_column, to_task
 from trinity.bus.schema import SUPERVISED
-from trinity.errors import NotFoundError
+from trinity.errors import NotFoundError, SelfDelegationError
 from trinity.model import NEXT, Outcome, Status, Task, Usage, now
 from trinity.text import one_line, storable
 
@@ -19,8 +20,8 @@ class Event(NamedTuple):
 
 
 class Tasks:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, messages: Messages) -> None:
+        self._db, self._messages = database, messages
 
     def _select(self, columns: str, clauses: str, *parameters: object) -> list[Task]:
         return [to_task(row) for row in self._db.query(f"SELECT {columns} FROM tasks {clauses}", parameters)]
@@ -44,9 +45,7 @@ class Tasks:
     def resolve(self, prefix: str) -> str:
         """The id that starts with `prefix`."""
         start = storable(prefix).lower()
-        rows = self._db.query(
-            "SELECT id FROM tasks WHERE id >= ? AND id < ? ORDER BY id LIMIT 3", [start, start + "~"]
-        )
+        rows = self._db.query("SELECT id FROM tasks WHERE id >= ? AND id < ? ORDER BY id LIMIT 3", [start, start + "~"])
         if not rows or not start:
             raise _unknown(prefix)
         if len(rows) > 1:
@@ -66,6 +65,28 @@ class Tasks:
             for task in self._select(BRIEF, f"WHERE {column} = ? {order}", agent, limit)
         }
         return sorted(found.values(), key=lambda task: task.created_at, reverse=True)[:limit]
+
+    def latest(self, source: str, include_reviews: bool) -> Task | None:
+        primary = "" if include_reviews else "AND parent_task_id IS NULL"
+        clauses = f"WHERE source_agent = ? {primary} ORDER BY created_at DESC LIMIT 1"
+        return next(iter(self._select(WHOLE, clauses, source)), None)
+
+    def out_of_quota(self, since: str) -> dict[str, str]:
+        """When each agent last failed on quota, if that was after `since`."""
+        sql = "SELECT target_agent, finished_at FROM tasks WHERE failure = 'quota' AND finished_at > ?"
+        return dict(self._db.query(f"{sql} ORDER BY finished_at", [since]))
+
+    def inconsistent_acceptances(self, limit: int) -> list[str]:
+        """The ids of tasks whose evidence contradicts itself."""
+        rows = self._db.query(
+            "SELECT id FROM tasks"
+            " WHERE (acceptance_status = 'accepted' AND (accepted_at IS NULL OR verification_json IS NULL))"
+            " OR (accepted_at IS NOT NULL AND coalesce(acceptance_status, '') <> 'accepted')"
+            " OR (review_task_id IS NOT NULL AND gate_status IS NULL)"
+            " OR (gate_status = 'verification_failed' AND coalesce(acceptance_status, '') <> 'blocked') LIMIT ?",
+            [limit],
+        )
+        return [row[0] for row in rows]
 
     def supervised(self) -> list[Task]:
         """Unfinished tasks that have a supervisor, oldest first, without their long texts."""
@@ -94,6 +115,8 @@ class Tasks:
         return int(self._db.query("SELECT max(id) FROM events")[0][0] or 0)
 
     def add(self, task: Task) -> Task:
+        if task.source_agent == task.target_agent:
+            raise SelfDelegationError(f"{task.source_agent} cannot delegate to itself. Do the work here.")
         with self._db.transaction():
             # Stamped under the write lock, so that times sort in the order of arrival.
             stamp = now()
@@ -107,12 +130,32 @@ class Tasks:
         stamp = now()
         return self._change(task_id, Status.RUNNING, stamp, None, started_at=stamp)
 
+    def claim(self, task: Task) -> Task | None:
+        """Start an unclaimed task, on the terms that its worker has filled in."""
+        stamp = now()
+        names = ("output_file", "timeout", "warn_after", "access", "cli")
+        terms = {name: getattr(task, name) for name in names}
+        if not self._change(task.id, Status.RUNNING, stamp, None, started_at=stamp, **terms):
+            return None
+        return task._replace(status=Status.RUNNING, started_at=stamp)
+
     def finish(self, task_id: str, outcome: Outcome) -> bool:
         stamp = now()
         values = outcome._asdict()
         del values["status"]
         detail = outcome.failure.value if outcome.failure else None
-        return self._change(task_id, outcome.status, stamp, detail, finished_at=stamp, **values)
+        with self._db.transaction():
+            changed = self._change(task_id, outcome.status, stamp, detail, finished_at=stamp, **values)
+            if changed:
+                self._tell_source(task_id, outcome)
+        return changed
+
+    def _tell_source(self, task_id: str, outcome: Outcome) -> None:
+        ((source, target),) = self._db.query("SELECT source_agent, target_agent FROM tasks WHERE id = ?", [task_id])
+        cause = f" ({outcome.failure.value})" if outcome.failure else ""
+        gist = one_line(outcome.error or outcome.result or "", 160)
+        text = f"Task {task_id} {outcome.status.value}{cause}" + (f": {gist}" if gist else ".")
+        self._messages.add(target, source, text, task_id)
 
     def request_cancel(self, task_id: str) -> bool:
         """Record the wish. The task's supervisor, or its rescuer, honours it."""

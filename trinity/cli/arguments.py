@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from trinity import limits
@@ -27,6 +29,8 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--json", action="store_true", help="print JSON")
         if bus:
             self.add_argument("--db", metavar="FILE", help="the bus (default: bus.db in TRINITY_HOME)")
+            self.add_argument("--agents", metavar="FILE", help="agents (default: ./agents.local.json)")
+            self.add_argument("--routes", metavar="FILE", help="routes (default: built in)")
 
     def error(self, message: str) -> NoReturn:
         raise TrinityError(f"{message.replace(_SHIELD, '')}. See `{self.prog} --help`.")
@@ -34,24 +38,37 @@ class Parser(argparse.ArgumentParser):
     def text_argument(self, name: str, help: str, nargs: str | None = None) -> None:
         self.add_argument(name, help=help, nargs=nargs, type=lambda word: word.removeprefix(_SHIELD))
 
-    def parse_with_text(self, argv: list[str]) -> argparse.Namespace:
-        """Parse a command that has a `text_argument`. Only a word that names an option is one."""
+    def parse_with_text(
+        self, argv: list[str], fits: Callable[[argparse.Namespace], bool] = lambda _: True
+    ) -> argparse.Namespace:
+        """Parse a command that has a `text_argument`. Only a word that names an option is one.
+
+        A word such as `--db=a b` may be either. It is text if the command then `fits` together.
+        """
         end = argv.index("--") if "--" in argv else len(argv)
+        options = self._option_string_actions
 
-        def is_text(word: str) -> bool:
-            action = self._option_string_actions.get(word.partition("=")[0])
-            return action is None or ("=" in word and (action.nargs == 0 or "\n" in word))
+        def parse(is_text: Callable[[str], bool]) -> argparse.Namespace:
+            shielded = (word.startswith("-") and (n > end or is_text(word)) for n, word in enumerate(argv))
+            words = [_SHIELD + word if shield else word for word, shield in zip(argv, shielded)]
+            return self.parse_intermixed_args(words[:end] + words[end + 1 :])
 
-        words = [_SHIELD + word if word.startswith("-") and is_text(word) else word for word in argv[:end]]
-        words += [_SHIELD + word if word.startswith("-") else word for word in argv[end + 1 :]]
-        return self.parse_intermixed_args(words)
+        def no_option(word: str) -> bool:
+            action = options.get(word.partition("=")[0])
+            return action is None or ("=" in word and action.nargs == 0)
+
+        if any(not no_option(word) and len(word.split()) > 1 for word in argv[:end]):
+            with suppress(TrinityError):
+                if fits(args := parse(lambda word: no_option(word) or len(word.split()) > 1)):
+                    return args
+        return parse(no_option)
 
 
 def task_text(word: str) -> str:
     """A task as it was given, or from stdin for `-`."""
     if word != "-":
         return word
-    data = sys.stdin.buffer.read(limits.INPUT_BYTES + 4) if sys.stdin else b""
+    data = sys.stdin.buffer.read(limits.INPUT_BYTES + 4)
     # The flow refuses what is too long or is not UTF-8.
     return data.decode("utf-8-sig", "replace" if len(data) > limits.INPUT_BYTES else "surrogateescape")
 

@@ -17,6 +17,14 @@ COMMANDS = {
     "logs": ("tasks", False, "print a task's raw output"),
     "cancel": ("tasks", True, "stop a task and all that it dispatched"),
     "retry": ("tasks", True, "run an ended task again, as a new one"),
+    "route": ("bus", True, "show which agent would get a task, and why"),
+    "dispatch": ("bus", True, "queue a task for an agent, or start it"),
+    "dispatch-auto": ("bus", True, "route a task, then dispatch it"),
+    "latest": ("bus", True, "find the newest task that an agent dispatched"),
+    "worker": ("worker", True, "run an agent's queued tasks"),
+    "send": ("bus", True, "leave a message for an agent"),
+    "inbox": ("bus", True, "read an agent's messages"),
+    "doctor": ("doctor", True, "check the installation, or a tree that is to be published"),
     "providers": ("providers", True, "list, add or remove providers"),
     "init": ("providers", True, "write config entries for the agent CLIs that are installed"),
     "trust": ("providers", False, "let this project's files choose what runs"),
@@ -36,6 +44,9 @@ def launch() -> None:
 def main(argv: list[str] | None = None) -> int:
     if os.name == "nt":
         sys.exit("trinity: Windows is not supported. Run it in WSL, or on Linux or macOS.")
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller, so its number would go to the next file we open
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -47,6 +58,9 @@ def main(argv: list[str] | None = None) -> int:
         # Whoever was reading has had enough. Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        print(f"trinity: Cannot write the output: {error.strerror}.", file=sys.stderr)
+        return errors.FAILED
     return code
 
 
@@ -72,11 +86,11 @@ def _run(argv: list[str]) -> int:
         print(f"\ntrinity: Interrupted. {step}", file=sys.stderr)
         return errors.INTERRUPTED
     except errors.TrinityError as error:
-        return _fail(argv, str(error), errors.REFUSED)
+        return _fail(argv, f"{error} {error.private}", errors.REFUSED)
     except OSError as error:
-        return _fail(
-            argv, f"{error.strerror}: {error.filename}" if error.filename else str(error), errors.REFUSED
-        )
+        return _fail(argv, f"{error.strerror}: {error.filename}" if error.filename else str(error), errors.REFUSED)
+    except UnicodeEncodeError as error:
+        return _fail(argv, f"{error.object[:100]} is not UTF-8 text. Rename or convert it.", errors.REFUSED)
     except Exception as error:
         if os.environ.get("TRINITY_DEBUG"):
             raise

@@ -29,7 +29,7 @@ def run_providers(argv: list[str]) -> int:
     args = parser.parse_intermixed_args(argv)
     if (args.action == "list") != (args.name is None) or (args.action == "add") != (args.cli is not None):
         parser.error("write `providers`, `providers add NAME --cli CMD` or `providers remove NAME`")
-    context = Context(args.db)
+    context = Context(args.db, args.agents, args.routes)
     if args.action == "add":
         providers.add(context, args.name, args.cli, args.project)
     elif args.action == "remove":
@@ -45,7 +45,7 @@ def run_providers(argv: list[str]) -> int:
 
 def _row(provider: Provider) -> Sequence[str]:
     if provider.obstacle:
-        return provider.name, "no", provider.obstacle.message
+        return provider.name, "no", provider.obstacle.whole
     hosts = environment.endpoint_hosts(provider, os.environ)
     return provider.name, "yes", provider.shown + "".join(f" → {host}" for host in hosts)
 
@@ -55,7 +55,7 @@ def _provider_json(registry: Registry, provider: Provider) -> dict[str, object]:
     return {
         "name": provider.name,
         "status": obstacle.lack if obstacle else "usable",
-        "reason": obstacle.message if obstacle else None,
+        "reason": obstacle.whole if obstacle else None,
         "cli": provider.shown or None,
         "agent": registry.agent_file(provider.name),
         "source": provider.source,
@@ -65,14 +65,19 @@ def _provider_json(registry: Registry, provider: Provider) -> dict[str, object]:
 
 def run_init(argv: list[str]) -> int:
     parser = Parser(
-        "init [--force]",
+        "init [--force] [--out FILE]",
         "Write an entry in ~/.claude/trinity.json, and an agent file, for each agent CLI that is installed.\n"
         "They work without this: it gives you entries to edit.",
         "trinity init",
     )
     parser.add_argument("--force", action="store_true", help="also reset the commands of existing entries")
+    parser.add_argument("--out", metavar="FILE", help="write an agents file instead, such as agents.local.json")
     args = parser.parse_args(argv)
-    setup = providers.init(Context(args.db), args.force)
+    context = Context(args.db, args.agents, args.routes)
+    if args.out:
+        setup = providers.init_agents_file(context, args.out, args.force)
+    else:
+        setup = providers.init(context, args.force)
     if wants_json(args.json):
         print_json(
             {
@@ -87,15 +92,13 @@ def run_init(argv: list[str]) -> int:
             }
         )
     else:
-        print_text(
-            f"Wrote {', '.join(setup.added)} to {setup.config_path}." if setup.added else _why_not(setup)
-        )
+        print_text(f"Wrote {', '.join(setup.added)} to {setup.config_path}." if setup.added else _why_not(setup))
     return errors.DONE
 
 
 def _why_not(setup: providers.Setup) -> str:
     if setup.detected:
-        return f"{setup.config_path} already has what is installed. --force resets it."
+        return f"{setup.config_path} is already set up. --force resets it."
     return "No agent CLI is on PATH. Install one, or run `trinity providers add NAME --cli CMD`."
 
 
@@ -109,13 +112,11 @@ def run_trust(argv: list[str]) -> int:
     which.add_argument("--show", action="store_true", help="only list them")
     which.add_argument("--revoke", action="store_true", help="forget all trust in this project")
     args = parser.parse_args(argv)
-    context = Context(args.db)
-    if args.revoke:
-        trust.revoke(context.project)
+    context = Context(args.db, args.agents, args.routes)
     claims = context.registry.claims()
-    if not args.show and not args.revoke and claims:
-        trust.record(context.project, claims)
-    doubted = trust.untrusted(context.project, claims)
+    if claims and not args.show:
+        (trust.revoke if args.revoke else trust.record)(claims)
+    doubted = trust.untrusted(claims)
     # Whole and unmasked: whatever is left out could hide anything.
     values = [json.dumps(claim.value, ensure_ascii=False) for claim in claims]
     if args.json:

@@ -41,9 +41,7 @@ def _result(task: Task) -> str:
     facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.usage or Usage())])
     parts = [f"## {task.instance or task.target_agent}: {state(task)} ({facts})"]
     if not task.status.final:
-        parts.append(
-            f"It goes on. `trinity wait {task.id}` waits for it, and `trinity cancel {task.id}` stops it."
-        )
+        parts.append(f"It goes on. `trinity wait {task.id}` waits for it, and `trinity cancel {task.id}` stops it.")
     if task.status is Status.COMPLETED and task.task_type == "review":
         parts.append(_verdict(task))
     if task.error:
@@ -69,8 +67,5 @@ def _verdict(task: Task) -> str:
     except verdict.UnreadableError as error:
         return f"No verdict, so this is not a pass: {error}."
     lines = [f"Decision: {found.decision().value}, score {found.score:g}, {len(found.blocking)} blocking"]
-    lines += [
-        f"- {one_line(each.title, 300)} ({one_line(each.evidence) or 'no evidence'})"
-        for each in found.blocking
-    ]
+    lines += [f"- {one_line(each.title, 300)} ({one_line(each.evidence) or 'no evidence'})" for each in found.blocking]
     return "\n".join(lines)

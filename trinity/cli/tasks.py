@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import itertools
 import sys
 from collections.abc import Sequence
 
@@ -20,18 +21,20 @@ from trinity.text import duration, one_line, printable
 _ID = "a task's id, or any unique start of it"
 
 
-def print_task(task: Task, as_json: bool) -> None:
+def print_task(task: Task | None, as_json: bool) -> None:
     if wants_json(as_json):
-        print_json(task_json(task))
-    else:
+        print_json(task_json(task) if task else None)
+    elif task:
         print_results([task])
+    else:
+        print("No task.")
 
 
 def run_status(argv: list[str]) -> int:
     parser = Parser("status ID", "Show one task whole.", "trinity status 3f9a")
     parser.add_argument("id", help=_ID)
     args = parser.parse_args(argv)
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         task = tasks.status(context.bus, args.id)
     if not wants_json(args.json):
         facts = {
@@ -46,15 +49,11 @@ def run_status(argv: list[str]) -> int:
 
 
 def run_tasks(argv: list[str]) -> int:
-    parser = Parser(
-        "tasks [--agent AGENT] [--limit N]", "List recent tasks, newest first.", "trinity tasks --limit 5"
-    )
+    parser = Parser("tasks [--agent AGENT] [--limit N]", "List recent tasks, newest first.", "trinity tasks --limit 5")
     parser.add_argument("--agent", help="only tasks to or from this agent")
-    parser.add_argument(
-        "--limit", type=arguments.count, default=20, metavar="N", help="how many (default: 20)"
-    )
+    parser.add_argument("--limit", type=arguments.count, default=20, metavar="N", help="how many (default: 20)")
     args = parser.parse_args(argv)
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         found = tasks.recent(context.bus, args.limit, args.agent)
     if wants_json(args.json):
         print_json([task_json(task, LONG_TEXTS) for task in found])
@@ -80,11 +79,9 @@ def run_wait(argv: list[str]) -> int:
     )
     parser.add_argument("ids", nargs="+", metavar="ID", help=_ID)
     parser.add_argument("--any", action="store_true", help="return when the first one ends")
-    parser.add_argument(
-        "--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds"
-    )
+    parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds")
     args = parser.parse_intermixed_args(argv)
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         ids = list(dict.fromkeys(map(context.bus.tasks.resolve, args.ids)))
         found = tasks.wait(context.bus, ids, args.timeout, first=args.any)
     if wants_json(args.json):
@@ -102,9 +99,10 @@ def run_logs(argv: list[str]) -> int:
     parser.add_argument("id", help=_ID)
     parser.add_argument("-f", "--follow", action="store_true", help="keep printing until the task ends")
     args = parser.parse_args(argv)
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         task_id = context.bus.tasks.resolve(args.id)
         output = chunks(context.bus, task_id, args.follow)
+        output = itertools.chain([next(output, b"")], output)  # a refusal comes before anything is printed
         if args.json:
             from json import dumps
 
@@ -130,7 +128,7 @@ def run_cancel(argv: list[str]) -> int:
     )
     parser.add_argument("id", help=_ID)
     args = parser.parse_args(argv)
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         (task,) = tasks.cancel(context.bus, [context.bus.tasks.resolve(args.id)])
     print_task(task, args.json)
     return errors.DONE if task.status.final else errors.STILL_RUNNING
@@ -147,11 +145,9 @@ def run_retry(argv: list[str]) -> int:
     parser.add_argument("id", help=_ID)
     parser.add_argument("--wait", action="store_true", help="block until it ends")
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: as before")
-    parser.add_argument(
-        "--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)"
-    )
+    parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)")
     args = parser.parse_args(argv)
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         task = retry(context, args.id, Access(args.access) if args.access else None, args.timeout)
         if args.wait:
             (task,) = tasks.wait(context.bus, [task.id])

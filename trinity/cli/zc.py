@@ -46,22 +46,14 @@ _OPTIONS = ("wait", "new", "access", "timeout", "yes")
 
 
 def run_zc(argv: list[str]) -> int:
-    parser = Parser(
-        _USAGE, _DESCRIPTION, 'trinity zc --wait codex:auth "add a login form" gemini "review the API"'
-    )
+    parser = Parser(_USAGE, _DESCRIPTION, 'trinity zc --wait codex:auth "add a login form" gemini "review the API"')
     parser.text_argument("words", "targets and their tasks, or a subcommand", nargs="*")
-    parser.add_argument(
-        "--wait", action="store_true", help="block until the tasks end, and print their results"
-    )
+    parser.add_argument("--wait", action="store_true", help="block until the tasks end, and print their results")
     parser.add_argument("--new", action="store_true", help="start a new conversation")
-    parser.add_argument(
-        "--access", choices=[level.value for level in Access], help="default: edit; read for a panel"
-    )
-    parser.add_argument(
-        "--timeout", type=arguments.seconds, metavar="S", help="the deadline; for wait, its limit"
-    )
+    parser.add_argument("--access", choices=[level.value for level in Access], help="default: edit; read for a panel")
+    parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="the deadline; for wait, its limit")
     parser.add_argument("--yes", action="store_true", help="clear without asking")
-    args = parser.parse_with_text(argv)
+    args = parser.parse_with_text(argv, _is_pairs)
     name, *keys = args.words or ["help"]
     takes = _TAKES.get(name, ()) if name in RESERVED else _OPTIONS[:-1]
     for option in _OPTIONS:
@@ -70,20 +62,14 @@ def run_zc(argv: list[str]) -> int:
     if args.timeout == 0 and name != "wait":
         parser.error("a deadline must be more than 0 seconds")
     if name == "help":
-        (print_json if args.json else print)(
-            {"help": parser.format_help()} if args.json else parser.format_help()
-        )
+        (print_json if args.json else print)({"help": parser.format_help()} if args.json else parser.format_help())
         return errors.DONE
-    with Context(args.db) as context:
+    with Context(args.db, args.agents, args.routes) as context:
         if name not in RESERVED:
             return _dispatch(context, args)
-        least, most = {"result": (1, 99), "wait": (0, 99), "clear": (1, 1), "heartbeat": (0, 1)}.get(
-            name, (0, 0)
-        )
+        least, most = {"result": (1, 99), "wait": (0, 99), "clear": (1, 1), "heartbeat": (0, 1)}.get(name, (0, 0))
         if not least <= len(keys) <= most:
-            parser.error(
-                f"{name} needs a KEY" if not keys else f"{name} is a reserved word, with too much after it"
-            )
+            parser.error(f"{name} needs a KEY" if not keys else f"{name} is a reserved word, with too much after it")
         if name in ("wait", "result"):
             selected = instances.select(context, keys) if keys else instances.awaited(context)
             return _report(context, args, selected, args.timeout if name == "wait" else 0)
@@ -92,17 +78,17 @@ def run_zc(argv: list[str]) -> int:
         return zc_care.SUBCOMMANDS[name](context, keys, args)
 
 
+def _is_pairs(args: Namespace) -> bool:
+    return len(args.words) % 2 == 0 and not any(word[:1] == "-" or word in RESERVED for word in args.words[::2])
+
+
 def _dispatch(context: Context, args: Namespace) -> int:
     words: list[str] = args.words
     if option := next((word for word in words[::2] if word.startswith("-")), None):
-        raise TrinityError(
-            f"{one_line(option, 40)} is neither an option nor a provider. See `trinity zc help`."
-        )
+        raise TrinityError(f"{one_line(option, 40)} is neither an option nor a provider. See `trinity zc help`.")
     if len(words) % 2:
         last = one_line(words[-1], 40)
-        raise TrinityError(
-            f"Task cannot be empty: {last} has none. Put each task in quotes, after its target."
-        )
+        raise TrinityError(f"Task cannot be empty: {last} has none. Put each task in quotes, after its target.")
     from_stdin = arguments.task_text("-") if "-" in words[1::2] else ""
     pairs = [(word, from_stdin if text == "-" else text) for word, text in zip(words[::2], words[1::2])]
     options = zc.Options(args.new, Access(args.access) if args.access else None, args.timeout)

@@ -23,9 +23,7 @@ ENDED_SHOWN = 20
 STARTING_SECONDS = 5
 STALLED_SECONDS = 60
 _COLUMNS = ("Instance", "State", "Elapsed", "Δbytes", "Task")
-_NO_PROVIDERS = (
-    "No providers registered. Install an agent CLI, or run `trinity providers add NAME --cli CMD`."
-)
+_NO_PROVIDERS = "No providers registered. Install an agent CLI, or run `trinity providers add NAME --cli CMD`."
 
 
 def status(context: Context, _: Sequence[str], args: Namespace) -> int:
@@ -40,10 +38,7 @@ def status(context: Context, _: Sequence[str], args: Namespace) -> int:
     marks = {Health.VERIFIED: "✅", Health.UNVERIFIED: "⚠️", Health.FAILED: "❌"}
     print_table(
         ("Provider", "Status", "CLI"),
-        (
-            (each.provider.name, f"{marks[each.health]} {_cause(each)}", each.provider.shown)
-            for each in reports
-        ),
+        ((each.provider.name, f"{marks[each.health]} {_cause(each)}", each.provider.shown) for each in reports),
     )
     print()
     if pulses:
@@ -63,9 +58,7 @@ def heartbeat(context: Context, keys: Sequence[str], args: Namespace) -> int:
     if args.json:
         print_json({"tasks": list(map(_pulse_json, pulses))})
     elif pulses:
-        print_table(
-            (*_COLUMNS, "Last activity"), ((*_row(each, _alive(each)), each.activity) for each in pulses)
-        )
+        print_table((*_COLUMNS, "Last activity"), ((*_row(each, _alive(each)), each.activity) for each in pulses))
     else:
         print("No running sessions in this folder.")
     return errors.DONE
@@ -81,9 +74,7 @@ def _state(pulse: Pulse, lively: str) -> str:
         return state(task)
     slow = ", ⚠️ possibly slow" if task.warn_after and task.elapsed >= task.warn_after else ""
     if pulse.bytes is None:
-        return (
-            "🟡 starting" if task.elapsed < STARTING_SECONDS else "⚠️ running, but its output file is missing"
-        )
+        return "🟡 starting" if task.elapsed < STARTING_SECONDS else "⚠️ running, but its output file is missing"
     if pulse.bytes == 0:
         return f"🔄 running (no output yet){slow}"
     stalled = not pulse.growth and pulse.silence > STALLED_SECONDS

@@ -13,8 +13,14 @@ if TYPE_CHECKING:
 
 
 class Context:
-    def __init__(self, db: str | None = None) -> None:
-        self._db = db
+    def __init__(self, db: str | None = None, agents: str | None = None, routes: str | None = None) -> None:
+        self.db = paths.database(db)
+        self.agents = paths.absolute(agents) if agents else None
+        self.routes = paths.absolute(routes) if routes else None
+
+    def fresh(self) -> Context:
+        """The same files, opened anew: for another thread, or to see changes."""
+        return Context(self.db, self.agents, self.routes)
 
     @cached_property
     def project(self) -> str:
@@ -22,7 +28,7 @@ class Context:
 
     @cached_property
     def bus(self) -> Bus:
-        return Bus(paths.database(self._db))
+        return Bus(self.db)
 
     @cached_property
     def registry(self) -> Registry:
@@ -32,7 +38,7 @@ class Context:
         from trinity import config
         from trinity.agents.registry import Registry
 
-        return Registry(config.load(project))
+        return Registry(config.load(project), self.agents)
 
     def __enter__(self) -> Context:
         return self

@@ -50,29 +50,25 @@ def probe(context: Context, timeout: float | None = None) -> list[Report]:
     runs = [launch.Run(_probe(each, cwd, timeout), each) for each in providers if not each.obstacle]
     ended: dict[str, Task] = {}
     for first in range(0, len(runs), limits.TASKS_PER_CALL):
-        started = launch.start(context, runs[first : first + limits.TASKS_PER_CALL], cap=0)
-        ended.update(
-            (task.target_agent, task) for task in tasks.wait(context.bus, [task.id for task in started])
-        )
+        started = launch.start(context, runs[first : first + limits.TASKS_PER_CALL])
+        ended.update((task.target_agent, task) for task in tasks.wait(context.bus, [task.id for task in started]))
     return [_report(provider, ended.get(provider.name)) for provider in providers]
 
 
 def _probe(provider: Provider, cwd: str, timeout: float | None) -> Task:
     seconds = timeout or min(PROBE_SECONDS, provider.timeout or PROBE_SECONDS)
-    return Task(new_id(), "user", provider.name, PROBE_TYPE, PROBE, cwd, access=Access.READ, timeout=seconds)
+    return Task(new_id(), "doctor", provider.name, PROBE_TYPE, PROBE, cwd, access=Access.READ, timeout=seconds)
 
 
 def _report(provider: Provider, last: Task | None) -> Report:
     if provider.obstacle:
         health = Health.SKIPPED if provider.source is Source.STOCK else Health.FAILED
-        return Report(provider, health, provider.obstacle.lack.value, provider.obstacle.message)
+        return Report(provider, health, provider.obstacle.lack.value, provider.obstacle.whole)
     detail = "" if provider.name == stock.MOCK else "; ".join(notes(provider))
     if last and last.status is Status.COMPLETED:
         return Report(provider, Health.VERIFIED, None, detail)
     # An ordinary task may time out or fail with a provider that is sound.
     telling = (Failure.AUTH, Failure.QUOTA, Failure.LAUNCH)
     if last and last.failure and (last.task_type == PROBE_TYPE or last.failure in telling):
-        return Report(
-            provider, Health.FAILED, last.failure.value, "; ".join(filter(None, (last.error, detail)))
-        )
+        return Report(provider, Health.FAILED, last.failure.value, "; ".join(filter(None, (last.error, detail))))
     return Report(provider, Health.UNVERIFIED, None, detail)

@@ -14,7 +14,7 @@ from trinity.flows import tasks, view
 from trinity.flows.context import Context
 from trinity.flows.settle import reconcile
 from trinity.model import Status, Task
-from trinity.runner import files
+from trinity.runner import files, lineage
 from trinity.text import one_line
 
 ALL = "all"
@@ -31,8 +31,12 @@ class Pulse(NamedTuple):
 
 
 def current(context: Context) -> list[Task]:
+    """The latest turn of each instance, and any earlier one whose result has not been shown."""
     reconcile(context.bus)
-    return context.bus.instances.tasks(context.project)
+    turns = context.bus.instances.tasks(context.project)
+    latest = {task.instance: task.id for task in turns}
+    reported = context.bus.instances.reported(context.project)
+    return [task for task in turns if task.id == latest[task.instance] or task.id not in reported]
 
 
 def select(context: Context, keys: Sequence[str]) -> list[Task]:
@@ -54,6 +58,8 @@ def select(context: Context, keys: Sequence[str]) -> list[Task]:
 def awaited(context: Context) -> list[Task]:
     """What `zc wait` means without a key: whatever has not been reported yet, else the latest results."""
     known = current(context)
+    if caller := lineage.caller():  # an agent waits for what it dispatched, never for itself
+        known = [task for task in known if task.spawned_by == caller.task_id]
     reported = context.bus.instances.reported(context.project)
     return [task for task in known if task.id not in reported] or known
 
@@ -61,7 +67,7 @@ def awaited(context: Context) -> list[Task]:
 def mark_reported(context: Context, shown: Sequence[Task]) -> None:
     for task in shown:
         if task.status.final:
-            context.bus.instances.mark_reported(task)
+            context.bus.instances.mark_reported(task.id)
 
 
 def pulses(context: Context, selected: Sequence[Task]) -> list[Pulse]:
@@ -102,7 +108,7 @@ def clear(context: Context, key: str, doomed: Sequence[Task]) -> None:
         raise TrinityError(f"Task {stuck[0]} has not stopped yet, so nothing was cleared. Try again.")
     pointers.clear(context.project, _family(key))
     for task in doomed:
-        bus.instances.forget(task)
+        bus.instances.forget(task.id)
     view.refresh(bus, context.project)
 
 

@@ -15,59 +15,54 @@ from trinity.errors import DepthError, TrinityError
 from trinity.flows import view
 from trinity.flows.context import Context
 from trinity.flows.order import Order
-from trinity.model import Conversation, Failure, Outcome, Status, Task, new_id
+from trinity.model import Access, Conversation, Failure, Outcome, Status, Task, new_id
 from trinity.runner import files, lineage, liveness
 from trinity.runner.detach import detach
 
 
 class Run(NamedTuple):
     task: Task
-    provider: Provider  # one with an obstacle is recorded as a failure to launch
+    # None leaves the task for a worker. One with an obstacle is recorded as a failure to launch.
+    provider: Provider | None
 
 
-def check_prompt(prompt: str) -> str:
+def check_prompt(prompt: str, what: str = "Task") -> str:
     try:
         size = len(prompt.encode())
     except UnicodeEncodeError as error:
-        raise TrinityError(f"The task is not UTF-8 text (character {error.start}). Convert it.") from None
+        raise TrinityError(f"{what} is not UTF-8 text (character {error.start}). Convert it.") from None
     if size > limits.INPUT_BYTES:
         most = limits.INPUT_BYTES // limits.MB
-        raise TrinityError(f"The task is over the limit of {most} MB. Put it in a file, and name the file.")
+        raise TrinityError(f"{what} is over the limit of {most} MB. Put it in a file, and name the file.")
     if not prompt.strip():
-        raise TrinityError("Task cannot be empty. Say what the agent should do.")
+        raise TrinityError(f"{what} cannot be empty. Give it some text.")
     return prompt
 
 
-def check_host() -> None:
+def check_host(starting: bool = True) -> None:
     """Refuse where no agent may be started, or none could work."""
     if os.environ.get("TRINITY_DISABLE_DISPATCH") == "1":
-        raise TrinityError(
-            "Refused: nested dispatch disabled (TRINITY_DISABLE_DISPATCH=1). Do the work here."
-        )
-    if os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
+        raise TrinityError("Refused: nested dispatch disabled (TRINITY_DISABLE_DISPATCH=1). Do the work here.")
+    if starting and os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
         raise TrinityError(
             "No agent can work inside codex's sandbox, which has no network and ends background processes. "
             "Call Trinity's MCP server (`trinity mcp serve`) instead, or run this outside the sandbox."
         )
 
 
-def start(context: Context, runs: Sequence[Run], cap: int) -> list[Task]:
-    """Start all of `runs` in the background, or refuse them all."""
-    check_host()
+def start(context: Context, runs: Sequence[Run], cap: int = 0) -> list[Task]:
+    """Start or queue all of `runs`, or refuse them all."""
+    check_host(starting=any(run.provider for run in runs))
     if len(runs) > limits.TASKS_PER_CALL:
-        raise TrinityError(
-            f"{len(runs)} tasks are over the limit of {limits.TASKS_PER_CALL} in one call. Split it."
-        )
+        raise TrinityError(f"{len(runs)} tasks are over the limit of {limits.TASKS_PER_CALL} in one call. Split it.")
     caller = _caller()
     bus = context.bus
     with ExitStack() as held:
         locks: dict[str, int] = {}
         with ExitStack() as undo, bus.transaction():
             tasks = []
-            for task, provider in zip(
-                _placed(bus, [run.task for run in runs], caller), (run.provider for run in runs)
-            ):
-                if not provider.obstacle:
+            for task, provider in zip(_placed(bus, [run.task for run in runs], caller), (run.provider for run in runs)):
+                if provider and not provider.obstacle:
                     # Locked before any reader can see the row, so that it is never taken for lost.
                     output_file = files.output_file(task.id, task.instance or task.target_agent)
                     locks[task.id] = liveness.hold(output_file)
@@ -77,10 +72,8 @@ def start(context: Context, runs: Sequence[Run], cap: int) -> list[Task]:
                 tasks.append(_add(bus, task, provider))
             undo.pop_all()
         for task, run in zip(tasks, runs):
-            if task.output_file:
-                _hand_over(
-                    bus, task.output_file, Order(bus.location, task.id, run.provider, cap, locks[task.id])
-                )
+            if task.output_file and run.provider:
+                _hand_over(bus, Order(bus.location, task.id, task.output_file, run.provider, cap, locks[task.id]))
     for project in {task.cwd for task in tasks if task.instance}:
         view.refresh(bus, project)
     return [bus.tasks.get(task.id) for task in tasks]
@@ -89,9 +82,7 @@ def start(context: Context, runs: Sequence[Run], cap: int) -> list[Task]:
 def _caller() -> lineage.Caller | None:
     caller = lineage.caller()
     if caller and caller.depth >= limits.DEPTH:
-        raise DepthError(
-            f"Refused: the delegation depth limit of {limits.DEPTH} is reached. Do the work here."
-        )
+        raise DepthError(f"Refused: the delegation depth limit of {limits.DEPTH} is reached. Do the work here.")
     return caller
 
 
@@ -99,7 +90,7 @@ def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[
     """`tasks`, as children of the task whose agent is calling us."""
     if caller is None:
         return tasks
-    tasks = [task._replace(depth=caller.depth + 1, spawned_by=caller.task_id) for task in tasks]
+    tasks = [task._replace(depth=max(task.depth, caller.depth + 1), spawned_by=caller.task_id) for task in tasks]
     if not caller.task_id or not bus.tasks.exists(caller.task_id):  # it is on another bus
         return tasks
     parent = bus.tasks.peek(caller.task_id)
@@ -109,37 +100,37 @@ def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[
         raise TrinityError(f"Refused: the calling task {parent.id} has been cancelled.")
     if len(family) + len(tasks) > limits.DESCENDANTS:
         most = limits.DESCENDANTS
-        raise DepthError(
-            f"Refused: task {root.id} would pass the limit of {most} descendants. Do the work here."
-        )
-    # A turn on an ancestor's own instance would wait for that ancestor, which may be waiting for it.
-    above = {(each.cwd, each.instance) for each in (root, parent) if not each.status.final}
-    return [
-        task._replace(
-            root_id=root.id,
-            instance=fresh_instance(task.target_agent)
-            if task.conversation is not Conversation.APART and (task.cwd, task.instance) in above
-            else task.instance,
-        )
-        for task in tasks
-    ]
+        raise DepthError(f"Refused: task {root.id} would pass the limit of {most} descendants. Do the work here.")
+    # A turn that queued behind anyone but a sibling might wait for an agent that is waiting for it.
+    busy = {(each.cwd, each.instance) for each in bus.tasks.supervised() if each.spawned_by != parent.id}
+    return [_child(task, parent, (task.cwd, task.instance) in busy)._replace(root_id=root.id) for task in tasks]
+
+
+def _child(task: Task, parent: Task, instance_is_busy: bool) -> Task:
+    if instance_is_busy and task.conversation is not Conversation.APART:
+        task = task._replace(instance=fresh_instance(task.target_agent))
+    # An agent cannot give another more access than it has itself.
+    levels = list(Access)
+    if parent.access and levels.index(parent.access) < levels.index(task.access or Access.EDIT):
+        task = task._replace(access=parent.access)
+    return task
 
 
 def fresh_instance(provider: str) -> str:
     return f"{provider}:{new_id()[:6]}"
 
 
-def _add(bus: Bus, task: Task, provider: Provider) -> Task:
-    task = bus.tasks.add(task._replace(cli=provider.shown or None))
+def _add(bus: Bus, task: Task, provider: Provider | None) -> Task:
+    task = bus.tasks.add(task)
     if task.instance:
-        bus.instances.point(task)
-    if provider.obstacle:
+        bus.instances.add_turn(task)
+    if provider and provider.obstacle:
         _fail_to_launch(bus, task.id, f"{provider.name} is not usable: {provider.obstacle.message}")
     return task
 
 
-def _hand_over(bus: Bus, output_file: str, order: Order) -> None:
-    log = os.path.join(os.path.dirname(output_file), "supervisor.log")
+def _hand_over(bus: Bus, order: Order) -> None:
+    log = os.path.join(os.path.dirname(order.output_file), "supervisor.log")
     try:
         detach("trinity.flows.supervise", order.task_id, pickle.dumps(order), order.lock, log)
     except OSError as error:

@@ -11,6 +11,7 @@ from trinity.agents.provider import Provider
 class Order:
     db: str
     task_id: str
+    output_file: str
     provider: Provider  # as it was when the task was accepted, whatever happens to the config since
     cap: int
     lock: int  # the descriptor of the task's liveness lock

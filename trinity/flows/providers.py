@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from trinity import jsonfile, paths, trust
-from trinity.agents import claims, cli_string, stock, targets
-from trinity.agents.registry import NAME, executable
+from trinity.agents import agents_file, claims, cli_string, stock, targets
+from trinity.agents.registry import NAME, PEOPLE, executable
 from trinity.errors import NotFoundError, TrinityError
 from trinity.flows.context import Context
 from trinity.text import one_line
@@ -22,6 +23,11 @@ description: Hands a task to {name} through Trinity. Use only when the user asks
 
 Use the trinity-zc skill to dispatch the task to the provider `{name}`. Wait for it, and report its result.
 """
+_TEMPLATES = {
+    "codex": "codex exec -C {cwd} {prompt}",
+    "claude_code": "claude -p {prompt}",
+    "hermes": "hermes -z {prompt}",
+}
 
 
 class Detected(NamedTuple):
@@ -40,7 +46,7 @@ def add(context: Context, name: str, cli: str, in_project: bool = False) -> None
     """Write a provider's config entry and its agent file. The entry's other keys stay."""
     if not re.fullmatch(NAME, name):
         raise TrinityError(f"{one_line(name, 60)} cannot name a provider. Use letters, digits, ., _ and -.")
-    if name in (*targets.RESERVED, "all", *targets.preset_names(context.registry.config)):
+    if name in (*targets.RESERVED, *PEOPLE, stock.MOCK, "all", *targets.preset_names(context.registry.config)):
         raise TrinityError(f"{name} is a reserved word or a preset. Choose another name.")
     try:
         if not cli_string.split(cli)[1]:
@@ -60,7 +66,7 @@ def add(context: Context, name: str, cli: str, in_project: bool = False) -> None
             file.write(_AGENT_FILE.format(name=name))
     # The user has vouched for this command, but not for an `env` that came with the repository.
     if in_project and written_by_user:
-        trust.record(top, claims.of_provider(context.registry_of(top).config, name))
+        trust.record(claims.of_provider(context.registry_of(top).config, name))
 
 
 def remove(context: Context, name: str, in_project: bool = False) -> None:
@@ -78,18 +84,36 @@ def remove(context: Context, name: str, in_project: bool = False) -> None:
         os.unlink(agent_file)
 
 
+def _detect(context: Context, path: str, names: Iterable[str]) -> Setup:
+    setup = Setup(path, [], [], [])
+    for name in names:
+        provider = stock.provider(name)
+        if provider and (found := executable(provider, context.project)):
+            setup.detected.append(Detected(name, found))
+        else:
+            setup.missing.append(name)
+    return setup
+
+
+def init_agents_file(context: Context, path: str, force: bool = False) -> Setup:
+    """Write an agents file for the CLIs that are installed."""
+    setup = _detect(context, paths.absolute(path), _TEMPLATES)
+    if setup.detected and (force or not os.path.lexists(setup.config_path)):
+        setup.added.extend(each.agent for each in setup.detected)
+        entries = {name: {"mode": "command", "command": _TEMPLATES[name].split()} for name in setup.added}
+        with jsonfile.locked(setup.config_path):
+            jsonfile.replace(setup.config_path, {"agents": entries})
+        if setup.config_path == os.path.join(context.project, agents_file.LOCAL):
+            trust.record(Context(context.db).registry.agents.claims())
+    return setup
+
+
 def init(context: Context, force: bool = False) -> Setup:
     """Declare the stock CLIs that are installed, as entries for the user to edit."""
-    setup = Setup(paths.config_file(paths.home()), [], [], [])
+    setup = _detect(context, paths.config_file(paths.home()), stock.COMMANDS)
     declared = context.registry.config.user.get("providers")
-    for name, command in stock.COMMANDS.items():
-        provider = stock.provider(name)
-        found = executable(provider, context.project) if provider else None
-        if not found:
-            setup.missing.append(name)
-            continue
-        setup.detected.append(Detected(name, found))
+    for name, _ in setup.detected:
         if force or not declared.get(name).given:
-            add(context, name, command)
+            add(context, name, stock.COMMANDS[name])
             setup.added.append(name)
     return setup

@@ -6,6 +6,7 @@ from trinity import paths
 from trinity.errors import TrinityError
 from trinity.flows import launch, tasks
 from trinity.flows.context import Context
+from trinity.flows.terms import with_terms
 from trinity.model import Access, Task, new_id
 
 
@@ -14,7 +15,7 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
     if not old.status.final:
         raise TrinityError(f"Task {old.id} is still {old.status.value}. Wait for it, or cancel it first.")
     cwd = paths.allowed_cwd(old.cwd)
-    registry = context.registry_of(cwd)
+    registry = context.registry_of(cwd) if old.instance else context.registry
     task = Task(
         id=new_id(),
         source_agent=old.source_agent,
@@ -26,9 +27,10 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
         conversation=old.conversation,
         access=access or old.access,
         timeout=timeout or old.timeout,
-        warn_after=None if timeout else old.warn_after,
+        route_json=old.route_json,
         capped=True,
         retry_of=old.id,
     )
-    run = launch.Run(task, registry.require(old.target_agent))
+    provider = registry.require(old.target_agent)
+    run = launch.Run(with_terms(task, provider, registry), provider)
     return launch.start(context, [run], registry.config.max_parallel)[0]

@@ -24,6 +24,11 @@ def recent(bus: Bus, limit: int, agent: str | None = None) -> list[Task]:
     return bus.tasks.newest(limit, agent)
 
 
+def latest(bus: Bus, source: str, include_reviews: bool = False) -> Task | None:
+    reconcile(bus)
+    return bus.tasks.latest(source, include_reviews)
+
+
 def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool = False) -> list[Task]:
     """The tasks, once all have ended, or the `first` has, or `timeout` has passed. Never ends one."""
     began, pending = time.monotonic(), list(ids)
@@ -36,13 +41,11 @@ def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool
     return [bus.tasks.get(task_id) for task_id in ids]
 
 
-def cancel(bus: Bus, ids: Sequence[str]) -> list[Task]:
+def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS) -> list[Task]:
     """Cancel tasks and all that they dispatched, and return them once their processes are gone."""
     reconcile(bus)
     with bus.transaction():
-        doomed = [
-            task for task_id in ids for task in _with_descendants(bus, task_id) if not task.status.final
-        ]
+        doomed = [task for task_id in ids for task in _with_descendants(bus, task_id) if not task.status.final]
         for task in doomed:
             bus.tasks.request_cancel(task.id)
         unowned = [task for task in doomed if task.output_file is None]
@@ -50,7 +53,7 @@ def cancel(bus: Bus, ids: Sequence[str]) -> list[Task]:
             bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
     for task in unowned:
         ended(bus, task)
-    wait(bus, [task.id for task in doomed], CANCEL_SECONDS)
+    wait(bus, [task.id for task in doomed], wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
 
 

@@ -15,6 +15,7 @@ from trinity.errors import TrinityError
 from trinity.flows import launch
 from trinity.flows.context import Context
 from trinity.flows.launch import Run
+from trinity.flows.terms import with_terms
 from trinity.model import Access, Conversation, Task, new_id
 
 
@@ -65,28 +66,25 @@ class _Plan:
 
     def _add_preset(self, word: str, preset: Preset, prompt: str) -> None:
         kind = preset.task_type or task_types.infer(prompt)
+        panel = kind is TaskType.REVIEW or targets.redefined_panel(word, self._registry.config)
         members = []
         for name in (*preset.required, *preset.optional):
             provider = self._registry.find(name) or _absent(name)
             if provider.obstacle and name in preset.optional:
-                self.skipped.append(Skipped(name, provider.obstacle.message))
+                self.skipped.append(Skipped(name, provider.obstacle.whole))
             elif provider.obstacle and provider.obstacle.lack is Lack.TRUST:
                 self._registry.require(name)
             else:
                 # A required member that cannot run stays in as a failure, so that nobody overlooks it.
                 members.append(provider)
         if all(member.obstacle for member in members):
-            causes = " ".join(f"{each.name}: {each.obstacle.message}" for each in members if each.obstacle)
+            causes = " ".join(f"{each.name}: {each.obstacle.whole}" for each in members if each.obstacle)
             raise TrinityError(f"No provider of {word} is usable. {causes}")
         for provider in members:
-            self._add_run(provider, provider.name, prompt, kind, panel=kind is TaskType.REVIEW)
+            self._add_run(provider, provider.name, prompt, kind, panel)
 
-    def _add_run(
-        self, provider: Provider, key: str, prompt: str, kind: TaskType, panel: bool = False
-    ) -> None:
+    def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType, panel: bool = False) -> None:
         options = self._options
-        deadline = self._registry.config.deadlines[kind]
-        deadline = deadline.until(options.timeout or provider.timeout or deadline.max_at)
         conversation = Conversation.NEW if options.new else Conversation.RESUME
         task = Task(
             id=new_id(),
@@ -97,12 +95,11 @@ class _Plan:
             cwd=self._cwd,
             instance=key,
             conversation=Conversation.APART if panel else conversation,
-            access=options.access or (Access.READ if panel else self._registry.access(provider)),
-            timeout=deadline.max_at,
-            warn_after=deadline.warn_at,
+            access=options.access or (Access.READ if panel else None),
+            timeout=options.timeout,
             capped=True,
         )
-        self.runs.append(Run(task, provider))
+        self.runs.append(Run(with_terms(task, provider, self._registry), provider))
 
 
 def _absent(name: str) -> Provider:

@@ -100,6 +100,4 @@ def _findings(data: dict[str, object], key: str) -> tuple[Finding, ...]:
         raise UnreadableError(f"its {key} is not a list")
     if not all(isinstance(item, dict) and isinstance(item.get("title"), str) for item in items):
         raise UnreadableError(f"an item of its {key} has no title")
-    return tuple(
-        Finding(item["title"], str(item.get("evidence") or ""), str(item.get("fix") or "")) for item in items
-    )
+    return tuple(Finding(item["title"], str(item.get("evidence") or ""), str(item.get("fix") or "")) for item in items)

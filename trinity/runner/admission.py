@@ -23,9 +23,7 @@ def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], None]) -> bo
             # Look first without the write lock, which every waiting supervisor would otherwise queue for.
             if may_start(task_id, bus.tasks.supervised(), cap):
                 with bus.transaction():
-                    if not bus.tasks.cancel_requested(task_id) and may_start(
-                        task_id, bus.tasks.supervised(), cap
-                    ):
+                    if not bus.tasks.cancel_requested(task_id) and may_start(task_id, bus.tasks.supervised(), cap):
                         return bus.tasks.start(task_id)
         # The run that is in the way may have lost its supervisor, with nobody reading the bus.
         if time.monotonic() - reconciled > RECONCILE_SECONDS:

@@ -58,7 +58,7 @@ class Guard:
                 data = data[self._jobs.write(data) :]
         word, value = self._reply()
         if word == "refused":
-            return Ending(Cause.LAUNCH, detail=f"{job.argv[0]}: {value}")
+            return Ending(Cause.LAUNCH, detail=value)
         return int(value) if word == "started" else Ending(Cause.LOST)
 
     def wait(self, seconds: float) -> Ending | None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from trinity import limits
 from trinity.agents.clis.event import Event
-from trinity.agents.failures import classify
+from trinity.agents.failures import classify, classify_text
 from trinity.agents.transcript import Problem, Transcript
 from trinity.model import Access, Failure, Outcome, Status, Task, Usage
 from trinity.runner import files
@@ -40,16 +40,10 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         problem = _reported(ending, log, as_events, result, stderr)
         if problem:
             step = _NEXT_STEP.get(problem.failure, "")
-            problem = problem._replace(
-                message=problem.message.rstrip(".") + f".{step}" if step else problem.message
-            )
-    status = (
-        Status.CANCELLED
-        if ending.cause is Cause.CANCELLED
-        else Status.FAILED
-        if problem
-        else Status.COMPLETED
-    )
+            problem = problem._replace(message=problem.message.rstrip(".") + f".{step}" if step else problem.message)
+    status = Status.CANCELLED if ending.cause is Cause.CANCELLED else Status.FAILED if problem else Status.COMPLETED
+    if status is Status.COMPLETED and as_events and not log.finished:
+        warnings.append("The CLI exited without its final event, so the answer may be cut off.")
     if status is Status.COMPLETED and not result:
         if not output.stream:
             result = _kept(*files.ends(files.stderr_file(output.path)), output.path)
@@ -71,13 +65,11 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
 def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Problem | None:
     """The failure of a run that did not end by itself."""
     if ending.cause is Cause.LAUNCH:
-        return Problem(Failure.LAUNCH, f"could not start {ending.detail}. Check it with `trinity zc doctor`.")
+        return Problem(Failure.LAUNCH, f"it could not be started: {ending.detail}. Check it with `trinity zc doctor`.")
     if ending.cause is Cause.FLOODED:
         return Problem(Failure.ERROR, f"stopped for printing over {limits.OUTPUT_BYTES // limits.MB} MB.")
     if ending.cause is Cause.LOST:
-        when = (
-            "during the run. Look at its edits before you" if task.started_at else "before the run. You can"
-        )
+        when = "during the run. Look at its edits before you" if task.started_at else "before the run. You can"
         return Problem(Failure.LOST, f"its supervisor was ended {when} run `trinity retry {task.id}`.")
     if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):
         return None
@@ -95,11 +87,11 @@ def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, std
         return _explained(log.problem, stderr)
     if ending.cause is Cause.EXITED and ending.returncode:
         said = "" if as_events else _text(result[-_ERROR_BYTES:].encode())
-        failure = classify(stderr)
-        failure = classify(said) if failure is Failure.ERROR else failure
+        failure = classify_text(stderr)
+        failure = classify_text(said) if failure is Failure.ERROR else failure
         return Problem(failure, stderr or said or _exit(ending.returncode))
     if not as_events:
-        return _error_event(result)
+        return _error_event(result) if result.startswith("{") else None
     if log.finished or (result and not log.activity.startswith("tool")):
         return None
     cause = f", after it was refused {log.refusals[-1]}" if log.refusals else ""

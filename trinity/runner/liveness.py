@@ -26,8 +26,12 @@ def hold(output_file: str) -> int:
 
 
 def held(output_file: str) -> bool:
+    return is_locked(lock_file(output_file))
+
+
+def is_locked(path: str) -> bool:
     try:
-        descriptor = os.open(lock_file(output_file), os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDONLY)
     except (FileNotFoundError, NotADirectoryError):
         return False
     try:

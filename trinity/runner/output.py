@@ -12,7 +12,7 @@ from trinity.text import one_line
 class Output:
     def __init__(self, path: str, cli: str | None) -> None:
         self.path = path
-        self.stream = EventStream(known.CLIS[cli]) if cli else None
+        self.stream = EventStream(known.load(cli)) if cli else None
         self.transcript = self.stream.transcript if self.stream else Transcript()
         self._position = 0
 
@@ -38,7 +38,7 @@ def last_activity(path: str) -> str:
     end = (files.size(path) or 0) if entry.stdout_bytes is None else entry.stdout_bytes
     recent = files.read(path, max(0, end - files.CHUNK), min(end, files.CHUNK))
     if entry.cli:
-        stream = EventStream(known.CLIS[entry.cli])
+        stream = EventStream(known.load(entry.cli))
         stream.feed(recent)
         if stream.transcript.recognised:
             return stream.transcript.activity

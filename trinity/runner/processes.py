@@ -20,7 +20,7 @@ class Process(NamedTuple):
     parent: int
     group: int
     started: str
-    words: str | None = None  # its command line and environment, if they were listed with it
+    environment: str | None = None  # as `ps` wrote it; with /proc it is read on demand
 
     @property
     def identity(self) -> Identity:
@@ -28,10 +28,10 @@ class Process(NamedTuple):
 
     def variable(self, name: str) -> str | None:
         """A one-word variable of the environment that the process started with."""
-        if self.words is None:
+        if self.environment is None:
             found = re.findall(rf"\0{name}=([^\0]*)", "\0" + _read(self.pid, "environ"))
         else:
-            found = re.findall(rf" {name}=(\S*)", self.words)
+            found = re.findall(rf" {name}=(\S*)", self.environment)
         return found[-1] if found else None
 
 
@@ -80,25 +80,33 @@ def _from_proc(pid: int) -> Process | None:
 
 
 def _from_ps(selection: str, *more: str) -> dict[int, Process]:
+    # `e` appends the environment to the command, and nothing marks where a prompt in the command ends.
+    listed = _ps(f"{selection}eww", *more)
+    marked = [pid for pid, process in listed.items() if "TRINITY_" in (process.environment or "")]
+    plain = _ps("ww", "-p", ",".join(map(str, marked))) if marked else {}
+    for pid in marked:
+        whole, command = listed[pid].environment or "", plain[pid].environment if pid in plain else None
+        listed[pid] = listed[pid]._replace(environment=whole.removeprefix(command) if command else "")
+    return listed
+
+
+def _ps(*args: str) -> dict[int, Process]:
+    """Processes, each with its `command` column in place of its environment."""
     import subprocess
 
-    columns = [
-        word for name in ("pid", "ppid", "pgid", "stat", "lstart", "command") for word in ("-o", f"{name}=")
-    ]
-    # `e` adds the environment to the command. The locale and zone fix how the start time is written.
-    listing = subprocess.run(
-        ["/bin/ps", f"{selection}eww", *columns, *more],
+    names = ("pid", "ppid", "pgid", "stat", "lstart", "command")
+    with subprocess.Popen(
+        ["/bin/ps", *args, *(word for name in names for word in ("-o", f"{name}="))],
         stdin=subprocess.DEVNULL,
-        capture_output=True,
-        env={"LC_ALL": "C", "TZ": "UTC"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={"LC_ALL": "C", "TZ": "UTC"},  # these fix how the start time is written
         start_new_session=True,
-        check=False,
-    ).stdout.decode(errors="replace")
-    rows = re.findall(
-        r"^ *(\d+) +(\d+) +(\d+) +([^Z\s]\S*) +(\w+ +\w+ +\d+ +[\d:]+ +\d+)(.*)$", listing, re.M
-    )
+    ) as ps:
+        listing = ps.communicate()[0].decode(errors="replace")
+    rows = re.findall(r"^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$", listing, re.M)
     return {
-        int(pid): Process(int(pid), int(parent), int(group), " ".join(started.split()), words)
-        for pid, parent, group, _, started, words in rows
-        if "/bin/ps " not in words[:10] or int(parent) != os.getpid()
+        int(pid): Process(int(pid), int(parent), int(group), " ".join(started.split()), command)
+        for pid, parent, group, started, command in rows
+        if int(pid) != ps.pid
     }

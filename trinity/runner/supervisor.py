@@ -24,6 +24,11 @@ from trinity.runner.journal import Journal
 from trinity.runner.record import record
 from trinity.text import one_line
 
+# Lists what a provider's own `env` added for its agent.
+_ADDED = "TRINITY_PROVIDER_ENV"
+_SESSION, _GONE = "(session|conversation)", "(not found|invalid|unknown|expired|no such|does not exist|no)"
+_NO_SESSION = rf"(?i)\b{_GONE} (\w+ )?{_SESSION}\b|\b{_SESSION}( \S+){{0,3}} {_GONE}\b"
+
 
 @dataclass(frozen=True)
 class Supervisor:
@@ -39,7 +44,8 @@ class Supervisor:
         session_id, stale = _session(task, provider)
         trusted, warnings = _reach(task, provider)
         env = {
-            **environment.build(provider, lineage.unmarked_environment(), task.cwd),
+            **environment.build(provider, _inherited(), task.cwd),
+            _ADDED: " ".join(name for name in provider.env if name not in ("PATH", "HOME")),
             **lineage.marks(task.id, task.depth),
             "TRINITY_ACCESS": access.value,
             "TRINITY_DB": self.bus.location,
@@ -64,6 +70,12 @@ class Supervisor:
         record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output)
 
 
+def _inherited() -> dict[str, str]:
+    """If an agent dispatched this task, its provider's endpoint and key are not this provider's."""
+    theirs = os.environ.get(_ADDED, "").split()
+    return {name: value for name, value in lineage.unmarked_environment().items() if name not in theirs}
+
+
 def _lost_context(session_id: str, why: str) -> str:
     return (
         f"The stored session {one_line(session_id, 60)} is stale: it {why}. "
@@ -73,11 +85,7 @@ def _lost_context(session_id: str, why: str) -> str:
 
 def _session(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ...]]:
     """The session to resume. It is looked up only now, since the turn before may just have ended."""
-    if (
-        not task.instance
-        or task.conversation is not Conversation.RESUME
-        or not invocation.can_resume(provider)
-    ):
+    if not task.instance or task.conversation is not Conversation.RESUME or not invocation.can_resume(provider):
         return None, ()
     try:
         session_id = pointers.read(task.cwd, task.instance)
@@ -95,8 +103,10 @@ def _reach(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]:
         unenforced = task.access is Access.READ and provider.style is not Style.MOCK
         warning = f"Trinity does not know {provider.name}'s flags, so it cannot hold it to read access."
         return True, (warning,) if unenforced else ()
-    doubted = trust.untrusted(task.cwd, claims.of_cli(task.cwd, cli))
+    doubted = trust.untrusted(claims.of_cli(task.cwd, cli))
     names = ", ".join(dict.fromkeys(claim.file for claim in doubted))
+    if doubted and not cli.skips_project_files:
+        raise TrinityError(f"{cli.name} would obey {names}. To allow that, run `trinity trust` in {task.cwd}.")
     warning = f"{cli.name} ran without this project's settings ({names}). To use them, run `trinity trust`."
     return not doubted, (warning,) if doubted and task.access is not Access.READ else ()
 
@@ -116,4 +126,4 @@ def _gave_up_at_once(attempt: Attempt) -> bool:
     if (log.problem.failure if log.problem else classify(stderr)) is not Failure.ERROR:
         return False
     # Any other program may have worked in silence, so it has to say that the session was the trouble.
-    return bool(output.stream or re.search(r"(?i)session|conversation|resum|thread", stderr))
+    return bool(output.stream or re.search(_NO_SESSION, stderr))

@@ -62,11 +62,7 @@ def _with_descendants(seeds: list[Process], table: dict[int, Process]) -> list[P
         process = seeds.pop()
         # A task that the agent dispatched is no leftover: it has its own deadline and result, and is
         # cancelled through the bus.
-        if (
-            process.pid not in found
-            and process.pid != os.getpid()
-            and not process.variable(SUPERVISOR_VARIABLE)
-        ):
+        if process.pid not in found and process.pid != os.getpid() and not process.variable(SUPERVISOR_VARIABLE):
             found[process.pid] = process
             seeds += children.get(process.pid, [])
     return list(found.values())

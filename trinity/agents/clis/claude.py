@@ -123,9 +123,10 @@ CLI = Cli(
     ),
     project_files={
         ".claude/settings.json": (*_RUNS_COMMANDS, "permissions"),
-        # claude adds to this file's permissions whenever its user allows something.
         ".claude/settings.local.json": _RUNS_COMMANDS,
         ".mcp.json": ("mcpServers",),
     },
+    # claude adds to this file's permissions whenever its user allows something.
+    committed_files={".claude/settings.local.json": ("permissions",)},
     skips_project_files=True,
 )

@@ -58,5 +58,7 @@ class Cli:
     # the keys that can. Those are dotted paths in JSON, and regular expressions in `.env` files and in
     # Markdown's front matter. With no keys, the whole file counts.
     project_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The same, for files that the CLI keeps for its user: they count only if they came with the repository.
+    committed_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Whether `command` can switch those files off. If not, a run is refused until they are trusted.
     skips_project_files: bool = False

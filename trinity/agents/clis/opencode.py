@@ -77,9 +77,7 @@ def _add_step(part: Event, log: Transcript) -> None:
     tokens = part["tokens"]
     cached = tokens["cache"]["read"].count
     sent = total(tokens["input"].count, tokens["cache"]["write"].count, cached)
-    log.uses(
-        Usage(sent, total(tokens["output"].count, tokens["reasoning"].count), cached, part["cost"].amount)
-    )
+    log.uses(Usage(sent, total(tokens["output"].count, tokens["reasoning"].count), cached, part["cost"].amount))
 
 
 CLI = Cli(

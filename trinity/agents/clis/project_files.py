@@ -28,7 +28,7 @@ def folders(cwd: str) -> Iterator[str]:
 
 
 def obeyed(cwd: str, files: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, str, object]]:
-    """The path from `cwd`, the key and the value of each setting that `files` describes."""
+    """The path, the key and the value of each setting that `files` describes."""
     import glob
 
     for folder in folders(cwd):
@@ -36,7 +36,7 @@ def obeyed(cwd: str, files: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str
             found = glob.glob(os.path.join(glob.escape(folder), pattern))
             for path in sorted(filter(os.path.isfile, found)):
                 for key, value in _settings(path, keys).items():
-                    yield os.path.relpath(path, os.path.realpath(cwd)), key, value
+                    yield path, key, value
 
 
 def _settings(path: str, keys: tuple[str, ...]) -> Mapping[str, object]:

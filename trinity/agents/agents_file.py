@@ -1,0 +1,67 @@
+"""An agents file: commands as lists of words, with what routing should know of them."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import Enum
+from typing import NamedTuple
+
+from trinity import settings
+from trinity.agents import cli_string, entries, stock
+from trinity.agents.provider import Provider, Source, Style
+from trinity.settings import Setting
+from trinity.trust import Claim
+
+LOCAL = "agents.local.json"
+TIMEOUT_SECONDS = 1800
+
+
+class Mode(str, Enum):
+    MOCK = "mock"
+    COMMAND = "command"
+
+
+class AgentsFile(NamedTuple):
+    providers: Mapping[str, Provider]
+    found: Setting | None = None  # its agents, if it came with the project rather than being named
+
+    def claims(self, only: str | None = None) -> list[Claim]:
+        return [
+            Claim(
+                entry.file,
+                entry.key,
+                {key: entry.get(key).value for key in ("command", "env") if entry.get(key).given},
+            )
+            for name, entry in (self.found.items() if self.found else ())
+            if only in (None, name) and entry.get("command").given
+        ]
+
+
+def load(project: str, named: str | None) -> AgentsFile:
+    path = named or os.path.join(project, LOCAL)
+    if not named and not os.path.exists(path):
+        return AgentsFile({})
+    agents = settings.named_file(path).get("agents")
+    if not agents.given:
+        raise agents.expected("an object with an entry for each agent")
+    providers = {name: _provider(name, entry) for name, entry in agents.items()}
+    return AgentsFile(providers, None if named else agents)
+
+
+def _provider(name: str, entry: Setting) -> Provider:
+    if not name.strip() or not name.isprintable() or len(name) > 128:
+        raise entry.wrong("is no name for an agent: use 1 to 128 printable characters")
+    command = entry.get("command")
+    if entry.get("mode").choice(Mode) is Mode.COMMAND or command.given:
+        if not isinstance(command.value, list) or not command.value:
+            raise command.expected('a list of words, such as ["my-cli", "{prompt}"]')
+        argv = (os.path.expanduser(command.texts()[0]), *command.texts()[1:])
+        shown = cli_string.masked(shlex.join(command.texts()))
+        env = entries.variables(entry)
+        provider = Provider(name, Source.AGENTS_FILE, shown, argv, Style.TEMPLATE, env, keep_env=("*",))
+    else:
+        provider = stock.mock(name, Source.AGENTS_FILE)
+    return replace(provider, timeout=entry.get("timeout").seconds(), traits=entries.traits(entry))

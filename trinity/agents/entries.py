@@ -1,0 +1,65 @@
+"""Reading a provider's entry in trinity.json."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import replace
+
+from trinity.agents import cli_string, known, stock
+from trinity.agents.provider import Obstacle, Provider, Source, Traits
+from trinity.model import Access
+from trinity.settings import Setting
+
+
+def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> Provider:
+    """An entry with a `cli` replaces the provider below it. One without only adjusts it."""
+    provider = below or Provider(name, source)
+    if entry.get("cli").given:
+        provider = _from_cli(name, source, entry.get("cli"))
+    resume_arg, resumes = entry.get("resume_arg"), entry.get("supports_resume")
+    return replace(
+        provider,
+        env={**provider.env, **variables(entry)},
+        keep_env=provider.keep_env + entry.get("keep_env").texts(),
+        timeout=entry.get("timeout").seconds() or provider.timeout,
+        access=entry.get("access").choice(Access) or provider.access,
+        resumes=resumes.flag() if resumes.given else provider.resumes,
+        resume_args=tuple(resume_arg.text().split()) if resume_arg.given else provider.resume_args,
+        traits=provider.traits if traits(entry) == Traits() else traits(entry),
+    )
+
+
+def variables(entry: Setting) -> dict[str, str]:
+    for variable, value in entry.get("env").items():
+        if not re.fullmatch(r"[^=\0]+", variable):
+            raise value.wrong("is not the name of a variable")
+    return {variable: cli_string.expand(value.text()) for variable, value in entry.get("env").items()}
+
+
+def traits(entry: Setting) -> Traits:
+    priority = entry.get("priority")
+    return Traits(
+        entry.get("roles").texts(),
+        entry.get("capabilities").texts(),
+        priority.number("a number", -1e9, 1e9) if priority.given else 0,
+    )
+
+
+def _from_cli(name: str, source: Source, cli: Setting) -> Provider:
+    written = cli.text()
+    try:
+        env, argv = cli_string.split(written)
+    except ValueError as error:
+        raise cli.wrong(f"cannot be split into words: {str(error).lower()}") from None
+    if not argv:
+        raise cli.expected("a command")
+    provider = Provider(name, source, cli_string.masked(written), argv, env=env)
+    wrapper = known.wrapper(argv[0])
+    if wrapper and not os.path.exists(argv[0]) and (same := stock.provider(wrapper)):
+        # The trinity skill has been removed. The stock provider does what its script did.
+        argv = (same.argv[0], *argv[1:])
+        return replace(same, name=name, source=source, shown=provider.shown, argv=argv, env={**same.env, **env})
+    if wrapper and wrapper in stock.GATEWAYS and isinstance(key := stock.gateway_key(wrapper), Obstacle):
+        return replace(provider, obstacle=key)
+    return provider

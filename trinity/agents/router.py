@@ -1,0 +1,140 @@
+"""Choosing an agent for a task. No I/O."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from trinity.agents.provider import Provider, Source
+from trinity.agents.registry import identity
+from trinity.agents.routes import OPPOSITE, Routes, Rule
+from trinity.agents.stock import TRAITS
+from trinity.errors import TrinityError
+from trinity.text import duration, one_line
+
+DEFAULT_TYPE = "implementation"
+REVIEW_TYPES = ("code_review", "secondary_review")
+
+
+class Selection(str, Enum):
+    EXPLICIT = "explicit_agent"
+    CAPABILITY = "capability_match"
+
+
+@dataclass(frozen=True)
+class Route:
+    agent: str
+    task_type: str
+    review_required: bool
+    source: str  # of the type: "explicit" or "pattern/default"
+    selection: Selection
+    reason: str
+
+
+@dataclass(frozen=True)
+class Router:
+    routes: Routes
+    pool: Sequence[Provider]
+    cooling: Mapping[str, float] = field(default_factory=dict)  # by identity: seconds left after a quota failure
+
+    def route(self, text: str, task_type: str | None = None, previous: str | None = None) -> Route:
+        kind, why_type = (task_type, "as given") if task_type else self._infer(text)
+        rule = self.routes.rules.get(kind)
+        if rule is None:
+            known = ", ".join(self.routes.rules) or "none"
+            raise TrinityError(f"No route for task type {one_line(kind, 60)}. Use --type with one of: {known}.")
+        agent, selection, why_agent = self._choose(kind, rule, previous)
+        source = "explicit" if task_type else "pattern/default"
+        return Route(agent, kind, rule.review_required, source, selection, f"{kind} ({why_type}): {why_agent}")
+
+    def _infer(self, text: str) -> tuple[str, str]:
+        lowered = text.lower()
+        for kind, pattern in self.routes.patterns:
+            if found := re.search(pattern, lowered):
+                return kind, f'the task says "{one_line(found[0], 40)}"'
+        return DEFAULT_TYPE, "the default"
+
+    def _choose(self, kind: str, rule: Rule, previous: str | None) -> tuple[str, Selection, str]:
+        named, binding, why = rule.agent, self.routes.own_rules, f"the route names {rule.agent}"
+        if named == OPPOSITE:
+            named = self._opposite(kind, previous)
+            binding, why = self.routes.own_opposites, f"{named} is the opposite of {previous}"
+        if named and binding:
+            return named, Selection.EXPLICIT, why + self._cooling_note(named)
+        # A reviewer is never the author. Other built-in routes may give an agent more of its own work.
+        author = previous if rule.agent is None or rule.agent == OPPOSITE or kind in REVIEW_TYPES else None
+        ranked = self._ranked(rule, author)
+        ranked.sort(key=lambda each: identity(each.name) != identity(named or ""))
+        if not ranked:
+            raise TrinityError(self._nobody(kind, rule, author))
+        chosen = next((each for each in ranked if identity(each.name) not in self.cooling), ranked[0])
+        passed = "".join(
+            f"; passed over {each.name}, which failed on quota ({duration(self.cooling[identity(each.name)])} left)"
+            for each in ranked[: ranked.index(chosen)]
+        )
+        if named and identity(chosen.name) == identity(named):
+            return chosen.name, Selection.EXPLICIT, why + self._cooling_note(chosen.name)
+        return (
+            chosen.name,
+            Selection.CAPABILITY,
+            _why(chosen, rule, author) + passed + self._cooling_note(chosen.name),
+        )
+
+    def _opposite(self, kind: str, previous: str | None) -> str | None:
+        if not previous:
+            if self.routes.own_rules:
+                raise TrinityError(f"{kind} goes to the opposite of its author. Name that with --previous-agent.")
+            return None
+        table = self.routes.opposites
+        found = table.get(previous) or next(
+            (table[each] for each in table if identity(each) == identity(previous)), None
+        )
+        if self.routes.own_opposites and (found is None or identity(found) == identity(previous)):
+            raise TrinityError(f"No opposite for {one_line(previous, 60)}. Name another agent for it in opposites.")
+        return found
+
+    def _ranked(self, rule: Rule, author: str | None) -> list[Provider]:
+        allowed = [
+            each
+            for each in self.pool
+            if identity(each.name) != identity(author or "") and not _labels(each) & set(rule.avoid)
+        ]
+
+        def rank(agent: Provider) -> tuple[int, float]:
+            labels = _labels(agent)
+            first = next((n for n, label in enumerate(rule.prefer) if label in labels), len(rule.prefer))
+            return first, -agent.traits.priority
+
+        able = [each for each in allowed if set(rule.requires) <= set(each.traits.capabilities)]
+        # The installed CLIs are generalists: they stand in for any of the usual capabilities.
+        others = [each for each in allowed if each not in able and each.source is not Source.AGENTS_FILE]
+        return sorted(able, key=rank) + (sorted(others, key=rank) if set(rule.requires) <= _USUAL else [])
+
+    def _cooling_note(self, agent: str) -> str:
+        return f"; {agent} recently failed on quota, and is kept" if identity(agent) in self.cooling else ""
+
+    def _nobody(self, kind: str, rule: Rule, author: str | None) -> str:
+        if not self.pool:
+            return "No agent CLI is installed, so there is none to route to. Install one, or pass --agents FILE."
+        needs = [f"has {', '.join(rule.requires)}"] if rule.requires else []
+        needs += [f"is none of {', '.join(rule.avoid)}"] if rule.avoid else []
+        needs += [f"is not the author, {one_line(author, 60)}"] if author else []
+        return f"No agent can take {kind}: it needs one that {' and '.join(needs)}. Add one, or change the route."
+
+
+_USUAL = {capability for traits in TRAITS.values() for capability in traits.capabilities}
+
+
+def _labels(agent: Provider) -> set[str]:
+    return {agent.name, identity(agent.name), *agent.traits.roles, *agent.traits.capabilities}
+
+
+def _why(chosen: Provider, rule: Rule, author: str | None) -> str:
+    facts = [f"has {', '.join(rule.requires)}"] if rule.requires else []
+    facts += [f"is preferred as {label}" for label in rule.prefer if label in _labels(chosen)][:1]
+    facts += [f"is not the author, {one_line(author, 60)}"] if author else []
+    return f"{chosen.name} ranks first among the available agents: it " + ", ".join(
+        [*facts, f"has priority {chosen.traits.priority:g}"]
+    )

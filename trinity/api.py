@@ -1,0 +1,153 @@
+"""The Python API. It takes and returns plain values: the same as the commands' JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any, Union
+
+from trinity import limits, paths
+from trinity.doctor.check import report_json
+from trinity.errors import DepthError, TrinityError
+from trinity.flows import checkup, launch, messages, routing, tasks, worker
+from trinity.flows.context import Context
+from trinity.flows.dispatch import check_name
+from trinity.flows.shapes import task_json
+from trinity.model import Task, new_id
+
+Json = dict[str, Any]
+PathLike = Union[str, "os.PathLike[str]"]
+
+
+def _path(path: PathLike | None) -> str | None:
+    return os.fspath(path) if path else None
+
+
+def _plain(value: Mapping[str, object]) -> Json:
+    """Without our enums and tuples."""
+    return dict(json.loads(json.dumps(value)))
+
+
+def _task(task: Task) -> Json:
+    return _plain(task_json(task))
+
+
+def _limit(limit: int) -> int:
+    if limit < 1:
+        raise TrinityError(f"limit must be at least 1, not {limit}.")
+    return limit
+
+
+class TrinityBus:
+    """A bus. Every call opens a connection of its own, so threads may share one of these."""
+
+    def __init__(self, db_path: PathLike | None = None, allowed_roots: Iterable[PathLike] | None = None) -> None:
+        self.db_path = paths.database(_path(db_path))
+        self.allowed_roots = [os.fspath(root) for root in allowed_roots or ()]
+        with Context(self.db_path) as context:
+            context.bus.tasks.revision()  # an unusable file is refused here, not at the first call
+
+    def submit_task(
+        self,
+        source_agent: str,
+        target_agent: str,
+        prompt: str,
+        task_type: str | None = None,
+        cwd: PathLike | None = None,
+        depth: int = 0,
+        parent_task_id: str | None = None,
+        route: Mapping[str, object] | None = None,
+    ) -> Json:
+        """Queue a task for a worker."""
+        for name, value in (
+            ("source agent", source_agent),
+            ("agent", target_agent),
+            ("task type", task_type),
+        ):
+            check_name(name, value)
+        if not 0 <= depth <= limits.DEPTH:
+            raise DepthError(f"Refused: depth {depth} is past the delegation depth limit of {limits.DEPTH}.")
+        with Context(self.db_path) as context:
+            task = Task(
+                id=new_id(),
+                source_agent=source_agent,
+                target_agent=target_agent,
+                task_type=task_type,
+                prompt=launch.check_prompt(prompt),
+                cwd=paths.allowed_cwd(_path(cwd) or context.project, self.allowed_roots),
+                depth=depth,
+                parent_task_id=parent_task_id,
+                route_json=json.dumps(route, sort_keys=True) if route else None,
+            )
+            return _task(launch.start(context, [launch.Run(task, None)])[0])
+
+    def get_task(self, task_id: str) -> Json:
+        with Context(self.db_path) as context:
+            return _task(tasks.status(context.bus, task_id))
+
+    def latest_source_task(self, agent: str, include_reviews: bool = False) -> Json | None:
+        with Context(self.db_path) as context:
+            task = tasks.latest(context.bus, agent, include_reviews)
+        return _task(task) if task else None
+
+    def list_tasks(self, agent: str | None = None, limit: int = 20) -> list[Json]:
+        """The newest tasks to or from `agent`, whole."""
+        with Context(self.db_path) as context:
+            return [_task(context.bus.tasks.get(task.id)) for task in tasks.recent(context.bus, _limit(limit), agent)]
+
+    def await_task(self, task_id: str, timeout: float = 300) -> Json:
+        """The task once it has ended. On `TimeoutError` it goes on."""
+        with Context(self.db_path) as context:
+            (task,) = tasks.wait(context.bus, [context.bus.tasks.resolve(task_id)], timeout)
+        if not task.status.final:
+            raise TimeoutError(f"Task {task.id} is still {task.status.value} after {timeout:g} s.")
+        return _task(task)
+
+    def send_message(self, source_agent: str, target_agent: str, message: str, task_id: str | None = None) -> Json:
+        with Context(self.db_path) as context:
+            return messages.send(context.bus, source_agent, target_agent, message, task_id)._asdict()
+
+    def inbox(self, agent: str, unread_only: bool = True, mark_read: bool = False, limit: int = 20) -> list[Json]:
+        with Context(self.db_path) as context:
+            return [
+                each._asdict() for each in messages.inbox(context.bus, agent, unread_only, mark_read, _limit(limit))
+            ]
+
+
+def resolve_route(
+    task: str,
+    task_type: str | None = None,
+    previous_agent: str | None = None,
+    routes_path: PathLike | None = None,
+    agents_path: PathLike | None = None,
+    db_path: PathLike | None = None,
+) -> Json:
+    """Choose an agent. The bus is asked which agents are out of quota."""
+    with Context(_path(db_path), _path(agents_path), _path(routes_path)) as context:
+        return _plain(asdict(routing.route(context, task, task_type, previous_agent)))
+
+
+def run_once(
+    agent: str, bus: TrinityBus, agents_path: PathLike | None = None, task_id: str | None = None
+) -> Json | None:
+    """Run the agent's oldest queued task, or that one, to its end. None if there is none."""
+    with Context(bus.db_path, _path(agents_path)) as context:
+        task = worker.Crew(context, agent).once(task_id)
+    return _task(task) if task else None
+
+
+def run_doctor(
+    db_path: PathLike | None = None,
+    routes_path: PathLike | None = None,
+    agents_path: PathLike | None = None,
+    scan_root: PathLike | None = None,
+    runtime_root: PathLike | None = None,
+    retired_ports: Iterable[int] | None = None,
+    onboarding: bool = False,
+    live: bool = False,
+) -> Json:
+    extras = checkup.Extras(_path(scan_root), _path(runtime_root), tuple(retired_ports or ()), live, onboarding)
+    with Context(_path(db_path), _path(agents_path), _path(routes_path)) as context:
+        return report_json(checkup.run(context, extras), private=True)

@@ -1,0 +1,93 @@
+"""Taking over a Trinity Lite database: upgrading it in place, or starting a new bus from its rows."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Callable
+from urllib.parse import quote
+
+from trinity.bus.database import Database
+from trinity.errors import StorageError
+from trinity.model import Message, Task, now
+
+# Older files have only the first 14 of Trinity Lite's 23 columns.
+_TASK_COLUMNS = Task._fields[: Task._fields.index("accepted_at") + 1]
+_OLDEST_COLUMNS = _TASK_COLUMNS[:14]
+_LOST = "It was running under Trinity Lite when the bus was upgraded, so its outcome is not known."
+
+
+class Takeover:
+    """Checks on entry, before anything is written. Its two steps then go around the first migration."""
+
+    def __init__(self, database: Database, seed: str | None) -> None:
+        self._db, self._seed = database, seed
+        self._source: tuple[str, str] | None = None  # the old rows' schema, and their tables' prefix
+        self._attached = False
+
+    def __enter__(self) -> Takeover:
+        # Tables first: if they are ours, made by another process meanwhile, the version then says so.
+        has_tables = self._db.query("SELECT 1 FROM sqlite_master LIMIT 1")
+        if self._db.schema_version():
+            return self
+        if has_tables:
+            self._check("main", self._db.location, "Name another file with --db.")
+        elif self._seed:
+            step = "Move it away to start with an empty bus."
+            try:
+                self._db.execute("ATTACH DATABASE ? AS seed", [f"file:{quote(self._seed)}?mode=ro"])
+                self._attached = True
+                if self._db.query("SELECT 1 FROM seed.sqlite_master LIMIT 1"):
+                    self._check("seed", self._seed, step)
+            except StorageError:
+                raise StorageError(
+                    f"Cannot copy the history in {self._seed}: it is damaged, or is another program's. {step}"
+                ) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._attached:
+            self._db.execute("DETACH DATABASE seed")
+
+    def set_aside(self, back_up: Callable[[str], None]) -> None:
+        if self._db.schema_version():
+            return
+        if self._columns("main", "tasks"):
+            names = (f"{self._db.location}{f'.{n}' if n else ''}.bak" for n in itertools.count())
+            back_up(next(name for name in names if not os.path.lexists(name)))
+            for table in filter(lambda table: self._columns("main", table), ("tasks", "messages")):
+                self._db.execute(f"ALTER TABLE {table} RENAME TO lite_{table}")
+            self._source = ("main", "lite_")
+        elif self._attached and self._columns("seed", "tasks"):
+            self._source = ("seed", "")
+
+    def copy_rows(self) -> None:
+        if self._source is None:
+            return
+        schema, prefix = self._source
+        for table, wanted in (("tasks", _TASK_COLUMNS), ("messages", Message._fields)):
+            present = self._columns(schema, prefix + table)
+            if names := ", ".join(name for name in wanted if name in present):
+                self._db.execute(f"INSERT INTO main.{table} ({names}) SELECT {names} FROM {schema}.{prefix}{table}")
+                if schema == "main":
+                    self._db.execute(f"DROP TABLE {prefix}{table}")
+        self._db.execute("UPDATE main.tasks SET failure = 'error' WHERE status = 'failed'")
+        self._db.execute(
+            "INSERT INTO events (task_id, at, kind, detail)"
+            " SELECT id, ?, 'failed', 'lost' FROM main.tasks WHERE status = 'running'",
+            [now()],
+        )
+        self._db.execute(
+            "UPDATE main.tasks SET status = 'failed', failure = 'lost', error = ?, finished_at = ?"
+            " WHERE status = 'running'",
+            [_LOST, now()],
+        )
+
+    def _check(self, schema: str, path: str, step: str) -> None:
+        if not set(_OLDEST_COLUMNS) <= self._columns(schema, "tasks"):
+            raise StorageError(f"{path} is not a Trinity bus. {step}")
+        if self._db.query(f"PRAGMA {schema}.quick_check(1)") != [("ok",)]:
+            raise StorageError(f"{path} is damaged. Restore it from a backup. {step}")
+
+    def _columns(self, schema: str, table: str) -> set[str]:
+        return {row[1] for row in self._db.query(f"PRAGMA {schema}.table_info({table})")}

@@ -1,0 +1,44 @@
+"""The tasks that wait for a worker, and the workers that have announced themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from trinity.bus.database import Database
+from trinity.bus.schema import UNCLAIMED
+
+
+class Worker(NamedTuple):
+    id: str
+    agent: str
+    pid: int
+    started_at: str
+    lock_file: str  # held while it lives
+
+
+class Queue:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def next(self, agents: Sequence[str], task_id: str | None = None) -> str | None:
+        """The id of the oldest unclaimed task of `agents` whose instance is not in the middle of a turn."""
+        sql = (
+            f"SELECT created_at, id FROM tasks AS waiting WHERE {UNCLAIMED} AND target_agent = ?"
+            f" {'AND id = ?' if task_id else ''} AND (conversation = 'apart' OR NOT EXISTS ("
+            "  SELECT 1 FROM tasks WHERE status = 'running' AND conversation <> 'apart'"
+            "  AND cwd = waiting.cwd AND instance = waiting.instance"
+            ")) ORDER BY created_at LIMIT 1"
+        )
+        rows = [row for agent in agents for row in self._db.query(sql, [agent, task_id] if task_id else [agent])]
+        return str(min(rows)[1]) if rows else None
+
+    def workers(self) -> list[Worker]:
+        return [Worker(*row) for row in self._db.query(f"SELECT {', '.join(Worker._fields)} FROM workers")]
+
+    def announce(self, worker: Worker) -> None:
+        marks = ", ".join("?" * len(worker))
+        self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", worker)
+
+    def withdraw(self, worker: Worker) -> None:
+        self._db.execute("DELETE FROM workers WHERE id = ?", [worker.id])

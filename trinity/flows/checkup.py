@@ -1,0 +1,80 @@
+"""The doctor's round."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from trinity import paths
+from trinity.doctor import runtime, scan, setup
+from trinity.doctor.check import Check, Level, Report
+from trinity.errors import TrinityError
+from trinity.flows import health, presence
+from trinity.flows.context import Context
+from trinity.flows.settle import reconcile
+
+
+@dataclass(frozen=True)
+class Extras:
+    scan_root: str | None = None
+    runtime_root: str | None = None
+    retired_ports: tuple[int, ...] = ()
+    live: bool = False
+    onboarding: bool = False
+
+
+def run(context: Context, extras: Extras) -> Report:
+    checks = [Check("python_version", True, sys.version.split()[0])]
+    checks += _guarded("sqlite_bus", lambda: _bus(context))
+    checks += _guarded("config", lambda: [setup.config(context.registry)])
+    checks += _guarded("routes", lambda: [setup.routing(context.registry, context.routes)])
+    checks += _guarded("agents", lambda: [setup.agents(context.registry)])
+    if extras.onboarding:
+        checks += _guarded("agent_clis", lambda: [setup.any_real_agent(context.registry)])
+    if extras.live:
+        checks += _guarded("live", lambda: _live(context))
+    if extras.scan_root:
+        checks.append(scan.check(paths.absolute(extras.scan_root)))
+    if extras.runtime_root:
+        checks += runtime.folder(paths.absolute(extras.runtime_root))
+    checks += map(runtime.retired_port, extras.retired_ports)
+    return Report(tuple(checks), extras.onboarding)
+
+
+def _guarded(name: str, checks: Callable[[], Iterable[Check]]) -> list[Check]:
+    """What stops any other command is, for the doctor, one failed check among the rest."""
+    try:
+        return list(checks())
+    except TrinityError as error:
+        return [
+            Check(
+                name,
+                False,
+                str(error),
+                "Mend what this names, then run the doctor again.",
+                private=error.private,
+            )
+        ]
+
+
+def _bus(context: Context) -> Iterator[Check]:
+    yield from setup.bus(context.bus)
+    reconcile(context.bus)
+    workers = tuple(f"{each.agent} (pid {each.pid})" for each in presence.live_workers(context.bus))
+    yield Check("workers", True, workers or "none is running", level=Level.OPTIONAL)
+
+
+def _live(context: Context) -> Iterator[Check]:
+    hints = {"auth": "Log in to its CLI, or check its key.", "quota": "Wait, or raise its quota."}
+    for report in health.probe(context):
+        if not report.provider.obstacle:
+            ok = report.health is health.Health.VERIFIED
+            hint = hints.get(report.cause or "", "Run its CLI by hand to see what is wrong.")
+            yield Check(
+                f"live:{report.provider.name}",
+                ok,
+                "answered" if ok else f"{report.cause}: {report.detail}",
+                hint,
+                Level.OPTIONAL,
+            )

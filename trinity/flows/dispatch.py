@@ -1,0 +1,121 @@
+"""Dispatching to one agent: into its workers' queue, or straight to a supervisor."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
+
+from trinity import paths
+from trinity.agents import targets
+from trinity.agents.provider import Lack
+from trinity.agents.registry import identity
+from trinity.agents.router import Route
+from trinity.errors import TrinityError
+from trinity.flows import launch, presence, routing
+from trinity.flows.context import Context
+from trinity.flows.shapes import task_json
+from trinity.flows.terms import with_terms
+from trinity.model import Access, Conversation, Task, new_id
+from trinity.text import one_line
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    source: str = "user"
+    task_type: str | None = None
+    cwd: str | None = None
+    start: bool = False  # run it now, instead of leaving it for a worker
+    instance: str | None = None
+    access: Access | None = None
+    timeout: float | None = None
+
+
+class Dispatched(NamedTuple):
+    agent: str
+    request: Request
+    route: Route | None
+    task: Task | None  # None when the agent is the one who asked
+    notice: str | None = None
+
+
+def dispatch(context: Context, agent: str, request: Request, route: Route | None = None) -> Dispatched:
+    launch.check_prompt(request.prompt)
+    for name, value in (("source agent", request.source), ("task type", request.task_type)):
+        check_name(name, value)
+    request = replace(request, cwd=paths.allowed_cwd(request.cwd or context.project))
+    if identity(agent) == identity(request.source):
+        return Dispatched(agent, request, route, None)
+    task = Task(
+        id=new_id(),
+        source_agent=request.source,
+        target_agent=agent,
+        task_type=request.task_type or None,
+        prompt=request.prompt,
+        cwd=request.cwd or "",
+        route_json=json.dumps(asdict(route), sort_keys=True, ensure_ascii=False) if route else None,
+        instance=targets.instance_key(agent, request.instance) if request.instance else None,
+        conversation=Conversation.RESUME if request.instance else Conversation.APART,
+        access=request.access,
+        timeout=request.timeout,
+    )
+    if request.start:
+        return Dispatched(agent, request, route, start(context, task))
+    notice = _check_queue(context, agent)
+    return Dispatched(agent, request, route, launch.start(context, [launch.Run(task, None)])[0], notice)
+
+
+def dispatch_auto(context: Context, request: Request, previous: str | None = None) -> Dispatched:
+    route = routing.route(context, launch.check_prompt(request.prompt), request.task_type, previous)
+    return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
+
+
+def start(context: Context, task: Task) -> Task:
+    registry = context.registry
+    if not registry.find(task.target_agent):
+        raise registry.unknown(task.target_agent, "agent")
+    provider = registry.require(task.target_agent)
+    run = launch.Run(with_terms(task._replace(capped=True), provider, registry), provider)
+    return launch.start(context, [run], registry.config.max_parallel)[0]
+
+
+def check_name(what: str, value: str | None) -> None:
+    if value is not None and (len(value) > 128 or not value.isprintable() or (not value and what != "task type")):
+        raise TrinityError(f"The {what} must be 1 to 128 printable characters, not {one_line(value, 40)!r}.")
+
+
+def _check_queue(context: Context, agent: str) -> str | None:
+    """Refuse a task that nobody could ever take, and say when nobody is there to take it now."""
+    check_name("agent", agent)
+    if presence.has_worker(context.bus, agent):
+        return None
+    provider = context.registry.find(agent)
+    # A worker may have an agents file that the caller has not named.
+    if provider is None and not context.bus.tasks.last_run(agent):
+        raise context.registry.unknown(agent, "agent")
+    obstacle = provider.obstacle if provider else None
+    if obstacle and obstacle.lack is Lack.TRUST:
+        context.registry.require(agent)
+    notice = f"No worker is running for {agent}, so the task waits. Run `trinity worker {agent}`, or use --start."
+    return f"{notice} It is not usable here: {obstacle.message}" if obstacle else notice
+
+
+def dispatched_json(sent: Dispatched) -> dict[str, object]:
+    route = asdict(sent.route) if sent.route else None
+    if sent.task:
+        extras = {"route": route, "notice": sent.notice}
+        return {**task_json(sent.task), **{name: value for name, value in extras.items() if value}}
+    return {
+        "ok": True,
+        "status": "self_route",
+        "source_agent": sent.request.source,
+        "target_agent": sent.agent,
+        "task": sent.request.prompt,
+        "cwd": sent.request.cwd,
+        "task_type": sent.request.task_type or None,
+        "route": route or {"agent": sent.agent},
+        "dispatched": False,
+        "task_id": None,
+        "recommended_action": "This task is yours: do it here, or dispatch it to another agent by name.",
+    }

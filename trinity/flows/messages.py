@@ -1,0 +1,42 @@
+"""Sending and reading messages."""
+
+from __future__ import annotations
+
+from trinity.agents.registry import PEOPLE, identity
+from trinity.bus.store import Bus
+from trinity.errors import SelfDelegationError
+from trinity.flows.context import Context
+from trinity.flows.dispatch import check_name
+from trinity.flows.launch import check_prompt
+from trinity.flows.presence import has_worker
+from trinity.flows.settle import reconcile
+from trinity.model import Message
+
+
+def check_recipient(context: Context, agent: str) -> None:
+    """Refuse a name that nobody would ever read an inbox under."""
+    check_name("agent", agent)
+    bus, registry = context.bus, context.registry
+    if not (agent in PEOPLE or registry.find(agent) or has_worker(bus, agent) or bus.messages.has_taken_part(agent)):
+        raise registry.unknown(agent, "agent")
+
+
+def send(bus: Bus, source: str, target: str, text: str, task_id: str | None = None) -> Message:
+    for name, value in (("source agent", source), ("agent", target), ("task id", task_id or None)):
+        check_name(name, value)
+    if identity(source) == identity(target):
+        raise SelfDelegationError(f"{source} cannot send a message to itself. Name another agent, or --source.")
+    return bus.messages.add(source, target, check_prompt(text, "Message"), task_id or None)
+
+
+def inbox(bus: Bus, agent: str, unread_only: bool = True, mark_read: bool = False, limit: int = 20) -> list[Message]:
+    """Newest first, as they were before any marking. Two readers who mark never get the same unread one."""
+    check_name("agent", agent)
+    reconcile(bus)
+    if not mark_read:
+        return bus.messages.newest(agent, unread_only, limit)
+    with bus.transaction():
+        found = bus.messages.newest(agent, unread_only, limit)
+        for message in found:
+            bus.messages.mark_read(message)
+    return found

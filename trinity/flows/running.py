@@ -1,0 +1,23 @@
+"""Running a task that has been started, for a detached supervisor or a worker alike."""
+
+from __future__ import annotations
+
+from trinity.agents.provider import Provider
+from trinity.config import TaskType
+from trinity.errors import StorageError, TrinityError
+from trinity.model import Failure, Outcome, Status, Task
+from trinity.review.verdict import ADDENDUM
+from trinity.runner.supervisor import Supervisor
+from trinity.text import one_line
+
+
+def run_task(supervisor: Supervisor, task: Task, provider: Provider) -> None:
+    asks_for_verdict = task.instance and task.task_type == TaskType.REVIEW.value
+    try:
+        supervisor.run(task, provider, task.prompt + (ADDENDUM if asks_for_verdict else ""))
+    except StorageError:
+        raise  # the journal has the outcome, and the next reader records it
+    except (OSError, TrinityError) as error:
+        supervisor.guard.close()
+        message = f"{task.target_agent} failed: Trinity could not run it: {one_line(str(error), 500)}"
+        supervisor.bus.tasks.finish(task.id, Outcome(Status.FAILED, Failure.LAUNCH, message))

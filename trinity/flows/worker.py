@@ -1,0 +1,173 @@
+"""Workers: processes that take an agent's queued tasks, and supervise each as zc's supervisors do."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from typing import NamedTuple
+
+from trinity.agents import stock
+from trinity.agents.provider import Provider
+from trinity.agents.registry import Registry
+from trinity.errors import StorageError, TrinityError
+from trinity.flows import launch, tasks
+from trinity.flows.context import Context
+from trinity.flows.running import run_task
+from trinity.flows.settle import ended, reconcile
+from trinity.flows.terms import with_terms
+from trinity.model import Task
+from trinity.runner import files, liveness
+from trinity.runner.guard import Guard
+from trinity.runner.supervisor import Supervisor
+from trinity.text import duration, one_line
+
+POLL_SECONDS = 0.04
+REFRESH_SECONDS = 2
+
+
+class Role(NamedTuple):
+    registry: Registry
+    provider: Provider
+    names: list[str]  # every name under which tasks are queued for it
+
+
+def role(context: Context, agent: str) -> Role:
+    """What a worker for `agent` would run, as the config is now."""
+    launch.check_host()
+    registry = context.registry_of(context.project)
+    if not registry.find(agent):
+        raise registry.unknown(agent, "agent")
+    names = dict.fromkeys([agent, "claude", *stock.ALIASES])
+    return Role(
+        registry,
+        registry.require(agent),
+        [name for name in names if registry.origin(name) == registry.origin(agent)],
+    )
+
+
+class Hand:
+    """Runs one task at a time, in the calling thread. It keeps its guard from one task to the next."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._guard: Guard | None = None
+        self.task_id: str | None = None
+
+    def run_next(self, role: Role, task_id: str | None = None) -> str | None:
+        """Claim a task and run it to its end. Returns its id, or None if there was none."""
+        bus = self._context.bus
+        if bus.queue.next(role.names, task_id) is None:  # an idle worker takes no write lock
+            return None
+        if self._guard is None or not self._guard.alive:
+            self.close()
+            self._guard = Guard()
+        with ExitStack() as held:
+            with bus.transaction():
+                found = bus.queue.next(role.names, task_id)
+                if found is None:
+                    return None
+                task = with_terms(bus.tasks.get(found), role.provider, role.registry)
+                output_file = files.output_file(task.id, task.instance or task.target_agent)
+                held.callback(os.close, liveness.hold(output_file))
+                claimed = bus.tasks.claim(task._replace(output_file=output_file))
+            if claimed is None:
+                return None
+            self.task_id = claimed.id
+            try:
+                run_task(Supervisor(bus, self._guard), claimed, role.provider)
+            except BaseException:
+                self.close()  # which ends the agent, before the lock says that nobody is watching it
+                raise
+            finally:
+                self.task_id = None
+            ended(bus, claimed)
+        return claimed.id
+
+    def close(self) -> None:
+        if self._guard:
+            self._guard.close()
+        self._guard = None
+
+
+class Crew:
+    """A worker's hands. `interrupt` may be called from a signal handler."""
+
+    def __init__(self, context: Context, agent: str, log: Callable[[str], None] = lambda _: None) -> None:
+        self._context, self._agent, self._log = context, agent, log
+        self._role: Role | None = role(context, agent)
+        self._hands: list[Hand] = []
+        self._interrupts = 0
+        self._complaint = ""
+
+    def interrupt(self) -> None:
+        """The first lets current tasks finish. The second cancels them."""
+        self._interrupts += 1
+        if self._interrupts > 1:
+            threading.Thread(target=self._cancel).start()
+
+    def once(self, task_id: str | None = None) -> Task | None:
+        assert self._role
+        bus = self._context.bus
+        reconcile(bus)
+        with closing(Hand(self._context)) as hand:
+            self._hands.append(hand)
+            done = hand.run_next(self._role, task_id)
+        return bus.tasks.get(done) if done else None
+
+    def serve(self, concurrency: int, poll: float) -> None:
+        threads = [
+            threading.Thread(target=self._work, args=[min(poll, POLL_SECONDS) * concurrency, n / concurrency])
+            for n in range(concurrency)
+        ]
+        for thread in threads:
+            thread.start()
+        told, due = False, 0.0
+        while threads := [thread for thread in threads if thread.is_alive()]:
+            if self._interrupts and not told:
+                self._log("Stopping after the current tasks. Signal again to cancel them.")
+                told = True
+            if not self._interrupts and time.monotonic() >= due:
+                self._refresh()
+                due = time.monotonic() + REFRESH_SECONDS
+            threads[0].join(0.25)
+
+    def _refresh(self) -> None:
+        """Follow the config, so that an agent that is changed or no longer trusted is not run as it was."""
+        try:
+            self._role = role(self._context, self._agent)
+        except (TrinityError, OSError) as error:
+            self._role = None
+            self._complain(error)
+        try:
+            reconcile(self._context.bus)
+        except (TrinityError, OSError) as error:
+            self._complain(error)
+
+    def _work(self, period: float, phase: float) -> None:
+        with self._context.fresh() as context, closing(Hand(context)) as hand:
+            self._hands.append(hand)
+            while not self._interrupts:
+                try:
+                    if self._role and (done := hand.run_next(self._role)):
+                        task = context.bus.tasks.peek(done)
+                        self._log(f"{task.id} {(task.failure or task.status).value} after {duration(task.elapsed)}")
+                        continue
+                except Exception as error:  # no task, and no trouble with the bus, may end the worker
+                    self._complain(error)
+                    time.sleep(0.5)
+                # Idle hands look in turn, so that many cost no more than one.
+                busy = any(other.task_id for other in self._hands)
+                time.sleep(POLL_SECONDS if busy else period - (time.monotonic() - phase * period) % period)
+
+    def _cancel(self) -> None:
+        with self._context.fresh() as context, suppress(StorageError):
+            for task_id in filter(None, [hand.task_id for hand in self._hands]):
+                tasks.cancel(context.bus, [task_id], wait_seconds=0)
+
+    def _complain(self, error: Exception) -> None:
+        if str(error) != self._complaint:
+            self._complaint = str(error)
+            self._log(one_line(f"Waiting: {error}", 500))

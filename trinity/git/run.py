@@ -1,0 +1,45 @@
+"""The one function that runs git, unaffected by where we were called from or how the user has set git up."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Mapping
+
+from trinity.errors import TrinityError
+from trinity.git.variables import GIT_LOCATION
+from trinity.text import one_line
+
+_SETTINGS = (
+    "core.hooksPath=/dev/null",  # a repository's hooks must not run on our account
+    "core.fsmonitor=false",  # it names a command, and may leave a daemon
+    "core.quotePath=false",
+    "color.ui=false",
+    "commit.gpgSign=false",  # it would wait for a passphrase
+    "gc.auto=0",
+    "maintenance.auto=false",
+)
+_FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+_IGNORED = (*GIT_LOCATION, "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+
+
+class GitError(TrinityError):
+    """git refused, or is not there."""
+
+
+def git(folder: str, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+    command = ["git", "-C", folder, *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
+    inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED}
+    try:
+        done = subprocess.run(command, input=stdin, capture_output=True, env={**inherited, **_FIXED, **(env or {})})
+    except FileNotFoundError:
+        raise GitError("git was not found. Install it, or put it on PATH.") from None
+    if done.returncode:
+        said = one_line(done.stderr.decode(errors="replace"), 400) or f"exit code {done.returncode}"
+        raise GitError(f"git {args[0]} failed in {folder}: {said}")
+    return done.stdout
+
+
+def names(output: bytes) -> list[str]:
+    """The paths in the output of a command that was given `-z`."""
+    return [os.fsdecode(name) for name in output.split(b"\0") if name]
