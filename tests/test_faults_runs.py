@@ -49,6 +49,8 @@ def test_killing_our_processes_ends_the_agent_and_is_reported_as_lost(user, any_
         os.kill(ours[name], signal.SIGKILL)
     if len(victims) == 1:  # the other one sees to it, with nobody reading the bus
         until(lambda: not any(map(alive, pids)))
+    elif any_system == "proc":  # the kernel ends the agent's own group, and the next read the rest
+        until(lambda: not any(map(alive, pids[:2])))
     ended = user.wait(task, code=1)
     assert (ended["status"], ended["failure"], ended["result"]) == ("failed", "lost", "partial work")
     assert not any(map(alive, pids))

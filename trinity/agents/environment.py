@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Mapping
+from fnmatch import translate
+from functools import cache
 
 from trinity.agents.provider import Provider
 from trinity.git.variables import GIT_LOCATION
@@ -52,8 +54,13 @@ _HOST_MARKERS = (
 )
 
 
-def _matches(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)) or "(?!)")
+
+
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return bool(_any_of(patterns).match(name))
 
 
 def denied(provider: Provider, inherited: Mapping[str, str]) -> list[str]:

@@ -32,9 +32,8 @@ def size(path: str) -> int | None:
 
 def read(path: str, start: int, length: int) -> bytes:
     try:
-        with open(path, "rb") as file:
-            file.seek(start)
-            return file.read(length)
+        with open(path, "rb", buffering=0) as file:
+            return os.pread(file.fileno(), min(length, max(0, os.fstat(file.fileno()).st_size - start)), start)
     except FileNotFoundError:
         return b""
 

@@ -37,11 +37,18 @@ class _Keeper:
         self, task_id: str, argv: list[str], env: dict[str, str], cwd: str, streams: list[str], seconds: float
     ) -> None:
         self.told_to_stop, self.returncode = False, None
-        try:
-            pid = _spawn(argv, env, cwd, streams)
-        except OSError as error:
-            return _reply("refused", str(error))
-        _reply("started", pid)
+        with linux.Tripwire() as tripwire:
+            try:
+                pid = _spawn(argv, env, cwd, streams)
+            except OSError as error:
+                return _reply("refused", f"{error.strerror} ({cwd})" if error.filename == cwd else error.strerror)
+            except ValueError as error:
+                return _reply("refused", error)
+            tripwire.aim(pid)
+            _reply("started", pid)
+            return self._see_out(task_id, pid, seconds)
+
+    def _see_out(self, task_id: str, pid: int, seconds: float) -> None:
         cause = self._watch(pid, time.monotonic() + seconds)
         # An adopter with no children left has no descendants either, and need not look for them.
         if self._reap(pid) or not self.adopts:
@@ -78,32 +85,13 @@ class _Keeper:
 
 
 def _spawn(argv: list[str], env: dict[str, str], cwd: str, streams: list[str]) -> int:
-    reader, writer = os.pipe()  # closed by a successful exec
-    pid = os.fork()
-    if pid == 0:
-        try:
-            os.setsid()
-            signal.set_wakeup_fd(-1)
-            for number in (signal.SIGTERM, signal.SIGPIPE, signal.SIGXFSZ):
-                signal.signal(number, signal.SIG_DFL)
-            linux.end_with_parent()
-            for stream, path in enumerate(streams):
-                os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND if stream else os.O_RDONLY), stream)
-            os.chdir(cwd)
-            os.execvpe(argv[0], argv, env)
-        except OSError as error:
-            os.write(writer, f"{error.strerror}{f' ({cwd})' if error.filename == cwd else ''}".encode())
-        except ValueError as error:
-            os.write(writer, str(error).encode())
-        finally:
-            os._exit(127)
-    os.close(writer)
-    with open(reader, "rb") as pipe:
-        problem = pipe.read()
-    if problem:
-        os.waitpid(pid, 0)
-        raise OSError(problem.decode())
-    return pid
+    """Start the agent in a process group of its own. Forking Python would take four times as long."""
+    modes = (os.O_RDONLY, os.O_WRONLY | os.O_APPEND, os.O_WRONLY | os.O_APPEND)
+    opens = [(os.POSIX_SPAWN_OPEN, n, path, mode, 0) for n, (path, mode) in enumerate(zip(streams, modes))]
+    os.chdir(cwd)
+    os.environ["PATH"] = env.get("PATH", os.defpath)  # where posix_spawnp looks
+    ignored_by_python = (signal.SIGPIPE, signal.SIGXFSZ)
+    return os.posix_spawnp(argv[0], argv, env, file_actions=opens, setpgroup=0, setsigdef=ignored_by_python)
 
 
 def _reply(word: str, value: object) -> None:

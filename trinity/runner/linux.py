@@ -1,30 +1,50 @@
-"""Two promises that only Linux can make. Elsewhere these calls do nothing."""
+"""Two promises that only Linux can make. Elsewhere these do nothing."""
 
 from __future__ import annotations
 
+import fcntl
 import os
 import signal
 import sys
 
-_PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
+_F_SETSIG = 10
 
 
-def _prctl(option: int, value: int) -> bool:
-    # The same test as `processes.has_proc`, which a guard does not load unless it has to.
-    if not sys.platform.startswith("linux") or os.environ.get("TRINITY_PROCESSES") == "ps":
+def available() -> bool:
+    """TRINITY_PROCESSES=ps makes Linux work as macOS does, so that tests can cover both."""
+    return sys.platform.startswith("linux") and os.environ.get("TRINITY_PROCESSES") != "ps"
+
+
+def adopt_orphans() -> bool:
+    """Become the parent of any descendant whose own parent ends, so that none can slip away."""
+    if not available():
         return False
     try:
         import ctypes
     except ImportError:  # a Python built without libffi
         return False
-    return bool(ctypes.CDLL(None).prctl(option, value, 0, 0, 0) == 0)
+    return bool(ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
 
 
-def adopt_orphans() -> bool:
-    """Become the parent of any descendant whose own parent ends, so that none can slip away."""
-    return _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+class Tripwire:
+    """Has the kernel send TERM to a process group if this process is killed.
 
+    The group inherits the reading end of a pipe that only we can write to, set to signal when it closes.
+    """
 
-def end_with_parent() -> None:
-    _prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    def __enter__(self) -> Tripwire:
+        self._ends = os.pipe() if available() else ()
+        for reader in self._ends[:1]:
+            os.set_inheritable(reader, True)
+        return self
+
+    def aim(self, group: int) -> None:
+        for reader in self._ends[:1]:
+            fcntl.fcntl(reader, _F_SETSIG, signal.SIGTERM)
+            fcntl.fcntl(reader, fcntl.F_SETFL, os.O_ASYNC)
+            fcntl.fcntl(reader, fcntl.F_SETOWN, -group)
+
+    def __exit__(self, *_: object) -> None:
+        for end in self._ends:
+            os.close(end)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from typing import NamedTuple
+
+from trinity.runner import linux
 
 
 class Identity(NamedTuple):
@@ -35,26 +36,21 @@ class Process(NamedTuple):
         return found[-1] if found else None
 
 
-def has_proc() -> bool:
-    """TRINITY_PROCESSES=ps makes Linux work as macOS does, so that tests can cover both."""
-    return sys.platform.startswith("linux") and os.environ.get("TRINITY_PROCESSES") != "ps"
-
-
 def table() -> dict[int, Process]:
     """Every live process. A zombie is not alive."""
-    if not has_proc():
+    if not linux.available():
         return _from_ps("ax")
     found = (_from_proc(int(name)) for name in os.listdir("/proc") if name.isdigit())
     return {process.pid: process for process in found if process}
 
 
 def find(pid: int) -> Process | None:
-    return _from_proc(pid) if has_proc() else _from_ps("", "-p", str(pid)).get(pid)
+    return _from_proc(pid) if linux.available() else _from_ps("", "-p", str(pid)).get(pid)
 
 
 def ancestors() -> list[Process]:
     """The processes above this one, nearest first."""
-    look_up = _from_proc if has_proc() else table().get
+    look_up = _from_proc if linux.available() else table().get
     line: list[Process] = []
     pid = os.getppid()
     while pid > 1 and len(line) < 200 and (process := look_up(pid)):
@@ -65,7 +61,7 @@ def ancestors() -> list[Process]:
 
 def _read(pid: int, name: str) -> str:
     try:
-        with open(f"/proc/{pid}/{name}", "rb") as file:
+        with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
             return file.read().decode(errors="replace")
     except OSError:  # it has ended, or is another user's
         return ""
