@@ -24,6 +24,7 @@ COMMANDS = {
     "worker": ("worker", True, "run an agent's queued tasks"),
     "send": ("bus", True, "leave a message for an agent"),
     "inbox": ("bus", True, "read an agent's messages"),
+    "synthesize": ("synthesize", False, "rebuild the verdict and reports of a review directory"),
     "doctor": ("doctor", True, "check the installation, or a tree that is to be published"),
     "providers": ("providers", True, "list, add or remove providers"),
     "init": ("providers", True, "write config entries for the agent CLIs that are installed"),

@@ -6,7 +6,7 @@ from trinity.agents.provider import Provider
 from trinity.config import TaskType
 from trinity.errors import StorageError, TrinityError
 from trinity.model import Failure, Outcome, Status, Task
-from trinity.review.verdict import ADDENDUM
+from trinity.review.addendum import ADDENDUM
 from trinity.runner.supervisor import Supervisor
 from trinity.text import one_line
 

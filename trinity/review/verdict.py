@@ -1,4 +1,4 @@
-"""The block that ends a review: asking for it, and reading it. Generous about form, never about meaning."""
+"""Reading the block that ends a review. Generous about form, never about meaning."""
 
 from __future__ import annotations
 
@@ -7,35 +7,27 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from trinity.text import printable
+from trinity.review.addendum import ADDENDUM
+from trinity.text import printable, storable
+
+__all__ = ["ADDENDUM", "PASS_THRESHOLD", "Decision", "Finding", "UnreadableError", "Verdict", "parse"]
 
 PASS_THRESHOLD = 7.0
 
-# The example is not valid JSON on purpose: a reviewer that echoes it has given no verdict.
-ADDENDUM = """
-
-## How to answer
-
-End your answer with one fenced json block of this shape, and write nothing after it:
-
-```json
-{
-  "decision": <"PASS" or "FIX">,
-  "weighted_score": <0 to 10>,
-  "blocking": [{"title": <the fault, in a line>, "evidence": <path:line, and what is there>, "fix": <how>}],
-  "advisories": [<as above, for what need not block>],
-  "confidence": <0 to 1>
-}
-```
-
-Both lists are required and may be empty. Any blocking finding means FIX. An answer without this block is not
-a pass.
-"""
+_OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
+_CLOSING = re.compile(r"\s*(?:```|~~~)")
+# The start of a verdict that has no proper fence.
+_SECOND_THOUGHT = re.compile(r"""```[ \t]*json|["']decision["']\s*:""", re.IGNORECASE)
+# What indenting, quoting, commenting out, a diff or a string literal puts around the text of a block.
+_WRAPPING = str.maketrans("", "", "+->#*/\\")
 
 
 class Decision(str, Enum):
     PASS = "PASS"
     FIX = "FIX"
+
+
+_DECISIONS = {"pass": Decision.PASS, "fix": Decision.FIX, "block": Decision.FIX}
 
 
 @dataclass(frozen=True)
@@ -63,35 +55,77 @@ class UnreadableError(ValueError):
 
 def parse(answer: str, prompt: str = "") -> Verdict:
     """The verdict in the last json block of `answer`, unless that only repeats a block of `prompt`."""
-    block = _last_block(printable(answer))
-    if "".join(block.split()) in "".join(prompt.split()):
-        raise UnreadableError("its json block is empty, or only repeats the prompt")
+    text = _plain(answer).lstrip("\ufeff")
+    if not text.strip():
+        raise UnreadableError("it is empty")
+    start = max((opening.end() for opening in _OPENING.finditer(text)), default=None)
+    if start is None:
+        raise UnreadableError("it has no json block")
+    data, end = _object_at(text, start)
+    if _is_echo(text[start:end], _plain(prompt)):
+        raise UnreadableError("its json block only repeats the prompt")
+    verdict = _verdict(data)
+    if verdict.stated is Decision.PASS and not verdict.blocking and _SECOND_THOUGHT.search(text, end):
+        raise UnreadableError("its json block is followed by another verdict, which has no proper fence")
+    return verdict
+
+
+def _plain(text: str) -> str:
+    return printable(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _object_at(text: str, start: int) -> tuple[dict[str, object], int]:
+    """The object of the block that opens at `start`, and where it ends."""
+    # Not strict: a line break inside a string is a matter of form.
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
     try:
-        data = json.loads(block)
+        data, end = decoder.raw_decode(text, start)
+    except UnreadableError:
+        raise
     except (ValueError, RecursionError):
-        raise UnreadableError("its json block is not valid JSON") from None
+        closed = "```" in text[start:] or "~~~" in text[start:]
+        raise UnreadableError(f"its json block is {'not valid JSON' if closed else 'cut off'}") from None
+    if not _CLOSING.match(text, end):
+        raise UnreadableError(f"its json block {'holds more than one value' if text[end:].strip() else 'is cut off'}")
     if not isinstance(data, dict):
         raise UnreadableError("its json block is not an object")
-    stated = {"PASS": Decision.PASS, "FIX": Decision.FIX, "BLOCK": Decision.FIX}.get(
-        str(data.get("decision")).strip().upper()
-    )
+    return data, end
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    data = dict(pairs)
+    if any(data[key] is not value and data[key] != value for key, value in pairs):
+        raise UnreadableError("its json block gives one key two values")
+    return data
+
+
+def _is_echo(block: str, prompt: str) -> bool:
+    wanted = _bare(block)
+    # A diff interleaves two texts, and the block may be whole in either.
+    sides = (prompt, re.sub(r"(?m)^-.*", "", prompt), re.sub(r"(?m)^\+.*", "", prompt))
+    return any(wanted in _bare(side) for side in sides)
+
+
+def _bare(text: str) -> str:
+    return "".join(text.replace("\\n", "").translate(_WRAPPING).split())
+
+
+def _verdict(data: dict[str, object]) -> Verdict:
+    word = data.get("decision")
+    stated = _DECISIONS.get(word.strip().lower()) if isinstance(word, str) else None
     if stated is None:
         raise UnreadableError("its decision is neither PASS nor FIX")
-    score = data.get("weighted_score")
-    if isinstance(score, bool) or not isinstance(score, (int, float)) or not 0 <= score <= 10:
-        raise UnreadableError("its weighted_score is not a number from 0 to 10")
+    if data.get("confidence") is not None:
+        _number(data, "confidence", 1)
+    score = _number(data, "weighted_score", 10)
     return Verdict(stated, score, _findings(data, "blocking"), _findings(data, "advisories"))
 
 
-def _last_block(text: str) -> str:
-    openings = list(re.finditer(r"^[ \t]*`{3,}[ \t]*json[ \t]*$", text, re.IGNORECASE | re.MULTILINE))
-    if not openings:
-        raise UnreadableError("it has no json block")
-    rest = text[openings[-1].end() :]
-    closing = re.search(r"^[ \t]*`{3,}[ \t]*$", rest, re.MULTILINE)
-    if not closing:
-        raise UnreadableError("its json block is cut off")
-    return rest[: closing.start()]
+def _number(data: dict[str, object], key: str, most: int) -> float:
+    value = data.get(key)
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 <= value <= most:
+        raise UnreadableError(f"its {key} is not a number from 0 to {most}")
+    return value
 
 
 def _findings(data: dict[str, object], key: str) -> tuple[Finding, ...]:
@@ -100,4 +134,13 @@ def _findings(data: dict[str, object], key: str) -> tuple[Finding, ...]:
         raise UnreadableError(f"its {key} is not a list")
     if not all(isinstance(item, dict) and isinstance(item.get("title"), str) for item in items):
         raise UnreadableError(f"an item of its {key} has no title")
-    return tuple(Finding(item["title"], str(item.get("evidence") or ""), str(item.get("fix") or "")) for item in items)
+    return tuple(Finding(*(_words(item.get(name)) for name in ("title", "evidence", "fix"))) for item in items)
+
+
+def _words(value: object) -> str:
+    """A finding's field as text. Reviewers also give a list of places, or an object."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = "\n".join(value)
+    if value is None:
+        return ""
+    return storable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

@@ -1,0 +1,49 @@
+"""The synthesize command, and how the outcome of any review is printed."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from trinity import errors
+from trinity.cli.arguments import Parser
+from trinity.cli.output import print_json
+from trinity.flows.synthesize import rebuild
+from trinity.review import labels
+from trinity.review.shapes import synthesis_json
+from trinity.review.synthesis import PanelVerdict, Synthesis
+
+EXIT_CODES = {
+    PanelVerdict.ALL_PASS: errors.DONE,
+    PanelVerdict.NEEDS_FIXES: errors.FAILED,
+    PanelVerdict.INCONCLUSIVE: errors.INCONCLUSIVE,
+}
+
+
+def run_synthesize(argv: list[str]) -> int:
+    parser = Parser(
+        "synthesize DIR",
+        "Rebuild a review's verdict and reports from its metadata.json and raw/. No agent runs.\n"
+        "Exits 0 for ALL_PASS, 1 for NEEDS_FIXES, 3 for INCONCLUSIVE.",
+        "trinity synthesize path/to/review --json",
+        bus=False,
+    )
+    parser.add_argument("dir", metavar="DIR", help="a review directory")
+    args = parser.parse_args(argv)
+    folder = os.path.abspath(args.dir)
+    return report(rebuild(folder), folder, args.json)
+
+
+def report(synthesis: Synthesis, review_dir: str, as_json: bool) -> int:
+    """Print a review's outcome, and return its exit code."""
+    if as_json:
+        print_json(synthesis_json(synthesis, review_dir))
+    elif sys.stdout.isatty():
+        from trinity.cli.synthesis_view import show
+
+        show(synthesis, review_dir)
+    else:
+        print(review_dir, flush=True)
+        outcome = f"{synthesis.verdict.value} — {labels.tally(synthesis)}"
+        print(f"trinity review: {outcome} — synthesis: {os.path.join(review_dir, 'synthesis.md')}", file=sys.stderr)
+    return EXIT_CODES[synthesis.verdict]

@@ -1,0 +1,83 @@
+"""Turning a review directory into its verdict and reports."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from trinity import jsonfile, limits
+from trinity.errors import ConfigError, TrinityError
+from trinity.flows import citations, confined
+from trinity.review import markdown, metadata, report_page, sarif
+from trinity.review.metadata import Run
+from trinity.review.shapes import synthesis_json
+from trinity.review.synthesis import Reviewer, Synthesis, failure, judge, synthesize
+from trinity.runner.files import SENTINEL
+from trinity.settings import Setting
+
+CITATIONS = "citations.json"
+FILE_BYTES = 256 * limits.MB
+
+
+def rebuild(folder: str, source: str | None = None) -> Synthesis:
+    """Write the reports of the review in `folder`. `source` holds the reviewed files, if they are still at hand."""
+    folder = os.path.abspath(folder)
+    if not os.path.isdir(folder):
+        raise TrinityError(f"{folder} is not a directory. Name the one that `trinity review` printed.")
+    described = _object(folder, "metadata.json")
+    if not described.given:
+        raise TrinityError(f"{folder} has no metadata.json. Name the directory that `trinity review` printed.")
+    panel = metadata.read(described)
+    prompt = _optional(folder, "prompt.md") or ""
+    reviewers = [_reviewer(folder, run, prompt, panel.threshold) for run in panel.runs]
+    places = {place for reviewer in reviewers for report in reviewer.reports for place in report.places}
+    if source is None:
+        cited = citations.load(places, _object(folder, CITATIONS))
+    else:
+        cited = citations.look_up(places, source, panel.absent)
+        confined.replace(folder, CITATIONS, citations.dump(cited.values()))
+    synthesis = synthesize(panel, reviewers, cited, aborted=os.path.lexists(os.path.join(folder, "incomplete.json")))
+    reports = {
+        "report.html": report_page.document(synthesis),
+        "review.sarif": _json(sarif.document(synthesis)),
+        "synthesis.md": markdown.document(synthesis),
+        # Last, so that whoever finds it finds the others too.
+        "synthesis.json": _json(synthesis_json(synthesis, folder)),
+    }
+    for name, text in reports.items():
+        confined.replace(folder, name, text)
+    return synthesis
+
+
+def _reviewer(folder: str, run: Run, prompt: str, threshold: float) -> Reviewer:
+    if cause := failure(run):
+        return Reviewer(run, cause=cause)
+    if not run.raw:
+        return Reviewer(run, cause="its result names no raw file")
+    try:
+        raw = confined.read(folder, run.raw, FILE_BYTES)
+    except FileNotFoundError:
+        return Reviewer(run, cause=f"its raw file {run.raw} is missing")
+    except OSError as error:
+        return Reviewer(run, cause=f"its raw file {run.raw} cannot be read: {error.strerror}")
+    # What follows the sentinel is stderr, which holds no verdict. With no stdout, the sentinel may come first.
+    answer = f"\n{raw}\n".replace("\r\n", "\n").rsplit(SENTINEL.decode(), 1)[0]
+    return judge(run, answer, prompt, threshold)
+
+
+def _optional(folder: str, name: str) -> str | None:
+    try:
+        return confined.read(folder, name, FILE_BYTES)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise ConfigError(f"Cannot read {os.path.join(folder, name)}: {error.strerror}.") from None
+
+
+def _object(folder: str, name: str) -> Setting:
+    path, text = os.path.join(folder, name), _optional(folder, name)
+    return Setting(path, "", None if text is None else jsonfile.parse(path, text))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"

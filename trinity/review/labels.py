@@ -1,0 +1,47 @@
+"""The short phrases that every report shares."""
+
+from __future__ import annotations
+
+from trinity.review.places import Citation
+from trinity.review.synthesis import Reviewer, Synthesis
+from trinity.review.verdict import Decision
+from trinity.text import duration
+
+UNKNOWN = "unknown"
+
+
+def tally(synthesis: Synthesis) -> str:
+    passed, fix, failed = map(synthesis.count, (Decision.PASS, Decision.FIX, None))
+    mean = "" if synthesis.score is None else f" (mean {synthesis.score:.2f})"
+    return f"{passed}/{len(synthesis.reviewers)} PASS · {fix} FIX · {failed} FAIL{mean}"
+
+
+def finding_counts(synthesis: Synthesis) -> str:
+    blocking = sum(group.blocking for group in synthesis.findings)
+    return f"{blocking} blocking · {len(synthesis.findings) - blocking} advisory"
+
+
+def status(reviewer: Reviewer) -> str:
+    if not (reviewer.verdict and reviewer.decision):
+        return f"FAIL {reviewer.run.returncode}" if reviewer.run.returncode else "FAIL"
+    blocking = f", {len(reviewer.verdict.blocking)} blocking" if reviewer.decision is Decision.FIX else ""
+    return f"{reviewer.decision.value} ({reviewer.verdict.score:g}{blocking})"
+
+
+def time(reviewer: Reviewer) -> str:
+    return UNKNOWN if reviewer.run.seconds is None else duration(reviewer.run.seconds)
+
+
+def tokens(reviewer: Reviewer) -> str:
+    usage = reviewer.run.usage
+    counts = ((usage.input_tokens, "in"), (usage.output_tokens, "out"))
+    return ", ".join(f"{count:,} {way}" for count, way in counts if count is not None) or UNKNOWN
+
+
+def cost(reviewer: Reviewer) -> str:
+    dollars = reviewer.run.usage.cost_usd
+    return UNKNOWN if dollars is None else f"${dollars:.4f}"
+
+
+def place(citation: Citation) -> str:
+    return f"{citation.where} ({citation.fault})" if citation.fault else str(citation.where)

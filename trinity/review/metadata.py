@@ -1,0 +1,120 @@
+"""What a review directory's metadata.json says about its panel."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from trinity.model import Usage
+from trinity.review.verdict import PASS_THRESHOLD
+from trinity.settings import Setting
+from trinity.text import one_line, storable
+
+
+@dataclass(frozen=True)
+class Run:
+    """How one reviewer's run ended. `raw` is the path of its output, within the directory."""
+
+    provider: str
+    required: bool = True
+    returncode: int | None = None
+    raw: str | None = None
+    cause: str | None = None
+    seconds: float | None = None
+    usage: Usage = field(default_factory=Usage)
+    task_id: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A file that reviewers were not shown, or a provider that was not asked."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Metadata:
+    runs: tuple[Run, ...]
+    scope: str = "."
+    threshold: float = PASS_THRESHOLD
+    skipped: tuple[Omission, ...] = ()
+    left_out: tuple[Omission, ...] = ()
+    absent: frozenset[str] = frozenset()
+    incomplete: str | None = None
+    running: bool = False
+
+
+def read(root: Setting) -> Metadata:
+    runs: dict[str, Run] = {}
+    for entry in _entries(root.get("results")):
+        run = _run(entry)
+        if runs.setdefault(run.provider, run) is not run:
+            raise entry.wrong(f"repeats the provider {one_line(run.provider, 40)}")
+    for name in map(storable, root.get("providers").texts()):
+        runs.setdefault(name, Run(name, cause="it has no result"))
+    threshold, change = root.get("pass_threshold"), root.get("input")
+    left_out = _omissions(change.get("left_out"), "path")
+    return Metadata(
+        runs=tuple(runs.values()),
+        scope=_text(root.get("scope")) or ".",
+        threshold=threshold.number("a number from 0 to 10", 0, 10) if threshold.given else PASS_THRESHOLD,
+        skipped=_omissions(root.get("preset").get("skipped_optional_providers"), "provider"),
+        left_out=left_out,
+        absent=frozenset((*root.get("absent").texts(), *(each.name for each in left_out))),
+        incomplete=_text(change.get("incomplete")),
+        running=root.get("status").value == "running",
+    )
+
+
+def _run(entry: Setting) -> Run:
+    required, code, usage = entry.get("required"), entry.get("returncode"), entry.get("usage")
+    if code.given and type(code.value) is not int:
+        raise code.expected("a whole number")
+    tokens = (_amount(usage.get(f"{kind}_tokens")) for kind in ("input", "output", "cached"))
+    sent, received, cached = (None if count is None else int(count) for count in tokens)
+    return Run(
+        provider=storable(entry.get("provider").text()),
+        required=required.flag() or not required.given,
+        returncode=code.value if isinstance(code.value, int) else None,
+        raw=_text(entry.get("raw")),
+        cause=_text(entry.get("cause")),
+        seconds=_seconds(entry),
+        usage=Usage(sent, received, cached, _amount(usage.get("cost_usd"))),
+        task_id=_text(entry.get("task_id")),
+        warnings=tuple(map(storable, entry.get("warnings").texts())),
+    )
+
+
+def _seconds(entry: Setting) -> float | None:
+    if "seconds" in dict(entry.items()):
+        return _amount(entry.get("seconds"))
+    try:
+        began, ended = (datetime.fromisoformat(str(entry.get(key).value)) for key in ("started_at", "finished_at"))
+        return max(0.0, (ended - began).total_seconds())
+    except (ValueError, TypeError):
+        return None
+
+
+def _entries(setting: Setting) -> list[Setting]:
+    values = setting.value if setting.given else []
+    if not isinstance(values, list):
+        raise setting.expected("a list")
+    return [Setting(setting.file, f"{setting.key}[{n}]", value) for n, value in enumerate(values)]
+
+
+def _omissions(setting: Setting, key: str) -> tuple[Omission, ...]:
+    return tuple(
+        Omission(storable(entry.get(key).text()), _text(entry.get("reason")) or "no reason given")
+        for entry in _entries(setting)
+    )
+
+
+def _text(setting: Setting) -> str | None:
+    return storable(setting.text()) if setting.given else None
+
+
+def _amount(setting: Setting) -> float | None:
+    return setting.number("a number, 0 or more", 0, sys.maxsize) if setting.given else None

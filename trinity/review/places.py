@@ -1,0 +1,92 @@
+"""The files and lines that a finding cites, and what was found there."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+
+MOST_PER_FINDING = 8
+
+# Tried only where a run of path characters starts, which keeps the search linear.
+_PATH_AND_LINES = r"""
+    (?<![{c}])(?P<path>[{c}]+)
+    (?:[`'"]?(?:[:：]\ ?L?|\#L|,?\ \(?(?:(?:at|on)\ )?lines?\ |\ ?第\ ?)
+       (?P<line>[0-9]{{1,9}})(?![0-9])(?:[-–]L?(?P<end>[0-9]{{1,9}}))?)?
+"""
+_CITED = re.compile(_PATH_AND_LINES.format(c=r"\w./@+\[\]$~-"), re.VERBOSE)
+_URL = re.compile(r"(?<![a-z])(?!file)[a-z]+://\S+")
+# Chinese prose runs into a path without a space.
+_PROSE = re.compile(r"(?<![\w/])[\u4e00-\u9fff]+(?=[A-Za-z])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff]+(?![\w./]))")
+_SUFFIX = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})$")
+_NAMED = re.compile(r"(?:^|/)(?:[A-Z][a-z]+file|README|LICENSE)$")
+_HOSTS = frozenset(("com", "org", "net", "io", "dev", "local", "internal"))
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """Lines count from 1, and 0 stands for the whole file."""
+
+    path: str
+    line: int = 0
+    end: int = 0
+
+    def __str__(self) -> str:
+        lines = f":{self.line}" + (f"-{self.end}" if self.end > self.line else "")
+        return self.path + (lines if self.line else "")
+
+
+class State(str, Enum):
+    FOUND = "found"
+    NO_FILE = "no_such_file"
+    NO_LINE = "no_such_line"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A place, looked up. `file` is its path in the reviewed tree, and `code` starts at line `first`."""
+
+    place: Place
+    state: State = State.UNCHECKED
+    file: str | None = None
+    first: int = 0
+    code: tuple[str, ...] = ()
+
+    @property
+    def where(self) -> Place:
+        return Place(self.file or self.place.path, self.place.line, self.place.end)
+
+    @property
+    def fault(self) -> str | None:
+        return {State.NO_FILE: "file does not exist", State.NO_LINE: "line does not exist"}.get(self.state)
+
+
+def cited(title: str, evidence: str) -> tuple[Place, ...]:
+    """The places that a finding names, those of its evidence first."""
+    found = [*_places(evidence, may_be_bare=True), *_places(title, may_be_bare=False)]
+    with_lines = {place.path for place in found if place.line}
+    kept = dict.fromkeys(place for place in found if place.line or place.path not in with_lines)
+    return tuple(kept)[:MOST_PER_FINDING]
+
+
+def _places(text: str, may_be_bare: bool) -> list[Place]:
+    text = _PROSE.sub(" ", _URL.sub(" ", text)).strip()
+    found = []
+    for match in _CITED.finditer(text):
+        path, line = match["path"].rstrip(".").removeprefix("./"), int(match["line"] or 0)
+        if "." not in path and not line:
+            continue
+        if path.count("[") != path.count("]"):
+            path = path.strip("[]")
+        suffix = _SUFFIX.search(path)
+        if line:
+            is_host = suffix and suffix[1] in _HOSTS and "/" not in path
+            is_file = bool(suffix or _NAMED.search(path) or re.search("/[A-Za-z]", path)) and not is_host
+        else:
+            # `os.path` and `Node.js` look like files too, so a name needs a folder, or to be all the evidence.
+            is_file = bool(suffix) and ("/" in path or (may_be_bare and text.strip("`.") == path))
+            is_file = is_file and not re.search(r"\w\.\w+/", path)  # as in `json.load/json.dump`
+        if is_file and len(path) <= 1000:
+            found.append(Place(path, line, max(line, int(match["end"] or 0)) if line else 0))
+    return found
