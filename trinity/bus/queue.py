@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from trinity.bus.database import Database
+from trinity.bus.rows import to_column
 from trinity.bus.schema import UNCLAIMED
+from trinity.model import Task
 
 
 class Worker(NamedTuple):
@@ -32,6 +34,12 @@ class Queue:
         )
         rows = [row for agent in agents for row in self._db.query(sql, [agent, task_id] if task_id else [agent])]
         return str(min(rows)[1]) if rows else None
+
+    def assign(self, task: Task) -> None:
+        """Give an unclaimed task to a supervisor, which starts it in its turn. Hold the transaction that found it."""
+        names = ("output_file", "timeout", "warn_after", "access", "cli", "capped")
+        sql = f"UPDATE tasks SET {', '.join(f'{name} = ?' for name in names)} WHERE id = ? AND {UNCLAIMED}"
+        self._db.execute(sql, [*(to_column(getattr(task, name)) for name in names), task.id])
 
     def workers(self) -> list[Worker]:
         return [Worker(*row) for row in self._db.query(f"SELECT {', '.join(Worker._fields)} FROM workers")]

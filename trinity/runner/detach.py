@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+import threading
 from contextlib import suppress
 
 from trinity import paths
@@ -32,6 +33,8 @@ def detach(module: str, label: str, order: bytes, lock: int, log_file: str) -> N
             pass_fds=[lock],
             start_new_session=True,
         )
+    # It exits as soon as it has forked, and would stay a zombie for as long as a server lives.
+    threading.Thread(target=process.wait, daemon=True).start()
     assert process.stdin
     with suppress(BrokenPipeError), process.stdin:
         process.stdin.write(order)
