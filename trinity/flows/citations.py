@@ -21,7 +21,7 @@ MOST_FOLDERS = 50_000
 
 
 def look_up(places: Iterable[Place], source: str, absent: frozenset[str]) -> dict[Place, Citation]:
-    """`absent` holds the files and folders that are real, although `source` lacks them or must not show them."""
+    """`absent` holds the files and folders that are real, although `source` may lack them."""
     tree = _Tree(source, frozenset(path.rstrip("/") for path in absent))
     found: dict[Place, Citation] = {}
     for path, same_file in itertools.groupby(sorted(set(places)), lambda place: place.path):
@@ -68,7 +68,7 @@ class _Tree:
 
     def lines(self, path: str) -> list[str] | None:
         """None for what is not there to be read, or is not text."""
-        if self._absent.intersection(_steps(path)) or ".git" in path.split("/"):
+        if ".git" in path.split("/"):
             return None
         try:
             text = confined.read(self._root, path, limits.INPUT_BYTES)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 MOST_PER_FINDING = 8
+LONGEST_PATH = 1000
 
 # Tried only where a run of path characters starts, which keeps the search linear.
 _PATH_AND_LINES = r"""
@@ -17,7 +18,7 @@ _PATH_AND_LINES = r"""
 _CITED = re.compile(_PATH_AND_LINES.format(c=r"\w./@+\[\]$~-"), re.VERBOSE)
 _URL = re.compile(r"(?<![a-z])(?!file)[a-z]+://\S+")
 # Chinese prose runs into a path without a space.
-_PROSE = re.compile(r"(?<![\w/])[\u4e00-\u9fff]+(?=[A-Za-z])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff]+(?![\w./]))")
+_PROSE = re.compile(r"(?<![\u4e00-\u9fff/])[\u4e00-\u9fff]+(?=[A-Za-z])|\.[A-Za-z]+(?=[\u4e00-\u9fff])")
 _SUFFIX = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})$")
 _NAMED = re.compile(r"(?:^|/)(?:[A-Z][a-z]+file|README|LICENSE)$")
 _HOSTS = frozenset(("com", "org", "net", "io", "dev", "local", "internal"))
@@ -34,6 +35,11 @@ class Place:
     def __str__(self) -> str:
         lines = f":{self.line}" + (f"-{self.end}" if self.end > self.line else "")
         return self.path + (lines if self.line else "")
+
+    def same_file(self, other: Place) -> bool:
+        """Reviewers shorten paths, or give them whole."""
+        one, two = f"/{self.path}", f"/{other.path}"
+        return one.endswith(two) or two.endswith(one)
 
 
 class State(str, Enum):
@@ -70,23 +76,32 @@ def cited(title: str, evidence: str) -> tuple[Place, ...]:
     return tuple(kept)[:MOST_PER_FINDING]
 
 
+def without(text: str) -> str:
+    """`text` less the places that it cites."""
+    return _CITED.sub(lambda match: " " if _place(match, bare=False) else match[0], _spaced(text))
+
+
+def _spaced(text: str) -> str:
+    return text if text.isascii() else _PROSE.sub(r"\g<0> ", text)
+
+
 def _places(text: str, may_be_bare: bool) -> list[Place]:
-    text = _PROSE.sub(" ", _URL.sub(" ", text)).strip()
-    found = []
-    for match in _CITED.finditer(text):
-        path, line = match["path"].rstrip(".").removeprefix("./"), int(match["line"] or 0)
-        if "." not in path and not line:
-            continue
-        if path.count("[") != path.count("]"):
-            path = path.strip("[]")
-        suffix = _SUFFIX.search(path)
-        if line:
-            is_host = suffix and suffix[1] in _HOSTS and "/" not in path
-            is_file = bool(suffix or _NAMED.search(path) or re.search("/[A-Za-z]", path)) and not is_host
-        else:
-            # `os.path` and `Node.js` look like files too, so a name needs a folder, or to be all the evidence.
-            is_file = bool(suffix) and ("/" in path or (may_be_bare and text.strip("`.") == path))
-            is_file = is_file and not re.search(r"\w\.\w+/", path)  # as in `json.load/json.dump`
-        if is_file and len(path) <= 1000:
-            found.append(Place(path, line, max(line, int(match["end"] or 0)) if line else 0))
-    return found
+    text = _spaced(_URL.sub(" ", text)).strip()
+    whole = text.strip("`.") if may_be_bare else None
+    return [place for match in _CITED.finditer(text) if (place := _place(match, match[0].strip(".") == whole))]
+
+
+def _place(match: re.Match[str], bare: bool) -> Place | None:
+    path, line = match["path"].rstrip(".").removeprefix("./"), int(match["line"] or 0)
+    if ("." not in path and not line) or len(path) > LONGEST_PATH:
+        return None
+    if path.count("[") != path.count("]"):
+        path = path.strip("[]")
+    suffix = _SUFFIX.search(path)
+    if line:
+        is_host = suffix and suffix[1] in _HOSTS and "/" not in path
+        is_file = bool(suffix or _NAMED.search(path) or re.search("/[A-Za-z]", path)) and not is_host
+    else:
+        # `os.path`, `Node.js` and `json.load/json.dump` look like files too.
+        is_file = bool(suffix) and ("/" in path or bare) and not re.search(r"\w\.\w+/", path)
+    return Place(path, line, max(line, int(match["end"] or 0)) if line else 0) if is_file else None

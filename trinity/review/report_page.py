@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from trinity.review import labels, page
 from trinity.review.findings import Group, Report, severity
@@ -18,7 +18,7 @@ _VERDICT_TONES = {
     PanelVerdict.INCONCLUSIVE: Tone.WARN,
 }
 _DECISION_TONES = {Decision.PASS: Tone.GOOD, Decision.FIX: Tone.BAD, None: Tone.WARN}
-_LEGEND = "● blocking   ○ advisory   · not reported   ? gave no verdict"
+_LEGEND = "\u2003".join(["● blocking", "○ advisory", "· not reported", "? gave no verdict"])
 
 
 def document(synthesis: Synthesis) -> str:
@@ -61,7 +61,7 @@ def _grid(findings: Sequence[Group], reviewers: Sequence[Reviewer]) -> Markup:
         for group in findings
     ]
     headers = ["Finding", *(each.provider for each in reviewers)]
-    return join(page.table(headers, rows, "grid"), tag("p", soft(_LEGEND.replace("   ", "\u2003"))))
+    return join(page.table(headers, rows, "grid"), tag("p", soft(_LEGEND)))
 
 
 def _mark(group: Group, reviewer: Reviewer) -> Markup:
@@ -82,24 +82,26 @@ def _finding(group: Group) -> Markup:
         "article",
         tag("h3", one_line(group.title, 300)),
         tag("p", badge(severity(group), _tone(group)), " ", soft(", ".join(group.providers), " · ", group.id)),
-        *(_citation(each, _is_shown(each, group.citations[:n])) for n, each in enumerate(group.citations)),
+        *map(_citation, _distinct(group.citations)),
         *map(_report, group.reports),
         class_="card",
         id=group.id,
     )
 
 
-def _is_shown(citation: Citation, earlier: Sequence[Citation]) -> bool:
-    """Whether another citation's code already holds the line."""
-    return any(
-        each.file == citation.file and 0 <= citation.place.line - each.first < len(each.code) for each in earlier
-    )
+def _distinct(citations: Sequence[Citation]) -> Iterator[Citation]:
+    """All but those whose line is in code that has been shown."""
+    shown: set[tuple[str | None, int]] = set()
+    for each in citations:
+        if (each.file, each.place.line) not in shown:
+            shown.update((each.file, line) for line, _ in enumerate(each.code, each.first))
+            yield each
 
 
-def _citation(citation: Citation, shown: bool) -> Markup:
+def _citation(citation: Citation) -> Markup:
     place = citation.where
     name = tag("p", tag("code", str(place)), " ", badge(citation.fault, Tone.WARN) if citation.fault else "")
-    if shown or not citation.code:
+    if not citation.code:
         return name
     return join(name, page.listing(citation.code, citation.first, range(place.line, place.end + 1)))
 

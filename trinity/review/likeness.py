@@ -1,0 +1,109 @@
+"""How alike two reports are, for the pairs that are worth comparing."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from trinity.review import wording
+from trinity.review.findings import Report
+from trinity.review.wording import Wording
+
+# What one report may cost, which keeps the whole linear: index entries read, and reports then compared with it.
+LOOKUPS = 300
+CANDIDATES = 30
+NEAR_LINES, FAR_LINES = 3, 30
+NEAR, FAR = 2.0, 0.4
+# Titles this alike need no second word in common.
+PLAINLY_ALIKE = 0.6
+# Long titles share more by chance: one more word is asked for with each this many.
+WORDS_PER_CHANCE = 6
+
+Vector = dict[str, float]
+
+
+def pairs(reports: Sequence[Report]) -> Iterator[tuple[int, int, float]]:
+    """Two positions in `reports`, the lower first, and a likeness above 0."""
+    wordings = [wording.of(report) for report in reports]
+    vectors = _vectors(reports, wordings)
+    for a, b in _candidates(vectors):
+        one, other = vectors[a], vectors[b]
+        cosine = math.fsum([one[term] * other[term] for term in one.keys() & other.keys()])
+        if alike := _likeness(cosine, reports[a], reports[b], wordings[a], wordings[b]):
+            yield a, b, alike
+
+
+def _likeness(cosine: float, a: Report, b: Report, said_a: Wording, said_b: Wording) -> float:
+    gap = _lines_apart(a, b)
+    if a.provider == b.provider:
+        # A reviewer who lists two findings means two, unless it only repeats itself.
+        return 1.0 if (a.title, a.places) == (b.title, b.places) else 0.0
+    near = gap is not None and gap <= NEAR_LINES
+    # One word in common is chance, and one identifier only says where. A word at the same lines is more.
+    needed = 2 + min(len(each.words) + len(each.names) for each in (said_a, said_b)) // WORDS_PER_CHANCE
+    enough = _in_common(said_a, said_b) >= needed or (near and said_a.words & said_b.words)
+    if not (enough or cosine >= PLAINLY_ALIKE or a.title == b.title):
+        return 0.0
+    return cosine * (NEAR if near else FAR if gap is not None and gap > FAR_LINES else 1.0)
+
+
+def _in_common(a: Wording, b: Wording) -> int:
+    """How many words and identifiers of one title are also in the other."""
+    shared = a.words.union(*a.names) & b.words.union(*b.names)
+    return min(len(each.words & shared) + sum(not shared.isdisjoint(name) for name in each.names) for each in (a, b))
+
+
+def _lines_apart(a: Report, b: Report) -> int | None:
+    """None unless both cite lines of one file."""
+    gaps = [
+        max(0, one.line - other.end, other.line - one.end)
+        for one in a.places
+        for other in b.places
+        if one.line and other.line and one.same_file(other)
+    ]
+    return min(gaps, default=None)
+
+
+def _vectors(reports: Sequence[Report], wordings: Sequence[Wording]) -> list[Vector]:
+    """TF-IDF within the panel, of unit length."""
+    uses = Counter(term for each in wordings for term in each.weights)
+    said = {(term, report.provider) for report, each in zip(reports, wordings) for term in each.weights}
+    users = Counter(term for term, _ in said)
+    rarity = {term: _rarity(len(reports), count, users[term]) for term, count in uses.items()}
+    vectors = []
+    for each in wordings:
+        vector = {term: weight * rarity[term] for term, weight in each.weights.items()}
+        length = math.hypot(*vector.values())
+        vectors.append({term: weight / length for term, weight in vector.items()})
+    return vectors
+
+
+def _rarity(reports: int, uses: int, users: int) -> float:
+    """A term that many reviewers use once may name what they agree on. One that a reviewer keeps using names little."""
+    return math.log((reports + 1) * math.sqrt(users) / uses) * math.sqrt(users / uses)
+
+
+def _candidates(vectors: Sequence[Vector]) -> list[tuple[int, int]]:
+    index: defaultdict[str, list[int]] = defaultdict(list)
+    for position, vector in enumerate(vectors):
+        for term in vector:
+            index[term].append(position)
+    found: set[tuple[int, int]] = set()
+    for position, vector in enumerate(vectors):
+        scores: defaultdict[int, float] = defaultdict(float)
+        left = LOOKUPS
+        for term in sorted(vector, key=lambda term: len(index[term])):
+            # Of too many, the nearest: reports are sorted by title.
+            start = max(0, min(bisect_left(index[term], position) - left // 2, len(index[term]) - left))
+            holders = index[term][start : start + left]
+            for other in holders:
+                scores[other] += vector[term] * vectors[other][term]
+            if not (left := left - len(holders)):
+                break
+        scores.pop(position, None)
+        best = heapq.nlargest(CANDIDATES, scores, key=scores.__getitem__)
+        found.update((other, position) if other < position else (position, other) for other in best)
+    return sorted(found)

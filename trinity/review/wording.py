@@ -1,0 +1,97 @@
+"""The terms of a finding's text, in English, in Chinese and in code."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from trinity.review import places
+from trinity.review.findings import Report
+
+READ_CHARACTERS = 600
+# A finding names its subject first, then the effects, which many faults share. This many terms in, one counts half.
+HALF_WEIGHT_AT = 15.0
+WHOLE_NAME = 0.5
+VAGUE = 0.5
+DETAIL = 0.3
+
+_GRAMMAR = """
+    a about after all also an and any are as at be because been before being both but by can could did do does due e
+    each eg etc even for from g had has have how i ie if in instead into is it its just may might more must no not now
+    of on only or other rather s should since so some still such t than that the their them then there these they this
+    those to too use used uses using via was we were what when where which while who why will with without would you
+"""
+# What a reviewer may say of any fault at all.
+_VAGUE = """
+    add allow bad break bug call case cause change check code consider correct error fail file fix function handle
+    incorrect issue lack lead likely line logic make method missing need never new possible potential problem result
+    return risk value wrong
+"""
+_CHINESE_FILLER = "问题 错误 导致 可能 缺少 没有 存在 需要 应该 建议 代码 函数 方法 处理 检查 使用 进行 风险"
+_ENDINGS = "ations ation ities ility ments ment ions ion ings ing ies ied ers er ed ly es s y e"
+_SAME = {"nil": "null", "none": "null"}
+
+_HAN = "\u3400-\u9fff"
+_TOKEN = re.compile(f"[{_HAN}]+|[^\\W{_HAN}]+")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_BETWEEN_WORDS = re.compile("|".join([*_CHINESE_FILLER.split(), "[的了是和与或及被把将这那在未]"]))
+_STOP_WORDS, _SUFFIXES = frozenset(_GRAMMAR.split()), tuple(_ENDINGS.split())
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`words` and `names` hold the title's telling terms, the latter with one set for each identifier."""
+
+    weights: dict[str, float]
+    words: frozenset[str]
+    names: frozenset[frozenset[str]]
+
+
+def of(report: Report) -> Wording:
+    weights: dict[str, float] = {}
+    # A title with no term at all can still match its like.
+    title = list(_tokens(report.title)) or [((word, 1.0),) for word in report.title[:READ_CHARACTERS].split()]
+    for tokens, scale in ((title, 1.0), (_tokens(report.evidence), DETAIL), (_tokens(report.fix), DETAIL)):
+        terms = dict(pair for token in tokens for pair in token)
+        for position, (term, weight) in enumerate(terms.items()):
+            weights.setdefault(term, scale * weight / (1 + position / HALF_WEIGHT_AT))
+    words = frozenset(token[0][0] for token in title if len(token) == 1) - _VAGUE_TERMS
+    names = frozenset(frozenset(term for term, _ in token) - _VAGUE_TERMS for token in title if len(token) > 1)
+    return Wording(weights, words, names)
+
+
+def _tokens(text: str) -> Iterator[tuple[tuple[str, float], ...]]:
+    """The weighted terms of each word or identifier. Chinese has no spaces, so each pair of characters is a word."""
+    text = places.without(unicodedata.normalize("NFKC", text[:READ_CHARACTERS]))
+    for token in _TOKEN.findall(text):
+        if "\u3400" <= token[0] <= "\u9fff":
+            pairs = (run[n : n + 2] for run in _BETWEEN_WORDS.split(token) for n in range(len(run) - 1))
+            yield from (((pair, 1.0),) for pair in pairs)
+        elif terms := _terms(token):
+            yield terms
+
+
+@lru_cache(maxsize=1 << 16)
+def _terms(token: str) -> tuple[tuple[str, float], ...]:
+    parts = [part.casefold() for part in _PART.findall(token)]
+    terms = tuple(_weighed(_stem(part)) for part in parts if part not in _STOP_WORDS)
+    return (("=" + "".join(parts), WHOLE_NAME), *terms) if len(parts) > 1 else terms
+
+
+def _weighed(term: str) -> tuple[str, float]:
+    return term, VAGUE if term in _VAGUE_TERMS else 1.0
+
+
+def _stem(word: str) -> str:
+    word = _SAME.get(word, word)
+    if word.isdigit():
+        return word
+    if not word.endswith("ss"):
+        word = next((word[: -len(end)] for end in _SUFFIXES if word.endswith(end) and len(word) > len(end) + 2), word)
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+
+
+_VAGUE_TERMS = frozenset(map(_stem, _VAGUE.split()))
