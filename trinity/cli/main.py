@@ -25,12 +25,20 @@ COMMANDS = {
     "send": ("bus", True, "leave a message for an agent"),
     "inbox": ("bus", True, "read an agent's messages"),
     "synthesize": ("synthesize", False, "rebuild the verdict and reports of a review directory"),
+    "mcp": ("mcp", False, "serve the bus to an MCP client, or register with one"),
+    "review": ("review", False, "have a panel of agents review a change"),
+    "orchestrate": ("gate", True, "run a task through review and checks, and accept it only on evidence"),
+    "worktree": ("worktree", True, "create, inspect, apply and remove agents' worktrees"),
+    "proof": ("gate", True, "write a task's evidence"),
+    "watch": ("care", True, "show what is running, live"),
+    "usage": ("care", True, "show each agent's runs, tokens and cost"),
+    "prune": ("care", True, "remove old output and history"),
     "doctor": ("doctor", True, "check the installation, or a tree that is to be published"),
     "providers": ("providers", True, "list, add or remove providers"),
     "init": ("providers", True, "write config entries for the agent CLIs that are installed"),
     "trust": ("providers", False, "let this project's files choose what runs"),
     "session": ("session", False, "read and write resume pointers"),
-    "demo": ("demo", False, "watch a mock agent run, in a temporary folder"),
+    "demo": ("demo", False, "take mock agents through the gate, in a temporary repository"),
 }
 
 
@@ -82,8 +90,8 @@ def _run(argv: list[str]) -> int:
         return int(getattr(module, f"run_{name.replace('-', '_')}")(rest))
     except BrokenPipeError:
         raise
-    except KeyboardInterrupt:
-        step = "`trinity tasks` shows what still runs, and `trinity cancel ID` stops it."
+    except KeyboardInterrupt as interrupt:
+        step = str(interrupt) or "`trinity tasks` shows what still runs, and `trinity cancel ID` stops it."
         print(f"\ntrinity: Interrupted. {step}", file=sys.stderr)
         return errors.INTERRUPTED
     except errors.TrinityError as error:

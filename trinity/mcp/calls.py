@@ -1,0 +1,79 @@
+"""Running requests side by side, each in a thread with its own connection to the bus."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from trinity.flows.context import Context
+from trinity.mcp import bounds, service
+from trinity.mcp.protocol import Work
+from trinity.mcp.wire import Code, Json, RpcError
+
+# A call that is not waiting may be half way through starting a task, so it gets this long to finish.
+DRAIN_SECONDS = 60
+
+
+class Call:
+    """One request in flight. `finish` is called once: with its reply, or with None if it was cancelled."""
+
+    def __init__(self, work: Work, notify: Callable[[Json], None], finish: Callable[[Json | None], None]) -> None:
+        self.work, self.notify, self.finish = work, notify, finish
+        self.cancelled = threading.Event()
+        self.under_way = threading.Event()  # it has done all but wait
+        self.patience = float("inf")  # the moment at which its wait ends, whatever it asked for
+
+    def pause(self, seconds: float) -> bool:
+        self.under_way.set()
+        return not self.cancelled.wait(seconds) and time.monotonic() < self.patience
+
+
+class Calls:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._running: set[Call] = set()
+        self._changed = threading.Condition()
+        self._closed = False
+
+    def start(self, call: Call) -> None:
+        with self._changed:
+            if not self._closed and len(self._running) < bounds.CALLS_AT_ONCE:
+                threading.Thread(target=self._run, args=[call], daemon=True).start()
+                self._running.add(call)
+                return
+        cause = "is stopping" if self._closed else f"has {bounds.CALLS_AT_ONCE} calls in progress, which is its limit"
+        error = RpcError(Code.INTERNAL_ERROR, f"The server {cause}. Nothing was done; try again later.")
+        call.finish(error.reply(call.work.request.id))
+        call.under_way.set()
+
+    def close(self, grace: float) -> None:
+        """Give waits `grace` seconds more, after which they answer with their tasks as those stand."""
+        with self._changed:
+            self._closed = True
+            for call in self._running:
+                call.patience = time.monotonic() + grace
+            self._changed.wait_for(lambda: not self._running, DRAIN_SECONDS)
+
+    def _run(self, call: Call) -> None:
+        try:
+            reply = self._reply(call)
+            call.finish(None if call.cancelled.is_set() else reply)
+        finally:
+            with self._changed:
+                self._running.discard(call)
+                self._changed.notify_all()
+            call.under_way.set()
+
+    def _reply(self, call: Call) -> Json:
+        try:
+            with self._context.fresh() as context:
+                return service.perform(context, call.work, call)
+        except Exception as error:
+            # What an exception says may hold a command line, so only the user's own log gets it.
+            with suppress(OSError):
+                print(f"trinity: Internal error: {error!r:.300}", file=sys.stderr, flush=True)
+            message = f"Internal error ({type(error).__name__}). The server's stderr tells more."
+            return RpcError(Code.INTERNAL_ERROR, message).reply(call.work.request.id)

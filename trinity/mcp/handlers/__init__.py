@@ -1,0 +1,1 @@
+"""What each tool does: call a flow, and shape what it returns."""

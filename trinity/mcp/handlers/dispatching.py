@@ -1,0 +1,52 @@
+"""The two tools that dispatch."""
+
+from __future__ import annotations
+
+from trinity.flows import dispatch
+from trinity.flows.context import Context
+from trinity.mcp.handlers.names import check_known, check_source
+from trinity.mcp.replies import Result, Wait
+
+
+def dispatch_to(
+    context: Context,
+    target_agent: str,
+    task: str,
+    source_agent: str,
+    cwd: str | None,
+    task_type: str | None,
+    instance: str | None,
+    start: bool,
+    wait: bool,
+    wait_timeout: float,
+) -> Result | Wait:
+    check_source(context, source_agent)
+    request = dispatch.Request(task, source_agent, task_type, cwd, start=start or wait, instance=instance)
+    return _sent(dispatch.dispatch(context, target_agent, request), wait, wait_timeout)
+
+
+def dispatch_auto(
+    context: Context,
+    task: str,
+    source_agent: str,
+    cwd: str | None,
+    task_type: str | None,
+    previous_agent: str | None,
+    start: bool,
+    wait: bool,
+    wait_timeout: float,
+) -> Result | Wait:
+    check_source(context, source_agent)
+    if previous_agent:
+        check_known(context, previous_agent)
+    request = dispatch.Request(task, source_agent, task_type, cwd, start=start or wait)
+    return _sent(dispatch.dispatch_auto(context, request, previous_agent), wait, wait_timeout)
+
+
+def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> Result | Wait:
+    if sent.task and wait:
+        return Wait((sent.task.id,), seconds)
+    if sent.notice:  # it names the command line's means
+        means = f"Run `trinity worker {sent.agent}`, or use --start."
+        sent = sent._replace(notice=sent.notice.replace(means, "Call trinity_worker to run it."))
+    return Result(dispatch.dispatched_json(sent))

@@ -1,0 +1,19 @@
+"""The tools that send and read messages."""
+
+from __future__ import annotations
+
+from trinity.flows import messages
+from trinity.flows.context import Context
+from trinity.mcp.handlers.names import check_known, check_source
+from trinity.mcp.replies import Result
+
+
+def send(context: Context, target_agent: str, message: str, source_agent: str, task_id: str | None) -> Result:
+    check_source(context, source_agent)
+    messages.check_recipient(context, target_agent)
+    return Result(messages.send(context.bus, source_agent, target_agent, message, task_id)._asdict())
+
+
+def inbox(context: Context, agent: str, unread_only: bool, mark_read: bool, limit: int) -> Result:
+    check_known(context, agent)
+    return Result([each._asdict() for each in messages.inbox(context.bus, agent, unread_only, mark_read, limit)])

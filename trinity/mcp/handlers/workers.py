@@ -1,0 +1,45 @@
+"""The tools that run queued tasks."""
+
+from __future__ import annotations
+
+from trinity.flows import daemon, handoff, presence
+from trinity.flows.context import Context
+from trinity.mcp.replies import Result, Wait, refusal
+from trinity.mcp.wire import Code
+
+
+def run_one(context: Context, agent: str, task_id: str | None, wait_timeout: float) -> Result | Wait:
+    if taken := handoff.take(context, agent, task_id):
+        return Wait((taken,), wait_timeout)
+    message = f"No task of {agent} waits for a worker."
+    if task_id:
+        status = context.bus.tasks.peek(task_id).status.value
+        message = f"Task {task_id} is {status}, and no worker can take it now. trinity_status follows it."
+    return Result({"status": "no_task", "message": message})
+
+
+def control(context: Context, agent: str, action: str) -> Result:
+    return {"start": _start, "stop": _stop, "status": _status}[action](context, agent)
+
+
+def _start(context: Context, agent: str) -> Result:
+    try:
+        started = daemon.start(context, agent)
+    except presence.AlreadyRunningError as error:
+        return refusal(Code.SELF_DELEGATION, str(error), name="already_running")  # the number that Trinity Lite gives
+    return Result({"started": True, "pid": started.pid, "pid_file": started.pid_file})
+
+
+def _status(context: Context, agent: str) -> Result:
+    found = daemon.find(context, agent)
+    return Result({"running": bool(found.pid), **({"pid": found.pid} if found.pid else {}), "pid_file": found.pid_file})
+
+
+def _stop(context: Context, agent: str) -> Result:
+    found = daemon.find(context, agent)
+    if not found.pid:
+        return Result({"stopped": False, "message": f"No worker daemon of {agent} is running on this bus."})
+    if daemon.stop(found):
+        return Result({"stopped": True, "pid": found.pid})
+    message = "It takes no more tasks, and ends after its current one. Stop it again to cancel that task."
+    return Result({"stopped": False, "pid": found.pid, "message": message})

@@ -1,0 +1,49 @@
+"""Starting one connection's calls in the order of their arrival, so that a piped session reads as it was written."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from queue import Queue
+
+from trinity.flows.context import Context
+from trinity.mcp.calls import Call, Calls
+from trinity.mcp.protocol import Work
+from trinity.mcp.wire import Id, Json
+
+# How long a call that is neither done nor waiting holds up the next.
+HEAD_START_SECONDS = 1
+BACKLOG = 256
+
+
+class Lineup:
+    def __init__(self, context: Context) -> None:
+        self._calls = Calls(context)
+        self._queue: Queue[Call | None] = Queue(BACKLOG)
+        self._open: set[Call] = set()
+        self._starter = threading.Thread(target=self._start_each, daemon=True)
+        self._starter.start()
+
+    def add(self, work: Work, notify: Callable[[Json], None], finish: Callable[[Json | None], None]) -> None:
+        def finished(reply: Json | None) -> None:
+            self._open.discard(call)
+            finish(reply)
+
+        call = Call(work, notify, finished)
+        self._open.add(call)
+        self._queue.put(call)
+
+    def cancel(self, request_id: Id) -> None:
+        for call in self._open.copy():
+            if call.work.request.id == request_id:
+                call.cancelled.set()
+
+    def close(self, grace: float) -> None:
+        self._queue.put(None)
+        self._starter.join()
+        self._calls.close(grace)
+
+    def _start_each(self) -> None:
+        while call := self._queue.get():
+            self._calls.start(call)
+            call.under_way.wait(HEAD_START_SECONDS)

@@ -1,0 +1,64 @@
+"""The Tasks extension, on the bus's own tasks.
+
+A handle holds all that is needed to answer for it, so any server on the same bus can, also after a restart. It is a
+task's id or, for a tool with a `then`, the tool's name and the ids, joined by dots.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from trinity import limits
+from trinity.flows import tasks
+from trinity.flows.context import Context
+from trinity.mcp import catalog, results, waiting
+from trinity.mcp.declaration import Tool
+from trinity.mcp.protocol import TaskMethod, TaskQuery
+from trinity.mcp.replies import Request
+from trinity.mcp.wire import Code, Json, RpcError, quoted
+from trinity.model import Status
+
+POLL_MILLISECONDS = 1000
+
+
+def handle(context: Context, tool: Tool, task_ids: Sequence[str]) -> Json:
+    name = ".".join([tool.name, *task_ids] if tool.then else task_ids)
+    return {"resultType": "task", **_described(context, name, task_ids), "status": "working"}
+
+
+def answer(context: Context, request: Request, query: TaskQuery) -> Json:
+    tool, task_ids = _resolve(context, query.handle)
+    if query.method is TaskMethod.CANCEL:
+        tasks.cancel(context.bus, task_ids, wait_seconds=0)
+    if query.method is not TaskMethod.GET:  # no task asks for input, so an update has nothing to answer
+        return {}
+    left = waiting.unsettled(context, task_ids)
+    described = _described(context, query.handle, task_ids)
+    if left:
+        return {**described, "status": "working"}
+    if all(context.bus.tasks.peek(each).status is Status.CANCELLED for each in task_ids):
+        return {**described, "status": "cancelled"}
+    # An agent's failure is a result too: `failed` would mean an error of the protocol.
+    result = request.tool_result(results.presentable(context, results.after(context, tool, task_ids)))
+    return {**described, "status": "completed", "result": {"resultType": "complete", **result}}
+
+
+def _resolve(context: Context, name: str) -> tuple[Tool, list[str]]:
+    first, *rest = name.split(".", limits.DESCENDANTS)
+    tool = catalog.TOOLS.get(first)
+    tool, task_ids = (tool, rest) if tool and tool.then else (catalog.TOOLS["trinity_status"], [name])
+    if not task_ids or not all(each.isascii() and context.bus.tasks.exists(each) for each in task_ids):
+        raise RpcError(Code.INVALID_PARAMS, f"Task not found: {quoted(name)}.")
+    return tool, task_ids
+
+
+def _described(context: Context, name: str, task_ids: Sequence[str]) -> Json:
+    found = [context.bus.tasks.peek(each) for each in task_ids]
+    return {
+        "taskId": name,
+        "statusMessage": waiting.state(found),
+        "createdAt": min(task.created_at for task in found),
+        "lastUpdatedAt": max(task.finished_at or task.started_at or task.created_at for task in found),
+        "ttlMs": None,
+        "pollIntervalMs": POLL_MILLISECONDS,
+    }
