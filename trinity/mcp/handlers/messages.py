@@ -10,7 +10,7 @@ from trinity.mcp.replies import Result
 
 def send(context: Context, target_agent: str, message: str, source_agent: str, task_id: str | None) -> Result:
     check_source(context, source_agent)
-    messages.check_recipient(context, target_agent)
+    check_known(context, target_agent)
     return Result(messages.send(context.bus, source_agent, target_agent, message, task_id)._asdict())
 
 

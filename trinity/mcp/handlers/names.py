@@ -1,19 +1,22 @@
-"""Which agents a client may name."""
+"""Which agents a client may name. The command line is more lenient, since its user owns the bus."""
 
 from __future__ import annotations
 
 from trinity.agents.registry import PEOPLE
-from trinity.flows import messages
+from trinity.flows import presence
 from trinity.flows.context import Context
 
 
 def check_source(context: Context, agent: str) -> None:
     """An invented name would get round the rule against delegating to oneself."""
-    if agent not in PEOPLE and not context.registry.find(agent):
+    if agent not in ("user", "mcp") and not context.registry.find(agent):
         raise context.registry.unknown(agent, "source agent")
 
 
 def check_known(context: Context, agent: str) -> None:
-    """For looking things up, where an agent that has since left the config still counts."""
-    if agent not in PEOPLE and not context.bus.tasks.newest(1, agent):
-        messages.check_recipient(context, agent)
+    """Here an agent that the bus knows counts too, although this config does not."""
+    bus = context.bus
+    if agent in PEOPLE or bus.tasks.newest(1, agent) or bus.messages.has_taken_part(agent):
+        return
+    if not (context.registry.find(agent) or presence.has_worker(bus, agent)):
+        raise context.registry.unknown(agent, "agent")
