@@ -7,9 +7,13 @@ module, and importing `dataclasses` takes about as long as starting Python.
 from __future__ import annotations
 
 import os
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 from enum import Enum
 from typing import NamedTuple
+
+# The agent of a task that runs one of a project's own commands.
+CHECK = "check"
+ALIASES = {"claude-code": "claude", "claude_code": "claude"}
 
 
 class Status(str, Enum):
@@ -124,6 +128,10 @@ class Task(NamedTuple):
     cli: str | None = None  # with secrets masked
     session_usage: Usage | None = None  # the conversation's totals, from CLIs that report only those
     cancel_requested_at: str | None = None
+    project: str | None = None  # where its instance belongs, if that is not `cwd`
+    flow_id: str | None = None
+    fronts: bool = False  # to wait for it is to wait for its whole flow
+    held: bool = False  # on the bus so that it has an id, but not to be run until its flow says so
 
     @property
     def elapsed(self) -> float:
@@ -131,6 +139,46 @@ class Task(NamedTuple):
         if self.started_at is None:
             return 0
         return (moment(self.finished_at or now()) - moment(self.started_at)).total_seconds()
+
+
+class Result(str, Enum):
+    """What became of a task or a flow, as an exit code tells it."""
+
+    PENDING = "pending"
+    PASSED = "passed"
+    FAILED = "failed"
+    INCONCLUSIVE = "inconclusive"
+
+
+class Flow(NamedTuple):
+    """Several tasks that belong together: a review panel, a gate or a pipeline."""
+
+    id: str
+    kind: str
+    project: str  # whose config applies
+    folder: str  # its own files
+    agents: str | None = None
+    routes: str | None = None
+    for_workers: bool = False  # its agents' tasks are queued, not started
+    checkout: str | None = None  # that it edits, and that no other flow may
+    caller_id: str | None = None  # the task whose agent began it
+    caller_depth: int | None = None
+    created_at: str = ""
+    finished_at: str | None = None
+    result: Result = Result.PENDING
+    stopped: str | None = None  # why it is to take no further step
+    state: str = ""  # JSON, which only its kind reads
+
+
+class Evidence(NamedTuple):
+    """The columns in which a gate records its findings, on its primary task."""
+
+    review_task_id: str | None
+    gate_status: str
+    verification_json: str | None
+    acceptance_status: str
+    acceptance_reason: str
+    accepted_at: str | None
 
 
 class Message(NamedTuple):
@@ -143,12 +191,25 @@ class Message(NamedTuple):
     created_at: str
 
 
+def identity(agent: str) -> str:
+    """The same for every name of one agent."""
+    return ALIASES.get(agent, agent)
+
+
+def names_of(agent: str) -> list[str]:
+    return [identity(agent), *(alias for alias, original in ALIASES.items() if original == identity(agent))]
+
+
 def new_id() -> str:
     return os.urandom(6).hex()
 
 
 def now() -> str:
     return datetime.now(timezone.utc).isoformat(timespec="microseconds")
+
+
+def ago(seconds: float) -> str:
+    return (datetime.now(timezone.utc) - timedelta(seconds=seconds)).isoformat(timespec="microseconds")
 
 
 def moment(stamp: str) -> datetime:

@@ -23,10 +23,10 @@ class Instances:
         self._db.execute(
             "DELETE FROM turns WHERE project = ? AND instance = ?"
             " AND (SELECT status FROM tasks WHERE id = task_id) NOT IN ('queued', 'running')",
-            [task.cwd, task.instance],
+            [task.project or task.cwd, task.instance],
         )
         sql = "INSERT INTO turns (task_id, project, instance) VALUES (?, ?, ?)"
-        self._db.execute(sql, [task.id, task.cwd, task.instance])
+        self._db.execute(sql, [task.id, task.project or task.cwd, task.instance])
 
     def tasks(self, project: str) -> list[Task]:
         """The current turns of a project's instances, oldest first, with brief texts."""

@@ -55,33 +55,38 @@ class Takeover:
         if self._columns("main", "tasks"):
             names = (f"{self._db.location}{f'.{n}' if n else ''}.bak" for n in itertools.count())
             back_up(next(name for name in names if not os.path.lexists(name)))
+            self._db.execute("PRAGMA legacy_alter_table = ON")  # so that the user's views go on naming `tasks`
             for table in filter(lambda table: self._columns("main", table), ("tasks", "messages")):
                 self._db.execute(f"ALTER TABLE {table} RENAME TO lite_{table}")
             self._source = ("main", "lite_")
-        elif self._attached and self._columns("seed", "tasks"):
+        # One that has been upgraded is a bus in its own right, whose tasks must not be run from two places.
+        elif self._attached and self._columns("seed", "tasks") and "output_file" not in self._columns("seed", "tasks"):
             self._source = ("seed", "")
 
     def copy_rows(self) -> None:
         if self._source is None:
             return
         schema, prefix = self._source
-        for table, wanted in (("tasks", _TASK_COLUMNS), ("messages", Message._fields)):
-            present = self._columns(schema, prefix + table)
-            if names := ", ".join(name for name in wanted if name in present):
-                self._db.execute(f"INSERT INTO main.{table} ({names}) SELECT {names} FROM {schema}.{prefix}{table}")
-                if schema == "main":
-                    self._db.execute(f"DROP TABLE {prefix}{table}")
-        self._db.execute("UPDATE main.tasks SET failure = 'error' WHERE status = 'failed'")
+        old = f"{schema}.{prefix}tasks"
+        lost = {"status": "'failed'", "error": f"'{_LOST}'", "finished_at": f"'{now()}'"}
+        names = [name for name in _TASK_COLUMNS if name in self._columns(schema, f"{prefix}tasks")]
+        values = [
+            f"CASE status WHEN 'running' THEN {lost[name]} ELSE {name} END" if name in lost else name for name in names
+        ]
+        failure = "CASE status WHEN 'running' THEN 'lost' WHEN 'failed' THEN 'error' END"
+        self._db.execute(
+            f"INSERT INTO main.tasks ({', '.join(names)}, failure) SELECT {', '.join(values)}, {failure} FROM {old}"
+        )
         self._db.execute(
             "INSERT INTO events (task_id, at, kind, detail)"
-            " SELECT id, ?, 'failed', 'lost' FROM main.tasks WHERE status = 'running'",
+            f" SELECT id, ?, 'failed', 'lost' FROM {old} WHERE status = 'running'",
             [now()],
         )
-        self._db.execute(
-            "UPDATE main.tasks SET status = 'failed', failure = 'lost', error = ?, finished_at = ?"
-            " WHERE status = 'running'",
-            [_LOST, now()],
-        )
+        if self._columns(schema, f"{prefix}messages"):
+            columns = ", ".join(Message._fields)
+            self._db.execute(f"INSERT INTO main.messages ({columns}) SELECT {columns} FROM {schema}.{prefix}messages")
+        for table in ("tasks", "messages") if schema == "main" else ():
+            self._db.execute(f"DROP TABLE IF EXISTS {prefix}{table}")
 
     def _check(self, schema: str, path: str, step: str) -> None:
         if not set(_OLDEST_COLUMNS) <= self._columns(schema, "tasks"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from trinity.bus.database import Database
-from trinity.model import Message, new_id, now
+from trinity.model import Message, names_of, new_id, now
 
 _COLUMNS = ", ".join(Message._fields)
 
@@ -20,7 +20,8 @@ class Messages:
     def newest(self, agent: str, unread_only: bool, limit: int) -> list[Message]:
         # A query for each half of the index, since one over both would sort the whole inbox.
         sql = f"SELECT {_COLUMNS} FROM messages WHERE target_agent = ? AND read = ? ORDER BY created_at DESC LIMIT ?"
-        rows = [row for read in ((0,) if unread_only else (0, 1)) for row in self._db.query(sql, [agent, read, limit])]
+        halves = [(name, read) for name in names_of(agent) for read in ((0,) if unread_only else (0, 1))]
+        rows = [row for half in halves for row in self._db.query(sql, [*half, limit])]
         return sorted((Message(*row) for row in rows), key=lambda each: each.created_at, reverse=True)[:limit]
 
     def mark_read(self, message: Message) -> None:

@@ -10,6 +10,9 @@ from trinity.bus.rows import to_column
 from trinity.bus.schema import UNCLAIMED
 from trinity.model import Task
 
+# A flow's tasks may run in a worktree or a copy, so for them it is the flow's project that counts.
+_BELOW = "AND substr(coalesce((SELECT project FROM flows WHERE id = flow_id), cwd) || '/', 1, ?) = ?"
+
 
 class Worker(NamedTuple):
     id: str
@@ -23,16 +26,17 @@ class Queue:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def next(self, agents: Sequence[str], task_id: str | None = None) -> str | None:
+    def next(self, agents: Sequence[str], task_id: str | None = None, folder: str | None = None) -> str | None:
         """The id of the oldest unclaimed task of `agents` whose instance is not in the middle of a turn."""
         sql = (
             f"SELECT created_at, id FROM tasks AS waiting WHERE {UNCLAIMED} AND target_agent = ?"
-            f" {'AND id = ?' if task_id else ''} AND (conversation = 'apart' OR NOT EXISTS ("
+            f" {'AND id = ?' if task_id else ''} {_BELOW if folder else ''} AND (conversation = 'apart' OR NOT EXISTS ("
             "  SELECT 1 FROM tasks WHERE status = 'running' AND conversation <> 'apart'"
             "  AND cwd = waiting.cwd AND instance = waiting.instance"
             ")) ORDER BY created_at LIMIT 1"
         )
-        rows = [row for agent in agents for row in self._db.query(sql, [agent, task_id] if task_id else [agent])]
+        narrowing = [*([task_id] if task_id else []), *([len(folder) + 1, f"{folder}/"] if folder else [])]
+        rows = [row for agent in agents for row in self._db.query(sql, [agent, *narrowing])]
         return str(min(rows)[1]) if rows else None
 
     def assign(self, task: Task) -> None:

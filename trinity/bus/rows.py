@@ -34,6 +34,8 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "access": Access,
     "conversation": Conversation,
     "capped": bool,
+    "fronts": bool,
+    "held": bool,
     "usage": _usage,
     "session_usage": _usage,
 }

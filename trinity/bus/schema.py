@@ -7,7 +7,7 @@ from trinity.errors import StorageError
 
 # A query must repeat these conditions word for word to use the indexes on them.
 SUPERVISED = "status IN ('queued', 'running') AND output_file IS NOT NULL"
-UNCLAIMED = "status = 'queued' AND output_file IS NULL"
+UNCLAIMED = "status = 'queued' AND output_file IS NULL AND held = 0"
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
@@ -42,6 +42,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             timeout DOUBLE PRECISION,
             warn_after DOUBLE PRECISION,
             capped INTEGER NOT NULL DEFAULT 0,
+            project TEXT,
+            flow_id TEXT,
+            fronts INTEGER NOT NULL DEFAULT 0,
+            held INTEGER NOT NULL DEFAULT 0,
             cli TEXT,
             output_file TEXT,
             returncode INTEGER,
@@ -53,7 +57,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             verification_json TEXT,
             error TEXT,
             result TEXT,
-            prompt TEXT NOT NULL
+            prompt TEXT NOT NULL,
+            -- Also what stops a forgotten Trinity Lite worker from claiming a task that nobody could then rescue.
+            CONSTRAINT running_needs_a_supervisor CHECK (status <> 'running' OR output_file IS NOT NULL)
         )""",
         "CREATE INDEX tasks_newest ON tasks (created_at)",
         "CREATE INDEX tasks_by_target ON tasks (target_agent, created_at)",
@@ -63,7 +69,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE INDEX tasks_supervised ON tasks (created_at)
             WHERE status IN ('queued', 'running') AND output_file IS NOT NULL""",
         """CREATE INDEX tasks_unclaimed ON tasks (target_agent, created_at)
-            WHERE status = 'queued' AND output_file IS NULL""",
+            WHERE status = 'queued' AND output_file IS NULL AND held = 0""",
+        "CREATE INDEX tasks_by_flow ON tasks (flow_id) WHERE flow_id IS NOT NULL",
         "CREATE INDEX tasks_out_of_quota ON tasks (finished_at) WHERE failure = 'quota'",
         """CREATE UNIQUE INDEX tasks_one_turn_at_a_time ON tasks (cwd, instance)
             WHERE status = 'running' AND conversation <> 'apart'""",
@@ -75,6 +82,25 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             detail TEXT
         )""",
         "CREATE INDEX events_by_task ON events (task_id)",
+        """CREATE TABLE flows (
+            id TEXT PRIMARY KEY,
+            kind TEXT NOT NULL,
+            project TEXT NOT NULL,
+            folder TEXT NOT NULL,
+            agents TEXT,
+            routes TEXT,
+            for_workers INTEGER NOT NULL,
+            checkout TEXT,
+            caller_id TEXT,
+            caller_depth INTEGER,
+            created_at TEXT NOT NULL,
+            finished_at TEXT,
+            result TEXT NOT NULL,
+            stopped TEXT,
+            state TEXT NOT NULL
+        )""",
+        "CREATE INDEX flows_unfinished ON flows (created_at) WHERE finished_at IS NULL",
+        "CREATE UNIQUE INDEX flows_one_per_checkout ON flows (checkout) WHERE finished_at IS NULL",
         """CREATE TABLE messages (
             id TEXT PRIMARY KEY,
             source_agent TEXT NOT NULL,

@@ -6,6 +6,8 @@ import os
 
 from trinity import paths
 from trinity.bus.database import Database
+from trinity.bus.flows import Flows
+from trinity.bus.history import History
 from trinity.bus.instances import Instances
 from trinity.bus.messages import Messages
 from trinity.bus.queue import Queue
@@ -32,5 +34,7 @@ class Bus:
         self.damage = database.damage
         self.messages = Messages(database)
         self.tasks = Tasks(database, self.messages)
+        self.flows = Flows(database)
+        self.history = History(database)
         self.queue = Queue(database)
         self.instances = Instances(database)

@@ -9,7 +9,7 @@ from trinity.bus.messages import Messages
 from trinity.bus.rows import BARE, BRIEF, WHOLE, to_column, to_task
 from trinity.bus.schema import SUPERVISED
 from trinity.errors import NotFoundError, SelfDelegationError
-from trinity.model import NEXT, Outcome, Status, Task, Usage, now
+from trinity.model import NEXT, Evidence, Outcome, Status, Task, Usage, names_of, now
 from trinity.text import one_line, storable
 
 
@@ -32,6 +32,9 @@ class Tasks:
     def peek(self, task_id: str) -> Task:
         """A task without its long texts, cheap enough to poll."""
         return self._one(BARE, task_id)
+
+    def brief(self, task_id: str) -> Task:
+        return self._one(BRIEF, task_id)
 
     def _one(self, columns: str, task_id: str) -> Task:
         found = self._select(columns, "WHERE id = ?", task_id)
@@ -62,29 +65,32 @@ class Tasks:
         found = {
             task.id: task
             for column in ("target_agent", "source_agent")
-            for task in self._select(BRIEF, f"WHERE {column} = ? {order}", agent, limit)
+            for name in names_of(agent)
+            for task in self._select(BRIEF, f"WHERE {column} = ? {order}", name, limit)
         }
         return sorted(found.values(), key=lambda task: task.created_at, reverse=True)[:limit]
 
     def latest(self, source: str, include_reviews: bool) -> Task | None:
         primary = "" if include_reviews else "AND parent_task_id IS NULL"
         clauses = f"WHERE source_agent = ? {primary} ORDER BY created_at DESC LIMIT 1"
-        return next(iter(self._select(WHOLE, clauses, source)), None)
+        found = (task for name in names_of(source) for task in self._select(WHOLE, clauses, name))
+        return max(found, key=lambda task: task.created_at, default=None)
 
     def out_of_quota(self, since: str) -> dict[str, str]:
         """When each agent last failed on quota, if that was after `since`."""
         sql = "SELECT target_agent, finished_at FROM tasks WHERE failure = 'quota' AND finished_at > ?"
         return dict(self._db.query(f"{sql} ORDER BY finished_at", [since]))
 
-    def inconsistent_acceptances(self, limit: int) -> list[str]:
+    def inconsistent_acceptances(self, limit: int, flow_id: str | None = None) -> list[str]:
         """The ids of tasks whose evidence contradicts itself."""
         rows = self._db.query(
-            "SELECT id FROM tasks"
-            " WHERE (acceptance_status = 'accepted' AND (accepted_at IS NULL OR verification_json IS NULL))"
+            f"SELECT id FROM tasks WHERE {'flow_id = ? AND' if flow_id else ''} ("
+            " (acceptance_status = 'accepted' AND (accepted_at IS NULL OR verification_json IS NULL))"
             " OR (accepted_at IS NOT NULL AND coalesce(acceptance_status, '') <> 'accepted')"
             " OR (review_task_id IS NOT NULL AND gate_status IS NULL)"
-            " OR (gate_status = 'verification_failed' AND coalesce(acceptance_status, '') <> 'blocked') LIMIT ?",
-            [limit],
+            " OR (gate_status = 'verification_failed' AND coalesce(acceptance_status, '') <> 'blocked')"
+            ") LIMIT ?",
+            [flow_id, limit] if flow_id else [limit],
         )
         return [row[0] for row in rows]
 
@@ -100,6 +106,10 @@ class Tasks:
     def family(self, root_id: str) -> list[Task]:
         """Everything dispatched below a top-level task, oldest first, without long texts."""
         return self._select(BARE, "WHERE root_id = ? ORDER BY created_at", root_id)
+
+    def of_flow(self, flow_id: str) -> list[Task]:
+        """A flow's tasks, oldest first, without long texts."""
+        return self._select(BARE, "WHERE flow_id = ? ORDER BY created_at", flow_id)
 
     def session_usage(self, session_id: str) -> Usage | None:
         """A conversation's totals, as last reported."""
@@ -125,6 +135,20 @@ class Tasks:
             self._db.execute(f"INSERT INTO tasks ({WHOLE}) VALUES ({marks})", [*map(to_column, task)])
             self._log(task.id, stamp, Status.QUEUED.value)
         return task
+
+    def release(self, task: Task) -> bool:
+        """Let a held task be run: by the supervisor that has its `output_file`, or else by a worker."""
+        sql = "UPDATE tasks SET held = 0, output_file = ? WHERE id = ? AND held = 1 AND status = 'queued'"
+        changed = self._db.execute(sql, [task.output_file, task.id])
+        if changed:
+            self._log(task.id, now(), "released")
+        return bool(changed)
+
+    def record_evidence(self, task_id: str, evidence: Evidence) -> None:
+        stamp = now()
+        assignments = ", ".join(f"{column} = ?" for column in (*Evidence._fields, "gate_updated_at"))
+        self._db.execute(f"UPDATE tasks SET {assignments} WHERE id = ?", [*evidence, stamp, task_id])
+        self._log(task_id, stamp, "gate", f"{evidence.gate_status}: {evidence.acceptance_reason}")
 
     def start(self, task_id: str) -> bool:
         stamp = now()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import BinaryIO
 
 from trinity.errors import TrinityError
 from trinity.git.variables import GIT_LOCATION
@@ -14,12 +15,20 @@ _SETTINGS = (
     "core.hooksPath=/dev/null",  # a repository's hooks must not run on our account
     "core.fsmonitor=false",  # it names a command, and may leave a daemon
     "core.quotePath=false",
+    "core.safecrlf=false",  # it would refuse to read a file with mixed line endings
+    "core.splitIndex=false",  # it would write part of our own index into the repository
     "color.ui=false",
     "commit.gpgSign=false",  # it would wait for a passphrase
     "gc.auto=0",
     "maintenance.auto=false",
 )
 _FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+# For the commits that we make ourselves, so that they need no identity from the user.
+IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Trinity"), ("EMAIL", "trinity@localhost"))
+}
 _IGNORED = (*GIT_LOCATION, "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 
 
@@ -27,19 +36,37 @@ class GitError(TrinityError):
     """git refused, or is not there."""
 
 
-def git(folder: str, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+def git(
+    folder: str, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, into: BinaryIO | None = None
+) -> bytes:
+    """What git prints, unless that is sent `into` a file because it may be large."""
     command = ["git", "-C", folder, *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
     inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED}
     try:
-        done = subprocess.run(command, input=stdin, capture_output=True, env={**inherited, **_FIXED, **(env or {})})
+        done = subprocess.run(
+            command,
+            input=stdin,
+            stdout=into or subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**inherited, **_FIXED, **(env or {})},
+        )
     except FileNotFoundError:
         raise GitError("git was not found. Install it, or put it on PATH.") from None
     if done.returncode:
         said = one_line(done.stderr.decode(errors="replace"), 400) or f"exit code {done.returncode}"
         raise GitError(f"git {args[0]} failed in {folder}: {said}")
-    return done.stdout
+    return done.stdout or b""
+
+
+def line(output: bytes) -> str:
+    return os.fsdecode(output.removesuffix(b"\n"))
 
 
 def names(output: bytes) -> list[str]:
     """The paths in the output of a command that was given `-z`."""
     return [os.fsdecode(name) for name in output.split(b"\0") if name]
+
+
+def listing(paths: Iterable[str]) -> bytes:
+    """Paths as the input of a command that was given `-z --stdin`."""
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)

@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from trinity.limits import PASS_THRESHOLD
 from trinity.model import Usage
-from trinity.review.verdict import PASS_THRESHOLD
 from trinity.settings import Setting
 from trinity.text import one_line, storable
 

@@ -7,12 +7,12 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
+from trinity.limits import PASS_THRESHOLD
 from trinity.review.addendum import ADDENDUM
 from trinity.text import printable, storable
 
 __all__ = ["ADDENDUM", "PASS_THRESHOLD", "Decision", "Finding", "UnreadableError", "Verdict", "parse"]
 
-PASS_THRESHOLD = 7.0
 
 _OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
 _CLOSING = re.compile(r"\s*(?:```|~~~)")

@@ -1,0 +1,81 @@
+"""Ended work in bulk: adding it up, and deleting it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from trinity.bus.database import Database
+from trinity.model import Status, Usage
+
+
+class Spend(NamedTuple):
+    agent: str
+    status: Status
+    started_at: str
+    finished_at: str
+    usage: Usage
+
+
+class Old(NamedTuple):
+    id: str
+    created_at: str
+    flow_id: str | None
+    output_file: str | None
+    project: str | None  # if it is one of zc's turns
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def runs_since(self, stamp: str) -> list[Spend]:
+        rows = self._db.query(
+            "SELECT target_agent, status, started_at, finished_at, usage FROM tasks"
+            " WHERE created_at >= ? AND started_at IS NOT NULL AND finished_at IS NOT NULL",
+            [stamp],
+        )
+        return [
+            Spend(agent, Status(status), started, finished, Usage(**json.loads(usage or "{}")))
+            for agent, status, started, finished, usage in rows
+        ]
+
+    def ended_before(self, stamp: str, after: Old | None, limit: int) -> list[Old]:
+        """The next tasks, oldest first, that nothing unfinished belongs with."""
+        rows = self._db.query(
+            "SELECT id, created_at, flow_id, output_file, (SELECT project FROM turns WHERE task_id = old.id)"
+            " FROM tasks AS old WHERE created_at >= ? AND (created_at > ? OR id > ?) AND created_at < ?"
+            " AND status NOT IN ('queued', 'running') AND coalesce(finished_at, created_at) < ?"
+            " AND NOT EXISTS (SELECT 1 FROM flows WHERE id = old.flow_id AND coalesce(finished_at, ?) >= ?)"
+            " AND NOT EXISTS ("
+            "  SELECT 1 FROM tasks WHERE root_id = coalesce(old.root_id, old.id) AND status IN ('queued', 'running')"
+            ") ORDER BY created_at, id LIMIT ?",
+            [*((after.created_at, after.created_at, after.id) if after else ("", "", "")), *[stamp] * 4, limit],
+        )
+        return [Old(*row) for row in rows]
+
+    def delete_tasks(self, ids: Sequence[str]) -> None:
+        marks = ", ".join("?" * len(ids))
+        with self._db.transaction():
+            # The newest event stays, since waiting processes watch for its number to change.
+            self._db.execute(
+                f"DELETE FROM events WHERE task_id IN ({marks}) AND id < (SELECT max(id) FROM events)", ids
+            )
+            self._db.execute(f"DELETE FROM turns WHERE task_id IN ({marks})", ids)
+            self._db.execute(f"DELETE FROM tasks WHERE id IN ({marks})", ids)
+
+    def delete_flow(self, flow_id: str) -> None:
+        self._db.execute("DELETE FROM flows WHERE id = ? AND finished_at IS NOT NULL", [flow_id])
+
+    def spent_messages(self, stamp: str, delete: bool) -> int:
+        """Old messages that have been read, or that only told of a task's end. Anyone's unread words stay."""
+        where = (
+            "FROM messages WHERE created_at < ? AND (read = 1 OR message LIKE 'Task ' || task_id || ' %'"
+            " OR message LIKE 'The gate of task ' || task_id || ' %')"
+        )
+        return (
+            self._db.execute(f"DELETE {where}", [stamp])
+            if delete
+            else int(self._db.query(f"SELECT count(*) {where}", [stamp])[0][0])
+        )

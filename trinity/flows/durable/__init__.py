@@ -1,0 +1,1 @@
+"""What makes a flow of several tasks go on without its caller."""

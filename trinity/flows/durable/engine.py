@@ -1,0 +1,155 @@
+"""Moving flows on. No process owns one: whichever records the end of a task takes the flow's next step.
+
+A step's tasks and the state that names them are committed together, so no step is lost or taken twice.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from enum import Enum, auto
+from importlib import import_module
+from typing import NamedTuple
+
+from trinity import jsonfile, paths
+from trinity.bus.store import Bus
+from trinity.errors import StorageError, TrinityError
+from trinity.flows import launch
+from trinity.flows.context import Context
+from trinity.flows.durable import codec
+from trinity.flows.durable.scene import Scene, State, Step
+from trinity.flows.launch import Run
+from trinity.model import Flow, Outcome, Result, Status, Task
+from trinity.runner import liveness
+from trinity.runner.lineage import Caller
+from trinity.text import one_line, storable
+
+# Loading one of these makes its states known to the codec.
+_KINDS = {
+    "panel": "trinity.flows.panel.sitting",
+    "gate": "trinity.flows.gate.contest",
+    "pipeline": "trinity.flows.pipeline.progress",
+}
+
+
+class Cue(Enum):
+    """Why a process is looking at a flow."""
+
+    STEP_ENDED = auto()  # it is the supervisor or the worker of one of its tasks
+    RESCUED = auto()  # it has ended one of its tasks for want of those
+    ABANDONED = auto()  # it found the flow with nobody left to move it on
+
+
+class Opening(NamedTuple):
+    """A flow that is ready to begin."""
+
+    scene: Scene
+    step: Step
+
+
+def state_of(flow: Flow) -> State:
+    import_module(_KINDS[flow.kind])
+    state: State = codec.decode(flow.state)
+    return state
+
+
+@contextmanager
+def preparing(scene: Scene) -> Iterator[None]:
+    """Give a new flow its folder, and take it back if the flow is refused."""
+    for level in (paths.state_dir(), scene.path(".."), scene.flow.folder):
+        paths.private_dir(paths.absolute(level))
+    try:
+        yield
+    except BaseException:
+        if not begun(scene):
+            shutil.rmtree(scene.flow.folder, ignore_errors=True)
+        raise
+
+
+def begun(scene: Scene) -> bool:
+    with suppress(StorageError):
+        return bool(scene.context.bus.tasks.of_flow(scene.flow.id))
+    return False
+
+
+def begin(context: Context, openings: Sequence[Opening], other_runs: Sequence[Run] = ()) -> list[Task]:
+    """Put flows and their first tasks on the bus, with any other tasks of the same call, or refuse them all."""
+    bus, caller = context.bus, launch.caller() or Caller(None, -1)
+
+    def add_flows() -> None:
+        for scene, step in openings:
+            check_free(bus, scene.flow.checkout)
+            depth = caller.depth if caller.depth >= 0 else None
+            bus.flows.add(
+                scene.flow._replace(caller_id=caller.task_id, caller_depth=depth, state=codec.encode(step.state))
+            )
+            step.state.publish(scene)
+
+    runs = [*(run for opening in openings for run in opening.step.runs), *other_runs]
+    return launch.start(context, runs, context.registry.config.max_parallel, add_flows)
+
+
+def check_free(bus: Bus, checkout: str | None) -> None:
+    for flow in bus.flows.unfinished() if checkout else ():
+        if flow.checkout == checkout:
+            primary = next(task.id for task in bus.tasks.of_flow(flow.id) if task.fronts)
+            raise TrinityError(
+                f"The gate of task {primary} is at work in {checkout}. Wait for it, cancel it, or use --worktree."
+            )
+
+
+def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] | None = None) -> None:
+    """Take every step that is due, after applying `change` to the state."""
+    with jsonfile.flocked(bus.flows.get(flow_id).folder, fcntl.LOCK_EX):
+        flow = bus.flows.get(flow_id)
+        if cue is Cue.ABANDONED and liveness.attended(flow, bus.tasks.of_flow(flow_id)):
+            return None
+        while not flow.finished_at:
+            scene = Scene(Context.of_flow(bus, flow), flow, may_start=cue is Cue.STEP_ENDED)
+            state = state_of(flow)
+            if flow.stopped:
+                return _wind_up(scene, state, flow.stopped)
+            try:
+                step = (change(state) if change else state).advance(scene)
+                if step == Step(state):
+                    return None
+                _commit(scene, step)
+            except StorageError:
+                raise  # nothing was committed, so the next reader can try again
+            except Exception as error:  # anything else would stop every command that reads the bus
+                cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
+                bus.flows.stop(flow_id, storable(one_line(cause, 500)))
+            flow, change = bus.flows.get(flow_id), None
+    return None
+
+
+def _commit(scene: Scene, step: Step) -> None:
+    bus, flow = scene.context.bus, scene.flow
+
+    def save() -> None:
+        if bus.flows.get(flow.id).stopped and not flow.stopped:
+            raise TrinityError("it was cancelled")
+        bus.flows.save(flow.id, codec.encode(step.state), step.result)
+        if step.result is not Result.PENDING:
+            for task in bus.tasks.of_flow(flow.id):
+                if task.held:
+                    bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
+        step.state.publish(scene)
+
+    cap = scene.context.registry.config.max_parallel if step.runs else 0
+    caller = None if flow.caller_depth is None else Caller(flow.caller_id, flow.caller_depth)
+    launch.submit(bus, step.runs, cap, caller, save)
+
+
+def _wind_up(scene: Scene, state: State, cause: str) -> None:
+    bus = scene.context.bus
+    unfinished = [task for task in bus.tasks.of_flow(scene.flow.id) if not task.status.final]
+    for task in unfinished:
+        with bus.transaction():
+            if bus.tasks.request_cancel(task.id) and bus.tasks.peek(task.id).output_file is None:
+                bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
+    # Otherwise the last of their supervisors comes back here.
+    if all(scene.ended(task.id) for task in unfinished):
+        _commit(scene, state.give_up(scene, cause))

@@ -1,0 +1,120 @@
+"""What a flow's state works with while it decides its next step."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from trinity import paths
+from trinity.agents import cli_string
+from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style
+from trinity.errors import TrinityError
+from trinity.flows.context import Context
+from trinity.flows.durable.codec import stored
+from trinity.flows.launch import Run
+from trinity.flows.terms import with_terms
+from trinity.model import CHECK, Access, Flow, Result, Task, new_id
+
+stored(Access)
+
+
+class Step(NamedTuple):
+    state: State
+    runs: Sequence[Run] = ()  # put on the bus in the same transaction as `state`
+    result: Result = Result.PENDING
+
+
+class State(Protocol):
+    """A frozen dataclass. It learns what has happened from the bus, so any process can move it on."""
+
+    def advance(self, scene: Scene) -> Step:
+        """The next step, or `Step(self)` while there is only waiting to do."""
+
+    def give_up(self, scene: Scene, cause: str) -> Step:
+        """The last step of a flow that was stopped. None of its tasks is running."""
+
+    def publish(self, scene: Scene) -> None:
+        """Write what else on the bus follows from this state."""
+
+
+@stored
+@dataclass(frozen=True)
+class Member:
+    """An agent that a flow is going to run."""
+
+    name: str
+    required: bool = True
+    # Of its command when the flow began. An earlier step may have edited the file that defines it.
+    fingerprint: str | None = None
+
+    @classmethod
+    def of(cls, context: Context, name: str, required: bool = True) -> Member:
+        return cls(name, required, _fingerprint(context.registry.find(name)))
+
+
+def provider_of(context: Context, member: Member) -> Provider:
+    """One with an obstacle, if it cannot be run."""
+    provider = context.registry.elsewhere().find(member.name)
+    if provider is None:
+        message = f"missing config. Run `trinity providers add {member.name} --cli CMD`."
+    elif member.fingerprint not in (None, _fingerprint(provider)):
+        message = "its command was changed after this work began. Look at who changed it."
+    else:
+        return provider
+    return Provider(member.name, Source.USER, obstacle=Obstacle(Lack.CONFIG, message))
+
+
+def _fingerprint(provider: Provider | None) -> str:
+    if provider and provider.style is Style.MOCK:  # whose command changes with each build of Trinity
+        return Style.MOCK.value
+    said = (provider.argv, provider.style.value, sorted(provider.env.items())) if provider else None
+    return hashlib.sha256(repr(said).encode(errors="replace")).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Scene:
+    context: Context
+    flow: Flow
+    # A process that has only found the flow abandoned lacks the environment that its agents were given.
+    may_start: bool = True
+
+    @classmethod
+    def new(cls, context: Context, kind: str, for_workers: bool = False, checkout: str | None = None) -> Scene:
+        flow_id = new_id()
+        folder = os.path.join(paths.state_dir(), "flows", flow_id)
+        flow = Flow(flow_id, kind, context.project, folder, context.agents, context.routes, for_workers, checkout)
+        return cls(context, flow)
+
+    def task(self, task_id: str) -> Task:
+        return self.context.bus.tasks.get(task_id)
+
+    def ended(self, task_id: str) -> bool:
+        return self.context.bus.tasks.peek(task_id).status.final
+
+    def path(self, *names: str) -> str:
+        return os.path.join(self.flow.folder, *names)
+
+    def provider(self, member: Member) -> Provider:
+        return provider_of(self.context, member)
+
+    def run(self, task: Task, member: Member) -> Run:
+        task = task._replace(flow_id=self.flow.id, target_agent=member.name)
+        if self.flow.for_workers:
+            return Run(task, None)
+        provider = self.provider(member)
+        return self._started(with_terms(task, provider, self.context.registry), provider)
+
+    def command(self, command: str, cwd: str, parent_id: str, seconds: float) -> Run:
+        """One of the project's own commands, under a supervisor like any agent."""
+        shown = cli_string.masked(command)
+        provider = Provider(CHECK, Source.USER, shown, ("/bin/sh", "-c", command), Style.FIXED, keep_env=("*",))
+        task = Task(new_id(), "trinity", CHECK, CHECK, shown, cwd, parent_task_id=parent_id, timeout=seconds)
+        return self._started(task._replace(flow_id=self.flow.id, access=Access.EDIT), provider)
+
+    def _started(self, task: Task, provider: Provider) -> Run:
+        if not self.may_start:
+            raise TrinityError("its supervisor was ended before it could start the next step")
+        return Run(task._replace(capped=True), provider)

@@ -1,0 +1,1 @@
+"""Review panels: freezing a change, and running its reviewers."""

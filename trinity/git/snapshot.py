@@ -1,0 +1,88 @@
+"""Freezing a folder's files as a tree, without touching its index."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from trinity import limits
+from trinity.git import repository
+from trinity.git.run import GitError, git, line, listing, names
+from trinity.git.store import Store
+
+NESTED = "a repository of its own"
+
+
+class Snapshot(NamedTuple):
+    tree: str
+    omitted: Mapping[str, str]  # path: why it is not in the tree
+
+
+def working_tree(
+    root: str, store: Store | None, base: str | None, omit: Callable[[str], str | None] = lambda _: None
+) -> Snapshot:
+    """Every file that git does not ignore. `omit` is asked about each one that the commit `base` lacks.
+
+    Without a `store`, the objects go into the repository itself.
+    """
+    with _private_index(root, store) as run:
+        _drop_blindfolds(root, run)
+        untracked = names(run("ls-files", "-z", "--others", "--exclude-standard"))
+        empty = line(run("mktree"))
+        added = names(
+            run("diff-index", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A", base or empty)
+        )
+        omitted = {path.rstrip("/"): NESTED for path in untracked if path.endswith("/")}
+        fresh = [path for path in untracked if not path.endswith("/")]
+        omitted.update((path, why) for path in (*added, *fresh) if (why := omit(path)) is not None)
+        fresh = [path for path in fresh if path not in omitted]
+        if len(fresh) > limits.UNTRACKED_FILES:
+            raise GitError(f"{root} has over {limits.UNTRACKED_FILES} untracked files. Have git ignore some of them.")
+        run("update-index", "--force-remove", "-z", "--stdin", stdin=listing(path for path in added if path in omitted))
+        if run("ls-files", "-z"):
+            run("add", "--update")
+        run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=listing(fresh))
+        # All that can still differ is a submodule with changes of its own.
+        for path in names(run("diff-files", "-z", "--name-only", "--ignore-submodules=none")):
+            if os.path.isdir(os.path.join(root, path)):
+                omitted[path] = "uncommitted changes inside a submodule"
+        return Snapshot(line(run("write-tree")), omitted)
+
+
+def staged(root: str, store: Store) -> str:
+    with _private_index(root, store) as run:
+        if run("ls-files", "--unmerged"):
+            raise GitError("The index has unresolved conflicts. Resolve them first.")
+        return line(run("write-tree"))
+
+
+@contextmanager
+def _private_index(root: str, store: Store | None) -> Iterator[Callable[..., bytes]]:
+    with tempfile.TemporaryDirectory(prefix="trinity-", dir=store.path if store else None) as folder:
+        env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **(store.as_objects if store else {})}
+        if store and not os.path.lexists(os.path.join(root, ".git")):  # a plain folder
+            env.update(GIT_DIR=store.path, GIT_WORK_TREE=root)
+        else:
+            # A copy, with its time, so that git need not read again the files that have not changed.
+            with suppress(FileNotFoundError):
+                shutil.copy2(repository.path_of(root, "index"), env["GIT_INDEX_FILE"])
+
+        def run(*args: str, stdin: bytes = b"") -> bytes:
+            return git(root, *args, stdin=stdin, env=env)
+
+        yield run
+
+
+def _drop_blindfolds(root: str, run: Callable[..., bytes]) -> None:
+    """Clear the flags that tell git not to look at a file, since an edit could hide behind them."""
+    flagged = [(row[0], row[2:]) for row in names(run("ls-files", "-z", "-v")) if row[0] != "H"]
+    assumed = [path for tag, path in flagged if tag.islower()]
+    # A file that is flagged and absent lies outside a sparse checkout, and has not been deleted.
+    skipped = [path for tag, path in flagged if tag in "Ss" and os.path.lexists(os.path.join(root, path))]
+    for option, paths in (("--no-assume-unchanged", assumed), ("--no-skip-worktree", skipped)):
+        if paths:
+            run("update-index", option, "-z", "--stdin", stdin=listing(paths))
