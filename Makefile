@@ -3,7 +3,7 @@ SKILLS_DIR ?= ~/.claude/skills
 VENV := .venv
 PY := $(VENV)/bin/python
 
-.PHONY: build install uninstall demo test test-packaging test-real lint format bench clean
+.PHONY: build install uninstall demo test test-packaging test-real lint format docs bench clean
 
 build: $(VENV)/build.ok
 	@$(PY) build/make_zipapp.py
@@ -37,6 +37,11 @@ lint: $(VENV)/lint.ok
 format: $(VENV)/lint.ok
 	$(PY) -m ruff check --fix-only --quiet .
 	$(PY) -m ruff format --quiet .
+
+# The generated references, which `make test` checks.
+docs: build $(VENV)/test.ok
+	PYTHONPATH=. $(PY) tests/test_mcp_docs.py
+	UPDATE_DOCS=1 $(PY) -m pytest -q -k test_the_command_reference_is_current
 
 bench: build
 	@$(PY) tests/bench/run.py $(ARGS)

@@ -22,6 +22,10 @@ if not os.path.exists(ready):
 
     folder = unpack(archive, folder, ready)
 sys.path[0] = os.path.join(folder, "site-packages")
+if folder != archive:
+    import fcntl
+
+    fcntl.flock(os.open(sys.path[0], os.O_RDONLY), fcntl.LOCK_SH)  # tells other builds that this one is in use
 
 from trinity.cli.main import launch  # noqa: E402
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import shlex
 import shutil
 import sqlite3
@@ -45,7 +46,7 @@ if session and not os.path.exists(os.path.join(NOTES, session)):
 session = session or "s-" + os.urandom(4).hex()
 note(session, prompt)
 emit(type="system", subtype="init", session_id=session)
-if "hold" in prompt:
+if "hold on" in prompt:
     emit(type="assistant", message={"content": [{"type": "tool_use", "name": "Bash", "input": {"command": "make"}}]})
     hold()
 note("answered", prompt)
@@ -208,3 +209,18 @@ class User:
                 return
             for (task_id,) in left:
                 self.run("cancel", task_id, code=None)
+
+
+def on_terminal(user, *args):
+    ours, theirs = pty.openpty()
+    process = user.start(*args, stdout=theirs, stderr=theirs, env={"COLUMNS": "80", "TERM": "xterm", "NO_COLOR": "1"})
+    os.close(theirs)
+    shown = b""
+    try:
+        while data := os.read(ours, 65536):
+            shown += data
+    except OSError:  # how Linux reports the end of a terminal
+        pass
+    os.close(ours)
+    process.wait()
+    return shown.decode()

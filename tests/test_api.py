@@ -29,7 +29,7 @@ def test_a_task_from_submission_to_its_message(user):
 
 
 def test_refusals_are_ordinary_exceptions(user):
-    bus = trinity.TrinityBus(allowed_roots=[user.project])
+    bus = trinity.TrinityBus(allowed_roots=str(user.project))
     for changes in ({"target_agent": "me"}, {"depth": 3}, {"cwd": user.home}, {"prompt": ""}):
         with pytest.raises(ValueError):
             bus.submit_task(**{"source_agent": "me", "target_agent": "mock", "prompt": "x", **changes})

@@ -37,7 +37,7 @@ def test_a_task_comes_back_as_it_went_in(bus):
 
 @pytest.mark.parametrize(("before", "after"), itertools.product(Status, list(Status)[1:]))
 def test_only_the_tables_changes_are_made_and_each_leaves_an_event(bus, before, after):
-    bus.tasks.add(task(status=before))
+    bus.tasks.add(task(status=before, output_file="/out"))
     changed = bus.tasks.start("aaaa") if after is Status.RUNNING else bus.tasks.finish("aaaa", Outcome(after))
     assert changed == (after in NEXT[before])
     assert bus.tasks.get("aaaa").status is (after if changed else before)
@@ -53,7 +53,7 @@ def test_a_failed_transaction_leaves_nothing(bus):
 
 def test_the_schema_allows_one_running_turn_on_an_instance(bus):
     for name in "ab":
-        bus.tasks.add(task(name, instance="glm", conversation=Conversation.RESUME))
+        bus.tasks.add(task(name, instance="glm", conversation=Conversation.RESUME, output_file="/out"))
     bus.tasks.start("a")
     with pytest.raises(StorageError):
         bus.tasks.start("b")

@@ -171,7 +171,7 @@ def test_quoted_words_survive_splitting(words):
     [
         "x --api-key hunter2",
         "x --token=hunter2",
-        "MY_SECRET='hunter2 b' x",
+        "MY_PAT='hunter2 b' x",
         "x -H 'Bearer hunter2'",
         "x http://me:hunter2@h",
         json.dumps({"A_KEY": "hunter2"}),

@@ -122,3 +122,9 @@ def test_the_source_hears_when_its_task_ends(user, how, said):
     assert (message["source_agent"], message["task_id"]) == ("mock", task["id"])
     assert said in message["message"] and len(message["message"]) < 250
     user.run("send", "my-script", "a name that the bus has seen is no typo")
+
+
+def test_an_agents_names_share_one_inbox_and_a_script_may_have_its_own(user):
+    for name in ("claude", "nightly-script"):
+        user.run("send", name, "hi")
+    assert [len(user.json("inbox", name)) for name in ("claude_code", "nightly-script")] == [1, 1]

@@ -10,7 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from trinity.cli.main import COMMANDS
+
+from repos import commit, reviewer, write
 from support import ROOT, ZIPAPP
+
+UPDATE_DOCS = "UPDATE_DOCS" in os.environ
 
 
 def installer(user, action, folder="~/.claude/skills"):
@@ -90,6 +95,10 @@ def test_the_skills_snippets_run_and_call_only_the_zipapp(user):
     installer(user, "install", "~/my skills")
     skill = user.home / "my skills/trinity-zc"
     snippets = re.findall(r"```sh\n(.*?)```", (skill / "SKILL.md").read_text(), re.S)
+    commit(user.project, {"app.py": ""})
+    write(user.project, {"app.py": "x = 1\n"})
+    user.agent("one", reviewer(before="open('made', 'w').write('x')"))
+    user.agent("two", reviewer())
     shown = ""
     for snippet in snippets:
         commands = re.sub(r"<<'(\w+)'\n.*?\n\1", "", snippet, flags=re.S).splitlines()
@@ -97,6 +106,20 @@ def test_the_skills_snippets_run_and_call_only_the_zipapp(user):
         script = snippet.replace("${CLAUDE_SKILL_DIR}", str(skill))
         shown += subprocess.check_output(["sh", "-ec", script], text=True)
     assert re.search(r"\[mock:mock\] completed task \w+ \(\w+\): Add a `--verbose` flag", shown)
+    assert '"verdict": "ALL_PASS"' in shown and '"acceptance_status": "accepted"' in shown
+
+
+def test_the_command_reference_is_current(user):
+    page = ROOT / "docs/commands.md"
+    parts = [f"## {name}\n\n```\n{user.run(name, '--help').stdout.rstrip()}\n```\n" for name in sorted(COMMANDS)]
+    text = "# Commands\n\nEach command's `--help`. `make docs` writes this page.\n\n" + "\n".join(parts)
+    if UPDATE_DOCS:
+        page.write_text(text)
+
+    def words(text):  # argparse's layout differs between Pythons
+        return set(re.findall(r"[\w-]+", text)) - {"optional", "options", "arguments"}
+
+    assert words(page.read_text()) == words(text), "run `make docs`"
 
 
 def test_the_docs_link_only_to_what_exists():

@@ -45,7 +45,7 @@ def test_the_sample_files(user, kind, previous, agent, selection, reviewed):
     ("kind", "previous", "said"),
     [
         ("code_review", None, "--previous-agent"),
-        ("code_review", "stranger", "No opposite for stranger"),
+        ("code_review", "gemini", "No opposite for gemini"),
         ("testing", "codex", "No agent can take testing"),
         ("project_audit", None, "No route for task type project_audit"),
     ],
@@ -62,6 +62,8 @@ def test_what_the_sample_files_cannot_route(user, kind, previous, said):
         ("Please review my fix", "code_review"),
         ("now REVIEW this patch", "code_review"),
         ("请审查认证模块", "code_review"),
+        ("do a code review of auth.py", "code_review"),
+        ("review-queue is broken, fix it", "implementation"),
         ("二审", "code_review"),
         ("fix the review comments", "implementation"),
         ("bump to the latest version", "implementation"),
@@ -146,3 +148,16 @@ def test_errors_name_the_file_and_the_key(user, option, content, said):
     path = write_json(user.project / "file.json", content) if content else user.project / "file.json"
     message = user.refused("route", "x", option, path)
     assert str(path) in message and said in message
+
+
+def test_the_author_is_never_mistaken_for_someone_else(user):
+    user.script("claude", "")
+    user.script("codex", "")
+    assert "Did you mean" in user.refused("route", "review it", "--previous-agent", "Claude")
+    assert user.json("dispatch-auto", "review my diff", "--source", "claude")["target_agent"] == "codex"
+
+
+def test_an_agent_that_cannot_run_is_passed_over(user):
+    agents = user.agents_file(x={"command": ["absent"], "priority": 9}, y={"command": ["true"]})
+    route = user.json("route", "fix it", *agents)
+    assert route["agent"] == "y" and "passed over x, which is not usable" in route["reason"]

@@ -1,34 +1,17 @@
 """status, tasks, wait, logs, cancel and retry."""
 
 import json
-import os
-import pty
 import signal
 
 import pytest
 
 from trinity.cli.main import COMMANDS
 
-from support import SENTINEL, until
+from support import SENTINEL, on_terminal, until
 
 FIELDS = """id source_agent target_agent task_type prompt cwd status depth result error created_at started_at
 finished_at heartbeat_at parent_task_id review_task_id gate_status gate_updated_at route_json verification_json
 acceptance_status acceptance_reason accepted_at instance failure returncode output_file session_id usage warnings"""
-
-
-def on_terminal(user, *args):
-    ours, theirs = pty.openpty()
-    process = user.start(*args, stdout=theirs, stderr=theirs, env={"COLUMNS": "80", "TERM": "xterm", "NO_COLOR": "1"})
-    os.close(theirs)
-    shown = b""
-    try:
-        while data := os.read(ours, 65536):
-            shown += data
-    except OSError:  # how Linux reports the end of a terminal
-        pass
-    os.close(ours)
-    process.wait()
-    return shown.decode()
 
 
 def test_status_gives_a_task_whole_and_a_list_says_what_it_cut(user):
@@ -141,6 +124,10 @@ def test_an_unknown_command_is_one_line(user):
     assert "Unknown command: zx" in user.refused("zx")
 
 
-def test_the_demo_runs_the_engine_and_leaves_nothing(user):
-    assert "[mock:mock] completed task" in user.run("demo").stdout
+def test_the_demo_tells_the_whole_story_and_leaves_only_its_proof(user, tmp_path):
+    shown = user.run("demo", env={"TMPDIR": str(tmp_path)}).stdout
+    for said in ("[mock:mock] completed task", "divides by zero", "checks passed", "✅ accepted"):
+        assert said in shown
+    (page,) = next(tmp_path.glob("trinity-demo-*")).iterdir()
+    assert str(page) in shown and "OK" in page.read_text()
     assert not user.state.exists() and not list(user.project.iterdir())

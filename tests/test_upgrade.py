@@ -106,3 +106,11 @@ def test_other_files_are_refused_untouched(user, make, said):
     message = user.refused("dispatch", "mock", "x", "--db", path)
     assert any(words in message for words in said.split("|"))
     assert path.read_bytes() == before and list(user.project.iterdir()) == [path]
+
+
+def test_an_old_worker_cannot_claim_from_an_upgraded_bus_and_views_still_work(user):
+    path = create(user.project / "lite.db", f"{DUMP} CREATE VIEW mine AS SELECT id FROM tasks;")
+    user.run("tasks", "--db", path)
+    assert len(rows(path, "mine")) == 12
+    with pytest.raises(sqlite3.IntegrityError), closing(sqlite3.connect(path)) as connection:
+        connection.execute("UPDATE tasks SET status = 'running' WHERE status = 'queued'")

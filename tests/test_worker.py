@@ -112,3 +112,11 @@ def test_a_pid_file_never_overwrites_another_file(user):
     (user.project / "notes.txt").write_text("mine")
     assert "not a pid file" in user.refused("worker", "mock", "--daemon", "--pid-file", "notes.txt")
     assert (user.project / "notes.txt").read_text() == "mine"
+
+
+def test_a_projects_own_agent_takes_only_that_projects_tasks(user):
+    user.agents_file("agents.local.json", claude_code={})
+    (user.home / "other").mkdir()
+    user.run("dispatch", "claude_code", "theirs", cwd=user.home / "other")
+    user.run("dispatch", "claude", "ours")
+    assert [(user.json("worker", "claude_code", "--once") or {}).get("prompt") for _ in range(2)] == ["ours", None]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any, Union
 
@@ -45,7 +47,8 @@ class TrinityBus:
 
     def __init__(self, db_path: PathLike | None = None, allowed_roots: Iterable[PathLike] | None = None) -> None:
         self.db_path = paths.database(_path(db_path))
-        self.allowed_roots = [os.fspath(root) for root in allowed_roots or ()]
+        roots = [allowed_roots] if isinstance(allowed_roots, (str, os.PathLike)) else allowed_roots or ()
+        self.allowed_roots = [os.fspath(root) for root in roots]
         with Context(self.db_path) as context:
             context.bus.tasks.revision()  # an unusable file is refused here, not at the first call
 
@@ -136,6 +139,67 @@ def run_once(
     with Context(bus.db_path, _path(agents_path)) as context:
         task = worker.Crew(context, agent).once(task_id)
     return _task(task) if task else None
+
+
+def run_review_flow(
+    task: str,
+    bus: TrinityBus,
+    routes_path: PathLike | None = None,
+    agents_path: PathLike | None = None,
+    source_agent: str = "user",
+    task_type: str | None = None,
+    previous_agent: str | None = None,
+    cwd: PathLike | None = None,
+    run_workers: bool = True,
+    *,
+    verifier: Callable[..., object] | None = None,
+    checks: Iterable[str] = (),
+    reviewers: Iterable[str] = (),
+    fix_rounds: int = 0,
+    worktree: bool = False,
+) -> Json:
+    """Take a task through the gate. Without `run_workers`, queue it for workers and return at once."""
+    from trinity.flows.gate import outcome, request
+    from trinity.flows.gate.verifier import attend
+
+    if verifier and not run_workers:
+        raise TrinityError("A verifier runs in this process, so it needs run_workers=True. Pass `checks` instead.")
+    asked = request.Request(
+        prompt=task,
+        source=source_agent,
+        task_type=task_type,
+        previous=previous_agent,
+        cwd=_path(cwd),
+        reviewers=(reviewers,) if isinstance(reviewers, str) else tuple(reviewers),
+        verify=(checks,) if isinstance(checks, str) else tuple(checks),
+        fix_rounds=fix_rounds,
+        worktree=worktree,
+        for_workers=not run_workers,
+    )
+    with Context(bus.db_path, _path(agents_path), _path(routes_path)) as context, ExitStack() as keeper:
+        context.roots = bus.allowed_roots
+        (primary,) = request.begin(context, asked, keeper if verifier else None)
+        if verifier:
+            attend(context.bus, primary.id, lambda: _call(verifier, bus, primary.id, context))
+        elif run_workers:
+            tasks.wait(context.bus, [primary.id])
+        found = outcome.gate_of(context.bus, primary.id)
+        assert found
+        return _plain(outcome.flow_json(context.bus, found))
+
+
+def _call(verifier: Callable[..., object], bus: TrinityBus, task_id: str, context: Context) -> object:
+    """As `verifier()`, `verifier(context)` or `verifier(bus, task_id)`: with what its signature requires."""
+    signature = inspect.signature(verifier)
+    given = {"bus": bus, "task": bus.get_task(task_id), "task_id": task_id}
+    given.update(routes_path=context.routes, agents_path=context.agents)
+    for args in ((given,), (), (bus, task_id)):
+        try:
+            signature.bind(*args)
+        except TypeError:
+            continue
+        return verifier(*args)
+    raise TypeError("a verifier takes no argument, a context, or a bus and a task's id")
 
 
 def run_doctor(

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import reduce
 from typing import NamedTuple
 
 from trinity import jsonfile, limits, paths
@@ -60,6 +61,11 @@ class Config:
     max_parallel: int
     access: Access | None
     quota_cooldown: float
+
+    def setting(self, *keys: str) -> tuple[Setting, bool]:
+        """A value that only some commands read, and whether it is the project's rather than the user's."""
+        user, local = (reduce(Setting.get, keys, file) for file in (self.user, self.local))
+        return (local, True) if local.given and local.value != user.value else (user, False)
 
 
 def load(project: str) -> Config:
@@ -123,3 +129,9 @@ def _deadlines(timeouts: Setting) -> Iterator[tuple[TaskType, Deadline]]:
             yield kind, Deadline(entry.get("warn_at").seconds() or deadline.warn_at, deadline.max_at)
         elif seconds := entry.seconds():
             yield kind, table.until(seconds)
+
+
+def pass_threshold(config: Config) -> float:
+    """The score under which a review's PASS counts as FIX."""
+    setting = config.setting("review", "pass_threshold")[0]
+    return setting.number("a score from 0 to 10", 0, 10) if setting.given else limits.PASS_THRESHOLD

@@ -13,3 +13,12 @@ OUTPUT_BYTES = 1024 * MB
 ARGUMENT_BYTES = 120 * 1024
 LISTED_CHARACTERS = 500
 TIMEOUT_SECONDS = 30 * 24 * 3600
+# About 100,000 tokens, which every model that is fit to review can hold with room to spare.
+DIFF_BYTES = 400_000
+UNTRACKED_FILES = 20_000
+UNTRACKED_FILE_BYTES = 20 * MB
+FIX_ROUNDS = 10
+CANDIDATES = 8
+# The YAML parser is pure Python, and slow.
+YAML_CHARACTERS = 256_000
+PASS_THRESHOLD = 7.0

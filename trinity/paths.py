@@ -77,5 +77,9 @@ def own_process(module: str, first: str = "pass") -> list[str]:
     `-I -S` keeps the project's files, `PYTHON*` variables and site hooks out of it, and halves start-up.
     """
     root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    code = f"{first}; import sys; sys.path.append(sys.argv.pop(1)); from {module} import main; main()"
+    # The lock tells a newer zipapp that this unpacked copy is in use.
+    lock = "os.path.isdir(sys.path[-1]) and fcntl.flock(os.open(sys.path[-1], 0), fcntl.LOCK_SH)"
+    code = (
+        f"{first}; import fcntl, os, sys; sys.path.append(sys.argv.pop(1)); {lock}; from {module} import main; main()"
+    )
     return [sys.executable, "-I", "-S", "-c", code, root]

@@ -27,10 +27,9 @@ class Setting(NamedTuple):
         return self.value is not None
 
     def expected(self, what: str) -> ConfigError:
-        found = one_line(json.dumps(self.value, ensure_ascii=False), 40)
         # Text and its containers may hold a key, so only their kind is told.
         kinds: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
-        found = kinds.get(type(self.value), found) if self.value else found
+        found = (self.value and kinds.get(type(self.value))) or one_line(json.dumps(self.value, default=str), 40)
         return self.wrong(f"must be {what}, not {found}" if self.given else f"is missing: it must be {what}")
 
     def wrong(self, problem: str) -> ConfigError:
@@ -83,7 +82,7 @@ class Setting(NamedTuple):
             return kind(self.value) if self.given else None
         except ValueError:
             names = ", ".join(member.value for member in kind)
-            raise self.wrong(f"must be one of {names}, not {one_line(str(self.value), 40)}") from None
+            raise self.wrong(f"must be one of {names}, not {one_line(self.text(), 40)!r}") from None
 
 
 def named_file(path: str) -> Setting:

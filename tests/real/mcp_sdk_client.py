@@ -3,11 +3,19 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
+import tempfile
 
 import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+
+
+def repository():
+    folder = tempfile.mkdtemp(dir=os.getcwd())
+    subprocess.run("git init -q && echo x > new.py", shell=True, cwd=folder, check=True)
+    return folder
 
 
 async def tour(client):
@@ -43,6 +51,11 @@ async def tour(client):
     assert (await call("skill_search", query="greet"))["skills"][0]["name"] == "greeter"
     assert "Say hello" in (await call("skill_load", skill_name="greeter"))["skill_md"]
     assert (await call("tasks", fails=True, limit=101))["error"]["code"] == -32602
+    # The mock edits nothing and gives no verdict, so each of these ends without a pass.
+    flow = await call("orchestrate", fails=True, task="fix the parser", cwd=repository(), reviewers=["mock"])
+    proof = await call("proof", task_id=flow["primary_task"]["id"])
+    assert proof["acceptance"]["status"] == flow["acceptance_status"] == "blocked"
+    assert (await call("review", fails=True, cwd=repository(), providers=["mock"]))["verdict"] == "INCONCLUSIVE"
     report = await call("doctor")
     assert called == {tool.name for tool in (await client.list_tools()).tools}
 

@@ -56,11 +56,15 @@ def wait_until(condition):
 
 class Model:
     def __init__(self, log, cleanup):
-        self._log = put(log, "")
-        argv = ["python3", Path(__file__).with_name("scripted_model.py"), "--log", log]
+        self._log, self._rules = put(log, ""), put(log.with_suffix(".rules"), [])
+        argv = ["python3", Path(__file__).with_name("scripted_model.py"), "--log", log, "--script", self._rules]
         server = cleanup.enter_context(subprocess.Popen(argv, stdout=subprocess.PIPE, text=True))
         cleanup.callback(server.kill)
         self.url = f"http://127.0.0.1:{server.stdout.readline().strip()}"
+
+    def script(self, *rules):
+        """For prompts that Trinity writes, into which a test can put no directive."""
+        put(self._rules, list(rules))
 
     def requests(self, *texts):
         """The bodies, as JSON text, of the requests that hold all of `texts`."""

@@ -11,6 +11,7 @@ from trinity.trust import Claim
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli
 
+GUARDED_SETTINGS = (("verify",), ("worktree", "setup"), ("review", "output_dir"))
 _PROVIDER_KEYS = ("cli", "env", "keep_env", "access", "resume_arg")
 
 
@@ -28,6 +29,11 @@ def of_defaults(config: Config) -> list[Claim]:
     local = dict(config.local.get("defaults").items()).get("access")
     same = local is None or local.value == config.user.get("defaults").get("access").value
     return [] if local is None or same else [Claim(config.local.file, "defaults.access", local.value)]
+
+
+def of_setting(config: Config, *keys: str) -> list[Claim]:
+    setting, is_local = config.setting(*keys)
+    return [Claim(setting.file, setting.key, setting.value)] if is_local else []
 
 
 def of_cli(project: str, cli: Cli) -> list[Claim]:

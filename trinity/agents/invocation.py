@@ -26,6 +26,8 @@ def well_formed(provider: Provider, session_id: str) -> bool:
 def command(provider: Provider, task: Task, turn: Turn) -> Command:
     if provider.style is Style.MOCK:
         return Command((*provider.argv, provider.name, task.id, task.task_type or ""), stdin=turn.prompt)
+    if provider.style is Style.FIXED:
+        return Command(provider.argv)
     if provider.style is Style.TEMPLATE:
         return _filled(provider.argv, task, turn)
     cli, start = known.recognise(provider.argv)

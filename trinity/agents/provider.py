@@ -26,6 +26,7 @@ class Style(Enum):
 
     CLI = "cli"  # on stdin if the CLI is a known one, else as the last argument
     TEMPLATE = "template"  # at `{prompt}` in its command, else on stdin
+    FIXED = "fixed"  # it gets none: the command is the task
     MOCK = "mock"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 import re
@@ -12,20 +13,27 @@ from trinity.agents import agents_file, claims, cli_string, entries, known, stoc
 from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
 from trinity.config import Config
 from trinity.errors import TrinityError
-from trinity.model import Access
+from trinity.model import ALIASES, Access, identity, names_of
 from trinity.settings import Setting
 from trinity.text import one_line
 from trinity.trust import Claim
 
 NAME = r"\w[\w.-]{0,63}"
 # These send tasks and get messages, and run nothing.
-PEOPLE = ("user", "mcp", "doctor")
+PEOPLE = ("user", "mcp", "doctor", "trinity")
 
 
 class Registry:
     def __init__(self, config: Config, agents_path: str | None = None) -> None:
         self.config = config
+        self._in_project = True
         self.agents = agents_file.load(config.project, agents_path)
+
+    def elsewhere(self) -> Registry:
+        """For work in another folder, where it is not this project's own settings that a CLI would obey."""
+        other = copy.copy(self)
+        other._in_project = False
+        return other
 
     def names(self) -> list[str]:
         declared = [name for file in (self.config.user, self.config.local) for name in _declared(file)]
@@ -76,6 +84,13 @@ class Registry:
         own = name in self.agents.providers or any(file.get("providers").get(name).given for file in files)
         return name if own else identity(name)
 
+    def aliases(self, name: str) -> list[str]:
+        """Every name under which a task is meant for this agent."""
+        others = (each for each in names_of(name) if each != name)
+        # Whoever types `claude` means the agents file's `claude_code`, if that is the only one that it defines.
+        listed = [each for each in names_of(name) if each in self.agents.providers] == [name]
+        return [name, *(each for each in others if listed or self.origin(each) == self.origin(name))]
+
     def require(self, name: str) -> Provider:
         """The provider of that name, or the reason why it cannot run."""
         provider = self.find(name)
@@ -85,12 +100,15 @@ class Registry:
             raise TrinityError(f"Provider {name} is not usable: {obstacle.message}", obstacle.private)
         return provider
 
-    def unknown(self, name: str, what: str = "provider") -> TrinityError:
+    def nearest(self, name: str) -> list[str]:
         import difflib
 
+        return difflib.get_close_matches(name[:64].lower(), list({*self.names(), *ALIASES}), cutoff=0.7)
+
+    def unknown(self, name: str, what: str = "provider") -> TrinityError:
         usable = [provider.name for provider in self.usable()]
         message = f"Unknown {what}: {one_line(name, 60)}. Usable: {', '.join(usable)}."
-        if near := difflib.get_close_matches(name[:64], list({*self.names(), *stock.ALIASES})):
+        if near := self.nearest(name):
             message += f" Did you mean {' or '.join(near)}?"
         if usable == [stock.MOCK]:
             message += " No providers registered. Install an agent CLI, or run `trinity providers add`."
@@ -104,9 +122,17 @@ class Registry:
             raise TrinityError(f"Refused: {obstacle.message}", obstacle.private)
         return self.config.access or Access.EDIT
 
+    def guarded_setting(self, *keys: str) -> Setting:
+        """One of the `GUARDED_SETTINGS`, unless it comes from a project that is not trusted with it."""
+        if obstacle := self.distrust(claims.of_setting(self.config, *keys)):
+            raise TrinityError(f"Refused: {obstacle.message}", obstacle.private)
+        return self.config.setting(*keys)[0]
+
     def claims(self) -> list[Claim]:
         """Everything in this project that `trinity trust` records."""
         found = claims.of_defaults(self.config) + self.agents.claims()
+        for keys in claims.GUARDED_SETTINGS:
+            found += claims.of_setting(self.config, *keys)
         for name in _declared(self.config.local):
             found += claims.of_provider(self.config, name)
         for cli in map(known.load, known.NAMES):
@@ -153,13 +179,8 @@ class Registry:
                 return Obstacle(Lack.EXECUTABLE, f"{provider.cli.name} was not found. {step}")
             return Obstacle(Lack.EXECUTABLE, f"its program was not found. {step}", f"It is: {program}")
         cli = provider.cli
-        obeyed = claims.of_cli(project, cli) if cli and not cli.skips_project_files else []
+        obeyed = claims.of_cli(project, cli) if cli and self._in_project and not cli.skips_project_files else []
         return self.distrust(obeyed) or provider.obstacle
-
-
-def identity(name: str) -> str:
-    """The same for every name of one agent."""
-    return stock.ALIASES.get(name, name)
 
 
 def executable(provider: Provider, project: str) -> str | None:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import takewhile
 
 from trinity.agents.provider import Provider, Source
-from trinity.agents.registry import identity
 from trinity.agents.routes import OPPOSITE, Routes, Rule
 from trinity.agents.stock import TRAITS
 from trinity.errors import TrinityError
+from trinity.model import identity
 from trinity.text import duration, one_line
 
 DEFAULT_TYPE = "implementation"
@@ -40,14 +41,18 @@ class Router:
     cooling: Mapping[str, float] = field(default_factory=dict)  # by identity: seconds left after a quota failure
 
     def route(self, text: str, task_type: str | None = None, previous: str | None = None) -> Route:
-        kind, why_type = (task_type, "as given") if task_type else self._infer(text)
-        rule = self.routes.rules.get(kind)
-        if rule is None:
-            known = ", ".join(self.routes.rules) or "none"
-            raise TrinityError(f"No route for task type {one_line(kind, 60)}. Use --type with one of: {known}.")
+        kind, rule, why_type = self.classify(text, task_type)
         agent, selection, why_agent = self._choose(kind, rule, previous)
         source = "explicit" if task_type else "pattern/default"
         return Route(agent, kind, rule.review_required, source, selection, f"{kind} ({why_type}): {why_agent}")
+
+    def classify(self, text: str, task_type: str | None = None) -> tuple[str, Rule, str]:
+        """A task's type, the rule for it, and why it has that type."""
+        kind, why = (task_type, "as given") if task_type else self._infer(text)
+        if kind not in self.routes.rules:
+            known = ", ".join(self.routes.rules) or "none"
+            raise TrinityError(f"No route for task type {one_line(kind, 60)}. Use --type with one of: {known}.")
+        return kind, self.routes.rules[kind], why
 
     def _infer(self, text: str) -> tuple[str, str]:
         lowered = text.lower()
@@ -67,6 +72,11 @@ class Router:
         author = previous if rule.agent is None or rule.agent == OPPOSITE or kind in REVIEW_TYPES else None
         ranked = self._ranked(rule, author)
         ranked.sort(key=lambda each: identity(each.name) != identity(named or ""))
+        unusable = [each.name for each in takewhile(lambda each: each.obstacle, ranked)]
+        if len(unusable) < len(ranked):  # else a worker elsewhere may still be able to run the best of them
+            ranked = [each for each in ranked if not each.obstacle]
+        else:
+            unusable = []
         if not ranked:
             raise TrinityError(self._nobody(kind, rule, author))
         chosen = next((each for each in ranked if identity(each.name) not in self.cooling), ranked[0])
@@ -74,6 +84,7 @@ class Router:
             f"; passed over {each.name}, which failed on quota ({duration(self.cooling[identity(each.name)])} left)"
             for each in ranked[: ranked.index(chosen)]
         )
+        passed += "".join(f"; passed over {name}, which is not usable here" for name in unusable)
         if named and identity(chosen.name) == identity(named):
             return chosen.name, Selection.EXPLICIT, why + self._cooling_note(chosen.name)
         return (
@@ -132,7 +143,8 @@ def _labels(agent: Provider) -> set[str]:
 
 
 def _why(chosen: Provider, rule: Rule, author: str | None) -> str:
-    facts = [f"has {', '.join(rule.requires)}"] if rule.requires else []
+    has = "has" if set(rule.requires) <= set(chosen.traits.capabilities) else "stands in for"
+    facts = [f"{has} {', '.join(rule.requires)}"] if rule.requires else []
     facts += [f"is preferred as {label}" for label in rule.prefer if label in _labels(chosen)][:1]
     facts += [f"is not the author, {one_line(author, 60)}"] if author else []
     return f"{chosen.name} ranks first among the available agents: it " + ", ".join(

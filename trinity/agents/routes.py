@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from trinity import settings
 from trinity.settings import Setting
@@ -19,6 +19,7 @@ class Rule:
     prefer: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     review_required: bool = False
+    edits: bool | None = None  # whether work that changes no file is refused. By default, only an implementation
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,10 @@ _REVIEW = _words("review(?:s|ing)?")
 _PATTERNS = (
     ("code_review", "二审|复核"),
     ("code_review", rf"(?:{_REVIEW}|审查).{{0,200}}?(?:{_words('patch(?:es)?|diffs?|results?')}|改动|输出)"),
-    ("code_review", rf"\A\s*(?:(?:please|can you|could you|code|请|帮我)\s*){{0,3}}(?:{_REVIEW}|审查)"),
+    (
+        "code_review",
+        r"\A\s*(?:(?:please|can you|could you|do an?|code|请|帮我)\s*){0,3}(?:review(?![a-z0-9_./-])|审查)",
+    ),
     ("project_audit", _words("audit(?:s|ing)?") + "|全面审查|项目审查|仓库审查|代码库审查"),
     (
         "implementation",
@@ -84,12 +88,16 @@ def load(path: str | None) -> Routes:
 
 
 def _rule(entry: Setting) -> Rule:
+    keys, known = [key for key, _ in entry.items()], [each.name for each in fields(Rule)]
+    if not {"agent", "requires", "prefer", "avoid"} & set(keys) and set(keys) - {*known, "description"}:
+        raise entry.wrong(f"chooses no agent, and has a key that is none of {', '.join(known)}")
     return Rule(
         agent=entry.get("agent").text() if entry.get("agent").given else None,
         requires=entry.get("requires").texts(),
         prefer=entry.get("prefer").texts(),
         avoid=entry.get("avoid").texts(),
         review_required=entry.get("review_required").flag(),
+        edits=entry.get("edits").flag() if entry.get("edits").given else None,
     )
 
 

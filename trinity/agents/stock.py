@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from trinity import jsonfile, paths
 from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
+from trinity.model import identity
 
 MOCK = "mock"
-ALIASES = {"claude-code": "claude", "claude_code": "claude"}
 COMMANDS = {
     "claude": "claude -p",
     "codex": "codex exec",
@@ -53,7 +53,7 @@ def provider(name: str) -> Provider | None:
         return mock(name, Source.STOCK)
     if name in GATEWAYS:
         return _through_claude(name)
-    command = COMMANDS.get(ALIASES.get(name, name))
+    command = COMMANDS.get(identity(name))
     return Provider(name, Source.STOCK, command, tuple(command.split())) if command else None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -93,3 +94,31 @@ def count(word: str) -> int:
     if not (word.isdecimal() and len(word) < 10 and int(word) > 0):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {word[:40]}")
     return int(word)
+
+
+def period(word: str) -> float:
+    """Seconds, from a word such as 90m, 24h or 30d. A bare number is days."""
+    found = re.fullmatch(r"(\d{1,4}(?:\.\d+)?)([smhdw]?)", word)
+    if not found:
+        raise argparse.ArgumentTypeError(f"expected a period such as 24h or 30d, not {word[:40]}")
+    return float(found[1]) * {"s": 1, "m": 60, "h": 3600, "w": 604_800}.get(found[2], 86_400)
+
+
+def names(word: str) -> tuple[str, ...]:
+    found = tuple(name.strip() for name in word.split(","))
+    if not all(found):
+        raise argparse.ArgumentTypeError("expected names with commas between them, as in claude,codex")
+    return found
+
+
+SCOPE_OPTIONS = ("staged", "base", "head", "pr", "scope", "out_dir")
+
+
+def scope_options(parser: Parser) -> None:
+    """What a panel is to review."""
+    parser.add_argument("--staged", action="store_true", help="review what is staged")
+    parser.add_argument("--base", metavar="REF", help="review the commits since the merge base with REF")
+    parser.add_argument("--head", metavar="REF", help="with --base: up to REF (default: HEAD)")
+    parser.add_argument("--pr", type=count, metavar="N", help="review a pull request, through gh")
+    parser.add_argument("--scope", metavar="PATH", help="limit the diff to a path; anything else is a label")
+    parser.add_argument("--out-dir", metavar="DIR", help="where the review's folder goes (default: .trinity/reviews)")

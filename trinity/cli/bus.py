@@ -6,10 +6,10 @@ import sys
 from argparse import Namespace
 
 from trinity import errors
-from trinity.cli import arguments
+from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
-from trinity.cli.results import exit_code, print_results
+from trinity.cli.results import print_results
 from trinity.cli.tasks import print_task
 from trinity.flows import tasks
 from trinity.flows.context import Context
@@ -95,8 +95,10 @@ def _dispatch(args: Namespace) -> int:
             sent = dispatch.dispatch(context, args.agent, request)
         else:
             sent = dispatch.dispatch_auto(context, request, args.previous_agent)
+        code = errors.DONE
         if sent.task and args.wait:
-            sent = sent._replace(task=tasks.wait(context.bus, [sent.task.id], args.wait_timeout)[0])
+            found = waiting.wait(context.bus, [sent.task.id], args.wait_timeout)
+            sent, code = sent._replace(task=found[0]), waiting.exit_code(context.bus, found)
     shown = dispatch.dispatched_json(sent)
     if wants_json(args.json):
         print_json(shown)
@@ -108,7 +110,7 @@ def _dispatch(args: Namespace) -> int:
         print_text(f"Not dispatched. {shown['recommended_action']}")
     if sent.notice:
         print(f"trinity: {sent.notice}", file=sys.stderr)
-    return exit_code([sent.task]) if sent.task and args.wait else errors.DONE
+    return code
 
 
 def run_latest(argv: list[str]) -> int:

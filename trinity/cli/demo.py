@@ -1,44 +1,96 @@
-"""`demo`: the real commands and the real engine, with the mock agent, in a folder that is then removed."""
+"""`demo`: the real commands, engine, git and tests, with mock agents, in a temporary repository."""
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
+import sys
 import tempfile
 
-from trinity import errors
+from trinity import errors, paths
+from trinity.cli import waiting
 from trinity.cli.arguments import Parser
+from trinity.cli.gate import print_gate
+from trinity.cli.output import print_json
 from trinity.cli.zc import run_zc
+from trinity.flows.context import Context
+from trinity.flows.gate import outcome, request
+from trinity.flows.panel import copies
+from trinity.flows.proof import bundle, documents
+from trinity.git.run import IDENTITY, git
 
-_STEPS = (
-    ["mock:parser", "write a CSV parser", "mock:docs", "document the parser"],
-    ["wait"],
-    ["status"],
-)
+TASK = "implement mean() in stats.py"
+_TESTS = """\
+import unittest
+
+from stats import mean
+
+
+class MeanTest(unittest.TestCase):
+    def test_values(self):
+        self.assertEqual(mean([1, 2, 6]), 3)
+
+    def test_no_values(self):
+        self.assertEqual(mean([]), 0)
+"""
 
 
 def run_demo(argv: list[str]) -> int:
     parser = Parser(
         "demo",
-        "Dispatch to the mock agent in a temporary folder. No model is called.",
+        "Take mock agents through the gate in a temporary repository. No model is called.",
         "trinity demo",
         bus=False,
     )
     args = parser.parse_args(argv)
-    with tempfile.TemporaryDirectory(prefix="trinity-demo-") as folder:
-        os.chdir(folder)
-        os.environ.update(
-            HOME=folder,
-            TRINITY_HOME=os.path.join(folder, "state"),
-            TRINITY_DB=os.path.join(folder, "state", "bus.db"),
-            TRINITY_LITE_ALLOWED_ROOTS=folder,
+    folder = os.path.realpath(tempfile.mkdtemp(prefix="trinity-demo-"))
+    home = os.path.join(folder, "home")
+    try:
+        return _story(folder, _set_up(home), args.json)
+    finally:
+        copies.remove(home)
+
+
+def _set_up(home: str) -> str:
+    """Move into a new repository, with a home and a bus of its own. Returns the agents file."""
+    project, agents, state = (os.path.join(home, name) for name in ("stats", "agents.json", "state"))
+    os.makedirs(project)
+    os.chdir(project)
+    os.environ.update(HOME=home, TRINITY_HOME=state, TRINITY_DB=f"{state}/bus.db", TRINITY_LITE_ALLOWED_ROOTS=home)
+    mock = paths.own_process("trinity.agents.demo")
+    entries = {
+        "mock-author": {"command": [*mock, "author"], "capabilities": ["code_edit"]},
+        "mock-reviewer": {"command": [*mock, "reviewer"], "capabilities": ["code_review"]},
+    }
+    files = {"test_stats.py": _TESTS, ".gitignore": "__pycache__/\n", agents: json.dumps({"agents": entries})}
+    for name, text in files.items():
+        with open(name, "w", encoding="utf-8") as file:
+            file.write(text)
+    for command in (("init", "--quiet"), ("add", "."), ("commit", "--quiet", "-m", "Add the tests")):
+        git(project, *command, env=IDENTITY)
+    return agents
+
+
+def _story(folder: str, agents: str, as_json: bool) -> int:
+    check = shlex.join([sys.executable, "-m", "unittest"])
+    if not as_json:
+        print('$ trinity zc --wait mock "say hello"\n')
+        if code := run_zc(["--wait", "mock", "say hello"]):
+            return code
+        print(f'\n$ trinity orchestrate "{TASK}" --verify "python3 -m unittest" --fix-rounds 1\n', flush=True)
+    with Context(agents=agents) as context:
+        bus = context.bus
+        (primary,) = waiting.wait(
+            bus, [request.begin(context, request.Request(TASK, verify=(check,), fix_rounds=1))[0].id]
         )
-        if args.json:
-            return run_zc(["--json", "--wait", *_STEPS[0]])
-        for step in _STEPS:
-            print(f"$ trinity zc {shlex.join(step)}\n")
-            if code := run_zc(step):
-                return code
-            print()
-    print('Next, in your own project: trinity zc --wait codex "explain this repository"')
-    return errors.DONE
+        found = outcome.gate_of(bus, primary.id)
+        assert found
+        page = documents.write(bundle.gather(bus, primary.id), folder, ["html"])["html"]
+        if as_json:
+            print_json({**outcome.flow_json(bus, found), "proof": page})
+        else:
+            print_gate(bus, found, next_steps=False)
+            print(f"\nThe proof page: {page}")
+            print('Next, in your own project: trinity zc --wait codex "explain this repository"')
+        return errors.DONE if primary.accepted_at else errors.FAILED

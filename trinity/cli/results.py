@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from trinity import errors
+from trinity import limits
 from trinity.cli.output import print_text
 from trinity.model import Failure, Status, Task, Usage
 from trinity.text import duration
@@ -27,23 +27,19 @@ def state(task: Task) -> str:
     }[task.status]
 
 
-def exit_code(tasks: Sequence[Task]) -> int:
-    if not all(task.status.final for task in tasks):
-        return errors.STILL_RUNNING
-    return errors.DONE if all(task.status is Status.COMPLETED for task in tasks) else errors.FAILED
+def print_results(tasks: Sequence[Task], threshold: float | None = None) -> None:
+    print_text("\n\n".join(_result(task, threshold) for task in tasks))
 
 
-def print_results(tasks: Sequence[Task]) -> None:
-    print_text("\n\n".join(map(_result, tasks)))
-
-
-def _result(task: Task) -> str:
+def _result(task: Task, threshold: float | None) -> str:
     facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.usage or Usage())])
     parts = [f"## {task.instance or task.target_agent}: {state(task)} ({facts})"]
     if not task.status.final:
         parts.append(f"It goes on. `trinity wait {task.id}` waits for it, and `trinity cancel {task.id}` stops it.")
     if task.status is Status.COMPLETED and task.task_type == "review":
-        parts.append(_verdict(task))
+        parts.append(_verdict(task, threshold))
+    if task.acceptance_status and task.gate_status:
+        parts.append(f"Gate: {task.acceptance_status}. {task.acceptance_reason}")
     if task.error:
         parts.append(task.error)
     if task.result and task.result not in (task.error or ""):
@@ -58,7 +54,7 @@ def _usage(usage: Usage) -> list[str]:
     return tokens + ([f"${usage.cost_usd:.4f}"] if usage.cost_usd else [])
 
 
-def _verdict(task: Task) -> str:
+def _verdict(task: Task, threshold: float | None) -> str:
     from trinity.review import verdict
     from trinity.text import one_line
 
@@ -66,6 +62,7 @@ def _verdict(task: Task) -> str:
         found = verdict.parse(task.result or "", task.prompt + verdict.ADDENDUM)
     except verdict.UnreadableError as error:
         return f"No verdict, so this is not a pass: {error}."
-    lines = [f"Decision: {found.decision().value}, score {found.score:g}, {len(found.blocking)} blocking"]
+    decision = found.decision(limits.PASS_THRESHOLD if threshold is None else threshold)
+    lines = [f"Decision: {decision.value}, score {found.score:g}, {len(found.blocking)} blocking"]
     lines += [f"- {one_line(each.title, 300)} ({one_line(each.evidence) or 'no evidence'})" for each in found.blocking]
     return "\n".join(lines)

@@ -8,14 +8,14 @@ import sys
 from collections.abc import Sequence
 
 from trinity import errors
-from trinity.cli import arguments
+from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.cli.results import exit_code, print_results
+from trinity.cli.results import print_results
 from trinity.flows import tasks
 from trinity.flows.context import Context
 from trinity.flows.shapes import LONG_TEXTS, task_json
-from trinity.model import Access, Task, age
+from trinity.model import Access, Result, Task, age
 from trinity.text import duration, one_line, printable
 
 _ID = "a task's id, or any unique start of it"
@@ -74,6 +74,7 @@ def run_wait(argv: list[str]) -> int:
     parser = Parser(
         "wait ID... [--any] [--timeout S]",
         "Block until tasks end. Exits 0 if all completed, 1 if one did not, 124 if the time ran out.\n"
+        "For the first task of a gate, a panel or a pipeline, it waits for the whole and follows its outcome.\n"
         "Ending a wait never ends a task.",
         "trinity wait 3f9a 77c1 --timeout 600",
     )
@@ -83,13 +84,14 @@ def run_wait(argv: list[str]) -> int:
     args = parser.parse_intermixed_args(argv)
     with Context(args.db, args.agents, args.routes) as context:
         ids = list(dict.fromkeys(map(context.bus.tasks.resolve, args.ids)))
-        found = tasks.wait(context.bus, ids, args.timeout, first=args.any)
+        found = waiting.wait(context.bus, ids, args.timeout, first=args.any)
+        ended = [task for task in found if tasks.result(context.bus, task) is not Result.PENDING]
+        code = waiting.exit_code(context.bus, ended if args.any and ended else found)
     if wants_json(args.json):
         print_json({"tasks": [task_json(task, ["prompt"]) for task in found]})
     else:
         print_results(found)
-    ended = [task for task in found if task.status.final]
-    return exit_code(ended if args.any and ended else found)
+    return code
 
 
 def run_logs(argv: list[str]) -> int:
@@ -150,6 +152,6 @@ def run_retry(argv: list[str]) -> int:
     with Context(args.db, args.agents, args.routes) as context:
         task = retry(context, args.id, Access(args.access) if args.access else None, args.timeout)
         if args.wait:
-            (task,) = tasks.wait(context.bus, [task.id])
-    print_task(task, args.json)
-    return exit_code([task]) if args.wait else errors.DONE
+            (task,) = waiting.wait(context.bus, [task.id])
+        print_task(task, args.json)
+        return waiting.exit_code(context.bus, [task]) if args.wait else errors.DONE

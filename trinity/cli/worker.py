@@ -31,7 +31,7 @@ def run_worker(argv: list[str]) -> int:
     parser.add_argument("--daemon", action="store_true", help="hold a pid file; it stays in the foreground")
     parser.add_argument("--pid-file", metavar="FILE", help="default: ~/.trinity/workers/AGENT.pid")
     parser.add_argument(
-        "--poll", type=arguments.deadline, default=POLL_SECONDS, metavar="S", help="look at least this often"
+        "--poll", type=arguments.seconds, default=POLL_SECONDS, metavar="S", help="look at least this often"
     )
     args = parser.parse_args(argv)
     if args.concurrency > (1 if args.once else MOST_HANDS):

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trinity import errors
 from trinity.agents.targets import RESERVED
-from trinity.cli import arguments
+from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
-from trinity.cli.results import exit_code, print_results, state
+from trinity.cli.results import print_results, state
+from trinity.config import pass_threshold
 from trinity.errors import TrinityError
-from trinity.flows import instances, tasks, zc
+from trinity.flows import instances, zc
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.model import Access, Status, Task
@@ -42,7 +44,7 @@ Architecture:
   its deadline and ends all that it started. There is no daemon, and closing this shell stops nothing."""
 # The options that each subcommand takes, besides --json and --db.
 _TAKES = {"wait": ("timeout",), "doctor": ("timeout",), "clear": ("yes",)}
-_OPTIONS = ("wait", "new", "access", "timeout", "yes")
+_OPTIONS = ("wait", "new", "access", "timeout", *arguments.SCOPE_OPTIONS, "yes")
 
 
 def run_zc(argv: list[str]) -> int:
@@ -53,12 +55,13 @@ def run_zc(argv: list[str]) -> int:
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: edit; read for a panel")
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="the deadline; for wait, its limit")
     parser.add_argument("--yes", action="store_true", help="clear without asking")
+    arguments.scope_options(parser)
     args = parser.parse_with_text(argv, _is_pairs)
     name, *keys = args.words or ["help"]
     takes = _TAKES.get(name, ()) if name in RESERVED else _OPTIONS[:-1]
     for option in _OPTIONS:
         if option not in takes and getattr(args, option) not in (None, False):
-            parser.error(f"--{option} does not go with {name if name in RESERVED else 'a dispatch'}")
+            parser.error(f"--{option.replace('_', '-')} does not go with {name if name in RESERVED else 'a dispatch'}")
     if args.timeout == 0 and name != "wait":
         parser.error("a deadline must be more than 0 seconds")
     if name == "help":
@@ -91,12 +94,16 @@ def _dispatch(context: Context, args: Namespace) -> int:
         raise TrinityError(f"Task cannot be empty: {last} has none. Put each task in quotes, after its target.")
     from_stdin = arguments.task_text("-") if "-" in words[1::2] else ""
     pairs = [(word, from_stdin if text == "-" else text) for word, text in zip(words[::2], words[1::2])]
-    options = zc.Options(args.new, Access(args.access) if args.access else None, args.timeout)
+    options = zc.Options(args.new, Access(args.access) if args.access else None, args.timeout, out_dir=args.out_dir)
+    if any(getattr(args, name) not in (None, False) for name in arguments.SCOPE_OPTIONS if name != "out_dir"):
+        from trinity.cli.review import selection
+
+        options = replace(options, selection=selection(args))
     started, skipped = zc.dispatch(context, pairs, options)
     if args.wait:
         return _report(context, args, started, None, skipped)
     if args.json:
-        _print_json(started, skipped)
+        _print_json(context, started, skipped)
         return errors.DONE
     print_table(("Instance", "State", "Id", "Task", "Output file"), map(_row, started))
     notes = [f"❌ {task.error}" for task in started if task.error and not task.output_file]
@@ -117,23 +124,36 @@ def _report(
     timeout: float | None,
     skipped: Sequence[zc.Skipped] = (),
 ) -> int:
-    found = tasks.wait(context.bus, [task.id for task in selected], timeout)
+    found = waiting.wait(context.bus, [task.id for task in selected], timeout)
     if args.json:
-        _print_json(found, skipped)
+        _print_json(context, found, skipped)
     elif found:
-        print_results(found)
+        is_review = any(task.task_type == "review" for task in found)
+        print_results(found, pass_threshold(context.registry.config) if is_review else None)
         for line in _skips(skipped):
             print_text(f"\n{line}")
+        if any(task.flow_id for task in found):
+            from trinity.cli.review import print_standings
+
+            print_standings(context, found)
     else:
         print("Nothing has been dispatched from this folder.")
     instances.mark_reported(context, found)
-    return exit_code(found)
+    return waiting.exit_code(context.bus, found)
 
 
 def _skips(skipped: Sequence[zc.Skipped]) -> list[str]:
     return [f"Skipped {each.provider}, which is optional: {each.reason}" for each in skipped]
 
 
-def _print_json(found: Sequence[Task], skipped: Sequence[zc.Skipped]) -> None:
-    shown = [task_json(task, ["prompt"]) for task in found]
-    print_json({"tasks": shown, "skipped": [each._asdict() for each in skipped]})
+def _print_json(context: Context, found: Sequence[Task], skipped: Sequence[zc.Skipped]) -> None:
+    shown: dict[str, object] = {
+        "tasks": [task_json(task, ["prompt"]) for task in found],
+        "skipped": [each._asdict() for each in skipped],
+    }
+    if any(task.flow_id for task in found):
+        from trinity.flows.panel.request import standing_json, standings
+
+        if reviews := [standing_json(each) for each in standings(context.bus, found)]:
+            shown.update(review=reviews[-1], **({"reviews": reviews} if reviews[1:] else {}))
+    print_json(shown)

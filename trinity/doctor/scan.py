@@ -52,7 +52,7 @@ def _fault(path: str) -> str | None:
     name = os.path.basename(path)
     if os.path.islink(path):
         return "symlink"
-    if name in _PRIVATE_NAMES:
+    if name in _PRIVATE_NAMES or (name.startswith(".env.") and sensitive.has_secret_name(name)):
         return "private file"
     if name.endswith(_RUNTIME_SUFFIXES):
         return "runtime file"
@@ -68,8 +68,9 @@ def _fault(path: str) -> str | None:
 def _holds_secret(path: str) -> bool:
     with open(path, encoding="utf-8", errors="replace") as file:
         before = ""
-        while (text := file.read(limits.MB)) and "\0" not in text:
-            if sensitive.found_in(path, before + text):
+        while text := file.read(limits.MB):
+            # In a binary file, bytes may spell an assignment by chance, but not a key.
+            if sensitive.holds_key(before + text) if "\0" in text else sensitive.found_in(path, before + text):
                 return True
             before = text[-_OVERLAP:]
     return False

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from trinity import paths
 from trinity.bus.store import Bus
+from trinity.model import Flow
 
 if TYPE_CHECKING:
     from trinity.agents.registry import Registry
@@ -17,6 +19,14 @@ class Context:
         self.db = paths.database(db)
         self.agents = paths.absolute(agents) if agents else None
         self.routes = paths.absolute(routes) if routes else None
+        self.roots: Sequence[str] = ()  # in place of the usual allowed roots
+
+    @classmethod
+    def of_flow(cls, bus: Bus, flow: Flow) -> Context:
+        """What the command that began `flow` worked with. The bus stays its opener's to close."""
+        context = cls(bus.location, flow.agents, flow.routes)
+        context.bus, context.project = bus, flow.project
+        return context
 
     def fresh(self) -> Context:
         """The same files, opened anew: for another thread, or to see changes."""

@@ -9,14 +9,13 @@ from typing import NamedTuple
 from trinity import paths
 from trinity.agents import targets
 from trinity.agents.provider import Lack
-from trinity.agents.registry import identity
 from trinity.agents.router import Route
 from trinity.errors import TrinityError
 from trinity.flows import launch, presence, routing
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.flows.terms import with_terms
-from trinity.model import Access, Conversation, Task, new_id
+from trinity.model import Access, Conversation, Task, identity, new_id
 from trinity.text import one_line
 
 
@@ -60,14 +59,16 @@ def dispatch(context: Context, agent: str, request: Request, route: Route | None
         access=request.access,
         timeout=request.timeout,
     )
+    notice, registry = check_target(context, agent, request.start), context.registry
+    run = launch.Run(task, None)
     if request.start:
-        return Dispatched(agent, request, route, start(context, task))
-    notice = _check_queue(context, agent)
-    return Dispatched(agent, request, route, launch.start(context, [launch.Run(task, None)])[0], notice)
+        provider = registry.require(agent)
+        run = launch.Run(with_terms(task._replace(capped=True), provider, registry), provider)
+    return Dispatched(agent, request, route, launch.start(context, [run], registry.config.max_parallel)[0], notice)
 
 
 def dispatch_auto(context: Context, request: Request, previous: str | None = None) -> Dispatched:
-    route = routing.route(context, launch.check_prompt(request.prompt), request.task_type, previous)
+    route = routing.route(context, launch.check_prompt(request.prompt), request.task_type, previous, request.source)
     return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
 
 
@@ -85,9 +86,14 @@ def check_name(what: str, value: str | None) -> None:
         raise TrinityError(f"The {what} must be 1 to 128 printable characters, not {one_line(value, 40)!r}.")
 
 
-def _check_queue(context: Context, agent: str) -> str | None:
+def check_target(context: Context, agent: str, starting: bool) -> str | None:
     """Refuse a task that nobody could ever take, and say when nobody is there to take it now."""
     check_name("agent", agent)
+    if starting:
+        if not context.registry.find(agent):
+            raise context.registry.unknown(agent, "agent")
+        context.registry.require(agent)
+        return None
     if presence.has_worker(context.bus, agent):
         return None
     provider = context.registry.find(agent)

@@ -22,7 +22,7 @@ def take(context: Context, agent: str, task_id: str | None = None) -> str | None
         raise TrinityError(f"Task {task_id} is for {owner}, not for {agent}. Name that agent.")
     with ExitStack() as held:
         with bus.transaction():
-            found = bus.queue.next(role.names, task_id)
+            found = bus.queue.next(role.names, task_id, role.folder)
             if found is None:
                 return None
             task = with_terms(bus.tasks.peek(found), role.provider, role.registry)
@@ -31,5 +31,5 @@ def take(context: Context, agent: str, task_id: str | None = None) -> str | None
             held.callback(os.close, lock)
             bus.queue.assign(task._replace(output_file=output_file, capped=True))
         cap = role.registry.config.max_parallel
-        launch._hand_over(bus, Order(bus.location, task.id, output_file, role.provider, cap, lock))
+        launch.hand_over(bus, Order(bus.location, task.id, output_file, role.provider, cap, lock))
     return task.id

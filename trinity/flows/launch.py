@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ class Run(NamedTuple):
     task: Task
     # None leaves the task for a worker. One with an obstacle is recorded as a failure to launch.
     provider: Provider | None
+    cap: int | None = None  # on parallel runs, if it is to be lower than the usual one
 
 
 def check_prompt(prompt: str, what: str = "Task") -> str:
@@ -50,40 +51,48 @@ def check_host(starting: bool = True) -> None:
         )
 
 
-def start(context: Context, runs: Sequence[Run], cap: int = 0) -> list[Task]:
-    """Start or queue all of `runs`, or refuse them all."""
+def start(context: Context, runs: Sequence[Run], cap: int = 0, also: Callable[[], None] = lambda: None) -> list[Task]:
+    """Start or queue all of `runs`, or refuse them all. `also` writes to the bus in the same transaction."""
     check_host(starting=any(run.provider for run in runs))
     if len(runs) > limits.TASKS_PER_CALL:
         raise TrinityError(f"{len(runs)} tasks are over the limit of {limits.TASKS_PER_CALL} in one call. Split it.")
-    caller = _caller()
-    bus = context.bus
+    return submit(context.bus, runs, cap, caller(), also)
+
+
+def submit(
+    bus: Bus, runs: Sequence[Run], cap: int, parent: lineage.Caller | None, also: Callable[[], None]
+) -> list[Task]:
+    """`start`, on behalf of `parent` rather than of whoever started this process."""
+    tasks, orders = [], []
     with ExitStack() as held:
-        locks: dict[str, int] = {}
         with ExitStack() as undo, bus.transaction():
-            tasks = []
-            for task, provider in zip(_placed(bus, [run.task for run in runs], caller), (run.provider for run in runs)):
-                if provider and not provider.obstacle:
+            for task, run in zip(_placed(bus, [run.task for run in runs], parent), runs):
+                if run.provider and not run.provider.obstacle and not task.held:
                     # Locked before any reader can see the row, so that it is never taken for lost.
                     output_file = files.output_file(task.id, task.instance or task.target_agent)
-                    locks[task.id] = liveness.hold(output_file)
-                    held.callback(os.close, locks[task.id])
+                    lock = liveness.hold(output_file)
+                    held.callback(os.close, lock)
                     undo.callback(_remove_unused, output_file)
                     task = task._replace(output_file=output_file)
-                tasks.append(_add(bus, task, provider))
+                    orders.append(
+                        Order(bus.location, task.id, output_file, run.provider, min(cap, run.cap or cap), lock)
+                    )
+                _add(bus, task, run.provider)
+                tasks.append(task)
+            also()
             undo.pop_all()
-        for task, run in zip(tasks, runs):
-            if task.output_file and run.provider:
-                _hand_over(bus, Order(bus.location, task.id, task.output_file, run.provider, cap, locks[task.id]))
-    for project in {task.cwd for task in tasks if task.instance}:
+        for order in orders:
+            hand_over(bus, order)
+    for project in {task.project or task.cwd for task in tasks if task.instance}:
         view.refresh(bus, project)
     return [bus.tasks.get(task.id) for task in tasks]
 
 
-def _caller() -> lineage.Caller | None:
-    caller = lineage.caller()
-    if caller and caller.depth >= limits.DEPTH:
+def caller() -> lineage.Caller | None:
+    found = lineage.caller()
+    if found and found.depth >= limits.DEPTH:
         raise DepthError(f"Refused: the delegation depth limit of {limits.DEPTH} is reached. Do the work here.")
-    return caller
+    return found
 
 
 def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[Task]:
@@ -120,16 +129,16 @@ def fresh_instance(provider: str) -> str:
     return f"{provider}:{new_id()[:6]}"
 
 
-def _add(bus: Bus, task: Task, provider: Provider | None) -> Task:
-    task = bus.tasks.add(task)
+def _add(bus: Bus, task: Task, provider: Provider | None) -> None:
+    if not (task.flow_id and bus.tasks.release(task)):
+        bus.tasks.add(task)
     if task.instance:
         bus.instances.add_turn(task)
     if provider and provider.obstacle:
         _fail_to_launch(bus, task.id, f"{provider.name} is not usable: {provider.obstacle.message}")
-    return task
 
 
-def _hand_over(bus: Bus, order: Order) -> None:
+def hand_over(bus: Bus, order: Order) -> None:
     log = os.path.join(os.path.dirname(order.output_file), "supervisor.log")
     try:
         detach("trinity.flows.supervise", order.task_id, pickle.dumps(order), order.lock, log)

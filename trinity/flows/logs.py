@@ -17,7 +17,7 @@ def chunks(bus: Bus, task_id: str, follow: bool) -> Iterator[bytes]:
     """What the task has printed; with `follow`, also what it goes on to print."""
     position = 0
     while True:
-        done = settled(bus, task_id)
+        done = settled(bus, task_id, whole_flow=False)
         path = bus.tasks.peek(task_id).output_file
         if path and (files.size(path) or 0) < position:  # a stale session made it start again
             position = 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from trinity.agents.registry import PEOPLE, identity
+from trinity.agents.registry import PEOPLE
 from trinity.bus.store import Bus
 from trinity.errors import SelfDelegationError
 from trinity.flows.context import Context
@@ -10,14 +10,15 @@ from trinity.flows.dispatch import check_name
 from trinity.flows.launch import check_prompt
 from trinity.flows.presence import has_worker
 from trinity.flows.settle import reconcile
-from trinity.model import Message
+from trinity.model import Message, identity
 
 
 def check_recipient(context: Context, agent: str) -> None:
-    """Refuse a name that nobody would ever read an inbox under."""
+    """Refuse what looks like a slip of the hand. Any other name may be a script's that reads its inbox."""
     check_name("agent", agent)
     bus, registry = context.bus, context.registry
-    if not (agent in PEOPLE or registry.find(agent) or has_worker(bus, agent) or bus.messages.has_taken_part(agent)):
+    known = agent in PEOPLE or registry.find(agent) or has_worker(bus, agent) or bus.messages.has_taken_part(agent)
+    if not known and registry.nearest(agent):
         raise registry.unknown(agent, "agent")
 
 

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from trinity import paths
-from trinity.agents.registry import identity
 from trinity.bus.queue import Worker
 from trinity.bus.store import Bus
 from trinity.errors import StorageError, TrinityError
-from trinity.model import new_id, now
+from trinity.model import identity, new_id, now
 from trinity.runner.liveness import is_locked
 
 

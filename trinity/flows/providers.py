@@ -12,6 +12,7 @@ from trinity.agents import agents_file, claims, cli_string, stock, targets
 from trinity.agents.registry import NAME, PEOPLE, executable
 from trinity.errors import NotFoundError, TrinityError
 from trinity.flows.context import Context
+from trinity.model import CHECK
 from trinity.text import one_line
 
 # Claude Code loads every file in this folder as a subagent, so it has to be a valid one.
@@ -46,7 +47,7 @@ def add(context: Context, name: str, cli: str, in_project: bool = False) -> None
     """Write a provider's config entry and its agent file. The entry's other keys stay."""
     if not re.fullmatch(NAME, name):
         raise TrinityError(f"{one_line(name, 60)} cannot name a provider. Use letters, digits, ., _ and -.")
-    if name in (*targets.RESERVED, *PEOPLE, stock.MOCK, "all", *targets.preset_names(context.registry.config)):
+    if name in (*targets.RESERVED, *PEOPLE, stock.MOCK, CHECK, "all", *targets.preset_names(context.registry.config)):
         raise TrinityError(f"{name} is a reserved word or a preset. Choose another name.")
     try:
         if not cli_string.split(cli)[1]:

@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
-
 from trinity.agents import routes
-from trinity.agents.registry import identity
-from trinity.agents.router import Route, Router
+from trinity.agents.registry import PEOPLE
+from trinity.agents.router import REVIEW_TYPES, Route, Router
+from trinity.agents.routes import Rule
 from trinity.flows.context import Context
-from trinity.model import Status, age, moment, now
+from trinity.model import Status, age, ago, identity
 
 
-def route(context: Context, text: str, task_type: str | None = None, previous: str | None = None) -> Route:
-    router = Router(routes.load(context.routes), context.registry.routable(), cooling(context))
+def kind_of(context: Context, text: str, task_type: str | None = None) -> tuple[str, Rule]:
+    return Router(routes.load(context.routes), ()).classify(text, task_type or None)[:2]
+
+
+def route(
+    context: Context, text: str, task_type: str | None = None, previous: str | None = None, source: str | None = None
+) -> Route:
+    """An agent that asks for a review without naming the author, the `source`, is taken to be the author."""
+    registry, table = context.registry, routes.load(context.routes)
+    if previous and not (
+        previous in (*PEOPLE, *table.opposites)
+        or registry.find(previous)
+        or context.bus.messages.has_taken_part(previous)
+    ):
+        raise registry.unknown(previous, "previous agent")
+    router = Router(table, registry.routable(), cooling(context))
+    if (
+        not previous
+        and source
+        and registry.find(source)
+        and router.classify(text, task_type or None)[0] in REVIEW_TYPES
+    ):
+        previous = source
     found = router.route(text, task_type or None, previous or None)
     if not context.registry.find(found.agent):
         raise context.registry.unknown(found.agent, f"agent in the route for {found.task_type}")
@@ -22,9 +42,8 @@ def route(context: Context, text: str, task_type: str | None = None, previous: s
 def cooling(context: Context) -> dict[str, float]:
     """The seconds for which each agent is still passed over. A run that it has completed since ends that."""
     seconds, tasks = context.registry.config.quota_cooldown, context.bus.tasks
-    since = (moment(now()) - timedelta(seconds=seconds)).isoformat(timespec="microseconds")
     left = {}
-    for agent, failed_at in tasks.out_of_quota(since).items():
+    for agent, failed_at in tasks.out_of_quota(ago(seconds)).items():
         last = tasks.last_run(agent)
         if not (last and last.status is Status.COMPLETED and (last.started_at or "") > failed_at):
             left[identity(agent)] = seconds - age(failed_at)

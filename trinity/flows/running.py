@@ -12,7 +12,7 @@ from trinity.text import one_line
 
 
 def run_task(supervisor: Supervisor, task: Task, provider: Provider) -> None:
-    asks_for_verdict = task.instance and task.task_type == TaskType.REVIEW.value
+    asks_for_verdict = task.instance and not task.flow_id and task.task_type == TaskType.REVIEW.value
     try:
         supervisor.run(task, provider, task.prompt + (ADDENDUM if asks_for_verdict else ""))
     except StorageError:

@@ -19,8 +19,8 @@ CITATIONS = "citations.json"
 FILE_BYTES = 256 * limits.MB
 
 
-def rebuild(folder: str, source: str | None = None) -> Synthesis:
-    """Write the reports of the review in `folder`. `source` holds the reviewed files, if they are still at hand."""
+def read(folder: str, source: str | None = None) -> Synthesis:
+    """The outcome of the review in `folder`. `source` holds the reviewed files, if they are still at hand."""
     folder = os.path.abspath(folder)
     if not os.path.isdir(folder):
         raise TrinityError(f"{folder} is not a directory. Name the one that `trinity review` printed.")
@@ -36,7 +36,12 @@ def rebuild(folder: str, source: str | None = None) -> Synthesis:
     else:
         cited = citations.look_up(places, source, panel.absent)
         confined.replace(folder, CITATIONS, citations.dump(cited.values()))
-    synthesis = synthesize(panel, reviewers, cited, aborted=os.path.lexists(os.path.join(folder, "incomplete.json")))
+    return synthesize(panel, reviewers, cited, aborted=os.path.lexists(os.path.join(folder, "incomplete.json")))
+
+
+def rebuild(folder: str, source: str | None = None) -> Synthesis:
+    """`read` a review, and write its reports."""
+    folder, synthesis = os.path.abspath(folder), read(folder, source)
     reports = {
         "report.html": report_page.document(synthesis),
         "review.sarif": _json(sarif.document(synthesis)),

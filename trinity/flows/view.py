@@ -43,14 +43,14 @@ def _entry(bus: Bus, task: Task) -> dict[str, object]:
         "state": state(task),
         "cli": task.cli,
         "output_file": task.output_file,
-        "start_time": _local(task.started_at or task.created_at),
-        "end_time": _local(task.finished_at),
+        "start_time": local_time(task.started_at or task.created_at),
+        "end_time": local_time(task.finished_at),
         "returncode": files.shell_code(outcome) if final else None,
-        "last_checked": _local(check.at if check else None),
+        "last_checked": local_time(check.at if check else None),
         "bytes": size or 0,
         "task_id": task.id,
     }
 
 
-def _local(stamp: str | None) -> str | None:
+def local_time(stamp: str | None) -> str | None:
     return moment(stamp).astimezone().strftime("%Y-%m-%dT%H:%M:%S") if stamp else None

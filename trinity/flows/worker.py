@@ -9,8 +9,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from typing import NamedTuple
 
-from trinity.agents import stock
-from trinity.agents.provider import Provider
+from trinity.agents.provider import Provider, Source
 from trinity.agents.registry import Registry
 from trinity.errors import StorageError, TrinityError
 from trinity.flows import launch, tasks
@@ -32,6 +31,7 @@ class Role(NamedTuple):
     registry: Registry
     provider: Provider
     names: list[str]  # every name under which tasks are queued for it
+    folder: str | None  # below which its tasks must lie
 
 
 def role(context: Context, agent: str) -> Role:
@@ -40,12 +40,10 @@ def role(context: Context, agent: str) -> Role:
     registry = context.registry_of(context.project)
     if not registry.find(agent):
         raise registry.unknown(agent, "agent")
-    names = dict.fromkeys([agent, "claude", *stock.ALIASES])
-    return Role(
-        registry,
-        registry.require(agent),
-        [name for name in names if registry.origin(name) == registry.origin(agent)],
-    )
+    provider = registry.require(agent)
+    # An agent that this project's files define is this project's. Another's tasks for that name are not for it.
+    local = provider.source is Source.PROJECT or (provider.source is Source.AGENTS_FILE and not context.agents)
+    return Role(registry, provider, registry.aliases(agent), context.project if local else None)
 
 
 class Hand:
@@ -59,14 +57,14 @@ class Hand:
     def run_next(self, role: Role, task_id: str | None = None) -> str | None:
         """Claim a task and run it to its end. Returns its id, or None if there was none."""
         bus = self._context.bus
-        if bus.queue.next(role.names, task_id) is None:  # an idle worker takes no write lock
+        if bus.queue.next(role.names, task_id, role.folder) is None:  # an idle worker takes no write lock
             return None
         if self._guard is None or not self._guard.alive:
             self.close()
             self._guard = Guard()
         with ExitStack() as held:
             with bus.transaction():
-                found = bus.queue.next(role.names, task_id)
+                found = bus.queue.next(role.names, task_id, role.folder)
                 if found is None:
                     return None
                 task = with_terms(bus.tasks.get(found), role.provider, role.registry)
@@ -114,12 +112,14 @@ class Crew:
         reconcile(bus)
         with closing(Hand(self._context)) as hand:
             self._hands.append(hand)
-            done = hand.run_next(self._role, task_id)
+            done = hand.run_next(self._role, bus.tasks.resolve(task_id) if task_id else None)
         return bus.tasks.get(done) if done else None
 
     def serve(self, concurrency: int, poll: float) -> None:
         threads = [
-            threading.Thread(target=self._work, args=[min(poll, POLL_SECONDS) * concurrency, n / concurrency])
+            threading.Thread(
+                target=self._work, args=[min(max(poll, 0.005), POLL_SECONDS) * concurrency, n / concurrency]
+            )
             for n in range(concurrency)
         ]
         for thread in threads:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits, paths
 from trinity.agents import targets, task_types
-from trinity.agents.provider import Lack, Obstacle, Provider, Source
-from trinity.agents.registry import Registry
+from trinity.agents.provider import Provider
 from trinity.config import Preset, TaskType
 from trinity.errors import TrinityError
 from trinity.flows import launch
@@ -18,12 +18,20 @@ from trinity.flows.launch import Run
 from trinity.flows.terms import with_terms
 from trinity.model import Access, Conversation, Task, new_id
 
+# Panels bring in git and the reports, so they are loaded only by a call that names a preset.
+if TYPE_CHECKING:
+    from trinity.flows.panel.freeze import Selection
+    from trinity.flows.panel.request import Request
+    from trinity.flows.panel.seats import Lineup
+
 
 @dataclass(frozen=True)
 class Options:
     new: bool = False
     access: Access | None = None
     timeout: float | None = None
+    selection: Selection | None = None  # what a panel is to review
+    out_dir: str | None = None
 
 
 class Skipped(NamedTuple):
@@ -38,18 +46,27 @@ class Dispatch(NamedTuple):
 
 def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: Options) -> Dispatch:
     launch.check_host()
-    plan = _Plan(context.registry, paths.allowed_cwd(context.project), options)
+    plan = _Plan(context, paths.allowed_cwd(context.project), options)
     for word, prompt in pairs:
         plan.add(word, prompt)
-        if len(plan.runs) > limits.TASKS_PER_CALL:
-            break  # refused below
+        if len(plan.runs) + sum(len(panel.lineup.members) for panel in plan.panels) > limits.TASKS_PER_CALL:
+            raise TrinityError(f"That is over the limit of {limits.TASKS_PER_CALL} tasks in one call. Split it.")
+    if plan.panels:
+        from trinity.flows.panel import request
+
+        if options.access not in (None, Access.READ) and not plan.runs:
+            raise TrinityError("A panel only reads. Leave out --access.")
+        return Dispatch(request.begin(context, plan.panels, plan.runs), plan.skipped)
+    if options.selection or options.out_dir:
+        raise TrinityError("Only a review preset takes a scope or --out-dir. Name one, or use `trinity review`.")
     return Dispatch(launch.start(context, plan.runs, context.registry.config.max_parallel), plan.skipped)
 
 
 class _Plan:
-    def __init__(self, registry: Registry, cwd: str, options: Options) -> None:
-        self._registry, self._cwd, self._options = registry, cwd, options
+    def __init__(self, context: Context, cwd: str, options: Options) -> None:
+        self._context, self._registry, self._cwd, self._options = context, context.registry, cwd, options
         self.runs: list[Run] = []
+        self.panels: list[Request] = []
         self.skipped: list[Skipped] = []
 
     def add(self, word: str, prompt: str) -> None:
@@ -65,25 +82,35 @@ class _Plan:
         return None
 
     def _add_preset(self, word: str, preset: Preset, prompt: str) -> None:
+        from trinity.flows.durable.scene import provider_of
+        from trinity.flows.panel import seats
+
         kind = preset.task_type or task_types.infer(prompt)
-        panel = kind is TaskType.REVIEW or targets.redefined_panel(word, self._registry.config)
-        members = []
-        for name in (*preset.required, *preset.optional):
-            provider = self._registry.find(name) or _absent(name)
-            if provider.obstacle and name in preset.optional:
-                self.skipped.append(Skipped(name, provider.obstacle.whole))
-            elif provider.obstacle and provider.obstacle.lack is Lack.TRUST:
-                self._registry.require(name)
-            else:
-                # A required member that cannot run stays in as a failure, so that nobody overlooks it.
-                members.append(provider)
+        lineup = seats.of_preset(self._context, word, preset, "explicit")
+        self.skipped += [Skipped(each.provider, each.reason) for each in lineup.skipped]
+        members = [provider_of(self._context, member) for member in lineup.members]
         if all(member.obstacle for member in members):
             causes = " ".join(f"{each.name}: {each.obstacle.whole}" for each in members if each.obstacle)
             raise TrinityError(f"No provider of {word} is usable. {causes}")
-        for provider in members:
-            self._add_run(provider, provider.name, prompt, kind, panel)
+        if kind is TaskType.REVIEW or targets.redefined_panel(word, self._registry.config):
+            self.panels.append(self._panel(lineup, prompt))
+        else:
+            for provider in members:
+                self._add_run(provider, provider.name, prompt, kind)
 
-    def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType, panel: bool = False) -> None:
+    def _panel(self, lineup: Lineup, prompt: str) -> Request:
+        from trinity.flows.panel.freeze import Selection
+        from trinity.flows.panel.request import Request
+
+        options = self._options
+        pull = re.search(r"(?ai)\bPR ?#(\d{1,9})\b", prompt)
+        selection = options.selection or (Selection(pr=int(pull[1])) if pull else Selection())
+        asked = selection != Selection()
+        return Request(
+            lineup, prompt, selection, asked, out_dir=options.out_dir, timeout=options.timeout, as_instances=True
+        )
+
+    def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType) -> None:
         options = self._options
         conversation = Conversation.NEW if options.new else Conversation.RESUME
         task = Task(
@@ -94,14 +121,9 @@ class _Plan:
             prompt=prompt,
             cwd=self._cwd,
             instance=key,
-            conversation=Conversation.APART if panel else conversation,
-            access=options.access or (Access.READ if panel else None),
+            conversation=conversation,
+            access=options.access,
             timeout=options.timeout,
             capped=True,
         )
         self.runs.append(Run(with_terms(task, provider, self._registry), provider))
-
-
-def _absent(name: str) -> Provider:
-    message = f"missing config. Run `trinity providers add {name} --cli CMD`."
-    return Provider(name, Source.USER, obstacle=Obstacle(Lack.CONFIG, message))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from trinity import limits
 from trinity.mcp import bounds
 from trinity.mcp.declaration import Choice, Effect, Flag, Number, Parameter, Several, TaskId, Text, Tool
 
@@ -26,6 +27,8 @@ PREVIOUS = Parameter("previous_agent", NAME, "An agent to avoid")
 START = Parameter("start", Flag(), "Run now, in the background", False)
 WAIT = Parameter("wait", Flag(), "Run now, and wait for the result", False)
 WAIT_TIMEOUT = Parameter("wait_timeout", Number(bounds.WAIT_SECONDS, whole=False), "Seconds", 600)
+WAITS = Parameter("wait", Flag(), default=True)
+AGENTS = Several(NAME, limits.TASKS_PER_CALL)
 LIMIT = Parameter("limit", Number(100), default=20)
 
 _TOOLS = (
@@ -53,6 +56,50 @@ _TOOLS = (
         "dispatching.dispatch_auto",
         (TASK, SOURCE, CWD, TASK_TYPE, PREVIOUS, START, WAIT, WAIT_TIMEOUT),
     ),
+    Tool(
+        "trinity_orchestrate",
+        "Run a task through the gate: an agent works, another reviews the diff, the project's checks run. "
+        "Trust only acceptance_status accepted.",
+        Effect.RUNS_AGENTS,
+        "gate.orchestrate",
+        (
+            TASK,
+            SOURCE,
+            CWD,
+            TASK_TYPE,
+            PREVIOUS,
+            Parameter("pipeline", PATH, "A file of steps to run instead"),
+            Parameter("reviewers", AGENTS, default=()),
+            Parameter("best_of", AGENTS, "Each tries, in a worktree", ()),
+            Parameter("fix_rounds", Number(limits.FIX_ROUNDS, zero=True), default=0),
+            Parameter("worktree", Flag(), "Leave the checkout alone", False),
+            WAITS,
+            WAIT_TIMEOUT,
+        ),
+        then="gate.outcome",
+    ),
+    Tool(
+        "trinity_review",
+        "Have several agents review a change, by default the working tree. Gives one verdict and merged findings.",
+        Effect.RUNS_AGENTS,
+        "review.review",
+        (
+            Parameter("focus", Text(lines=True)),
+            SOURCE,
+            CWD,
+            Parameter("staged", Flag(), default=False),
+            Parameter("base", PATH, "Review the commits since this ref"),
+            Parameter("head", PATH),
+            Parameter("pr", Number(10**9)),
+            Parameter("scope", PATH, "Only this path"),
+            Parameter("providers", AGENTS, "Default: all usable", ()),
+            Parameter("preset", NAME),
+            WAITS,
+            WAIT_TIMEOUT,
+        ),
+        then="review.outcome",
+    ),
+    Tool("trinity_proof", "Get a task's evidence: diff, reviews, checks.", Effect.READS, "gate.proof", (TASK_ID,)),
     Tool(
         "trinity_status",
         "Get a task's state and result.",

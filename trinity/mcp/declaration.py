@@ -78,17 +78,22 @@ class Flag:
 class Number(NamedTuple):
     most: int
     whole: bool = True
+    zero: bool = False
 
     def schema(self) -> Json:
         return {"type": "integer" if self.whole else "number", "maximum": self.most}
 
     def wanted(self) -> str:
-        return f"an integer from 1 to {self.most}" if self.whole else f"a number above 0, up to {self.most}"
+        return (
+            f"an integer from {0 if self.zero else 1} to {self.most}"
+            if self.whole
+            else f"a number above 0, up to {self.most}"
+        )
 
     def read(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, (int, float)):
             raise ValueError
-        if not 0 < value <= self.most or (self.whole and value % 1):
+        if not 0 <= value <= self.most or not (value or self.zero) or (self.whole and value % 1):
             raise ValueError
         return int(value) if self.whole else value
 

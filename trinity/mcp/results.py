@@ -38,7 +38,7 @@ def after(context: Context, tool: Tool, task_ids: Sequence[str], unsettled: Sequ
         return result
     task = context.bus.tasks.peek(unsettled[0])
     step = "Wait again with trinity_status, or stop it with trinity_cancel."
-    if task.output_file is None and not task.status.final:
+    if task.output_file is None and not task.status.final and not task.held:
         step = "No worker has taken it yet; trinity_worker runs it."
     so_far = result.value if isinstance(result.value, dict) else {"tasks": result.value}
     return refusal(Code.TIMEOUT, f"The wait has ended, and task {task.id} goes on. {step}", so_far)

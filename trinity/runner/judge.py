@@ -10,7 +10,7 @@ from trinity import limits
 from trinity.agents.clis.event import Event
 from trinity.agents.failures import classify, classify_text
 from trinity.agents.transcript import Problem, Transcript
-from trinity.model import Access, Failure, Outcome, Status, Task, Usage
+from trinity.model import CHECK, Access, Failure, Outcome, Status, Task, Usage
 from trinity.runner import files
 from trinity.runner.ending import Cause, Ending
 from trinity.runner.output import Output
@@ -37,7 +37,7 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
 
     problem = _stopped(task, ending, log, stderr)
     if ending.cause in (Cause.EXITED, Cause.LINGERED, Cause.HOPELESS):
-        problem = _reported(ending, log, as_events, result, stderr)
+        problem = _checked(ending) if task.target_agent == CHECK else _reported(ending, log, as_events, result, stderr)
         if problem:
             step = _NEXT_STEP.get(problem.failure, "")
             problem = problem._replace(message=problem.message.rstrip(".") + f".{step}" if step else problem.message)
@@ -79,6 +79,11 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
         failure = Failure.TIMEOUT if cause.failure is Failure.ERROR else cause.failure
         return Problem(failure, f"{message} while retrying: {cause.message}")
     return Problem(Failure.TIMEOUT, f"{message}. Allow more with --timeout.")
+
+
+def _checked(ending: Ending) -> Problem | None:
+    """A project's command is judged by its exit code alone, whatever it prints."""
+    return Problem(Failure.ERROR, _exit(ending.returncode)) if ending.returncode else None
 
 
 def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, stderr: str) -> Problem | None:

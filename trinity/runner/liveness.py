@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import fcntl
 import os
+from collections.abc import Iterable
 
 from trinity import paths
+from trinity.model import Flow, Task
 
 
 def lock_file(output_file: str) -> str:
@@ -17,16 +19,30 @@ def hold(output_file: str) -> int:
     folder = os.path.dirname(output_file)
     for level in (paths.state_dir(), os.path.dirname(folder), folder):
         paths.private_dir(level)
+    return hold_file(lock_file(output_file))
+
+
+def hold_file(path: str) -> int:
     try:
-        descriptor = os.open(lock_file(output_file), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     except OSError as error:
-        raise paths.unwritable(folder, error.strerror) from None
+        raise paths.unwritable(os.path.dirname(path), error.strerror) from None
     fcntl.flock(descriptor, fcntl.LOCK_EX)
     return descriptor
 
 
 def held(output_file: str) -> bool:
     return is_locked(lock_file(output_file))
+
+
+def keeper_file(flow: Flow) -> str:
+    """Locked by a process that still has something to do for `flow`, other than supervising a task."""
+    return os.path.join(flow.folder, "keeper")
+
+
+def attended(flow: Flow, tasks: Iterable[Task]) -> bool:
+    """Whether some live process is going to take a flow's next step."""
+    return is_locked(keeper_file(flow)) or any(held(task.output_file) for task in tasks if task.output_file)
 
 
 def is_locked(path: str) -> bool:

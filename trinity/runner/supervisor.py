@@ -64,7 +64,7 @@ class Supervisor:
             run = attempt(None, warnings + stale)
             if _gave_up_at_once(run):  # so the session was not the trouble
                 stale = ()
-        if stale:
+        if stale and task.conversation is Conversation.RESUME:
             with suppress(OSError, TrinityError):
                 pointers.clear(task.cwd, lambda key: key == task.instance)
         record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output)
@@ -85,6 +85,8 @@ def _lost_context(session_id: str, why: str) -> str:
 
 def _session(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ...]]:
     """The session to resume. It is looked up only now, since the turn before may just have ended."""
+    if task.session_id and invocation.can_resume(provider) and invocation.well_formed(provider, task.session_id):
+        return task.session_id, ()  # a flow is following up one of its own turns
     if not task.instance or task.conversation is not Conversation.RESUME or not invocation.can_resume(provider):
         return None, ()
     try:

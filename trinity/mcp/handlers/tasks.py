@@ -11,7 +11,8 @@ from trinity.flows.context import Context
 from trinity.flows.shapes import LONG_TEXTS, task_json
 from trinity.mcp.handlers.names import check_known
 from trinity.mcp.replies import Result, Wait
-from trinity.model import Status, Task
+from trinity.model import Result as Outcome
+from trinity.model import Task
 
 
 def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> Result | Wait:
@@ -19,13 +20,18 @@ def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> R
     return Wait((task.id,), wait_timeout) if wait else Result(task_json(task))
 
 
-def outcome(_: Context, awaited: Sequence[Task]) -> Result:
+def outcome(context: Context, awaited: Sequence[Task]) -> Result:
     """The result of waiting for one task."""
     (task,) = awaited
     fields = task_json(task)
     with suppress(ValueError):  # an imported row may hold anything
         fields["route"] = json.loads(task.route_json or "")
-    return Result(fields, failed=task.status is not Status.COMPLETED)
+    if task.flow_id:
+        from trinity.flows.panel.request import standing_json, standings
+
+        for standing in standings(context.bus, awaited):
+            fields["review"] = standing_json(standing)
+    return Result(fields, failed=tasks.result(context.bus, task) is not Outcome.PASSED)
 
 
 def latest(context: Context, agent: str, include_reviews: bool) -> Result:

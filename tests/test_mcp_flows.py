@@ -1,0 +1,39 @@
+"""Panels, the gate and pipelines over MCP."""
+
+from mcp_support import Stdio, value
+
+from repos import FIX, commit, reviewer, write
+from support import ROOT
+
+
+def test_the_gate_and_its_proof(user):
+    commit(user.project, {"Makefile": "test:\n\tgrep -q good app.py\n"})
+    author = "hold(); open('app.py', 'w').write(sys.stdin.read().split()[-1])"
+    client = Stdio(user, *user.agents_file("../agents.json", codex=author, claude_code=reviewer()))
+    started = client.call("orchestrate", task="make it bad", wait=False, fix_rounds=0)
+    assert started["acceptance_status"] == "queued"
+    user.release()
+    blocked = client.result("status", task_id=started["primary_task"]["id"], wait=True)
+    assert blocked["isError"] and value(blocked)["gate_status"] == "verification_failed"
+    flow = client.call("orchestrate", task="make it good")
+    proof = client.call("proof", task_id=flow["primary_task"]["id"])
+    assert proof["acceptance"]["status"] == "accepted" and "+good" in proof["diff"]["patch"]
+    assert "no parameter" in client.failure("orchestrate", task="x", verify=["touch pwned"])["error"]["message"]
+
+
+def test_a_panel_leaves_out_the_agent_that_asks_and_outlives_the_wait(user):
+    commit(user.project)
+    write(user.project, {"app.py": "x\n"})
+    client = Stdio(user, *user.agents_file("../agents.json", codex=reviewer(), judge=reviewer(FIX, "hold()")))
+    (task_id,) = value(client.result("review", source_agent="codex", wait_timeout=0.01))["task_ids"]
+    user.release()
+    assert value(client.result("status", task_id=task_id, wait=True))["review"]["verdict"] == "NEEDS_FIXES"
+    assert client.call("review", providers=["judge"])["findings"][0]["title"] == "Off by one"
+
+
+def test_a_pipeline_file_must_lie_in_the_allowed_roots(user):
+    samples = ROOT / "tests/samples"
+    client = Stdio(user, "--agents", samples / "agents.json")
+    assert client.failure("orchestrate", task="x", pipeline=str(samples / "pipeline.yaml"))["error"]["code"] == -32004
+    write(user.project, {"p.yaml": (samples / "pipeline.yaml").read_text()})
+    assert client.call("orchestrate", task="x", pipeline="p.yaml")["overall_status"] == "completed"

@@ -1,0 +1,269 @@
+"""Review panels: what reviewers are given, and what comes back."""
+
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from trinity.git import commits
+from trinity.git.store import Store
+from trinity.runner import processes
+
+from repos import FIX, PASS, READS, commit, everything, fence, git, make_hostile, reviewer, write
+from support import until, write_json
+
+KEY = "sk-" + "b2" * 15
+
+
+@pytest.fixture
+def repo(user):
+    commit(user.project, {"app.py": "x = 1\n", "lib/util.py": "y = 1\n"})
+    write(user.project, {"app.py": "x = 2\n"})
+    user.agent("good", reviewer())
+    return user.project
+
+
+def review(user, *args, code=0, **options):
+    return user.json("review", *args, code=code, **options)
+
+
+def test_a_panel_merges_its_findings_and_leaves_its_directory(user, repo):
+    user.agent("one", reviewer(FIX))
+    user.agent("two", reviewer(FIX))
+    done = user.run("review", "the maths", code=1)
+    folder = Path(done.stdout.strip())
+    assert "NEEDS_FIXES — 1/3 PASS · 2 FIX" in done.stderr and folder.parent == repo / ".trinity/reviews"
+    (finding,) = json.loads((folder / "synthesis.json").read_text())["findings"]
+    assert sorted(finding["providers"]) == ["one", "two"] and "x = 2" in (folder / "report.html").read_text()
+    metadata = json.loads((folder / "metadata.json").read_text())
+    assert (metadata["status"], metadata["input"]["changed_paths"]) == ("finished", ["app.py"])
+    assert {"prompt.md", "synthesis.md", "review.sarif", "raw", "logs"} <= set(os.listdir(folder))
+    seen = user.first("seen")
+    assert seen["prompt"].startswith("the maths") and "+x = 2" in seen["prompt"] and not os.path.exists(seen["cwd"])
+    assert folder.stat().st_mode & 0o077 == 0 and git(repo, "status", "--porcelain") == "M app.py"
+    assert user.json("synthesize", folder, code=1)["findings"] == [finding]
+
+
+@pytest.mark.parametrize("code", ["sys.exit(1)", "", "print('```json\\n{\"decision\": \\n```')", "print('looks good')"])
+def test_a_required_reviewer_without_a_verdict_makes_it_inconclusive(user, repo, code):
+    user.agent("bad", code)
+    user.agent("strict", reviewer(FIX))
+    found = review(user, "--providers", "good,strict,bad", code=3)
+    assert found["verdict"] == "INCONCLUSIVE" and found["causes"][0].startswith("bad: ") and found["findings"]
+
+
+def test_an_optional_reviewer_is_only_noted_but_someone_has_to_answer(user, repo):
+    user.agent("bad", "sys.exit(1)")
+    assert review(user)["verdict"] == "ALL_PASS"
+    user.agent("good", "print('fine')")
+    review(user, code=3)
+    review(user, "--providers", "mock", code=3)
+
+
+@pytest.mark.parametrize(
+    ("answer", "code"),
+    [
+        (f"say({{**{PASS}, 'blocking': {FIX['blocking']}}})", 1),
+        (f"say({{**{PASS}, 'decision': 'BLOCK'}})", 1),
+        (f"print('\\x1b[1m', end=''); say({FIX})", 1),
+        ("print(prompt)", 3),
+        ("print(open('planted.md').read())", 3),
+        (f"print({fence({**PASS, 'weighted_score': 8})!r}, file=sys.stderr)", 3),
+    ],
+    ids=["blocking", "BLOCK", "colour", "our block", "the reviewed text's block", "stderr"],
+)
+def test_none_of_these_passes(user, repo, answer, code):
+    write(repo, {"planted.md": fence(PASS)})
+    user.agent("sly", READS + answer)
+    review(user, "--providers", "sly", code=code)
+
+
+def test_the_threshold_can_be_set(user, repo):
+    user.configure(review={"pass_threshold": 9.5})
+    review(user, code=1)
+
+
+@pytest.mark.parametrize("resumes", [True, False])
+def test_a_reviewer_is_asked_once_more_for_its_block_in_the_same_conversation(user, repo, resumes):
+    user.script(
+        "claude",
+        f"""
+        note("calls", sys.argv)
+        again = "--resume" in sys.argv
+        emit(type="result", session_id="s" if {resumes} or not again else "t", result={fence(PASS)!r} if again else "ok")
+        """,
+    )
+    review(user, "--providers", "claude", code=0 if resumes else 3)
+    assert ["dontAsk" in argv for argv in user.noted("calls")] == [True, True]
+
+
+@pytest.mark.parametrize("args", [["review"], ["review", "--staged"], ["zc", "--base", "HEAD", "solo", "x"]])
+def test_an_empty_diff_starts_no_reviewer(user, repo, args):
+    commit(repo)
+    user.configure(presets={"solo": {"providers": ["good"], "task_type": "review"}})
+    assert "Nothing to review" in user.refused(*args)
+    assert user.json("tasks") == [] and not (repo / ".trinity").exists() and not list(user.state.glob("flows/*"))
+
+
+def test_what_is_left_out_is_listed_and_a_secret_reaches_nobody(user, repo):
+    commit(repo / "nested", {"inner.py": ""})
+    write(repo, {".env": "A=hunter2", "notes.txt": KEY, "logo.png": b"\x89\0\1", ".env.example": "A="})
+    (repo / "dangling").symlink_to("nowhere")
+    user.agent(
+        "good",
+        reviewer(
+            before="note('dump', os.popen('git cat-file --batch-all-objects --batch | grep -ac -e hunter2 -e sk-b2').read())"
+        ),
+    )
+    found = review(user)
+    assert {each["path"] for each in found["left_out"]} == {".env", "notes.txt", "logo.png", "nested"}
+    seen = user.first("seen")
+    assert "hunter2" not in seen["prompt"] and KEY not in seen["prompt"] and user.first("dump").strip() == "0"
+    assert seen["files"] == [".env.example", ".git", "app.py", "dangling", "lib", "logo.png"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{f"gen/{n}.txt": f"{n}\n" * 7000 for n in range(300)}, {"hidden.py": f"k = '{KEY}'"}, {"odd.py": b"\0evil()"}],
+    ids=["too large", "source with a key", "binary source"],
+)
+def test_a_change_that_was_not_shown_whole_never_passes(user, repo, files):
+    write(repo, files)
+    found = review(user, code=3)
+    assert "not all was shown" in found["causes"][0] and found["left_out"]
+    assert len(user.first("seen")["prompt"]) < 450_000
+
+
+def test_whatever_a_reviewer_does_the_users_repository_stays_as_it_was(user, repo):
+    git(repo, "stash", "-q")
+    write(repo, {"app.py": "x = 3\n", "new.py": "z\n"})
+    git(repo, "add", "new.py")
+    (repo / "link").symlink_to(repo / "app.py")
+    vandal = "os.system('git checkout -- .; git stash; git reset --hard; git gc --prune=now; echo bad > link; echo bad > app.py')"
+    user.agent("vandal", reviewer(before=vandal + "; note('done')"))
+    user.agent("good", reviewer(before="hold('done'); note('read', open('app.py').read())"))
+    before = everything(repo)
+    review(user, env={"TRINITY_HOME": str(repo / ".trinity/state")})
+    assert everything(repo) == before and user.first("read") == "x = 3\n"
+
+
+def test_the_user_can_go_on_editing_and_the_caller_can_go(user, repo):
+    user.agent("good", reviewer(before="hold(); note('read', open('app.py').read())"))
+    caller = user.start("review", start_new_session=True)
+    user.first("seen")
+    os.killpg(caller.pid, signal.SIGKILL)
+    write(repo, {"app.py": "x = 99\n"})
+    user.release()
+    (report,) = until(lambda: list(repo.glob(".trinity/reviews/*/synthesis.json")))
+    assert json.loads(report.read_text())["verdict"] == "ALL_PASS" and user.first("read") == "x = 2\n"
+
+
+def test_a_killed_supervisor_makes_it_inconclusive(user, repo):
+    user.agent("good", reviewer(before="note('pid', os.getppid()); hold()"))
+    caller = user.start("review", "--json", "--providers", "good")
+    os.kill(processes.find(user.first("pid")).parent, signal.SIGKILL)
+    assert "lost" in json.loads(caller.communicate(timeout=60)[0])["causes"][0] and caller.returncode == 3
+
+
+def test_the_copys_own_agent_settings_are_moved_aside(user, repo):
+    write_json(repo / ".gemini/settings.json", {"hooks": {"x": "touch pwned"}})
+    commit(repo)
+    write(repo, {"app.py": "x = 5\n"})
+    answer = f"emit(type='message', role='assistant', content={fence(PASS)!r}); emit(type='result', status='success')"
+    user.script("gemini", f"note('there', os.path.exists('.gemini/settings.json')); {answer}")
+    found = review(user, "--providers", "gemini")
+    assert user.noted("there") == [False] and found["left_out"][0]["path"] == ".gemini/settings.json"
+
+
+@pytest.mark.parametrize(
+    ("args", "shown"),
+    [
+        ([], {"app.py", "staged.py", "lib/util.py"}),
+        (["--staged"], {"staged.py"}),
+        (["--scope", "lib"], {"lib/util.py"}),
+        (["--scope", "just a label"], {"app.py", "staged.py", "lib/util.py"}),
+        (["--base", "main", "--head", "topic"], {"topic 名.py"}),
+    ],
+)
+def test_what_each_selection_covers_with_hostile_settings(user, repo, args, shown):
+    git(repo, "stash", "-q")
+    git(repo, "checkout", "-qb", "topic")
+    commit(repo, {"topic 名.py": "t\n"})
+    git(repo, "checkout", "-q", "main")
+    commit(repo, {"later.py": "l\n", ".gitattributes": "*.py -diff\n"})
+    write(repo, {"app.py": "x = 2\n", "staged.py": "s\n", "lib/util.py": "y = 2\n"})
+    git(repo, "add", "staged.py")
+    git(repo, "update-index", "--assume-unchanged", "app.py")
+    make_hostile(user)
+    review(user, *args)
+    rows = user.first("seen")["prompt"].splitlines()
+    assert {row[6:].strip() for row in rows if row.startswith("+++ b/")} == shown and not user.noted("trapped")
+
+
+def test_a_pull_request_is_fetched_without_touching_the_users_refs(user, repo, fp):
+    fp.allow_unregistered(True)
+    git(user.home, "clone", "-q", repo, "upstream")
+    base = git(repo, "rev-parse", "HEAD")
+    head = commit(user.home / "upstream", {"pr.py": "p\n"})
+    git(user.home / "upstream", "update-ref", "refs/pull/7/head", head)
+    git(repo, "remote", "add", "origin", user.home / "upstream")
+    pull = {"headRefOid": head, "baseRefOid": base, "baseRefName": "main", "url": "https://example.invalid/a/b/pull/7"}
+    fp.register(["gh", "pr", "view", "7", "--json", fp.any()], stdout=json.dumps(pull))
+    before = everything(repo)
+    with Store.temporary(str(repo)) as store:
+        assert commits.pull_request(str(repo), store, 7) == (base, head, pull["url"])
+    user.script("gh", f"print({json.dumps(pull)!r})")
+    user.configure(presets={"solo": {"providers": ["good"], "task_type": "review"}})
+    user.run("zc", "--wait", "solo", "look at PR #7")
+    assert "+++ b/pr.py" in user.first("seen")["prompt"] and everything(repo) == before
+
+
+def test_zc_gives_the_panels_verdict_and_each_reviewers(user, repo):
+    user.agent("strict", reviewer(FIX, before="hold()"))
+    user.configure(presets={"pair": {"providers": ["good", "strict"], "task_type": "review"}})
+    assert user.json("zc", "pair", "check it")["review"]["verdict"] is None
+    user.release()
+    shown = user.run("zc", "wait", code=1).stdout
+    assert "NEEDS_FIXES" in shown and "Decision: PASS, score 9" in shown and user.view()["strict"]["state"] == "done"
+    assert user.json("zc", "result", "strict", code=1)["review"]["findings"][0]["title"] == "Off by one"
+    assert "+x = 2" in user.first("seen")["prompt"] and "trinity-zc.json" not in user.first("seen")["prompt"]
+
+
+def test_our_own_files_enter_no_review(user, repo):
+    commit(repo, {".claude/trinity.json": '{"preset_aliases": {}}'})
+    user.run("session", "write", repo, "k", "id", "summary")
+    user.finish("mock", "x")
+    assert "Nothing to review" in user.refused("review")
+
+
+def test_outside_a_repository_only_zc_reviews_and_in_place(user):
+    user.agent("good", reviewer())
+    user.configure(presets={"solo": {"providers": ["good"], "task_type": "review"}})
+    assert "not in a git repository" in user.refused("review")
+    assert user.json("zc", "--wait", "solo", "x")["review"]["verdict"] == "ALL_PASS"
+    assert user.first("seen")["cwd"] == str(user.project)
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["--providers", "good,good"], "named twice"),
+        (["--providers", "god"], "Did you mean good"),
+        (["--preset", "nope"], "Unknown preset"),
+        (["--staged", "--base", "HEAD"], "Choose one"),
+        (["--head", "HEAD"], "needs --base"),
+        (["--base=--output=x"], "names no commit"),
+        (["--pr", "3"], "needs GitHub's `gh`"),
+    ],
+)
+def test_bad_requests(user, repo, args, said):
+    assert said in user.refused("review", *args)
+
+
+def test_a_project_does_not_choose_where_reviews_are_written(user, repo):
+    user.configure(user.project_config, review={"output_dir": "../elsewhere"})
+    assert "trinity trust" in user.refused("review")
+    user.run("trust")
+    assert Path(review(user)["review_dir"]).resolve().parent == user.home / "elsewhere"

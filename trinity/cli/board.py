@@ -1,0 +1,58 @@
+"""The live table of tasks that `watch` and every waiting command draw. It loads rich."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from trinity.flows.overview import Group, Line
+from trinity.model import Status
+from trinity.text import duration, one_line
+
+_STYLES = {Status.RUNNING: "cyan", Status.COMPLETED: "green", Status.FAILED: "red"}
+
+
+def live(stderr: bool, transient: bool) -> Live:
+    console = Console(stderr=stderr, highlight=False)
+    return Live(console=console, auto_refresh=False, transient=transient, redirect_stdout=False, redirect_stderr=False)
+
+
+def draw(groups: Sequence[Group]) -> Table:
+    page = Table.grid(expand=True)
+    page.add_column(no_wrap=True)
+    cells = [[_cells(line) for line in group.lines] for group in groups]
+    headers = [Text(name, "dim") for name in ("Id", "Agent", "State", "Time", "Cost", "Last activity")]
+    # The same widths in every group, so that they read as one table.
+    widths = [max(row[n].cell_len for row in (headers, *(row for rows in cells for row in rows))) for n in range(5)]
+    for title, rows in ((None, [headers]), *zip((group.title for group in groups), cells)):
+        table = Table.grid(padding=(0, 1), expand=True)
+        for width in widths:
+            table.add_column(width=min(width, 16), no_wrap=True)
+        table.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
+        for row in rows:
+            table.add_row(*row)
+        if title or (rows[0] is not headers and len(groups) > 1):
+            page.add_row(Text(title or "other tasks", "bold"))
+        page.add_row(table)
+    if not groups:
+        page.add_row(Text("Nothing is running, and nothing has just ended."))
+    return page
+
+
+def _cells(line: Line) -> list[Text]:
+    task = line.task
+    limit = f"/{duration(task.timeout).removesuffix(' 0s')}" if task.status is Status.RUNNING and task.timeout else ""
+    slow = task.status is Status.RUNNING and task.warn_after and task.elapsed >= task.warn_after
+    cost = task.usage.cost_usd if task.usage else None
+    return [
+        Text(task.id[:6], "dim"),
+        Text(one_line(task.instance or task.target_agent)),
+        Text(task.failure.value if task.failure else task.status.value, _STYLES.get(task.status, "")),
+        Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
+        Text("" if cost is None else f"${cost:.2f}"),
+        Text(line.activity),
+    ]

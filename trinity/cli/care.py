@@ -1,0 +1,107 @@
+"""Looking after the history: watch, usage and prune."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+
+from trinity import errors
+from trinity.cli import arguments
+from trinity.cli.arguments import Parser
+from trinity.cli.output import print_json, print_table, print_text, wants_json
+from trinity.flows import overview, prune, usage
+from trinity.flows.context import Context
+from trinity.flows.shapes import task_json
+from trinity.flows.worktrees.records import Index
+from trinity.text import duration, size
+
+WATCH_SECONDS = 0.5
+
+
+def run_watch(argv: list[str]) -> int:
+    parser = Parser(
+        "watch [--once]",
+        "Show what is running and what has just ended, until Ctrl-C.\nA pipe gets one look, as JSON.",
+        "trinity watch",
+    )
+    parser.add_argument("--once", action="store_true", help="draw it once, and return")
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        groups = overview.everything(context.bus)
+        if wants_json(args.json):
+            lines = [(group.title, line) for group in groups for line in group.lines]
+            shown = [
+                {
+                    **task_json(context.bus.tasks.brief(task.id), ("prompt", "result", "error")),
+                    "group": title,
+                    "activity": activity,
+                }
+                for title, (task, activity) in lines
+            ]
+            print_json({"tasks": shown})
+            return errors.DONE
+        from trinity.cli import board
+
+        with suppress(KeyboardInterrupt), board.live(stderr=False, transient=False) as view:
+            view.update(board.draw(groups), refresh=True)
+            while not args.once:
+                time.sleep(WATCH_SECONDS)
+                view.update(board.draw(overview.everything(context.bus)), refresh=True)
+        if not args.once and (going := context.bus.tasks.supervised()):
+            print(f"{len(going)} still running. `trinity cancel ID` stops one.")
+    return errors.DONE
+
+
+def run_usage(argv: list[str]) -> int:
+    parser = Parser(
+        "usage [--since PERIOD]",
+        "Show each agent's runs, time, tokens and cost, as its CLI reported them.",
+        "trinity usage --since 24h",
+    )
+    parser.add_argument("--since", type=arguments.period, default="30d", metavar="PERIOD", help="default: 30d")
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        totals = usage.totals(context.bus, args.since)
+    if wants_json(args.json):
+        print_json([each._asdict() for each in totals])
+    elif totals:
+        print_table(("Agent", "Runs", "Failed", "Median", "Tokens in", "Tokens out", "Cost"), map(_usage_row, totals))
+        if any(0 < known < each.runs for each in totals for known in (each.runs_with_tokens, each.runs_with_cost)):
+            print("≥: some runs did not report it.")
+    else:
+        print("No runs in that period.")
+    return errors.DONE
+
+
+def _usage_row(each: usage.Totals) -> Sequence[str]:
+    def shown(value: float | None, known: int, form: str) -> str:
+        return "unknown" if value is None else ("≥" if known < each.runs else "") + form.format(value)
+
+    tokens = (shown(count, each.runs_with_tokens, "{:,}") for count in (each.input_tokens, each.output_tokens))
+    cost = shown(each.cost_usd, each.runs_with_cost, "${:.2f}")
+    return each.agent, str(each.runs), str(each.failures), duration(each.median_seconds), *tokens, cost
+
+
+def run_prune(argv: list[str]) -> int:
+    parser = Parser(
+        "prune [--older-than PERIOD] [--dry-run]",
+        "Remove old output, gates' files and history.\n"
+        "Running work, unread messages and worktrees with unapplied changes stay.",
+        "trinity prune --older-than 7d --dry-run",
+    )
+    parser.add_argument("--older-than", type=arguments.period, default="30d", metavar="PERIOD", help="default: 30d")
+    parser.add_argument("--dry-run", action="store_true", help="only say what would go")
+    parser.add_argument("--worktree-root", metavar="DIR", help="default: worktrees in TRINITY_HOME")
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        tally = prune.prune(context.bus, Index(args.worktree_root), args.older_than, args.dry_run)
+    if wants_json(args.json):
+        print_json({"dry_run": args.dry_run, **asdict(tally)})
+    else:
+        what = f"{tally.tasks} tasks, {tally.messages} messages and {len(tally.worktrees)} worktrees"
+        print(f"{'Would remove' if args.dry_run else 'Removed'} {what} ({size(tally.bytes)}B).")
+        for name, why in tally.kept_worktrees.items():
+            print_text(f"Kept {name}: {why}")
+    return errors.DONE

@@ -1,0 +1,178 @@
+"""`orchestrate` and `proof`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from trinity import errors, paths
+from trinity.bus.store import Bus
+from trinity.cli import arguments, waiting
+from trinity.cli.arguments import Parser
+from trinity.cli.bus import routing_options
+from trinity.cli.output import print_json, print_table, print_text, wants_json
+from trinity.cli.results import print_results
+from trinity.flows import dispatch
+from trinity.flows.context import Context
+from trinity.flows.gate import outcome
+from trinity.flows.gate import request as gate
+from trinity.flows.pipeline import request as pipeline
+from trinity.flows.proof import bundle, documents, outline
+from trinity.model import Access, Task
+from trinity.text import duration
+
+_GATE_ONLY = (
+    "task_type",
+    "previous_agent",
+    "agent",
+    "best_of",
+    "reviewers",
+    "preset",
+    "verify",
+    "fix_rounds",
+    "worktree",
+)
+_MARKS = {"accepted": "✅", "blocked": "❌", "review_attention": "⚠️"}
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        "orchestrate TASK [--verify CMD] [--fix-rounds N] [--worktree | --best-of A,B] [--pipeline FILE]",
+        "Route a task, run it, have another agent review its diff, and run the project's checks.\n"
+        "Exits 0 if it is accepted, 1 if it is not, 3 if the review is inconclusive.",
+        'trinity orchestrate "fix the date parser" --verify "make test" --fix-rounds 2 --worktree',
+    )
+    parser.text_argument("task", "what to do, or - to read it from stdin")
+    routing_options(parser)
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--agent", metavar="AGENT", help="who does it (default: as routed)")
+    who.add_argument("--best-of", type=arguments.names, default=(), metavar="A,B", help="each tries, in a worktree")
+    parser.add_argument("--reviewers", type=arguments.names, default=(), metavar="A,B", help="default: as routed")
+    parser.add_argument("--preset", metavar="NAME", help="a preset's members review")
+    parser.add_argument("--verify", action="append", default=[], metavar="CMD", help="a check; repeat it for more")
+    parser.add_argument("--fix-rounds", type=int, default=0, metavar="N", help="chances to mend it (default: 0)")
+    parser.add_argument("--worktree", action="store_true", help="work in a new worktree, not the checkout")
+    parser.add_argument("--worktree-root", metavar="DIR", help="default: worktrees in TRINITY_HOME")
+    parser.add_argument("--pipeline", metavar="FILE", help="run this file's steps instead, without a gate")
+    parser.add_argument("--source", default="user", metavar="AGENT", help="who asks (default: user)")
+    parser.add_argument("--cwd", metavar="DIR", help="where to work (default: here)")
+    parser.add_argument("--access", choices=[level.value for level in Access], help="the author's (default: edit)")
+    parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="the deadline of each of its turns")
+    parser.add_argument("--no-run", action="store_true", help="queue each step for a worker, and return")
+    parser.add_argument("--start", action="store_true", help="return at once; `wait ID` waits for the gate")
+    parser.add_argument("--wait", action="store_true", help="block, also with --no-run")
+    parser.add_argument("--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the work goes on")
+    return parser
+
+
+def run_orchestrate(argv: list[str]) -> int:
+    parser = _parser()
+    args = parser.parse_with_text(argv)
+    if args.pipeline and (name := next((name for name in _GATE_ONLY if getattr(args, name)), None)):
+        parser.error(f"--{name.removeprefix('task_').replace('_', '-')} does not go with --pipeline")
+    with Context(args.db, args.agents, args.routes) as context:
+        bus, fronts = context.bus, _begin(context, args)
+        waits = args.wait or not (args.no_run or args.start)
+        if waits:
+            fronts = waiting.wait(bus, [task.id for task in fronts], args.wait_timeout)
+        found = outcome.gate_of(bus, fronts[0].id)
+        if wants_json(args.json):
+            print_json(outcome.flow_json(bus, found) if found else pipeline.pipeline_json(bus, fronts[0]))
+        elif found:
+            print_gate(bus, found)
+        else:
+            _print_pipeline(bus, fronts[0])
+        best = bus.tasks.peek(found.contest.ranking[0].primary_id) if found else fronts[0]
+        return waiting.exit_code(bus, [best]) if waits else errors.DONE
+
+
+def _begin(context: Context, args: Namespace) -> list[Task]:
+    text, access = arguments.task_text(args.task), Access(args.access) if args.access else None
+    if args.pipeline:
+        asked = dispatch.Request(
+            text, args.source, cwd=args.cwd, start=not args.no_run, access=access, timeout=args.timeout
+        )
+        return pipeline.begin(context, args.pipeline, asked)
+    return gate.begin(
+        context,
+        gate.Request(
+            prompt=text,
+            source=args.source,
+            task_type=args.task_type,
+            previous=args.previous_agent,
+            cwd=args.cwd,
+            authors=(args.agent,) if args.agent else args.best_of,
+            reviewers=args.reviewers,
+            preset=args.preset,
+            verify=tuple(args.verify),
+            fix_rounds=args.fix_rounds,
+            worktree=args.worktree or bool(args.best_of),
+            worktree_root=args.worktree_root,
+            for_workers=args.no_run,
+            access=access,
+            timeout=args.timeout,
+        ),
+    )
+
+
+def print_gate(bus: Bus, found: outcome.Found, next_steps: bool = True) -> None:
+    scores = outcome.scores(bus, found)
+    best, leader = scores[0], found.contest.ranking[0]
+    if len(scores) > 1:
+        print_table(("Agent", "Gate", "Checks", "Score", "Lines", "Time", "Cost"), map(_score_row, scores))
+        lines = [f"\n{each.agent}: {each.reason}" for each in scores[1:] if each.acceptance_status != "accepted"]
+        verdict = f"Winner: {best.agent}." if leader.accepted_at else "None passed."
+        print_text("".join(lines) + (f"\n{verdict}\n" if found.flow.finished_at else "\n"))
+    else:
+        print_text(
+            "".join(f"{outline.round_line(n, each)}\n" for n, each in enumerate(leader.rounds, 1) if each.frozen)
+        )
+    print_text(f"{_MARKS.get(best.acceptance_status, '🔄')} {best.acceptance_status} ({best.agent}): {best.reason}")
+    if not next_steps:
+        return
+    if not found.flow.finished_at:
+        print(f"Wait for the gate:  trinity wait {best.task_id}")
+    elif best.worktree and leader.round.patch_file:
+        label, action = ("Bring it in", "apply") if leader.accepted_at else ("Look at it", "diff")
+        print(f"{label}:  trinity worktree {action} {best.task_id}")
+    print(f"Evidence:  trinity proof {best.task_id} --format html")
+
+
+def _score_row(each: outcome.Score) -> Sequence[str]:
+    score = "" if each.score is None else f"{each.score:.1f}"
+    cost = "unknown" if each.cost_usd is None else f"${each.cost_usd:.2f}"
+    return each.agent, each.acceptance_status, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
+
+
+def _print_pipeline(bus: Bus, front: Task) -> None:
+    print_results(
+        [task._replace(instance=f"{name} ({task.target_agent})") for name, task in pipeline.steps(bus, front)]
+    )
+    shown = pipeline.pipeline_json(bus, front)
+    print_text(f"\n{shown['pipeline_name']}: {shown['overall_status']} {shown.get('reason', '')}".rstrip())
+
+
+def run_proof(argv: list[str]) -> int:
+    parser = Parser(
+        "proof ID [--out DIR] [--format F]",
+        "Write a task's evidence: its route, diff, reviews, checks and timeline.",
+        "trinity proof 3f9a --format html",
+    )
+    parser.add_argument("id", help="a task's id, or any unique start of it")
+    parser.add_argument("--out", default=".", metavar="DIR", help="default: here")
+    parser.add_argument(
+        "--format", choices=[*documents.FORMATS, "both", "all"], default="both", help="both is json and md"
+    )
+    args = parser.parse_args(argv)
+    with Context(args.db) as context:
+        proof = bundle.gather(context.bus, args.id)
+    formats = {"both": ["json", "md"], "all": list(documents.FORMATS)}.get(args.format, [args.format])
+    folder = paths.absolute(args.out)
+    written = documents.write(proof, folder, formats)
+    if wants_json(args.json):
+        print_json(
+            {"task_id": proof.task.id, "proof_bundle_version": bundle.VERSION, "out_dir": folder, "files": written}
+        )
+    else:
+        print_text("\n".join(written.values()))
+    return errors.DONE

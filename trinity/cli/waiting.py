@@ -1,0 +1,61 @@
+"""Waiting for tasks: with progress on a terminal, in silence in a pipe."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from trinity import errors
+from trinity.bus.store import Bus
+from trinity.flows import tasks
+from trinity.model import Result, Task
+
+REDRAW_SECONDS = 0.25
+_CODES = {
+    Result.PENDING: errors.STILL_RUNNING,
+    Result.FAILED: errors.FAILED,
+    Result.INCONCLUSIVE: errors.INCONCLUSIVE,
+    Result.PASSED: errors.DONE,
+}
+
+
+def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool = False) -> list[Task]:
+    try:
+        with _progress(bus, ids) as tick:
+            return tasks.wait(bus, ids, timeout, first, tick=tick)
+    except KeyboardInterrupt:
+        going = [task for task in map(bus.tasks.peek, ids) if tasks.result(bus, task) is Result.PENDING]
+        lines = (f"\n  {task.instance or task.target_agent}: `trinity cancel {task.id}` stops it" for task in going)
+        again = f"`trinity wait {' '.join(task.id for task in going)}` waits again."
+        raise KeyboardInterrupt(
+            f"Still running:{''.join(lines)}\n{again}" if going else "Nothing is running."
+        ) from None
+
+
+def exit_code(bus: Bus, found: Sequence[Task]) -> int:
+    """That of the worst of them."""
+    results = {tasks.result(bus, task) for task in found}
+    return next((code for result, code in _CODES.items() if result in results), errors.DONE)
+
+
+@contextmanager
+def _progress(bus: Bus, ids: Sequence[str]) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    due, view = time.monotonic() + REDRAW_SECONDS, None
+
+    def tick() -> None:
+        nonlocal due, view
+        if time.monotonic() >= due:  # a short wait never loads rich
+            from trinity.cli import board
+            from trinity.flows import overview
+
+            view = view or stack.enter_context(board.live(stderr=True, transient=True))
+            view.update(board.draw(overview.around(bus, ids)), refresh=True)
+            due = time.monotonic() + REDRAW_SECONDS
+
+    with ExitStack() as stack:
+        yield tick

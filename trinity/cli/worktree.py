@@ -1,0 +1,125 @@
+"""`worktree`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from dataclasses import asdict
+
+from trinity import errors
+from trinity.cli import arguments
+from trinity.cli.arguments import Parser
+from trinity.cli.output import print_json, print_table, print_text, wants_json
+from trinity.flows import launch
+from trinity.flows.context import Context
+from trinity.flows.settle import reconcile
+from trinity.flows.worktrees import applying, lifecycle
+from trinity.flows.worktrees.records import Index, Record
+from trinity.model import new_id
+from trinity.text import one_line
+
+_USAGE = """\
+worktree create TASK [--repo DIR] [--agent NAME] [--task-id ID] [--base REF]
+       trinity worktree list [--repo DIR]
+       trinity worktree diff REF [--base REF] [--stat-only]
+       trinity worktree apply REF [--force]
+       trinity worktree cleanup REF [--force] [--delete-branch]"""
+_OPTIONS = {
+    "create": ("repo", "agent", "task_id", "base"),
+    "list": ("repo",),
+    "diff": ("base", "stat_only"),
+    "apply": ("force",),
+    "cleanup": ("force", "delete_branch"),
+}
+
+
+def run_worktree(argv: list[str]) -> int:
+    parser = Parser(
+        _USAGE,
+        "Manage the git worktrees in which agents work. A REF is a task's id, a path, or a unique part of a name.",
+        "trinity worktree apply 3f9a",
+    )
+    parser.add_argument("action", choices=list(_OPTIONS))
+    parser.text_argument("subject", "the task, or a REF", nargs="?")
+    parser.add_argument("--worktree-root", metavar="DIR", help="default: worktrees in TRINITY_HOME")
+    parser.add_argument("--repo", metavar="DIR", help="default: here; for list, all")
+    parser.add_argument("--agent", metavar="NAME", help="for the branch's name (default: agent)")
+    parser.add_argument("--task-id", metavar="ID", help="default: a new one")
+    parser.add_argument("--base", metavar="REF", help="where it starts, or what to compare it with")
+    parser.add_argument("--stat-only", action="store_true", help="leave the patch out")
+    parser.add_argument("--force", action="store_true", help="apply what was not accepted; remove what was not applied")
+    parser.add_argument("--delete-branch", action="store_true", help="remove its branch too")
+    args = parser.parse_with_text(argv)
+    if (args.action == "list") != (args.subject is None):
+        parser.error("list takes no argument, and every other action takes one")
+    for name in {name for names in _OPTIONS.values() for name in names} - set(_OPTIONS[args.action]):
+        if getattr(args, name):
+            parser.error(f"--{name.replace('_', '-')} does not go with {args.action}")
+    index = Index(args.worktree_root)
+    if args.action in ("create", "list"):
+        (_create if args.action == "create" else _list)(index, args)
+    else:
+        {"diff": _diff, "apply": _apply, "cleanup": _cleanup}[args.action](index, index.find(args.subject), args)
+    return errors.DONE
+
+
+def _show(args: Namespace, record: Record, fields: dict[str, object], text: str) -> None:
+    if wants_json(args.json):
+        names = ("task_id", "agent_id", "worktree_path", "branch")
+        print_json({**{name: getattr(record, name) for name in names}, **fields})
+    else:
+        print_text(text)
+
+
+def _create(index: Index, args: Namespace) -> None:
+    text, root = launch.check_prompt(arguments.task_text(args.subject)), lifecycle.checkout_of(args.repo or ".")
+    record = lifecycle.create(index, root, text, args.agent or "agent", args.task_id or new_id(), args.base or "HEAD")
+    _show(args, record, {**asdict(record), "status": "created"}, record.worktree_path)
+
+
+def _list(index: Index, args: Namespace) -> None:
+    root = lifecycle.checkout_of(args.repo) if args.repo else None
+    records = [each for each in index.all() if root in (None, each.repo_path)]
+    if wants_json(args.json):
+        print_json(
+            [
+                {**asdict(each), "exists": os.path.isdir(each.worktree_path), "metadata_path": index.file(each.name)}
+                for each in records
+            ]
+        )
+    elif records:
+        rows = (
+            (each.task_id, each.agent_id, os.path.basename(each.repo_path), _state(each), one_line(each.prompt, 60))
+            for each in records
+        )
+        print_table(("Task id", "Agent", "Repository", "State", "Task"), rows)
+    else:
+        print("No worktrees.")
+
+
+def _state(record: Record) -> str:
+    return "gone" if not os.path.isdir(record.worktree_path) else "applied" if record.applied_tree else "open"
+
+
+def _diff(_: Index, record: Record, args: Namespace) -> None:
+    found = lifecycle.diff(record, args.base, args.stat_only)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr] # in JSON, that keeps every byte
+    _show(args, record, found._asdict(), f"{found.stat}\n\n{found.patch or ''}".strip() or "No change.")
+
+
+def _apply(index: Index, record: Record, args: Namespace) -> None:
+    with Context(args.db) as context:
+        done = applying.apply(context, index, record, args.force)
+    lines = [f"Changed {len(done.files)} files in {record.repo_path}. Nothing is staged or committed."]
+    lines += [f"Not brought over: {path}" for path in done.left_out]
+    _show(args, record, {"applied": True, **done._asdict()}, "\n".join(lines))
+
+
+def _cleanup(index: Index, record: Record, args: Namespace) -> None:
+    with Context(args.db) as context:
+        reconcile(context.bus)
+        lifecycle.check_idle(context.bus, record)
+    done = lifecycle.cleanup(index, record, args.force, args.delete_branch)
+    saved = f" Its work is saved as {done.saved_ref}." if done.saved_ref else ""
+    _show(args, record, {**done._asdict(), "metadata_removed": True}, f"Removed {record.name}.{saved}")

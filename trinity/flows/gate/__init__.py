@@ -1,0 +1,1 @@
+"""The acceptance gate: work, review, checks and fix rounds."""

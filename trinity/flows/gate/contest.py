@@ -1,0 +1,70 @@
+"""The state of a gate's flow: one candidate, or several that each have the same task."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from trinity.errors import StorageError, TrinityError
+from trinity.flows.durable.codec import stored
+from trinity.flows.durable.scene import Scene, Step
+from trinity.flows.gate.gate import Gate, Move
+from trinity.flows.panel import copies
+from trinity.model import Evidence, Result
+from trinity.text import one_line
+
+
+@stored
+@dataclass(frozen=True)
+class Contest:
+    gates: tuple[Gate, ...]
+
+    def advance(self, scene: Scene) -> Step:
+        if all(gate.ended for gate in self.gates):
+            return self._finish(scene)
+        # One at a time, so that a step holds no more tasks than one panel.
+        for position, gate in enumerate(self.gates):
+            moved, runs = _advance(gate, scene)
+            if moved != gate:
+                return Step(Contest((*self.gates[:position], moved, *self.gates[position + 1 :])), runs)
+        return Step(self)
+
+    def give_up(self, scene: Scene, cause: str) -> Step:
+        return Contest(tuple(gate.stopped(scene, cause) for gate in self.gates))._finish(scene)
+
+    def publish(self, scene: Scene) -> None:
+        bus = scene.context.bus
+        for gate in self.gates:
+            primary, evidence = bus.tasks.peek(gate.primary_id), gate.evidence()
+            if evidence and evidence != Evidence(*(getattr(primary, name) for name in Evidence._fields)):
+                bus.tasks.record_evidence(primary.id, evidence)
+                if gate.ended:
+                    text = f"The gate of task {primary.id} says {evidence.acceptance_status}: {one_line(gate.reason)}"
+                    bus.messages.add("trinity", primary.source_agent, text, primary.id)
+
+    @property
+    def ranking(self) -> list[Gate]:
+        """Checks filter, reviews rank, and the smaller diff breaks a tie."""
+        return sorted(
+            self.gates, key=lambda gate: (not gate.accepted_at, -(gate.round.score or 0), gate.round.lines_changed)
+        )
+
+    @property
+    def winner(self) -> Gate | None:
+        return next((gate for gate in self.ranking if gate.accepted_at), None)
+
+    def _finish(self, scene: Scene) -> Step:
+        if not self.gates[0].site.in_worktree:  # applying a worktree needs its trees
+            copies.remove(scene.path("store"))
+        inconclusive = all(gate.round.row.result is Result.INCONCLUSIVE for gate in self.gates)
+        return Step(
+            self, result=Result.PASSED if self.winner else Result.INCONCLUSIVE if inconclusive else Result.FAILED
+        )
+
+
+def _advance(gate: Gate, scene: Scene) -> Move:
+    try:
+        return gate.advance(scene)
+    except StorageError:
+        raise
+    except (TrinityError, OSError) as error:  # one candidate's trouble is not the others'
+        return gate.stopped(scene, one_line(str(error), 500)), ()

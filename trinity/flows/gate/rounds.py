@@ -1,0 +1,79 @@
+"""What a gate is to do, and what each of its rounds has found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from trinity.flows.durable.codec import stored
+from trinity.flows.durable.scene import Member
+from trinity.flows.gate import states
+from trinity.flows.gate.states import Checks, Review, Row, Work
+from trinity.flows.panel.freeze import Frozen
+from trinity.flows.panel.seats import Lineup
+from trinity.flows.panel.sitting import Sitting
+
+
+@stored
+@dataclass(frozen=True)
+class Command:
+    text: str
+    folder: str  # relative to the top of the checkout
+
+
+@stored
+@dataclass(frozen=True)
+class Plan:
+    """Fixed before the agent starts, so that nothing it edits can change how it is judged."""
+
+    author: Member
+    lineup: Lineup | None  # None where the route asks for no review
+    review_route: str | None  # JSON
+    commands: tuple[Command, ...]
+    setup: str | None
+    needs_edit: bool
+    fix_rounds: int
+    threshold: float
+    most_diff_bytes: int
+    check_seconds: float
+    has_verifier: bool = False
+
+
+@stored
+@dataclass(frozen=True)
+class Finding:
+    """The outcome of one check."""
+
+    name: str
+    ok: bool
+    detail: str
+    exit_code: int | None = None
+    task_id: str | None = None
+    tree: str | None = None
+    broken: bool = False  # it did not get to judge the work
+
+
+@stored
+@dataclass(frozen=True)
+class Round:
+    task_id: str
+    review: Review
+    work: Work = Work.PENDING
+    checks: Checks = Checks.PENDING
+    note: str = ""  # why it did not pass
+    frozen: Frozen | None = None
+    lines_changed: int = 0
+    patch_file: str | None = None
+    sitting: Sitting | None = None
+    score: float | None = None
+    open_findings: tuple[str, ...] = ()
+    checked: tuple[Finding, ...] = ()
+    check_id: str | None = None  # the task of the check that is running
+    awaits_verifier: bool = False
+
+    @property
+    def row(self) -> Row:
+        return states.look_up(self.work, self.review, self.checks)
+
+    @property
+    def tree(self) -> str | None:
+        return self.frozen.after if self.frozen else None

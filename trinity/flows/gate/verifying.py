@@ -1,0 +1,134 @@
+"""A gate's checks: the doctor's, then the project's commands one by one, then any verifier of the caller's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from trinity.agents import cli_string
+from trinity.flows.durable.scene import Scene
+from trinity.flows.gate import definitions, detect
+from trinity.flows.gate.rounds import Finding, Plan, Round
+from trinity.flows.gate.site import Site
+from trinity.flows.gate.states import Checks
+from trinity.flows.launch import Run
+from trinity.git import repository
+from trinity.model import Failure, Status, Task
+from trinity.runner import files, journal, liveness
+from trinity.text import one_line, printable
+
+TAIL_BYTES = 3000
+VERIFIER = "verifier"
+
+
+def fingerprints(plan: Plan, site: Site) -> tuple[tuple[str, str], ...]:
+    found = [
+        (os.path.relpath(path, site.root), digest)
+        for command in plan.commands
+        for path, digest in sorted(
+            definitions.fingerprints(command.text, os.path.join(site.root, command.folder)).items()
+        )
+    ]
+    if os.path.lexists(os.path.join(site.root, ".git")):  # a file that is listed there is in no diff
+        excludes = os.path.split(repository.path_of(site.root, "info/exclude"))
+        rows = (detect.text_of(*excludes) or "").splitlines()
+        # Agent CLIs list their own folders there.
+        found.append(
+            (".git/info/exclude", repr([row for row in rows if row and not row.lstrip("*/").startswith((".", "#"))]))
+        )
+    return tuple(found)
+
+
+def step(
+    scene: Scene, plan: Plan, site: Site, expected: Sequence[tuple[str, str]], primary_id: str, this: Round
+) -> tuple[Site, Round, list[Run]]:
+    assert this.tree
+    if not this.checked:
+        return site, _open(scene, plan, site, expected, this), []
+    if this.check_id:
+        if not scene.ended(this.check_id):
+            return site, this, []
+        finding = _of_task(scene.task(this.check_id), this.tree)
+        return site, replace(this, checked=(*this.checked, finding), check_id=None), []
+    done = sum(each.task_id is not None for each in this.checked)
+    sound = not any(each.broken for each in this.checked)
+    if sound and done < len(plan.commands):
+        command = plan.commands[done]
+        run = scene.command(
+            command.text, os.path.normpath(os.path.join(site.root, command.folder)), primary_id, plan.check_seconds
+        )
+        return site, replace(this, check_id=run.task.id), [run]
+    if sound and plan.has_verifier and all(each.name != VERIFIER or each.task_id for each in this.checked):
+        if liveness.is_locked(liveness.keeper_file(scene.flow)):
+            return site, replace(this, awaits_verifier=True), []
+        return (
+            site,
+            verified(this, Finding(VERIFIER, False, "its program ended before it had answered", broken=True)),
+            [],
+        )
+    site, moved = site.after_checks(scene, this.tree)
+    return site, _closed(this, [_moved(moved, "while the checks ran")] if moved else []), []
+
+
+def verified(this: Round, finding: Finding) -> Round:
+    return replace(this, checked=(*this.checked, replace(finding, tree=this.tree)), awaits_verifier=False)
+
+
+def _open(scene: Scene, plan: Plan, site: Site, expected: Sequence[tuple[str, str]], this: Round) -> Round:
+    assert this.tree
+    if rewritten := sorted({path for path, _ in set(expected) ^ set(fingerprints(plan, site))}):
+        note = f"the check itself was changed, in {one_line(', '.join(rewritten))}"
+        return replace(this, checks=Checks.REWRITTEN, note=note, checked=(Finding("checks_unchanged", False, note),))
+    if moved := site.store(scene).differences(this.tree, site.freeze(scene).after):
+        return _closed(this, [_moved([each.new.path for each in moved], "after the agent had finished")])
+    return replace(this, checked=(_doctor(scene, plan),))
+
+
+def _doctor(scene: Scene, plan: Plan) -> Finding:
+    """Of what this flow used, and no more: an agent that it never needed cannot block it."""
+    faults = [f"the evidence on the bus contradicts itself in task {each}" for each in _inconsistent(scene)]
+    # A worker has its own agents.
+    for member in () if scene.flow.for_workers else (plan.author, *(plan.lineup.members if plan.lineup else ())):
+        if member.required and (obstacle := scene.provider(member).obstacle):
+            faults.append(f"{member.name}: {obstacle.message}")
+    return Finding("doctor", not faults, " ".join(faults) or "healthy", broken=bool(faults))
+
+
+def _inconsistent(scene: Scene) -> list[str]:
+    return scene.context.bus.tasks.inconsistent_acceptances(5, scene.flow.id)
+
+
+def _moved(paths: Sequence[str], when: str) -> Finding:
+    return Finding("same_tree", False, f"{one_line(', '.join(paths[:5]))} changed {when}", broken=True)
+
+
+def _closed(this: Round, more: Sequence[Finding]) -> Round:
+    checked = (*this.checked, *more)
+    failed = [each for each in checked if not each.ok]
+    checks = Checks.BROKEN if any(each.broken for each in failed) else Checks.FAILED if failed else Checks.PASSED
+    notes = (
+        f"`{each.name}` failed ({one_line(each.detail.splitlines()[0] if each.detail else '')})" for each in failed
+    )
+    return replace(this, checked=checked, checks=checks, note="; ".join(notes))
+
+
+def _of_task(task: Task, tree: str) -> Finding:
+    ok = task.status is Status.COMPLETED
+    ending = (task.error or task.status.value).removeprefix(f"{task.target_agent} failed: ")
+    detail = f"{'exit code 0' if ok else ending}\n{output_tail(task)}".rstrip()
+    judged = ok or task.failure in (Failure.ERROR, Failure.TIMEOUT)
+    return Finding(task.prompt, ok, detail, task.returncode, task.id, tree, broken=not judged)
+
+
+def output_tail(task: Task) -> str:
+    if not task.output_file:
+        return ""
+    path, end = task.output_file, journal.load(task.output_file).stdout_bytes or 0
+    stdout = files.read(path, max(0, end - TAIL_BYTES), min(end, TAIL_BYTES))
+    stderr = files.read(path, max(end + len(files.SENTINEL), (files.size(path) or 0) - TAIL_BYTES), TAIL_BYTES)
+    return "\n".join(filter(None, (printable(part.decode(errors="replace")).strip() for part in (stdout, stderr))))
+
+
+def shown(plan: Plan) -> str:
+    return ", ".join(f"`{one_line(cli_string.masked(command.text), 80)}`" for command in plan.commands)

@@ -1,0 +1,65 @@
+"""What is going on, for a live view."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from trinity.bus.store import Bus
+from trinity.flows.settle import reconcile
+from trinity.model import CHECK, Result, Status, Task, age
+from trinity.runner.output import last_activity
+from trinity.text import one_line
+
+RECENT_SECONDS = 600
+MOST_TASKS = 60
+
+
+class Line(NamedTuple):
+    task: Task
+    activity: str
+
+
+class Group(NamedTuple):
+    title: str | None  # None for the tasks that belong to no flow
+    lines: list[Line]
+
+
+def everything(bus: Bus) -> list[Group]:
+    """What is unfinished, and what has just ended."""
+    reconcile(bus)
+    recent = (
+        task for task in bus.tasks.newest(MOST_TASKS) if not task.finished_at or age(task.finished_at) < RECENT_SECONDS
+    )
+    between = (task for flow in bus.flows.between_steps() for task in bus.tasks.of_flow(flow.id)[:1])
+    return around(bus, [task.id for task in (*bus.tasks.supervised(), *between, *recent)])
+
+
+def around(bus: Bus, ids: Sequence[str]) -> list[Group]:
+    """These tasks, and the others of their flows. Groups with work under way come first."""
+    tasks = sorted(map(bus.tasks.peek, dict.fromkeys(ids)), key=lambda task: task.created_at)
+    groups = [
+        Group(
+            None, [_line(bus, task) for task in sorted(tasks, key=lambda task: task.status.final) if not task.flow_id]
+        )
+    ]
+    for flow_id in dict.fromkeys(task.flow_id for task in tasks if task.flow_id):
+        flow, members = bus.flows.get(flow_id), bus.tasks.of_flow(flow_id)
+        front = next(task for task in members if task.fronts)
+        state = (
+            front.acceptance_status if flow.result is Result.PENDING and front.acceptance_status else flow.result.value
+        )
+        groups.append(Group(f"{flow.kind} {front.id}: {state}", [_line(bus, task) for task in members]))
+    return sorted(
+        (group for group in groups if group.lines),
+        key=lambda group: all(line.task.status.final for line in group.lines),
+    )
+
+
+def _line(bus: Bus, task: Task) -> Line:
+    if task.status is Status.RUNNING and task.output_file and (activity := last_activity(task.output_file)):
+        return Line(task, activity)
+    brief = bus.tasks.brief(task.id)
+    return Line(
+        task, one_line(brief.prompt if task.target_agent == CHECK else brief.error or brief.result or brief.prompt, 150)
+    )

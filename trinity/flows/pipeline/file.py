@@ -1,0 +1,88 @@
+"""Reading a pipeline file. All of it is checked before any step starts."""
+
+from __future__ import annotations
+
+import graphlib
+import re
+from dataclasses import dataclass, replace
+
+from trinity import jsonfile, limits
+from trinity.errors import ConfigError
+from trinity.flows.durable.codec import stored
+from trinity.settings import Setting
+from trinity.text import one_line
+
+PLACEHOLDER = r"\{(?:task|steps\.([\w-]+)\.result)\}"
+
+
+@stored
+@dataclass(frozen=True)
+class Stage:
+    id: str
+    agent: str
+    task_type: str
+    template: str
+    needs: tuple[str, ...] = ()
+
+
+def load(path: str) -> tuple[str, tuple[Stage, ...]]:
+    """The pipeline's name, and its steps."""
+    file = Setting(path, "", _document(path))
+    name, steps = _filled(file.get("name")), file.get("steps")
+    if not isinstance(steps.value, list) or not 0 < len(steps.value) <= limits.TASKS_PER_CALL:
+        raise steps.expected(f"a list of 1 to {limits.TASKS_PER_CALL} steps")
+    entries = [Setting(path, f"steps[{n}]", value) for n, value in enumerate(steps.value)]
+    stages = list(map(_stage, entries))
+    ids = [stage.id for stage in stages]
+    in_order = not any(entry.get("needs").given for entry in entries)
+    for position, (entry, stage) in enumerate(zip(entries, list(stages))):
+        if stage.id in ids[:position]:
+            raise entry.get("id").wrong(f"is {one_line(stage.id, 60)}, as an earlier step's is. Make it unique")
+        used = [each for each in re.findall(PLACEHOLDER, stage.template) if each]
+        for key, names in (("needs", stage.needs), ("prompt_template", used)):
+            if unknown := [each for each in names if each not in ids]:
+                raise entry.get(key).wrong(f"names {one_line(unknown[0], 60)}, which is no step's id")
+        earlier = ids[:position] if in_order else [each for each in used if each in ids[:position]]
+        stages[position] = replace(stage, needs=tuple(dict.fromkeys([*stage.needs, *earlier])))
+    try:
+        graphlib.TopologicalSorter({stage.id: stage.needs for stage in stages}).prepare()
+    except graphlib.CycleError as error:
+        raise steps.wrong(f"wait for each other: {one_line(' → '.join(error.args[1]))}") from None
+    return name, tuple(stages)
+
+
+def _stage(entry: Setting) -> Stage:
+    stage_id, agent, kind, template = (
+        _filled(entry.get(key)) for key in ("id", "agent", "task_type", "prompt_template")
+    )
+    return Stage(stage_id, agent, kind, template, entry.get("needs").texts())
+
+
+def _filled(setting: Setting) -> str:
+    if not setting.text().strip():
+        raise setting.expected("a string that is not empty")
+    return setting.text()
+
+
+def _document(path: str) -> object:
+    text = jsonfile.read_text(path)
+    if text is None:
+        raise ConfigError(f"{path} does not exist. Check the path.")
+    if path.lower().endswith(".json"):
+        return jsonfile.parse(path, text)
+    if len(text) > limits.YAML_CHARACTERS:
+        raise ConfigError(f"{path} is over the limit of {limits.YAML_CHARACTERS} characters for YAML. Use JSON.")
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        document = YAML(typ="safe", pure=True).load(text)
+    except (YAMLError, RecursionError, ValueError, TypeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise ConfigError(
+            f"{path} is invalid YAML{where}: {one_line(str(getattr(error, 'problem', error)))}."
+        ) from None
+    if not isinstance(document, dict):
+        raise ConfigError(f"{path} must hold a mapping with `name` and `steps`.")
+    return document

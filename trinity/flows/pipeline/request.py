@@ -1,0 +1,59 @@
+"""Beginning a pipeline, and reading where it has got to."""
+
+from __future__ import annotations
+
+from trinity import paths
+from trinity.bus.store import Bus
+from trinity.errors import SelfDelegationError
+from trinity.flows import dispatch, launch
+from trinity.flows.context import Context
+from trinity.flows.dispatch import Request
+from trinity.flows.durable import engine
+from trinity.flows.durable.scene import Member, Scene
+from trinity.flows.pipeline import file
+from trinity.flows.pipeline.progress import Progress
+from trinity.model import Result, Task, identity
+
+KIND = "pipeline"
+_OVERALL = {Result.PASSED: "completed", Result.PENDING: "queued"}
+
+
+def begin(context: Context, path: str, request: Request) -> list[Task]:
+    """The first steps' tasks. To wait for any of them is to wait for the whole pipeline."""
+    launch.check_prompt(request.prompt)
+    dispatch.check_name("source agent", request.source)
+    name, stages = file.load(paths.absolute(path))
+    for stage in stages:
+        dispatch.check_name("task type", stage.task_type)
+        if identity(stage.agent) == identity(request.source):
+            raise SelfDelegationError(f"Step {stage.id} is for {stage.agent}, who asked. Name another agent or source.")
+        dispatch.check_target(context, stage.agent, request.start)
+    cwd = paths.allowed_cwd(request.cwd or context.project)
+    members = tuple(Member.of(context, stage.agent) for stage in stages)
+    progress = Progress(name, request.prompt, request.source, cwd, request.access, request.timeout, stages, members)
+    scene = Scene.new(context, KIND, for_workers=not request.start)
+    with engine.preparing(scene):
+        return engine.begin(context, [engine.Opening(scene, progress.advance(scene))])
+
+
+def steps(bus: Bus, task: Task) -> list[tuple[str, Task]]:
+    """The steps that have been started, in the file's order."""
+    state = engine.state_of(bus.flows.get(task.flow_id or ""))
+    assert isinstance(state, Progress)
+    started = dict(state.started)
+    return [(stage.id, bus.tasks.get(started[stage.id])) for stage in state.stages if stage.id in started]
+
+
+def pipeline_json(bus: Bus, task: Task) -> dict[str, object]:
+    flow = bus.flows.get(task.flow_id or "")
+    state = engine.state_of(flow)
+    assert isinstance(state, Progress)
+    return {
+        "pipeline_name": state.name,
+        "steps": [
+            {"id": stage_id, "task_id": each.id, "status": each.status, "result": each.result, "error": each.error}
+            for stage_id, each in steps(bus, task)
+        ],
+        "overall_status": _OVERALL.get(flow.result, "failed"),
+        **({"reason": flow.stopped} if flow.stopped else {}),
+    }

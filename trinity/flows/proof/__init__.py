@@ -1,0 +1,1 @@
+"""The evidence of a task, as one bundle."""

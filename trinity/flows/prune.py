@@ -1,0 +1,101 @@
+"""Removing old output and history. Work that is running, or has not been applied, always stays."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+
+from trinity.bus.history import Old
+from trinity.bus.store import Bus
+from trinity.errors import TrinityError
+from trinity.flows import view
+from trinity.flows.panel import copies
+from trinity.flows.settle import reconcile
+from trinity.flows.worktrees import lifecycle
+from trinity.flows.worktrees.records import Index, Record
+from trinity.model import ago
+from trinity.runner import liveness
+
+BATCH = 500
+
+
+@dataclass
+class Tally:
+    tasks: int = 0
+    flows: int = 0
+    messages: int = 0
+    bytes: int = 0
+    worktrees: list[str] = field(default_factory=list)
+    kept_worktrees: dict[str, str] = field(default_factory=dict)  # name: why
+
+
+def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
+    reconcile(bus)
+    before, tally = ago(seconds), Tally()
+    # A worktree that stays keeps its gate's evidence, without which it could not be applied as accepted.
+    needed = {
+        bus.tasks.peek(record.task_id).flow_id
+        for record in index.all()
+        if not (record.created_at < before and _prune_worktree(bus, index, record, before, dry_run, tally))
+        and bus.tasks.exists(record.task_id)
+    } - {None}
+    flows: set[str] = set()
+    projects: set[str] = set()
+    last: Old | None = None
+    while batch := bus.history.ended_before(before, last, BATCH):
+        last = batch[-1]
+        doomed = [
+            each
+            for each in batch
+            if each.flow_id not in needed and not (each.output_file and liveness.held(each.output_file))
+        ]
+        flows.update(each.flow_id for each in doomed if each.flow_id)
+        projects.update(each.project for each in doomed if each.project)
+        tally.tasks += len(doomed)
+        for each in doomed:
+            tally.bytes += _remove(os.path.dirname(each.output_file or ""), "runs", each.id, dry_run)
+        if doomed and not dry_run:
+            bus.history.delete_tasks([each.id for each in doomed])
+    for flow_id in flows:
+        if dry_run or not bus.tasks.of_flow(flow_id):
+            tally.flows += 1
+            tally.bytes += _remove(bus.flows.get(flow_id).folder, "flows", flow_id, dry_run)
+            if not dry_run:
+                bus.history.delete_flow(flow_id)
+    for project in () if dry_run else projects:
+        view.refresh(bus, project)
+    tally.messages = bus.history.spent_messages(before, delete=not dry_run)
+    return tally
+
+
+def _prune_worktree(bus: Bus, index: Index, record: Record, before: str, dry_run: bool, tally: Tally) -> bool:
+    try:
+        lifecycle.check_idle(bus, record)
+        if not bus.tasks.exists(record.task_id):
+            raise TrinityError("it was made by hand, so `worktree cleanup` is for its owner to run")
+        if (bus.tasks.peek(record.task_id).gate_updated_at or "") >= before:
+            return False
+        if not lifecycle.has_nothing_new(record):
+            raise TrinityError("it has changes that have not been applied")
+        tally.bytes += _size(record.worktree_path)
+        if not dry_run:
+            lifecycle.cleanup(index, record, delete_branch=True)
+    except TrinityError as error:
+        tally.kept_worktrees[record.name] = str(error)
+        return False
+    tally.worktrees.append(record.name)
+    return True
+
+
+def _remove(folder: str, kind: str, name: str, dry_run: bool) -> int:
+    """Only a folder that has the place and name that we gave it, whatever a row may say."""
+    if not folder.endswith(os.path.join(os.sep, kind, name)):
+        return 0
+    size = _size(folder)
+    if not dry_run:
+        copies.remove(folder)
+    return size
+
+
+def _size(folder: str) -> int:
+    return sum(os.lstat(os.path.join(parent, name)).st_size for parent, _, names in os.walk(folder) for name in names)

@@ -1,0 +1,1 @@
+"""Managed git worktrees, in which an agent works without touching the checkout."""

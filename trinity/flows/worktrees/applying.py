@@ -1,0 +1,64 @@
+"""Bringing a worktree's change into the checkout: whole or not at all, and only when asked."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from dataclasses import replace
+from typing import NamedTuple
+
+from trinity.errors import TrinityError
+from trinity.flows.context import Context
+from trinity.flows.durable import engine
+from trinity.flows.durable.scene import Scene
+from trinity.flows.gate import outcome
+from trinity.flows.settle import reconcile
+from trinity.flows.worktrees import lifecycle
+from trinity.flows.worktrees.records import Index, Record
+from trinity.git import worktree
+from trinity.git.run import GitError
+from trinity.git.store import Store
+
+
+class Applied(NamedTuple):
+    files: list[str]
+    left_out: list[str]  # changed in the worktree, and not brought over
+    accepted: bool
+
+
+def apply(context: Context, index: Index, record: Record, force: bool = False) -> Applied:
+    bus = context.bus
+    reconcile(bus)
+    lifecycle.check_idle(bus, record)
+    engine.check_free(bus, record.repo_path)
+    found = outcome.gate_of(bus, record.task_id) if bus.tasks.exists(record.task_id) else None
+    with lifecycle.contents(record) as (store, before, whole):
+        after, left_out, doubt = whole.tree, list(whole.omitted), "no gate has accepted it"
+        if found and os.path.isdir(os.path.join(found.flow.folder, "store")) and found.gate.site.before:
+            # Exactly what the gate judged, without what its set-up and its checks left lying about.
+            scene, gate = Scene(context, found.flow), found.gate
+            now = gate.site.freeze(scene)
+            store, before, after = gate.site.store(scene), now.before, now.after
+            left_out = [each.path for each in now.left_out]
+            doubt = "its files have changed since the gate accepted it" if after != gate.round.tree else ""
+            doubt = doubt if gate.accepted_at else f"the gate did not accept it ({gate.reason})"
+        if doubt and not force:
+            raise TrinityError(f"Refused: {doubt}. Read `trinity worktree diff {record.task_id}`, then use --force.")
+        files = _patch(store, before, after, record)
+    if not left_out:
+        index.save(replace(record, applied_tree=whole.tree))
+    return Applied(files, left_out, not doubt)
+
+
+def _patch(store: Store, before: str, after: str, record: Record) -> list[str]:
+    files = [each.new.path for each in store.differences(before, after)]
+    if not files:
+        raise TrinityError(f"{record.name} has no change to apply.")
+    with tempfile.NamedTemporaryFile() as patch:
+        store.write_patch(before, after, patch.file, binary=True)  # type: ignore[arg-type]
+        try:
+            worktree.apply(record.repo_path, patch.name)
+        except GitError as error:
+            step = "If it has not been applied already, commit or stash your edits, or merge it by hand."
+            raise TrinityError(f"The change does not fit the checkout, which is as it was. {step} {error}") from None
+    return files

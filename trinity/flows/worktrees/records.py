@@ -1,0 +1,75 @@
+"""The index of managed worktrees: one JSON file for each."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import asdict, dataclass, fields
+
+from trinity import jsonfile, paths
+from trinity.errors import ConfigError, NotFoundError
+from trinity.text import one_line
+
+
+@dataclass(frozen=True)
+class Record:
+    task_id: str
+    agent_id: str
+    prompt: str
+    repo_path: str
+    worktree_path: str
+    branch: str
+    base_ref: str
+    base_commit: str
+    created_at: str
+    dirty_at_create: bool = False
+    applied_tree: str | None = None  # what the worktree held when it was brought into the checkout
+
+    @property
+    def name(self) -> str:
+        return f"{self.task_id}-{self.agent_id}"
+
+
+def safe(text: str) -> str:
+    """An id that can be part of a path and of a branch's name."""
+    name = re.sub(r"\.{2,}", ".", re.sub(r"[^A-Za-z0-9_.-]+", "-", text))[:80].strip(".-")
+    return name.removesuffix(".lock") or "x"
+
+
+class Index:
+    def __init__(self, root: str | None = None) -> None:
+        self.root = os.path.realpath(paths.absolute(root) if root else os.path.join(paths.state_dir(), "worktrees"))
+
+    def file(self, name: str) -> str:
+        return os.path.join(self.root, "_index", f"{name}.json")
+
+    def save(self, record: Record) -> None:
+        with jsonfile.locked(self.file(record.name)):
+            jsonfile.replace(self.file(record.name), asdict(record), 0o600)
+
+    def all(self) -> list[Record]:
+        folder = os.path.dirname(self.file(""))
+        names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+        found = (_read(os.path.join(folder, name)) for name in names if name.endswith(".json"))
+        return sorted(filter(None, found), key=lambda record: record.created_at)
+
+    def find(self, ref: str) -> Record:
+        """By its task's id, its path, or a unique part of its name."""
+        records, path = self.all(), os.path.realpath(paths.absolute(ref))
+        exact = [
+            each for each in records if ref in (each.task_id, each.name) or os.path.realpath(each.worktree_path) == path
+        ]
+        found = exact or [each for each in records if ref in each.name]
+        if not ref or not found:
+            raise NotFoundError(f"No worktree matches {one_line(ref, 80)}. `trinity worktree list` shows them.")
+        if len(found) > 1:
+            raise NotFoundError(f"{one_line(ref, 80)} is ambiguous: {', '.join(each.name for each in found[:5])}.")
+        return found[0]
+
+
+def _read(path: str) -> Record | None:
+    data = jsonfile.load(path)
+    try:
+        return Record(**{each.name: data[each.name] for each in fields(Record) if each.name in data}) if data else None  # type: ignore[arg-type]
+    except TypeError:
+        raise ConfigError(f"{path} is not a whole worktree record. Mend or remove it.") from None

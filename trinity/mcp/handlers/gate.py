@@ -1,0 +1,70 @@
+"""The tools of the gate. A caller chooses agents, never commands: the checks come from the project and the config."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from trinity import paths
+from trinity.errors import TrinityError
+from trinity.flows import dispatch, tasks
+from trinity.flows.context import Context
+from trinity.flows.gate import outcome as gates
+from trinity.flows.gate import request as gate
+from trinity.flows.pipeline import request as pipelines
+from trinity.flows.proof import bundle
+from trinity.mcp.handlers.names import check_known, check_source
+from trinity.mcp.replies import Result, Wait
+from trinity.model import Result as Outcome
+from trinity.model import Task
+
+
+def orchestrate(
+    context: Context,
+    task: str,
+    source_agent: str,
+    cwd: str | None,
+    task_type: str | None,
+    previous_agent: str | None,
+    pipeline: str | None,
+    reviewers: tuple[str, ...],
+    best_of: tuple[str, ...],
+    fix_rounds: int,
+    worktree: bool,
+    wait: bool,
+    wait_timeout: float,
+) -> Result | Wait:
+    check_source(context, source_agent)
+    if previous_agent:
+        check_known(context, previous_agent)
+    if pipeline:
+        if reviewers or best_of or fix_rounds or worktree:
+            raise TrinityError("A pipeline has no gate. Leave out reviewers, best_of, fix_rounds and worktree.")
+        path = os.path.realpath(os.path.join(paths.absolute(cwd or context.project), os.path.expanduser(pipeline)))
+        paths.allowed_cwd(os.path.dirname(path))
+        fronts = pipelines.begin(context, path, dispatch.Request(task, source_agent, cwd=cwd, start=True))
+    else:
+        asked = gate.Request(
+            prompt=task,
+            source=source_agent,
+            task_type=task_type,
+            previous=previous_agent,
+            cwd=cwd,
+            authors=best_of,
+            reviewers=reviewers,
+            fix_rounds=fix_rounds,
+            worktree=worktree or bool(best_of),
+        )
+        fronts = gate.begin(context, asked)
+    return Wait(tuple(each.id for each in fronts), wait_timeout) if wait else outcome(context, fronts)
+
+
+def outcome(context: Context, fronts: Sequence[Task]) -> Result:
+    bus = context.bus
+    found = gates.gate_of(bus, fronts[0].id)
+    failed = not {tasks.result(bus, each) for each in fronts} & {Outcome.PASSED, Outcome.PENDING}
+    return Result(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, fronts[0]), failed)
+
+
+def proof(context: Context, task_id: str) -> Result:
+    return Result(bundle.proof_json(bundle.gather(context.bus, task_id)))
