@@ -12,7 +12,7 @@ import pytest
 
 from trinity.cli.main import COMMANDS
 
-from repos import commit, reviewer, write
+from repos import PASS, commit, fence, reviewer, write
 from support import ROOT, ZIPAPP
 
 UPDATE_DOCS = "UPDATE_DOCS" in os.environ
@@ -97,7 +97,7 @@ def test_the_skills_snippets_run_and_call_only_the_zipapp(user):
     snippets = re.findall(r"```sh\n(.*?)```", (skill / "SKILL.md").read_text(), re.S)
     commit(user.project, {"app.py": ""})
     write(user.project, {"app.py": "x = 1\n"})
-    user.agent("one", reviewer(before="open('made', 'w').write('x')"))
+    user.agent("one", reviewer({**PASS, "weighted_score": 8}, "open('made', 'w').write('x')"))
     user.agent("two", reviewer())
     shown = ""
     for snippet in snippets:
@@ -126,3 +126,21 @@ def test_the_docs_link_only_to_what_exists():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
     assert links and [link for page, link in links if not os.path.exists(page.parent / link)] == []
+
+
+def test_the_readme_shows_real_output_and_its_commands_run(user, tmp_path):
+    readme = (ROOT / "README.md").read_text()
+    (shown,) = re.findall(r"```console\n(.*?)```", readme, re.S)
+    assert shown in user.run("demo", env={"TMPDIR": str(tmp_path)}).stdout
+    make, commands = re.findall(r"```sh\n(.*?)```", readme, re.S)
+    assert set(re.findall(r"^make (\w+)", make, re.M)) <= set(
+        re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.M)
+    )
+    installer(user, "install")
+    commit(user.project)
+    for name in ("codex", "claude"):
+        user.script(
+            name, f"print({fence(PASS)!r}) if 'reviewers' in sys.stdin.read() else open('a.py', 'a').write('x')"
+        )
+    done = subprocess.run(["sh", "-e"], input=commands, capture_output=True, text=True)
+    assert done.returncode == 0 and "ALL_PASS" in done.stderr and '"acceptance_status": "accepted"' in done.stdout

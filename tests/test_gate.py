@@ -375,3 +375,9 @@ def test_a_verifier_whose_program_dies_blocks_the_gate(user, repo):
     with pytest.raises(KeyboardInterrupt):
         trinity.run_review_flow("implement it", trinity.TrinityBus(), agents_path=cast(user)[1], verifier=interrupted)
     assert "its program ended" in user.wait(user.json("latest", "user"), code=1)["acceptance_reason"]
+
+
+def test_best_of_prefers_a_reviewer_that_is_not_in_the_running(user, repo):
+    agents = user.agents_file("../agents.json", codex=READS + EDITS, claude_code=READS + EDITS, judge=reviewer())
+    flow = gate(user, "--best-of", "codex,claude_code", *agents)
+    assert [each["acceptance_status"] for each in flow["candidates"]] == ["accepted"] * 2

@@ -90,7 +90,7 @@ def test_a_panel_keeps_its_required_members_and_skips_optional_ones(user):
     assert "weighted_score" in user.first("prompt")
     assert "--resume" not in user.first("calls")["argv"]
     assert user.run("session", "read", user.project, "claude-code").stdout == "my-own-talk\n"
-    assert "gemini was not found" in user.run("zc", "result", "gemini", code=1).stdout
+    assert "gemini was not found" in user.run("zc", "result", "gemini", code=3).stdout
 
 
 def test_a_presets_type_wins_over_the_words(user):

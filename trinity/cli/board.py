@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rich.console import Console
+from rich.constrain import Constrain
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
@@ -21,7 +22,12 @@ def live(stderr: bool, transient: bool) -> Live:
     return Live(console=console, auto_refresh=False, transient=transient, redirect_stdout=False, redirect_stderr=False)
 
 
-def draw(groups: Sequence[Group]) -> Table:
+def show(view: Live, groups: Sequence[Group]) -> None:
+    # Short of the edge, or the ^C that a terminal echoes would wrap and leave a line behind.
+    view.update(Constrain(_page(groups), view.console.width - 3), refresh=True)
+
+
+def _page(groups: Sequence[Group]) -> Table:
     page = Table.grid(expand=True)
     page.add_column(no_wrap=True)
     cells = [[_cells(line) for line in group.lines] for group in groups]

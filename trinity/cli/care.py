@@ -45,10 +45,10 @@ def run_watch(argv: list[str]) -> int:
         from trinity.cli import board
 
         with suppress(KeyboardInterrupt), board.live(stderr=False, transient=False) as view:
-            view.update(board.draw(groups), refresh=True)
+            board.show(view, groups)
             while not args.once:
                 time.sleep(WATCH_SECONDS)
-                view.update(board.draw(overview.everything(context.bus)), refresh=True)
+                board.show(view, overview.everything(context.bus))
         if not args.once and (going := context.bus.tasks.supervised()):
             print(f"{len(going)} still running. `trinity cancel ID` stops one.")
     return errors.DONE

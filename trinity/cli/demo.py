@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 import sys
 import tempfile
 
@@ -21,6 +20,7 @@ from trinity.flows.proof import bundle, documents
 from trinity.git.run import IDENTITY, git
 
 TASK = "implement mean() in stats.py"
+CHECK = "python3 -m unittest"
 _TESTS = """\
 import unittest
 
@@ -58,6 +58,7 @@ def _set_up(home: str) -> str:
     os.makedirs(project)
     os.chdir(project)
     os.environ.update(HOME=home, TRINITY_HOME=state, TRINITY_DB=f"{state}/bus.db", TRINITY_LITE_ALLOWED_ROOTS=home)
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
     mock = paths.own_process("trinity.agents.demo")
     entries = {
         "mock-author": {"command": [*mock, "author"], "capabilities": ["code_edit"]},
@@ -73,16 +74,15 @@ def _set_up(home: str) -> str:
 
 
 def _story(folder: str, agents: str, as_json: bool) -> int:
-    check = shlex.join([sys.executable, "-m", "unittest"])
     if not as_json:
         print('$ trinity zc --wait mock "say hello"\n')
         if code := run_zc(["--wait", "mock", "say hello"]):
             return code
-        print(f'\n$ trinity orchestrate "{TASK}" --verify "python3 -m unittest" --fix-rounds 1\n', flush=True)
+        print(f'\n$ trinity orchestrate "{TASK}" --verify "{CHECK}" --fix-rounds 1\n', flush=True)
     with Context(agents=agents) as context:
         bus = context.bus
         (primary,) = waiting.wait(
-            bus, [request.begin(context, request.Request(TASK, verify=(check,), fix_rounds=1))[0].id]
+            bus, [request.begin(context, request.Request(TASK, verify=(CHECK,), fix_rounds=1))[0].id]
         )
         found = outcome.gate_of(bus, primary.id)
         assert found

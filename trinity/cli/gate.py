@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trinity import errors, paths
 from trinity.bus.store import Bus
@@ -124,9 +125,8 @@ def print_gate(bus: Bus, found: outcome.Found, next_steps: bool = True) -> None:
         verdict = f"Winner: {best.agent}." if leader.accepted_at else "None passed."
         print_text("".join(lines) + (f"\n{verdict}\n" if found.flow.finished_at else "\n"))
     else:
-        print_text(
-            "".join(f"{outline.round_line(n, each)}\n" for n, each in enumerate(leader.rounds, 1) if each.frozen)
-        )
+        rounds = (*leader.rounds[:-1], replace(leader.round, note=""))  # the last line below has that note
+        print_text("".join(f"{outline.round_line(n, each)}\n" for n, each in enumerate(rounds, 1) if each.frozen))
     print_text(f"{_MARKS.get(best.acceptance_status, '🔄')} {best.acceptance_status} ({best.agent}): {best.reason}")
     if not next_steps:
         return

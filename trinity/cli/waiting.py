@@ -54,7 +54,7 @@ def _progress(bus: Bus, ids: Sequence[str]) -> Iterator[Callable[[], None]]:
             from trinity.flows import overview
 
             view = view or stack.enter_context(board.live(stderr=True, transient=True))
-            view.update(board.draw(overview.around(bus, ids)), refresh=True)
+            board.show(view, overview.around(bus, ids))
             due = time.monotonic() + REDRAW_SECONDS
 
     with ExitStack() as stack:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import paths
 from trinity.agents import targets
 from trinity.agents.provider import Lack
-from trinity.agents.router import Route
 from trinity.errors import TrinityError
-from trinity.flows import launch, presence, routing
+from trinity.flows import launch, presence
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.flows.terms import with_terms
 from trinity.model import Access, Conversation, Task, identity, new_id
 from trinity.text import one_line
+
+if TYPE_CHECKING:
+    from trinity.agents.router import Route
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ def dispatch(context: Context, agent: str, request: Request, route: Route | None
 
 
 def dispatch_auto(context: Context, request: Request, previous: str | None = None) -> Dispatched:
+    from trinity.flows import routing  # which a dispatch by name need not load
+
     route = routing.route(context, launch.check_prompt(request.prompt), request.task_type, previous, request.source)
     return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
 

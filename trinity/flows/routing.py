@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from trinity.agents import routes
+from trinity.agents.provider import Style
 from trinity.agents.registry import PEOPLE
 from trinity.agents.router import REVIEW_TYPES, Route, Router
 from trinity.agents.routes import Rule
+from trinity.errors import TrinityError
 from trinity.flows.context import Context
 from trinity.model import Status, age, ago, identity
 
@@ -37,6 +42,15 @@ def route(
     if not context.registry.find(found.agent):
         raise context.registry.unknown(found.agent, f"agent in the route for {found.task_type}")
     return found
+
+
+def reviewer(context: Context, author: str, rivals: Sequence[str]) -> Route:
+    """Scores compare best when they come from someone who is not in the running, if there is anyone else."""
+    outsiders = [each for each in context.registry.routable() if identity(each.name) not in map(identity, rivals)]
+    if rivals[1:] and any(each.style is not Style.MOCK and not each.obstacle for each in outsiders):
+        with suppress(TrinityError):
+            return Router(routes.load(context.routes), outsiders, cooling(context)).route("", "code_review", author)
+    return route(context, "", "code_review", author)
 
 
 def cooling(context: Context) -> dict[str, float]:

@@ -162,7 +162,7 @@ def _reviewers(context: Context, request: Request, author: str) -> tuple[Lineup,
         return lineup, Route(
             lineup.members[0].name, "code_review", False, "explicit", Selection.EXPLICIT, "it was named"
         )
-    route = routing.route(context, "", "code_review", author)
+    route = routing.reviewer(context, author, request.authors)
     return seats.named(context, [route.agent], "route", author), route
 
 

@@ -59,6 +59,6 @@ def open_findings(synthesis: Synthesis) -> tuple[str, ...]:
     lines = []
     for group in groups:
         lead = group.reports[0]
-        parts = (group.title, lead.evidence and f"({lead.evidence})", lead.fix and f"Fix: {lead.fix}")
+        parts = (group.title, lead.evidence and f"({lead.evidence})", lead.fix and f"→ {lead.fix}")
         lines.append(one_line(" ".join(filter(None, parts)), 1500))
     return tuple(lines)

@@ -65,4 +65,4 @@ def round_line(number: int, this: Round) -> str:
     facts = (
         f"Round {number}: work {this.work.value}, review {this.review.value.replace('_', ' ')}{score}, checks {checks}"
     )
-    return f"{facts}. {this.note[:1].upper()}{this.note[1:]}" if this.note else facts
+    return f"{facts}\n  {this.note}" if this.note else facts
