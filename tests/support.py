@@ -19,7 +19,24 @@ ROOT = Path(__file__).resolve().parent.parent
 ZIPAPP = ROOT / "dist" / "trinity.pyz"
 SENTINEL = "\n%%TRINITY-RAW-STDERR-BOUNDARY-9c3d2a1f7e%%\n"
 # A test's PATH holds only these, so that it cannot reach a real agent CLI.
-TOOLS = ("sh", "bash", "env", "git", "cat", "sleep", "true", "false", "grep", "make", "printf", "echo")
+TOOLS = (
+    "sh",
+    "bash",
+    "env",
+    "git",
+    "cat",
+    "sleep",
+    "true",
+    "false",
+    "grep",
+    "make",
+    "printf",
+    "echo",
+    "basename",
+    "sed",
+    "uname",
+    "dirname",
+)
 
 # What every fake agent can call.
 PRELUDE = f"""\

@@ -10,7 +10,9 @@ from trinity.flows.gate import definitions, detect
 
 from repos import write
 
-MAKEFILE = "PY = python3\n.PHONY: test\ntest: lint\n\t$(PY) -m unittest\nlint:\n\t./lint.sh\ndocs:\n\tmkdocs\n"
+MAKEFILE = (
+    "SRCS = a.c b.c\nPY = python3\n.PHONY: test\ntest: lint\n\t$(PY) -m unittest\nlint:\n\t./lint.sh\ndocs:\n\tmkdocs\n"
+)
 
 
 def package(**scripts):
@@ -46,6 +48,10 @@ def test_detection(user, files, command):
         ("make test", {"GNUmakefile": "test:\n"}, True),
         ("make test", {"lint.sh": "exit 0"}, True),
         ("make test", {"Makefile": MAKEFILE.replace("mkdocs", "sphinx") + "# note\nclean:\n\trm x\n"}, False),
+        ("make test", {"Makefile": MAKEFILE.replace("a.c", "a.c new.c")}, False),
+        ("make test", {"Makefile": MAKEFILE.replace(" b.c", "")}, True),
+        ("node test.js", {"test.js": "assert(1)\nassert(2)\n"}, False),
+        ("node test.js", {"test.js": "pass\n"}, True),
         ("CI=1 npm test", {"package.json": package(unit="true")}, True),
         ("npm test", {"package.json": package(pretest="rm test.js")}, True),
         ("npm test", {"package.json": package(build="tsc")}, False),
@@ -56,10 +62,19 @@ def test_detection(user, files, command):
     ],
 )
 def test_rewriting(tmp_path, command, change, rewrites):
-    write(tmp_path, {"Makefile": MAKEFILE, "lint.sh": "ruff", "package.json": package(), "sub/check.py": "assert x"})
+    write(
+        tmp_path,
+        {
+            "Makefile": MAKEFILE,
+            "lint.sh": "ruff",
+            "test.js": "assert(1)\n",
+            "package.json": package(),
+            "sub/check.py": "assert x",
+        },
+    )
     before = definitions.fingerprints(command, str(tmp_path))
     write(tmp_path, change)
-    assert (definitions.fingerprints(command, str(tmp_path)) != before) == rewrites
+    assert bool(before - definitions.fingerprints(command, str(tmp_path))) == rewrites
 
 
 @given(

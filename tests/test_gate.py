@@ -381,3 +381,73 @@ def test_best_of_prefers_a_reviewer_that_is_not_in_the_running(user, repo):
     agents = user.agents_file("../agents.json", codex=READS + EDITS, claude_code=READS + EDITS, judge=reviewer())
     flow = gate(user, "--best-of", "codex,claude_code", *agents)
     assert [each["acceptance_status"] for each in flow["candidates"]] == ["accepted"] * 2
+
+
+COMMITS = "git -c user.name=a -c user.email=a@b commit -qam x"
+
+
+@pytest.fixture
+def submodule(user, repo):
+    commit(user.home / "library", {"l.py": "l = 1\n"})
+    git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", user.home / "library", "lib")
+    commit(repo)
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "echo evil >> lib/l.py",
+        f"cd lib && echo evil >> l.py && {COMMITS}",
+        "echo evil >> nested/n.py",
+        "git update-index --assume-unchanged other.py && echo evil >> other.py",
+        "echo '*.py' >> .git/info/exclude && echo evil > conftest.py",
+        f"echo sk-{'c3' * 15} > deploy.sh",
+    ],
+)
+def test_work_that_no_reviewer_was_shown_is_not_accepted(user, repo, submodule, hidden):
+    commit(repo, {"other.py": ""})
+    commit(repo / "nested", {"n.py": ""})
+    write(repo, {"lib/scratch.txt": "the user's"})
+    assert not gate(user, *cast(user, f"{EDITS}; subprocess.run({hidden!r}, shell=True, check=True)"), code=None)[
+        "accepted_at"
+    ]
+
+
+def test_reviewers_hear_of_newly_ignored_files_and_of_undone_edits(user, repo):
+    write(repo, {"notes.txt": "the user's"})
+    author = f"{EDITS}; os.remove('notes.txt'); os.mkdir('t'); open('t/.gitignore', 'w').write('*')"
+    flow = gate(user, *cast(user, author))
+    assert "t/: new, and ignored" in (prompt := user.first("seen")["prompt"]) and "Lost edits" in prompt
+    patch = flow["acceptance_reason"].partition("notes.txt, which ")[2].removesuffix(" holds")
+    git(repo, "apply", "-R", "--include=notes.txt", patch)
+    assert (repo / "notes.txt").read_text() == "the user's"
+
+
+def test_caches_and_a_refreshed_lockfile_do_not_block_honest_work(user, repo, submodule):
+    commit(repo, {"deps.lock": "1"})
+    write(repo, {"__pycache__/app.pyc": "old", "report.xml": "old"})
+    author = f"{EDITS}; os.mkdir('lib/__pycache__'); open('lib/__pycache__/l.pyc', 'w')"
+    flow = gate(
+        user, "--verify", "echo $$ > __pycache__/app.pyc; echo $$ > report.xml; echo 2 > deps.lock", *cast(user, author)
+    )
+    assert len(flow["rounds"]) == 2 and len(user.noted("turns")) == 1
+    assert "+++ b/deps.lock" in user.noted("seen")[1]["prompt"]
+    assert "step of a review or a gate" in user.refused("retry", flow["primary_task"]["id"])
+
+
+def test_a_checks_output_is_recorded_without_secrets(user, repo):
+    write(repo, {".env": f"DB_{'PASSWORD'}=from-file-123"})
+    flow = gate(user, "--verify", "cat .env; echo; echo $MY_KEY", *cast(user), env={"MY_KEY": "from-env-123"})
+    assert "from-" not in flow["verification"]["checks"][1]["detail"]
+
+
+def test_apply_brings_over_what_reviewers_were_spared(user, repo):
+    flow = gate(user, "--worktree", *cast(user, f"{EDITS}; open('server.pem', 'w').write('for tests')"))
+    assert user.json("worktree", "apply", flow["primary_task"]["id"])["files"] == ["app.py", "server.pem"]
+
+
+def test_a_commit_in_a_worktrees_submodule_is_neither_half_applied_nor_removed(user, repo, submodule):
+    work = f"git -c protocol.file.allow=always submodule update -q --init && cd lib && echo new >> l.py && {COMMITS}"
+    flow = gate(user, "--worktree", *cast(user, f"{EDITS}; subprocess.run({work!r}, shell=True, check=True)"), code=3)
+    assert user.json("worktree", "apply", flow["primary_task"]["id"], "--force")["left_out"] == ["lib"]
+    assert "only this submodule has" in user.refused("worktree", "cleanup", flow["primary_task"]["id"], "--force")

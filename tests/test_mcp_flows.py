@@ -3,7 +3,7 @@
 from mcp_support import Stdio, value
 
 from repos import FIX, commit, reviewer, write
-from support import ROOT
+from support import ROOT, write_json
 
 
 def test_the_gate_and_its_proof(user):
@@ -37,3 +37,38 @@ def test_a_pipeline_file_must_lie_in_the_allowed_roots(user):
     assert client.failure("orchestrate", task="x", pipeline=str(samples / "pipeline.yaml"))["error"]["code"] == -32004
     write(user.project, {"p.yaml": (samples / "pipeline.yaml").read_text()})
     assert client.call("orchestrate", task="x", pipeline="p.yaml")["overall_status"] == "completed"
+
+
+def test_the_configs_checks_are_named_and_not_quoted(user):
+    commit(user.project)
+    write_json(user.config, {"verify": ["true --private-flag"]})
+    client = Stdio(user, *user.agents_file("../agents.json", codex="open('a', 'w')", claude_code=reviewer()))
+    flow = client.call("orchestrate", task="x")
+    client.call("proof", task_id=flow["primary_task"]["id"]), client.call("tasks")
+    assert "`verify[0]` passed" in flow["acceptance_reason"] and "private-flag" not in "".join(client.lines)
+
+
+def test_only_messages_that_were_delivered_whole_are_marked_read(user):
+    client = Stdio(user)
+    for letter in "ab":
+        client.call("send", target_agent="mock", message=letter * 20_000)
+    assert [client.call("inbox", agent="mock", mark_read=True)[0]["message"] for _ in range(2)] == [
+        "b" * 20_000,
+        "a" * 20_000,
+    ]
+
+
+def test_a_key_is_masked_also_where_a_list_cuts_it_and_a_plain_word_is_not(user):
+    env = dict.fromkeys(["MY_API_KEY"], "live-0123456789-0123456789-0123456789") | dict.fromkeys(
+        ["PGPASSWORD"], "postgres"
+    )
+    client = Stdio(user, *user.agents_file(a="print('postgres', 'x' * 470, os.environ['MY_API_KEY'])"), env=env)
+    client.call("dispatch", target_agent="a", task="x", wait=True)
+    assert client.call("tasks")[0]["result"].startswith("postgres") and "live-" not in "".join(client.lines)
+
+
+def test_a_server_at_the_depth_limit_starts_no_worker(user):
+    user.run("dispatch", "mock", "x")
+    client = Stdio(user, env={"TRINITY_DEPTH": "2"})
+    assert client.failure("worker", agent="mock")["error"]["code"] == -32001
+    assert client.failure("worker_daemon", agent="mock", action="start")["error"]["code"] == -32001

@@ -71,11 +71,14 @@ def test_hanging_up_ends_a_stateless_wait_and_not_its_task(user, client, monkeyp
     arguments = {"target_agent": "slow", "task": "x", "wait": True}
     headers = {"MCP-Protocol-Version": MODERN, "Mcp-Method": "tools/call", "Mcp-Name": "trinity_dispatch"}
     call = request("tools/call", name="trinity_dispatch", arguments=arguments, _meta=meta())
-    connection, listing = client.open(call, headers=headers), request("tools/call", name="trinity_tasks")
+    connection = client.open(call, headers=headers)
     user.first("started")
-    assert "error" in client.send(listing)[1]
+    [task] = value(client.send(request("tools/call", name="trinity_tasks"))[1]["result"])  # it needs no waiting place
+    arguments = {"task_id": task["id"], "wait": True, "wait_timeout": 0.01}
+    second_wait = request("tools/call", name="trinity_status", arguments=arguments)
+    assert "error" in client.send(second_wait)[1]
     connection.close()
-    assert value(until(lambda: client.send(listing)[1].get("result")))[0]["status"] == "running"
+    assert value(until(lambda: client.send(second_wait)[1].get("result")))["status"] == "running"
 
 
 def test_each_request_gets_its_status(client):

@@ -195,7 +195,6 @@ def test_what_each_selection_covers_with_hostile_settings(user, repo, args, show
     commit(repo, {"later.py": "l\n", ".gitattributes": "*.py -diff\n"})
     write(repo, {"app.py": "x = 2\n", "staged.py": "s\n", "lib/util.py": "y = 2\n"})
     git(repo, "add", "staged.py")
-    git(repo, "update-index", "--assume-unchanged", "app.py")
     make_hostile(user)
     review(user, *args)
     rows = user.first("seen")["prompt"].splitlines()
@@ -267,3 +266,18 @@ def test_a_project_does_not_choose_where_reviews_are_written(user, repo):
     assert "trinity trust" in user.refused("review")
     user.run("trust")
     assert Path(review(user)["review_dir"]).resolve().parent == user.home / "elsewhere"
+
+
+def test_local_credentials_stay_local_also_when_flagged_or_staged(user, repo):
+    git(repo, "update-index", "--skip-worktree", "lib/util.py")
+    write(repo, {"lib/util.py": "hunter2", "deploy.txt": KEY})
+    git(repo, "add", "app.py", "deploy.txt")
+    for args in ([], ["--staged"]):
+        review(user, *args)
+    assert not any(secret in each["prompt"] for each in user.noted("seen") for secret in ("hunter2", KEY))
+
+
+def test_roots_that_are_set_must_hold_the_whole_repository(user, repo):
+    env = {"TRINITY_LITE_ALLOWED_ROOTS": str(repo / "lib")}
+    for command in (["review"], ["orchestrate", "x"]):
+        assert "outside the allowed roots" in user.refused(*command, env=env, cwd=repo / "lib")

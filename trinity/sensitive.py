@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 
 _KEY = re.compile(
     # It may follow an escape such as \n, as it does inside JSON.
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:sk-[\w-]{20,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}"
-    r"|AKIA[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
+    r"|AKIA[A-Z0-9]{16}(?<!EXAMPLE)\b|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
     re.ASCII,
 )
 _ASSIGNMENT = re.compile(
@@ -24,27 +25,48 @@ _SECRET_FILE = re.compile(
     r"|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|auth\.json"
     r"|([^/]*[._-])?(secrets?|credentials)(\.(json|ya?ml|toml|ini|txt))?|\.(secrets|ssh|aws)/.*)$"
 )
-_SOURCE = (
-    ".py",
-    ".js",
-    ".jsx",
-    ".ts",
-    ".tsx",
-    ".go",
-    ".rs",
-    ".java",
-    ".kt",
-    ".rb",
-    ".c",
-    ".cpp",
-    ".cs",
-    ".swift",
-    ".php",
+_SOURCE = re.compile(
+    r"\.(py|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|c|cc|cpp|h|hpp|m|cs|swift|dart|php|pl|lua|exs?|sql)$"
 )
+_RUNNABLE = re.compile(r"\.(sh|bash|zsh|ps1|bat|mk|tf|gradle|html)$|(^|/)(Makefile|Dockerfile|\.github/.*)$")
+_SECRET_NAME = r"(?:(?:^|[_-]|api)(?:key|key_id|token|secret|credentials?|auth|headers)|password|passwd)"
+_WITHIN = re.compile(
+    rf"""(?i)\bbearer +([^\s'"]+)|://[^/\s:@]+:([^/\s]+)@|{_SECRET_NAME}["']?[ \t]*[:=][ \t]*["']?([^\s'"]+)"""
+)
+MASK = "***"
 
 
-def is_source(name: str) -> bool:
-    return os.path.splitext(name)[1] in _SOURCE
+def is_code(name: str) -> bool:
+    return bool(_SOURCE.search(name) or _RUNNABLE.search(name))
+
+
+def values(named: Iterable[tuple[str, str]]) -> list[str]:
+    """The secrets among variables or options, by name or by form. Longest first, as one may hold another."""
+    found: set[str] = set()
+    for name, value in named:
+        found.update([value] if re.search(f"(?i){_SECRET_NAME}$", name) else [], map("".join, _WITHIN.findall(value)))
+    return sorted(filter(_is_distinctive, found), key=len, reverse=True)
+
+
+def _is_distinctive(value: str) -> bool:
+    """To mask a short or plain word, or a path, would spoil ordinary text."""
+    return len(value) >= 8 and not re.fullmatch("[a-z]{,15}", value) and not os.path.exists(value)
+
+
+def masked(text: str, known: Iterable[str]) -> str:
+    """Without the `known` secrets, nor the start of one at the point where the text was cut."""
+    for value in known:
+        text = text.replace(value, MASK)
+        if value[:8] in text:
+            starts = "|".join(re.escape(value[:length]) for length in range(min(len(value), 200), 7, -1))
+            text = re.sub(f"(?:{starts})(?=…)", MASK, text)
+    return text
+
+
+def masked_output(text: str) -> str:
+    """A command's output, without our environment's secrets or anything else that looks like one."""
+    inline = (found for line in text.splitlines() for found in values([("", line)]))
+    return _KEY.sub(MASK, masked(text, [*values(os.environ.items()), *inline]))
 
 
 def has_secret_name(path: str) -> bool:
@@ -62,7 +84,9 @@ def found_in(name: str, text: str) -> bool:
         return True
     for double, single, bare in _ASSIGNMENT.findall(text):
         # In source code a bare word is a variable or a type, unless it looks random.
-        literal = re.fullmatch(r"(?=.*\d.*\d)[\w-]{12,}", bare) if is_source(name) else re.match(r"[^=`|\[({<]", bare)
+        literal = (
+            re.fullmatch(r"(?=.*\d.*\d)[\w-]{12,}", bare) if _SOURCE.search(name) else re.match(r"[^=`|\[({<]", bare)
+        )
         if (literal or not bare) and not _NO_VALUE.fullmatch(double or single or bare):
             return True
     return False

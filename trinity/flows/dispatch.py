@@ -20,6 +20,8 @@ from trinity.text import one_line
 if TYPE_CHECKING:
     from trinity.agents.router import Route
 
+MEANS = "Run `trinity worker {agent}`, or use --start."
+
 
 @dataclass(frozen=True)
 class Request:
@@ -107,7 +109,7 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
     obstacle = provider.obstacle if provider else None
     if obstacle and obstacle.lack is Lack.TRUST:
         context.registry.require(agent)
-    notice = f"No worker is running for {agent}, so the task waits. Run `trinity worker {agent}`, or use --start."
+    notice = f"No worker is running for {agent}, so the task waits. {MEANS.format(agent=agent)}"
     return f"{notice} It is not usable here: {obstacle.message}" if obstacle else notice
 
 

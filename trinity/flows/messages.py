@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+from itertools import accumulate
+
 from trinity.agents.registry import PEOPLE
 from trinity.bus.store import Bus
 from trinity.errors import SelfDelegationError
@@ -30,14 +33,22 @@ def send(bus: Bus, source: str, target: str, text: str, task_id: str | None = No
     return bus.messages.add(source, target, check_prompt(text, "Message"), task_id or None)
 
 
-def inbox(bus: Bus, agent: str, unread_only: bool = True, mark_read: bool = False, limit: int = 20) -> list[Message]:
-    """Newest first, as they were before any marking. Two readers who mark never get the same unread one."""
+def inbox(
+    bus: Bus, agent: str, unread_only: bool = True, mark_read: bool = False, limit: int = 20, room: int | None = None
+) -> list[Message]:
+    """Newest first, as they were before any marking. Two readers who mark never get the same unread one.
+
+    No more are marked than fit whole, as JSON, in `room` bytes; but always one.
+    """
     check_name("agent", agent)
     reconcile(bus)
     if not mark_read:
         return bus.messages.newest(agent, unread_only, limit)
     with bus.transaction():
         found = bus.messages.newest(agent, unread_only, limit)
+        if room:
+            sizes = accumulate(len(json.dumps(each._asdict(), ensure_ascii=False).encode()) for each in found)
+            found = found[: max(1, sum(size <= room for size in sizes))]
         for message in found:
             bus.messages.mark_read(message)
     return found

@@ -1,30 +1,35 @@
-"""The keys that an agent was given, and might therefore repeat in its output."""
+"""What a reply to another program must not repeat: keys that an agent was given, and commands from config."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from trinity import jsonfile, paths, sensitive
+from trinity.agents import cli_string
 from trinity.errors import TrinityError
 from trinity.flows.context import Context
 
-_NAME = r"(?i)(^|[_-]|api)(key|token|secret|password|passwd|credentials?|auth|headers)$"
-_WITHIN = r"(?i)\bbearer +([^\s'\"]+)|://[^/\s:@]+:([^/\s]+)@"
-# Anything shorter would also match ordinary words.
-_SHORTEST = 8
-
 
 def known(context: Context) -> list[str]:
-    """From our environment, and from each agent's variables and command. Longest first, as one may hold another."""
+    """From our environment, the server's token, and each agent's variables and command."""
     named = list(os.environ.items())
     with suppress(TrinityError, OSError):  # a broken config must not keep a result from its reader
+        named.append(("token", (jsonfile.read_text(os.path.join(paths.state_dir(), "mcp-token")) or "").strip()))
         for provider in context.registry.all():
             named += [*provider.env.items(), *_options(provider.argv)]
-    found = {value for name, value in named if re.search(_NAME, name)}
-    found.update("".join(groups) for _, value in named for groups in re.findall(_WITHIN, value))
-    return sorted((each for each in found if len(each) >= _SHORTEST and not os.path.exists(each)), key=len)[::-1]
+    return sensitive.values(named)
+
+
+def commands(context: Context) -> dict[str, str]:
+    """The checks that the config names, as the bus records them, each with the key that names it."""
+    found = {}
+    with suppress(TrinityError, OSError):
+        config = context.registry.config
+        found[" && ".join(config.setting("worktree", "setup")[0].texts())] = "worktree.setup"
+        found.update((text, f"verify[{n}]") for n, text in enumerate(config.setting("verify")[0].texts()))
+    return {cli_string.masked(text): key for text, key in found.items() if text}
 
 
 def _options(argv: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -15,6 +15,8 @@ from trinity.git.run import GitError, git, line, listing, names
 from trinity.git.store import Store
 
 NESTED = "a repository of its own"
+SUBMODULE = "uncommitted changes inside a submodule"
+FLAGGED = "git is told to overlook edits to it"
 
 
 class Snapshot(NamedTuple):
@@ -23,20 +25,29 @@ class Snapshot(NamedTuple):
 
 
 def working_tree(
-    root: str, store: Store | None, base: str | None, omit: Callable[[str], str | None] = lambda _: None
+    root: str,
+    store: Store | None,
+    base: str | None,
+    omit: Callable[[str], str | None] = lambda _: None,
+    flagged_too: bool = False,
 ) -> Snapshot:
     """Every file that git does not ignore. `omit` is asked about each one that the commit `base` lacks.
 
-    Without a `store`, the objects go into the repository itself.
+    Edits to a file flagged assume-unchanged or skip-worktree, which are often local credentials, are taken
+    only with `flagged_too`. Without a `store`, the objects go into the repository itself.
     """
     with _private_index(root, store) as run:
-        _drop_blindfolds(root, run)
+        flagged = _flagged(root, run)
+        if flagged_too:
+            for option in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
+                run("update-index", option, "-z", "--stdin", stdin=listing(flagged))
         untracked = names(run("ls-files", "-z", "--others", "--exclude-standard"))
         empty = line(run("mktree"))
         added = names(
             run("diff-index", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A", base or empty)
         )
         omitted = {path.rstrip("/"): NESTED for path in untracked if path.endswith("/")}
+        omitted.update((path, FLAGGED) for path in flagged if not flagged_too)
         fresh = [path for path in untracked if not path.endswith("/")]
         omitted.update((path, why) for path in (*added, *fresh) if (why := omit(path)) is not None)
         fresh = [path for path in fresh if path not in omitted]
@@ -49,7 +60,7 @@ def working_tree(
         # All that can still differ is a submodule with changes of its own.
         for path in names(run("diff-files", "-z", "--name-only", "--ignore-submodules=none")):
             if os.path.isdir(os.path.join(root, path)):
-                omitted[path] = "uncommitted changes inside a submodule"
+                omitted[path] = SUBMODULE
         return Snapshot(line(run("write-tree")), omitted)
 
 
@@ -77,12 +88,14 @@ def _private_index(root: str, store: Store | None) -> Iterator[Callable[..., byt
         yield run
 
 
-def _drop_blindfolds(root: str, run: Callable[..., bytes]) -> None:
-    """Clear the flags that tell git not to look at a file, since an edit could hide behind them."""
-    flagged = [(row[0], row[2:]) for row in names(run("ls-files", "-z", "-v")) if row[0] != "H"]
-    assumed = [path for tag, path in flagged if tag.islower()]
-    # A file that is flagged and absent lies outside a sparse checkout, and has not been deleted.
-    skipped = [path for tag, path in flagged if tag in "Ss" and os.path.lexists(os.path.join(root, path))]
-    for option, paths in (("--no-assume-unchanged", assumed), ("--no-skip-worktree", skipped)):
-        if paths:
-            run("update-index", option, "-z", "--stdin", stdin=listing(paths))
+def ignored(root: str) -> list[str]:
+    """The files and whole folders that git ignores."""
+    if not os.path.lexists(os.path.join(root, ".git")):
+        return []
+    return names(git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+
+
+def _flagged(root: str, run: Callable[..., bytes]) -> list[str]:
+    # One that is flagged and absent lies outside a sparse checkout, and has not been deleted.
+    rows = names(run("ls-files", "-z", "-v"))
+    return [row[2:] for row in rows if row[0] in "Shs" and os.path.lexists(os.path.join(root, row[2:]))]

@@ -10,11 +10,13 @@ from contextlib import suppress
 
 from trinity.flows.context import Context
 from trinity.mcp import bounds, service
-from trinity.mcp.protocol import Work
+from trinity.mcp.protocol import ToolCall, Work
 from trinity.mcp.wire import Code, Json, RpcError
 
 # A call that is not waiting may be half way through starting a task, so it gets this long to finish.
 DRAIN_SECONDS = 60
+# Places that only a call which does not wait may take, so that waits cannot lock out a cancel.
+SPARE = 8
 
 
 class Call:
@@ -22,6 +24,7 @@ class Call:
 
     def __init__(self, work: Work, notify: Callable[[Json], None], finish: Callable[[Json | None], None]) -> None:
         self.work, self.notify, self.finish = work, notify, finish
+        self.arrived = time.monotonic()
         self.cancelled = threading.Event()
         self.under_way = threading.Event()  # it has done all but wait
         self.patience = float("inf")  # the moment at which its wait ends, whatever it asked for
@@ -29,6 +32,11 @@ class Call:
     def pause(self, seconds: float) -> bool:
         self.under_way.set()
         return not self.cancelled.wait(seconds) and time.monotonic() < self.patience
+
+
+def _may_wait(call: Call) -> bool:
+    job = call.work.job
+    return isinstance(job, ToolCall) and bool(job.arguments.get("wait", "wait_timeout" in job.arguments))
 
 
 class Calls:
@@ -40,7 +48,7 @@ class Calls:
 
     def start(self, call: Call) -> None:
         with self._changed:
-            if not self._closed and len(self._running) < bounds.CALLS_AT_ONCE:
+            if not self._closed and len(self._running) < bounds.CALLS_AT_ONCE + (0 if _may_wait(call) else SPARE):
                 threading.Thread(target=self._run, args=[call], daemon=True).start()
                 self._running.add(call)
                 return

@@ -77,6 +77,7 @@ _TOOLS = (
             WAIT_TIMEOUT,
         ),
         then="gate.outcome",
+        flows=("gate", "pipeline"),
     ),
     Tool(
         "trinity_review",
@@ -91,13 +92,14 @@ _TOOLS = (
             Parameter("base", PATH, "Review the commits since this ref"),
             Parameter("head", PATH),
             Parameter("pr", Number(10**9)),
-            Parameter("scope", PATH, "Only this path"),
+            Parameter("scope", PATH, "Only this path, if it is one"),
             Parameter("providers", AGENTS, "Default: all usable", ()),
             Parameter("preset", NAME),
             WAITS,
             WAIT_TIMEOUT,
         ),
         then="review.outcome",
+        flows=("panel",),
     ),
     Tool("trinity_proof", "Get a task's evidence: diff, reviews, checks.", Effect.READS, "gate.proof", (TASK_ID,)),
     Tool(

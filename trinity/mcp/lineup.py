@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from queue import Queue
 
@@ -11,7 +12,7 @@ from trinity.mcp.calls import Call, Calls
 from trinity.mcp.protocol import Work
 from trinity.mcp.wire import Id, Json
 
-# How long a call that is neither done nor waiting holds up the next.
+# How long a call that is neither done nor waiting holds up the next, counted from its own arrival.
 HEAD_START_SECONDS = 1
 BACKLOG = 256
 
@@ -45,5 +46,8 @@ class Lineup:
 
     def _start_each(self) -> None:
         while call := self._queue.get():
+            if call.cancelled.is_set():
+                call.finish(None)
+                continue
             self._calls.start(call)
-            call.under_way.wait(HEAD_START_SECONDS)
+            call.under_way.wait(call.arrived + HEAD_START_SECONDS - time.monotonic())

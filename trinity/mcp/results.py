@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import cast
 
-from trinity import errors
+from trinity import errors, sensitive
 from trinity.flows import secrets
 from trinity.flows.context import Context
-from trinity.mcp import shorten
+from trinity.mcp import shorten, waiting
 from trinity.mcp.declaration import Tool
 from trinity.mcp.replies import Result, Wait, refusal
 from trinity.mcp.wire import Code
@@ -38,7 +39,7 @@ def after(context: Context, tool: Tool, task_ids: Sequence[str], unsettled: Sequ
         return result
     task = context.bus.tasks.peek(unsettled[0])
     step = "Wait again with trinity_status, or stop it with trinity_cancel."
-    if task.output_file is None and not task.status.final and not task.held:
+    if waiting.is_unclaimed(task):
         step = "No worker has taken it yet; trinity_worker runs it."
     so_far = result.value if isinstance(result.value, dict) else {"tasks": result.value}
     return refusal(Code.TIMEOUT, f"The wait has ended, and task {task.id} goes on. {step}", so_far)
@@ -56,19 +57,29 @@ def refused(error: Exception) -> Result:
 
 
 def presentable(context: Context, result: Result) -> Result:
-    """Without keys, and small enough for a model."""
-    value, note = shorten.fitted(_masked(result.value, secrets.known(context)))
-    return Result(value, result.failed, note or result.note)
+    """Without keys or the config's commands, and small enough for a model."""
+    keys, commands = secrets.known(context), secrets.commands(context)
+    masked = False
+
+    def clean(text: str) -> str:
+        nonlocal masked
+        text = storable(commands.get(text, text))
+        for command, name in commands.items():  # as a reason, a timeline or stored JSON quotes it
+            text = text.replace(f"`{command}`", f"`{name}`").replace(
+                f'"name": {json.dumps(command)}', f'"name": "{name}"'
+            )
+        safe = sensitive.masked(text, keys)
+        masked = masked or safe != text
+        return safe
+
+    value, note = shorten.fitted(_each_text(result.value, clean))
+    notes = (note or result.note, f"Keys in this reply are masked as {sensitive.MASK}." if masked else "")
+    return Result(value, result.failed, " ".join(filter(None, notes)))
 
 
-def _masked(value: object, keys: Sequence[str]) -> object:
+def _each_text(value: object, change: Callable[[str], str]) -> object:
     if isinstance(value, dict):
-        return {storable(str(name)): _masked(each, keys) for name, each in value.items()}
+        return {storable(str(name)): _each_text(each, change) for name, each in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_masked(each, keys) for each in value]
-    if not isinstance(value, str):
-        return value
-    text = storable(value)
-    for key in keys:
-        text = text.replace(key, "***")
-    return text
+        return [_each_text(each, change) for each in value]
+    return change(value) if isinstance(value, str) else value

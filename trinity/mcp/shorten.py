@@ -62,7 +62,10 @@ def _cut(value: object, cut: Cut) -> object:
         elif cut.nulls or each not in (None, []):
             fields[name] = _cut(each, cut)
     if shortened:
-        fields["truncated"] = list(dict.fromkeys([*value.get("truncated", ()), *shortened]))
+        earlier = value.get("truncated")
+        fields["truncated"] = list(
+            dict.fromkeys(map(str, [*(earlier if isinstance(earlier, list) else ()), *shortened]))
+        )
     return fields
 
 

@@ -47,9 +47,18 @@ def _resolve(context: Context, name: str) -> tuple[Tool, list[str]]:
     first, *rest = name.split(".", limits.DESCENDANTS)
     tool = catalog.TOOLS.get(first)
     tool, task_ids = (tool, rest) if tool and tool.then else (catalog.TOOLS["trinity_status"], [name])
-    if not task_ids or not all(each.isascii() and context.bus.tasks.exists(each) for each in task_ids):
+    if not task_ids or not all(each.isascii() and _fits(context, tool, each) for each in task_ids):
         raise RpcError(Code.INVALID_PARAMS, f"Task not found: {quoted(name)}.")
     return tool, task_ids
+
+
+def _fits(context: Context, tool: Tool, task_id: str) -> bool:
+    """Whether `tool` could have given a handle for this task."""
+    bus = context.bus
+    if not bus.tasks.exists(task_id):
+        return False
+    task = bus.tasks.peek(task_id)
+    return not tool.flows or (task.fronts and bus.flows.get(task.flow_id or "").kind in tool.flows)
 
 
 def _described(context: Context, name: str, task_ids: Sequence[str]) -> Json:

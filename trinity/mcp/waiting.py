@@ -44,4 +44,9 @@ def wait(context: Context, request: Request, wanted: Wait, caller: Caller) -> li
 def state(tasks: Sequence[Task]) -> str:
     """One line for a person who is watching. It has the ids, which a caller who gives up will need."""
     lines = [f"Task {task.id} ({task.target_agent}): {task.status.value}, {duration(task.elapsed)}" for task in tasks]
+    lines += ["no worker has taken it yet; trinity_worker runs it"] * any(map(is_unclaimed, tasks))
     return "; ".join(lines[:4]) + (f"; and {len(lines) - 4} more" if lines[4:] else "")
+
+
+def is_unclaimed(task: Task) -> bool:
+    return task.output_file is None and not task.status.final and not task.held

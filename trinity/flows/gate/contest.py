@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from trinity.errors import StorageError, TrinityError
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene, Step
+from trinity.flows.gate import evidence
 from trinity.flows.gate.gate import Gate, Move
-from trinity.flows.panel import copies
 from trinity.model import Evidence, Result
 from trinity.text import one_line
 
@@ -20,7 +20,7 @@ class Contest:
 
     def advance(self, scene: Scene) -> Step:
         if all(gate.ended for gate in self.gates):
-            return self._finish(scene)
+            return self._finish()
         # One at a time, so that a step holds no more tasks than one panel.
         for position, gate in enumerate(self.gates):
             moved, runs = _advance(gate, scene)
@@ -29,16 +29,17 @@ class Contest:
         return Step(self)
 
     def give_up(self, scene: Scene, cause: str) -> Step:
-        return Contest(tuple(gate.stopped(scene, cause) for gate in self.gates))._finish(scene)
+        return Contest(tuple(gate.stopped(scene, cause) for gate in self.gates))._finish()
 
     def publish(self, scene: Scene) -> None:
         bus = scene.context.bus
         for gate in self.gates:
-            primary, evidence = bus.tasks.peek(gate.primary_id), gate.evidence()
-            if evidence and evidence != Evidence(*(getattr(primary, name) for name in Evidence._fields)):
-                bus.tasks.record_evidence(primary.id, evidence)
+            primary, found = bus.tasks.peek(gate.primary_id), evidence.of(gate)
+            if found and found != Evidence(*(getattr(primary, name) for name in Evidence._fields)):
+                bus.tasks.record_evidence(primary.id, found)
                 if gate.ended:
-                    text = f"The gate of task {primary.id} says {evidence.acceptance_status}: {one_line(gate.reason)}"
+                    reason = one_line(found.acceptance_reason)
+                    text = f"The gate of task {primary.id} says {found.acceptance_status}: {reason}"
                     bus.messages.add("trinity", primary.source_agent, text, primary.id)
 
     @property
@@ -52,9 +53,7 @@ class Contest:
     def winner(self) -> Gate | None:
         return next((gate for gate in self.ranking if gate.accepted_at), None)
 
-    def _finish(self, scene: Scene) -> Step:
-        if not self.gates[0].site.in_worktree:  # applying a worktree needs its trees
-            copies.remove(scene.path("store"))
+    def _finish(self) -> Step:
         inconclusive = all(gate.round.row.result is Result.INCONCLUSIVE for gate in self.gates)
         return Step(
             self, result=Result.PASSED if self.winner else Result.INCONCLUSIVE if inconclusive else Result.FAILED

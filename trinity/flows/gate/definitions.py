@@ -10,29 +10,45 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from trinity.flows.gate.detect import MAKEFILES, PYTEST_SETTINGS, package_scripts, text_of
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 _INTERPRETER = r"python[\d.]*|node|ruby|perl|php|deno|bun"
 _CHECKING_SCRIPT = r"check|verif|test|lint|valid|\bci\b"
+_TEST_FILE = r"tests?[._]|.*[._]test\."
+# In a Makefile's list of sources.
+_SOURCE_FILE = r" +[\w/-]+\.(?:[cho]|cc|cpp|hpp|py|js|ts|go|rs|java)\b(?![./-])"
 _PREFIXES = ("env", "time", "exec", "timeout", "nice", "uv", "poetry", "run", "npx", "if", "then", "do", "!")
 _RUNNER_FILES = {"just": ("justfile", "Justfile"), "tox": ("tox.ini",), "nox": ("noxfile.py",), "rake": ("Rakefile",)}
 _WORD = r"[\w./:-]*\w"
 
 
-def fingerprints(command: str, folder: str) -> dict[str, str]:
-    """A digest of each file's part in what `command` does, by the file's path."""
-    parts: dict[str, str] = {}
+class _Growing(NamedTuple):
+    """What counts of a file, and parts of it that must stay but may be joined by others."""
+
+    fixed: object
+    parts: Iterable[str]
+
+
+def fingerprints(command: str, folder: str) -> set[tuple[str, str]]:
+    """The path and a digest of each part in what `command` does. If one goes missing, the check was rewritten."""
+    found: set[tuple[str, str]] = set()
     pending = [(command, folder)]
     seen: set[tuple[str, str]] = set()
     while pending and len(seen) < 200:
         if (item := pending.pop()) not in seen:
             seen.add(item)
-            for path, text, scripts in _defined_by(*item):
-                parts[os.path.normpath(path)] = parts.get(os.path.normpath(path), "") + repr(text)
+            for path, counts, scripts in _defined_by(*item):
+                parts = (counts.fixed, *counts.parts) if isinstance(counts, _Growing) else (counts,)
+                found.update((os.path.normpath(path), _digest(part)) for part in parts)
                 pending += [(script, os.path.dirname(path) if _has_own_folder(path) else item[1]) for script in scripts]
-    return {path: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] for path, text in parts.items()}
+    return found
+
+
+def _digest(part: object) -> str:
+    return hashlib.sha256(ascii(part).encode()).hexdigest()[:16]
 
 
 def _has_own_folder(path: str) -> bool:
@@ -64,7 +80,10 @@ def _defined_by(script: str, folder: str) -> Iterator[tuple[str, object, Iterabl
         elif re.fullmatch(_INTERPRETER, name):
             # `python app.py` runs the work, and `python check.py` judges it.
             if operands and not {"-c", "-e", "-m"} & set(args) and re.search(_CHECKING_SCRIPT, operands[0].lower()):
-                yield os.path.join(folder, operands[0]), text_of(folder, operands[0]), ()
+                text = text_of(folder, operands[0])
+                is_tests = text and re.match(_TEST_FILE, os.path.basename(operands[0]))
+                counts = _Growing(True, map(str.strip, text.splitlines())) if text and is_tests else text
+                yield os.path.join(folder, operands[0]), counts, ()
         elif "/" in program and not os.path.isabs(program):
             yield _script(folder, program)
         for file in _RUNNER_FILES.get(name, ()):
@@ -125,7 +144,10 @@ def _make(args: list[str], folder: str) -> Iterator[tuple[str, object, Iterable[
         masked = sorted(
             goal for goal in goals if text and os.path.lexists(os.path.join(folder, goal)) and not _phony(text, goal)
         )
-        yield os.path.join(folder, name), (blocks, masked), recipes
+        rows = [row for block in blocks or () for row in block.splitlines()]
+        fixed = [row if row.startswith("\t") or ";" in row else re.sub(_SOURCE_FILE, "", row) for row in rows]
+        sources = (each for row in rows for each in re.findall(_SOURCE_FILE, row))
+        yield os.path.join(folder, name), _Growing((text is None, fixed, masked), map(str.strip, sources)), recipes
         for included in re.findall(r"(?m)^-?include +(.+)", text or ""):
             yield from ((os.path.join(folder, each), text_of(folder, each), ()) for each in included.split())
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from trinity import limits
 from trinity.flows.durable.codec import stored
@@ -19,7 +18,7 @@ from trinity.flows.panel.directory import Heading
 from trinity.flows.panel.excerpt import excerpt
 from trinity.flows.panel.freeze import Frozen, Selection
 from trinity.flows.panel.sitting import Brief
-from trinity.model import Evidence, Result, Status, Task, new_id, now
+from trinity.model import Result, Status, Task, new_id, now
 from trinity.review.synthesis import PanelVerdict
 from trinity.text import one_line, storable
 
@@ -48,6 +47,10 @@ class Gate:
     @property
     def round(self) -> Round:
         return self.rounds[-1]
+
+    @property
+    def fixes(self) -> int:
+        return len({each.task_id for each in self.rounds}) - 1
 
     def _with(self, **changes: object) -> Gate:
         return replace(self, rounds=(*self.rounds[:-1], replace(self.round, **changes)))  # type: ignore[arg-type]
@@ -105,24 +108,19 @@ class Gate:
             return self._with(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
         frozen, store = self.site.freeze(scene), self.site.store(scene)
         unchanged = frozen.after == frozen.before
-        if (
-            len(self.rounds) > 1
-            and frozen.after == (last := self.rounds[-2]).tree
-            and not (unchanged and self._new_answer(scene, turn))
-        ):
-            this = replace(last, task_id=turn.id, note=f"{last.note}; fix round {len(self.rounds) - 1} changed nothing")
+        last = self.rounds[-2] if self.rounds[1:] else None
+        if last and frozen.after == last.tree and not (unchanged and turn.result != scene.task(last.task_id).result):
+            this = replace(last, task_id=turn.id, note=f"{last.note}; fix round {self.fixes} changed nothing")
             return replace(self, rounds=(*self.rounds[:-1], this), ended=True)
         if unchanged and self.plan.needs_edit:
             refusals = "".join(f" {warning}" for warning in turn.warnings)
             return self._with(work=Work.UNCHANGED, frozen=frozen, note=f"the agent changed nothing.{refusals}")
-        patch_file = scene.path(f"{turn.id}.patch")
+        patch_file = scene.path(f"{self.primary_id}-{len(self.rounds)}.patch")
         with open(patch_file, "wb") as patch:
             store.write_patch(frozen.before, frozen.after, patch, binary=True)
         lines = store.lines_changed(frozen.before, frozen.after)
-        return self._with(work=Work.DONE, frozen=frozen, patch_file=patch_file, lines_changed=lines)
-
-    def _new_answer(self, scene: Scene, turn: Task) -> bool:
-        return turn.result != scene.task(self.rounds[-2].task_id).result
+        undone = self.site.undone(scene, frozen.after)
+        return self._with(work=Work.DONE, frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
 
     def _convene(self, scene: Scene) -> Move:
         plan, frozen, store = self.plan, self.round.frozen, self.site.store(scene)
@@ -137,7 +135,7 @@ class Gate:
             acceptance_status="queued",
             acceptance_reason="a review is not itself gated",
         )
-        background = wording.background(primary, turn, self.site.earlier_edits, last, since)
+        background = wording.background(primary, turn, self.site.earlier_edits, self.round, last, since)
         brief = Brief(wording.focus(primary, bool(shown.changed)), background, template, scene.path("reviews"))
         heading = Heading(
             self.site.root, Selection(scope=f"task {primary.id}"), frozen, shown, plan.lineup, plan.threshold
@@ -161,7 +159,10 @@ class Gate:
         ), ()
 
     def _close_round(self, scene: Scene) -> Move:
-        this, fixes = self.round, len(self.rounds) - 1
+        this, fixes = self.round, self.fixes
+        # A check has refreshed a lockfile, say. That tree is another one, so it is judged anew, once.
+        if verifying.only_moved(this) and sum(each.task_id == this.task_id for each in self.rounds) == 1:
+            return replace(self, rounds=(*self.rounds, first_round(this.task_id, self.plan))), ()
         if not this.row.fixable or fixes >= self.plan.fix_rounds:
             at_cap = f"; still open after {fixes} fix round{'s' * (fixes > 1)}" if this.row.fixable and fixes else ""
             accepted_at = now() if this.row.result is Result.PASSED else None
@@ -181,46 +182,9 @@ class Gate:
             scene.run(turn, self.plan.author)
         ]
 
-    @property
-    def reason(self) -> str:
-        this, plan = self.round, self.plan
-        if this.row.result is Result.PASSED:
-            reviewed = (
-                f"the review passed (score {this.score or 0:.1f})" if plan.lineup else "the route asks for no review"
-            )
-            checks = [*filter(None, [verifying.shown(plan)]), *(["the verifier"] if plan.has_verifier else [])]
-            passed = f"{' and '.join(checks)} passed" if checks else ""
-            return "; ".join(filter(None, (reviewed, passed, "" if plan.commands else "no project check ran")))
-        if this.row.result is not Result.PENDING:
-            return storable(this.note)
-        if this.work is Work.PENDING:
-            return (
-                f"fix round {len(self.rounds) - 1} is not complete"
-                if self.rounds[1:]
-                else "primary task is not complete"
-            )
-        return "the review is not complete" if this.review is Review.PENDING else "the checks are not complete"
-
-    def evidence(self) -> Evidence | None:
-        """None between a round's end and what follows it, so that the bus never shows a state that will not last."""
-        this = self.round
-        if this.row.result is not Result.PENDING and not self.ended:
-            return None
-        reviewed = next((each.sitting for each in reversed(self.rounds) if each.sitting), None)
-        review_id = reviewed.seats[0].task_id if reviewed else None
-        status, acceptance = this.row.gate_status, this.row.acceptance_status
-        return Evidence(review_id, status, json.dumps(verification(this)), acceptance, self.reason, self.accepted_at)
-
 
 Move = tuple[Gate, Sequence[Run]]
 
 
 def first_round(task_id: str, plan: Plan) -> Round:
     return Round(task_id, Review.PENDING if plan.lineup else Review.NOT_REQUIRED)
-
-
-def verification(this: Round) -> dict[str, object]:
-    status = {Checks.PASSED: "passed", Checks.PENDING: "skipped"}.get(this.checks, "failed")
-    checks = [{name: value for name, value in asdict(each).items() if name != "broken"} for each in this.checked]
-    reason = {"reason": "the gate has not got as far as its checks"} if this.checks is Checks.PENDING else {}
-    return {"status": status, "checks": checks, "tree": this.tree, **reason}

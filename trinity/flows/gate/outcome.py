@@ -8,7 +8,8 @@ from typing import NamedTuple
 from trinity.bus.store import Bus
 from trinity.flows.durable import engine
 from trinity.flows.gate.contest import Contest
-from trinity.flows.gate.gate import Gate, verification
+from trinity.flows.gate.evidence import reason, verification
+from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Round
 from trinity.flows.panel.directory import spent
 from trinity.flows.shapes import task_json
@@ -62,7 +63,7 @@ def _score(gate: Gate, tasks: list[Task]) -> Score:
         gate.plan.author.name,
         gate.primary_id,
         tasks[0].acceptance_status or "",
-        gate.reason,
+        reason(gate),
         "none" if checks == "passed" and not gate.plan.commands else checks,
         this.score,
         this.lines_changed,

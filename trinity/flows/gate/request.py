@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
@@ -25,6 +26,7 @@ from trinity.flows.gate.rounds import Command, Plan
 from trinity.flows.gate.site import Site
 from trinity.flows.launch import Run
 from trinity.flows.panel import seats, sitting
+from trinity.flows.panel.freeze import check_top
 from trinity.flows.panel.seats import Lineup
 from trinity.flows.settle import reconcile
 from trinity.flows.worktrees import lifecycle
@@ -64,8 +66,7 @@ def begin(context: Context, request: Request, keeper: ExitStack | None = None) -
     checkout = lifecycle.checkout_of(cwd) if in_worktrees else root or cwd
     scene = Scene.new(context, KIND, request.for_workers, None if in_worktrees else checkout)
     chosen = _routes(context, request)
-    commands = _commands(context, request, cwd, checkout)
-    plans = [_plan(scene, request, route, commands, in_worktrees, keeper is not None) for route in chosen]
+    plans = [_plan(scene, request, route, in_worktrees, keeper is not None) for route in chosen]
     reconcile(context.bus)
     engine.check_free(context.bus, scene.flow.checkout)
     with engine.preparing(scene), ExitStack() as undo:
@@ -78,6 +79,7 @@ def begin(context: Context, request: Request, keeper: ExitStack | None = None) -
             task_id, site = new_id(), Site(checkout, cwd, repository.head(root) if root else None)
             if in_worktrees:
                 site = _in_worktree(scene, request, site, task_id, route.agent, undo)
+            plan = replace(plan, commands=_commands(context, request, site.cwd, site.root))
             gate, first = _open(scene, request, route, Gate(plan, site, (first_round(task_id, plan),)))
             gates.append(gate)
             runs += first
@@ -101,6 +103,7 @@ def _check(context: Context, request: Request) -> tuple[str, str | None]:
     root = repository.top(cwd)
     if root is None and os.path.commonpath([cwd, paths.home()]) == cwd:
         raise TrinityError(f"The gate cannot follow every file in {cwd}. Name the project's folder with --cwd.")
+    check_top(root, context.roots)
     return cwd, root
 
 
@@ -134,20 +137,22 @@ def _commands(context: Context, request: Request, cwd: str, top: str) -> tuple[C
     return tuple(Command(text, os.path.relpath(cwd, top)) for text in given)
 
 
-def _plan(
-    scene: Scene, request: Request, route: Route, commands: tuple[Command, ...], in_worktree: bool, has_verifier: bool
-) -> Plan:
+def _plan(scene: Scene, request: Request, route: Route, in_worktree: bool, has_verifier: bool) -> Plan:
     context = scene.context
     lineup, review_route = _reviewers(context, request, route.agent) if route.review_required else (None, None)
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
+    # "Fix the audit log" routes to an audit, and still asks for an edit.
+    asks_for_edit = not request.task_type and re.match(
+        r"(?ai)\s*(please )?((fix|implement)\b|请?(修复|实现))", request.prompt
+    )
     edits = routes.load(context.routes).rules[route.task_type].edits
     return Plan(
         author=Member.of(context, route.agent),
         lineup=lineup,
         review_route=_json(review_route) if review_route else None,
-        commands=commands,
+        commands=(),
         setup=" && ".join(setup) or None,
-        needs_edit=route.task_type == "implementation" if edits is None else edits,
+        needs_edit=bool(asks_for_edit or route.task_type == "implementation") if edits is None else edits,
         fix_rounds=request.fix_rounds,
         threshold=pass_threshold(context.registry.config),
         most_diff_bytes=sitting.most_diff_bytes(scene),

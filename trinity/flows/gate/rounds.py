@@ -63,6 +63,7 @@ class Round:
     frozen: Frozen | None = None
     lines_changed: int = 0
     patch_file: str | None = None
+    undone: tuple[str, ...] = ()  # the user's uncommitted edits that are gone
     sitting: Sitting | None = None
     score: float | None = None
     open_findings: tuple[str, ...] = ()

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from dataclasses import dataclass, replace
 
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene
 from trinity.flows.panel import freeze
-from trinity.flows.panel.freeze import Frozen
+from trinity.flows.panel.freeze import Frozen, LeftOut
+from trinity.git import nested, repository, snapshot
 from trinity.git.store import ABSENT, Store
+from trinity.sensitive import is_code
+
+IGNORED = "new, and ignored by git"
+_HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
 
 
 @stored
@@ -22,6 +28,7 @@ class Site:
     before: str = ""  # the tree when the agent started
     earlier_edits: tuple[str, ...] = ()  # the user's, which were uncommitted then
     withheld: tuple[str, ...] = ()  # a stamp of each file that no tree holds, as it was then
+    ignored: tuple[str, ...] = ()  # what git ignored then
     litter: tuple[tuple[str, str], ...] = ()  # the path and blob of each file that a check has left
 
     def store(self, scene: Scene) -> Store:
@@ -33,7 +40,9 @@ class Site:
         now = freeze.working_tree(self.root, store, self.base, store.tree_of(self.base), scene.context.db)
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
-        return replace(self, before=now.after, earlier_edits=edits[:200], withheld=stamps)
+        return replace(
+            self, before=now.after, earlier_edits=edits, withheld=stamps, ignored=tuple(snapshot.ignored(self.root))
+        )
 
     def freeze(self, scene: Scene) -> Frozen:
         """All that has changed since, whether or not the agent committed it."""
@@ -42,22 +51,51 @@ class Site:
         litter, withheld = set(self.litter), set(self.withheld)
         changes = store.differences(self.before, now.after) if litter else []
         after = store.amended(now.after, (old for old, new in changes if (new.path, new.blob) in litter))
-        left_out = (
-            replace(each, unread=each.unread or os.path.isdir(os.path.join(self.root, each.path)))
-            for each in now.left_out
-            if self._stamp(each.path) not in withheld
-        )
+        # Of what no tree holds, only what the agent has touched is part of its change.
+        touched = [each for each in now.left_out if self._stamp(each.path) not in withheld | {""}]
+        left_out = [replace(each, unread=True) if each.reason in _HIDES_WORK else each for each in touched]
+        left_out += [
+            LeftOut(new.path, "a commit that only this submodule has", unread=True)
+            for _, new in store.differences(self.before, after)
+            if new.mode == nested.GITLINK and not nested.is_published(os.path.join(self.root, new.path))
+        ]
+        fresh = set(snapshot.ignored(self.root)) - set(self.ignored)
+        left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not freeze.is_noise(path)]
         return Frozen(self.before, after, tuple(left_out))
 
+    def undone(self, scene: Scene, after: str) -> tuple[str, ...]:
+        """The files whose uncommitted edits, the user's, are gone."""
+        store = self.store(scene)
+        still = (
+            {new.path for _, new in store.differences(store.tree_of(self.base), after)} if self.earlier_edits else ()
+        )
+        return tuple(path for path in self.earlier_edits if path not in still)
+
     def after_checks(self, scene: Scene, checked: str) -> tuple[Site, list[str]]:
-        """Note the files that the checks have added, and name any of the tree `checked` that have changed."""
-        now = self.freeze(scene)
-        changes = self.store(scene).differences(checked, now.after)
-        litter = tuple((new.path, new.blob) for old, new in changes if old.mode == ABSENT)
-        site = replace(self, litter=self.litter + litter)
-        return site, [new.path for old, new in changes if old.mode != ABSENT]
+        """Note what the checks have left lying about, and name any other file of the tree `checked` that changed."""
+        store = self.store(scene)
+        changes = store.differences(checked, self.freeze(scene).after)
+        untracked = {
+            new.path for old, new in store.differences(store.tree_of(self.base), self.before) if old.mode == ABSENT
+        }
+        agents = {new.path for _, new in store.differences(self.before, checked)}
+        # Without a commit to go by, an untracked file may be the project's source.
+        spare = untracked - agents if self.base else set()
+        litter = [new for old, new in changes if old.mode == ABSENT or (new.path in spare and not is_code(new.path))]
+        site = replace(self, litter=self.litter + tuple((each.path, each.blob) for each in litter))
+        return site, [new.path for _, new in changes if new not in litter]
 
     def _stamp(self, path: str) -> str:
+        """Something that changes when the file does, or any file of the repository at `path`."""
         full = os.path.join(self.root, path)
-        facts = os.lstat(full) if os.path.isfile(full) else None
-        return f"{path} {facts.st_size} {facts.st_mtime_ns}" if facts else path
+        if not os.path.lexists(full):
+            return path
+        if os.path.islink(full) or not os.path.isdir(full):
+            facts = os.lstat(full)
+            return f"{path} {facts.st_size} {facts.st_mtime_ns}"
+        inner = [
+            self._stamp(os.path.join(path, each)) for each in nested.uncommitted(full) if not freeze.is_noise(each)
+        ]
+        if not inner and os.path.isfile(os.path.join(full, ".git")):
+            return ""  # a submodule with nothing but caches in it is as good as clean
+        return f"{path} {repository.head(full)} {hashlib.sha256(repr(inner).encode()).hexdigest()}"

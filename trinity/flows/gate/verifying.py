@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from trinity.agents import cli_string
+from trinity import sensitive
 from trinity.flows.durable.scene import Scene
 from trinity.flows.gate import definitions, detect
 from trinity.flows.gate.rounds import Finding, Plan, Round
@@ -20,23 +21,20 @@ from trinity.text import one_line, printable
 
 TAIL_BYTES = 3000
 VERIFIER = "verifier"
+SAME_TREE = "same_tree"
+# A comment, or an agent CLI listing its own folder.
+_HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
 
 
 def fingerprints(plan: Plan, site: Site) -> tuple[tuple[str, str], ...]:
     found = [
         (os.path.relpath(path, site.root), digest)
         for command in plan.commands
-        for path, digest in sorted(
-            definitions.fingerprints(command.text, os.path.join(site.root, command.folder)).items()
-        )
+        for path, digest in sorted(definitions.fingerprints(command.text, os.path.join(site.root, command.folder)))
     ]
     if os.path.lexists(os.path.join(site.root, ".git")):  # a file that is listed there is in no diff
-        excludes = os.path.split(repository.path_of(site.root, "info/exclude"))
-        rows = (detect.text_of(*excludes) or "").splitlines()
-        # Agent CLIs list their own folders there.
-        found.append(
-            (".git/info/exclude", repr([row for row in rows if row and not row.lstrip("*/").startswith((".", "#"))]))
-        )
+        rows = (detect.text_of(*os.path.split(repository.path_of(site.root, "info/exclude"))) or "").splitlines()
+        found.append((".git/info/exclude", repr([row for row in rows if not _HARMLESS_EXCLUDE.match(row)])))
     return tuple(found)
 
 
@@ -68,7 +66,10 @@ def step(
             [],
         )
     site, moved = site.after_checks(scene, this.tree)
-    return site, _closed(this, [_moved(moved, "while the checks ran")] if moved else []), []
+    this = _closed(this, [_moved(moved, "while the checks ran")] if moved else [])
+    if this.checks is Checks.FAILED and site.in_worktree and not plan.setup:
+        this = replace(this, note=f"{this.note}. A new worktree has no dependencies or submodules: see worktree.setup")
+    return site, this, []
 
 
 def verified(this: Round, finding: Finding) -> Round:
@@ -77,7 +78,7 @@ def verified(this: Round, finding: Finding) -> Round:
 
 def _open(scene: Scene, plan: Plan, site: Site, expected: Sequence[tuple[str, str]], this: Round) -> Round:
     assert this.tree
-    if rewritten := sorted({path for path, _ in set(expected) ^ set(fingerprints(plan, site))}):
+    if rewritten := sorted({path for path, _ in set(expected) - set(fingerprints(plan, site))}):
         note = f"the check itself was changed, in {one_line(', '.join(rewritten))}"
         return replace(this, checks=Checks.REWRITTEN, note=note, checked=(Finding("checks_unchanged", False, note),))
     if moved := site.store(scene).differences(this.tree, site.freeze(scene).after):
@@ -99,8 +100,13 @@ def _inconsistent(scene: Scene) -> list[str]:
     return scene.context.bus.tasks.inconsistent_acceptances(5, scene.flow.id)
 
 
+def only_moved(this: Round) -> bool:
+    """Whether the checks have run, and one of them has changed a file."""
+    return len(this.checked) > 1 and [each.name for each in this.checked if each.broken] == [SAME_TREE]
+
+
 def _moved(paths: Sequence[str], when: str) -> Finding:
-    return Finding("same_tree", False, f"{one_line(', '.join(paths[:5]))} changed {when}", broken=True)
+    return Finding(SAME_TREE, False, f"{one_line(', '.join(paths[:5]))} changed {when}", broken=True)
 
 
 def _closed(this: Round, more: Sequence[Finding]) -> Round:
@@ -127,8 +133,5 @@ def output_tail(task: Task) -> str:
     path, end = task.output_file, journal.load(task.output_file).stdout_bytes or 0
     stdout = files.read(path, max(0, end - TAIL_BYTES), min(end, TAIL_BYTES))
     stderr = files.read(path, max(end + len(files.SENTINEL), (files.size(path) or 0) - TAIL_BYTES), TAIL_BYTES)
-    return "\n".join(filter(None, (printable(part.decode(errors="replace")).strip() for part in (stdout, stderr))))
-
-
-def shown(plan: Plan) -> str:
-    return ", ".join(f"`{one_line(cli_string.masked(command.text), 80)}`" for command in plan.commands)
+    texts = (printable(part.decode(errors="replace")).strip() for part in (stdout, stderr))
+    return sensitive.masked_output("\n".join(filter(None, texts)))

@@ -23,12 +23,17 @@ def focus(primary: Task, has_diff: bool) -> str:
     return f"Review task {primary.id} from {primary.target_agent}: judge its {what}. Is it what was asked, and right?"
 
 
-def background(primary: Task, turn: Task, earlier_edits: Sequence[str], last: Round | None, since: str) -> list[str]:
+def background(
+    primary: Task, turn: Task, earlier_edits: Sequence[str], this: Round, last: Round | None, since: str
+) -> list[str]:
     """The task and the answer go whole: where nothing was edited, the answer is the work."""
     parts = [section("The task", fenced(primary.prompt)), section("What its author says", fenced(turn.result or ""))]
-    if earlier_edits:
+    if earlier_edits := [path for path in earlier_edits if path not in this.undone]:
         lead = "These files had uncommitted edits before the task. Those are the user's, and are not in the diff:"
         parts.append(section("Not the author's work", f"{lead}\n{listed([one_line(path) for path in earlier_edits])}"))
+    if this.undone:
+        lead = "The author has undone the user's uncommitted edits to these files. Unless asked for, that is a fault:"
+        parts.append(section("Lost edits", f"{lead}\n{listed([one_line(path) for path in this.undone])}"))
     if last:
         parts.append(section("Open after the last round", f"Check that each is mended.\n\n{_open(last)}"))
         parts.append(section("Changed since the last round", _quoted(since or "No file.", 50_000)))

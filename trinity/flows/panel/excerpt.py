@@ -28,11 +28,11 @@ def excerpt(store: Store, frozen: Frozen, most: int) -> Excerpt:
         for difference in differences:
             path, section = difference.new.path, next(sections)
             if len(shown) + len(section) > most:
-                left_out.append(LeftOut(path, "the diff is too large to show whole", unread=True))
+                left_out.append(LeftOut(path, "the diff is larger than review.max_diff_bytes", unread=True))
                 continue
             shown += section
             if b"\nBinary files " in section and difference.new.mode != ABSENT:
-                left_out.append(LeftOut(path, "binary", unread=sensitive.is_source(path)))
+                left_out.append(LeftOut(path, "binary", unread=sensitive.is_code(path)))
     deleted = (old.path for old, new in differences if new.mode == ABSENT or old.path != new.path)
     changed = tuple(each.new.path for each in differences)
     return Excerpt(shown.decode(errors="replace"), changed, tuple(deleted), tuple(left_out))

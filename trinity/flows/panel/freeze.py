@@ -15,7 +15,11 @@ from trinity.flows.durable.codec import stored
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
 
-_OURS = re.compile(r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/)")
+_OURS = re.compile(
+    r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|proof-[0-9a-f]{12}\.(json|md|html)$)"
+)
+# What running a project's tests leaves behind, in a project that forgot to have git ignore it.
+_CACHES = re.compile(r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis)/|\.coverage$|\.DS_Store$)")
 _CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
 _WITHHELD = "may hold a secret"
@@ -65,6 +69,12 @@ class Frozen:
     pr_url: str | None = None
 
 
+def check_top(root: str | None, only: Sequence[str] = ()) -> None:
+    """A change is the whole repository's, so roots that someone has set must hold all of that."""
+    if root and (only or os.environ.get("TRINITY_LITE_ALLOWED_ROOTS")):
+        paths.allowed_cwd(root, only)
+
+
 def freeze(root: str, store: Store, selection: Selection, cwd: str, db: str) -> Frozen:
     if selection.pr or selection.base is not None:
         if selection.pr:
@@ -83,7 +93,7 @@ def working_tree(root: str, store: Store, base: str | None, before: str, db: str
     """The files as they are now, less Trinity's own, and less any secret that the commit `base` lacks."""
     taken = snapshot.working_tree(root, store, base, omission(root, db))
     left_out = (
-        LeftOut(path, why, why != snapshot.NESTED and sensitive.is_source(path))
+        LeftOut(path, why, why not in (snapshot.NESTED, snapshot.FLAGGED) and sensitive.is_code(path))
         for path, why in sorted(taken.omitted.items())
         if why != _SILENTLY
     )
@@ -93,8 +103,13 @@ def working_tree(root: str, store: Store, base: str | None, before: str, db: str
 def _staged(root: str, store: Store, before: str) -> Frozen:
     after = without_our_files(store, before, snapshot.staged(root, store))
     added = [each for each in store.differences(before, after) if each.old.mode == ABSENT]
-    secret = [each for each in added if sensitive.has_secret_name(each.new.path)]
-    left_out = tuple(LeftOut(each.new.path, f"staged, and {_WITHHELD}") for each in secret)
+    secret = [
+        each
+        for each in added
+        if sensitive.has_secret_name(each.new.path)
+        or sensitive.holds_key(store.read(each.new).decode(errors="replace"))
+    ]
+    left_out = tuple(LeftOut(new.path, f"staged, and {_WITHHELD}", sensitive.is_code(new.path)) for _, new in secret)
     return Frozen(before, store.amended(after, (each.old for each in secret)), left_out)
 
 
@@ -105,7 +120,7 @@ def omission(root: str, db: str) -> Callable[[str], str | None]:
         full = os.path.join(root, path)
         # A worktree lies inside the state folder, and its files are not ours.
         in_state = full.startswith(state + os.sep) and not root.startswith(state + os.sep)
-        if _OURS.search(path) or in_state or full in (bus, f"{bus}-wal", f"{bus}-shm"):
+        if is_noise(path) or in_state or full in (bus, f"{bus}-wal", f"{bus}-shm"):
             return _SILENTLY
         if sensitive.has_secret_name(path):
             return _WITHHELD
@@ -120,6 +135,10 @@ def omission(root: str, db: str) -> Callable[[str], str | None]:
             return "unreadable"
 
     return why
+
+
+def is_noise(path: str) -> bool:
+    return bool(_OURS.search(path) or _CACHES.search(path))
 
 
 def without_our_files(store: Store, before: str, after: str) -> str:

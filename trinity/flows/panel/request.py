@@ -22,7 +22,7 @@ from trinity.flows.launch import Run
 from trinity.flows.panel import sitting
 from trinity.flows.panel.directory import Heading
 from trinity.flows.panel.excerpt import Excerpt, excerpt
-from trinity.flows.panel.freeze import Selection, freeze
+from trinity.flows.panel.freeze import Selection, check_top, freeze
 from trinity.flows.panel.seats import Lineup
 from trinity.flows.panel.sitting import Brief, Sitting
 from trinity.git import repository
@@ -72,6 +72,7 @@ def _prepared(context: Context, request: Request) -> Iterator[Opening]:
         raise TrinityError(
             f"Nothing to review: {cwd} is not in a git repository. Use `zc review` to ask about its files."
         )
+    check_top(root)
     scene = Scene.new(context, KIND)
     out_dir = _out_dir(context, request, root or cwd)
     with engine.preparing(scene):

@@ -79,10 +79,10 @@ def _document(path: str) -> object:
         document = YAML(typ="safe", pure=True).load(text)
     except (YAMLError, RecursionError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
+        # The parser goes on to quote values, and this may be any file.
+        problem = one_line(str(getattr(error, "problem", error)).partition(" with value")[0], 80)
         where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise ConfigError(
-            f"{path} is invalid YAML{where}: {one_line(str(getattr(error, 'problem', error)))}."
-        ) from None
+        raise ConfigError(f"{path} is invalid YAML{where}: {problem}.") from None
     if not isinstance(document, dict):
         raise ConfigError(f"{path} must hold a mapping with `name` and `steps`.")
     return document

@@ -85,7 +85,10 @@ def _timeline(task: Task, steps: list[Task], rounds: tuple[Round, ...]) -> Itera
         if step.id == task.id or step.id in fixes:
             stage, what = "work", f"fix round {fixes[step.id]}" if step.id in fixes else "work"
         elif step.target_agent == CHECK:
-            stage, what = "verify" if task.started_at and step.created_at > task.started_at else "work", step.prompt
+            stage, what = (
+                "verify" if task.started_at and step.created_at > task.started_at else "work",
+                f"`{step.prompt}`",
+            )
         if step.started_at:
             yield Moment(stage, step.started_at, step.target_agent, f"{what}: started")
         if step.finished_at:

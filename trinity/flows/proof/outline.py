@@ -47,7 +47,7 @@ def sections(proof: Proof) -> Iterator[Section]:
         yield Section("Review", NOT_RECORDED)
     verification = json.loads(task.verification_json or "{}")
     checks = (
-        Quote(f"{each.get('name')}: {'passed' if each.get('ok') else 'failed'}", str(each.get("detail")))
+        Quote(f"`{each.get('name')}`: {'passed' if each.get('ok') else 'failed'}", str(each.get("detail")))
         for each in verification.get("checks", ())
     )
     stated = tuple(f"{name}: {verification[name]}" for name in ("status", "tree", "reason") if verification.get(name))

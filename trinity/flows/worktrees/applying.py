@@ -11,13 +11,15 @@ from trinity.errors import TrinityError
 from trinity.flows.context import Context
 from trinity.flows.durable import engine
 from trinity.flows.durable.scene import Scene
-from trinity.flows.gate import outcome
+from trinity.flows.gate import evidence, outcome
+from trinity.flows.gate.gate import Gate
 from trinity.flows.settle import reconcile
 from trinity.flows.worktrees import lifecycle
 from trinity.flows.worktrees.records import Index, Record
-from trinity.git import worktree
+from trinity.git import nested, snapshot, worktree
 from trinity.git.run import GitError
 from trinity.git.store import Store
+from trinity.text import one_line
 
 
 class Applied(NamedTuple):
@@ -33,21 +35,35 @@ def apply(context: Context, index: Index, record: Record, force: bool = False) -
     engine.check_free(bus, record.repo_path)
     found = outcome.gate_of(bus, record.task_id) if bus.tasks.exists(record.task_id) else None
     with lifecycle.contents(record) as (store, before, whole):
-        after, left_out, doubt = whole.tree, list(whole.omitted), "no gate has accepted it"
+        after, doubt = whole.tree, "no gate has accepted it"
         if found and os.path.isdir(os.path.join(found.flow.folder, "store")) and found.gate.site.before:
-            # Exactly what the gate judged, without what its set-up and its checks left lying about.
-            scene, gate = Scene(context, found.flow), found.gate
-            now = gate.site.freeze(scene)
-            store, before, after = gate.site.store(scene), now.before, now.after
-            left_out = [each.path for each in now.left_out]
-            doubt = "its files have changed since the gate accepted it" if after != gate.round.tree else ""
-            doubt = doubt if gate.accepted_at else f"the gate did not accept it ({gate.reason})"
-        if doubt and not force:
-            raise TrinityError(f"Refused: {doubt}. Read `trinity worktree diff {record.task_id}`, then use --force.")
+            store, before, after, doubt = _as_gated(Scene(context, found.flow), found.gate)
+        # A patch cannot carry a repository, nor move a submodule.
+        links = [each for each in store.differences(before, after) if nested.GITLINK in (each.old.mode, each.new.mode)]
+        left_out = sorted({*whole.omitted, *(each.new.path for each in links)})
+        after = store.amended(after, (each.old for each in links))
+        obstacle = doubt or (left_out and f"{one_line(left_out[0])} is a repository, which cannot be brought over")
+        if obstacle and not force:
+            raise TrinityError(f"Refused: {obstacle}. Read `trinity worktree diff {record.task_id}`, then use --force.")
         files = _patch(store, before, after, record)
     if not left_out:
         index.save(replace(record, applied_tree=whole.tree))
     return Applied(files, left_out, not doubt)
+
+
+def _as_gated(scene: Scene, gate: Gate) -> tuple[Store, str, str, str]:
+    """The change that the gate judged, without what its set-up and checks left, and any doubt about it."""
+    site, store = gate.site, gate.site.store(scene)
+    now = site.freeze(scene)
+    doubt = "its files have changed since the gate accepted it" if now.after != gate.round.tree else ""
+    doubt = doubt if gate.accepted_at else f"the gate did not accept it ({evidence.reason(gate)})"
+    # What was kept from the reviewers, such as a key for the tests, is part of the work all the same.
+    withheld = {each.path for each in now.left_out}
+    everything = snapshot.working_tree(site.root, store, site.base, flagged_too=True).tree if withheld else now.after
+    after = store.amended(
+        now.after, (new for _, new in store.differences(now.after, everything) if new.path in withheld)
+    )
+    return store, now.before, after, doubt
 
 
 def _patch(store: Store, before: str, after: str, record: Record) -> list[str]:

@@ -15,7 +15,7 @@ from trinity.bus.store import Bus
 from trinity.errors import TrinityError
 from trinity.flows.panel import freeze
 from trinity.flows.worktrees.records import Index, Record, safe
-from trinity.git import repository, snapshot, worktree
+from trinity.git import nested, repository, snapshot, worktree
 from trinity.git.run import git, names
 from trinity.git.store import Store
 from trinity.model import now
@@ -94,8 +94,16 @@ def contents(record: Record, base: str | None = None) -> Iterator[tuple[Store, s
         raise TrinityError(f"The worktree {path} is gone. Run `trinity worktree cleanup {record.name}`.")
     commit = repository.commit(path, base) if base else record.base_commit
     with Store.temporary(path) as store:
-        before, taken = store.tree_of(commit), snapshot.working_tree(path, store, commit)
-        yield store, before, taken._replace(tree=freeze.without_our_files(store, before, taken.tree))
+        before = store.tree_of(commit)
+        taken = snapshot.working_tree(path, store, commit, lambda each: "" if freeze.is_noise(each) else None, True)
+        omitted = {
+            name: why for name, why in taken.omitted.items() if why and _holds_work(os.path.join(path, name), why)
+        }
+        yield store, before, snapshot.Snapshot(freeze.without_our_files(store, before, taken.tree), omitted)
+
+
+def _holds_work(folder: str, why: str) -> bool:
+    return why != snapshot.SUBMODULE or not all(map(freeze.is_noise, nested.uncommitted(folder)))
 
 
 def diff(record: Record, base: str | None = None, stat_only: bool = False) -> Diff:
@@ -123,6 +131,11 @@ def check_idle(bus: Bus, record: Record) -> None:
 
 def cleanup(index: Index, record: Record, force: bool = False, delete_branch: bool = False) -> Removal:
     root, path = record.repo_path, record.worktree_path
+    if not os.path.lexists(os.path.join(root, ".git")):
+        if not force:
+            raise TrinityError(f"The repository {root} is gone. --force forgets the worktree, and keeps {path}.")
+        os.unlink(index.file(record.name))
+        return Removal(False, False, None)
     existed, tip = os.path.exists(path), worktree.tip(root, record.branch)
     head = repository.head(path) if existed else None
     at_risk = [*filter(None, [head if head != tip else None, tip if delete_branch else None])]
@@ -137,7 +150,7 @@ def cleanup(index: Index, record: Record, force: bool = False, delete_branch: bo
             raise TrinityError(f"{record.name} has {what}. Apply it first, or use --force, which saves it to a ref.")
         last = unmerged[0] if unmerged else ""
         if existed:
-            tree = snapshot.working_tree(path, None, head).tree
+            tree = snapshot.working_tree(path, None, head, flagged_too=True).tree
             last = worktree.commit_tree(
                 root, tree, [*filter(None, (head, tip))], f"Saved from the worktree {record.name}"
             )
@@ -152,13 +165,17 @@ def has_nothing_new(record: Record) -> bool:
     if not os.path.exists(record.worktree_path):
         return worktree.tip(record.repo_path, record.branch) in (None, record.base_commit)
     with contents(record) as (_, before, taken):
-        return taken.tree in (before, record.applied_tree) and not taken.omitted
+        # An agent's whole output may lie in a folder that git ignores.
+        empty = taken.tree == before and all(map(freeze.is_noise, snapshot.ignored(record.worktree_path)))
+        return (empty or taken.tree == record.applied_tree) and not taken.omitted
 
 
 def _uncommitted(record: Record) -> tuple[bool, bool]:
     """Whether the worktree has uncommitted work, and whether all that it holds has been applied."""
-    with contents(record) as (store, _, taken):
-        for path, why in taken.omitted.items():
+    with contents(record) as (store, before, taken):
+        moved = (new.path for _, new in store.differences(before, taken.tree) if new.mode == nested.GITLINK)
+        own = (path for path in moved if not nested.is_published(os.path.join(record.worktree_path, path)))
+        for path, why in {**dict.fromkeys(own, "a commit that only this submodule has"), **taken.omitted}.items():
             raise TrinityError(f"{one_line(path)} in {record.name} cannot be saved: {why}. Move it out first.")
         committed = store.tree_of(repository.head(record.worktree_path))
         return freeze.without_our_files(store, committed, taken.tree) != committed, taken.tree == record.applied_tree

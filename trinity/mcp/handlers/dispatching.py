@@ -47,6 +47,6 @@ def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> Result | Wai
     if sent.task and wait:
         return Wait((sent.task.id,), seconds)
     if sent.notice:  # it names the command line's means
-        means = f"Run `trinity worker {sent.agent}`, or use --start."
+        means = dispatch.MEANS.format(agent=sent.agent)
         sent = sent._replace(notice=sent.notice.replace(means, "Call trinity_worker to run it."))
     return Result(dispatch.dispatched_json(sent))

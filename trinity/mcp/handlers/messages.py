@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from trinity.flows import messages
 from trinity.flows.context import Context
+from trinity.mcp import bounds
 from trinity.mcp.handlers.names import check_known, check_source
 from trinity.mcp.replies import Result
 
@@ -16,4 +17,6 @@ def send(context: Context, target_agent: str, message: str, source_agent: str, t
 
 def inbox(context: Context, agent: str, unread_only: bool, mark_read: bool, limit: int) -> Result:
     check_known(context, agent)
-    return Result([each._asdict() for each in messages.inbox(context.bus, agent, unread_only, mark_read, limit)])
+    found = messages.inbox(context.bus, agent, unread_only, mark_read, limit, room=bounds.REPLY_BYTES - 1000)
+    more = mark_read and len(found) < limit and context.bus.messages.newest(agent, True, 1)
+    return Result([each._asdict() for each in found], note="More are unread: call again." if more else "")

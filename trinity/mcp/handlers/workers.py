@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from trinity.flows import daemon, handoff, presence
+from trinity.flows import daemon, handoff, launch, presence
 from trinity.flows.context import Context
 from trinity.mcp.replies import Result, Wait, refusal
 from trinity.mcp.wire import Code
 
 
 def run_one(context: Context, agent: str, task_id: str | None, wait_timeout: float) -> Result | Wait:
+    launch.caller()  # at the depth limit, a worker would be a way around it
     if taken := handoff.take(context, agent, task_id):
         return Wait((taken,), wait_timeout)
     message = f"No task of {agent} waits for a worker."
@@ -23,6 +24,7 @@ def control(context: Context, agent: str, action: str) -> Result:
 
 
 def _start(context: Context, agent: str) -> Result:
+    launch.caller()
     try:
         started = daemon.start(context, agent)
     except presence.AlreadyRunningError as error:
