@@ -13,7 +13,7 @@ sys.path += [str(TESTS), str(TESTS.parent)]
 
 from support import User  # noqa: E402
 
-GROUPS = ("startup", "workers", "history", "merge", "mcp_start")
+GROUPS = ("startup", "workers", "history", "merge", "mcp_start", "scaling")
 
 
 def main():
