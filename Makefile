@@ -3,7 +3,7 @@ SKILLS_DIR ?= ~/.claude/skills
 VENV := .venv
 PY := $(VENV)/bin/python
 
-.PHONY: build install uninstall demo test test-packaging test-real lint format docs bench clean
+.PHONY: build install uninstall demo test test-packaging test-real lint format docs bench chaos clean
 
 build: $(VENV)/build.ok
 	@$(PY) build/make_zipapp.py
@@ -45,6 +45,11 @@ docs: build $(VENV)/test.ok
 
 bench: build
 	@$(PY) tests/bench/run.py $(ARGS)
+
+# The fault campaign, with each way of finding processes. Needs Linux. ARGS="--seed 7" gives another.
+chaos: build
+	$(PY) tests/chaos/run.py --processes proc $(ARGS)
+	$(PY) tests/chaos/run.py --processes ps $(ARGS)
 
 clean:
 	rm -rf dist $(VENV)

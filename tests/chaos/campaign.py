@@ -1,0 +1,103 @@
+"""One campaign: users work while faults strike, then the faults end and things are left to settle."""
+
+import itertools
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from chaos import faults, herd
+from chaos.jobs import KINDS, PATIENCE_SECONDS, Job
+from chaos.services import Services
+
+USERS = 6
+RUNS_PER_STRIKE = 3
+RUNS_PER_FULL_DISK = 120
+QUIET_SECONDS = 30
+UNFINISHED = """
+SELECT id, status FROM tasks WHERE status IN ('queued', 'running')
+UNION ALL SELECT id, kind FROM flows WHERE finished_at IS NULL
+"""
+
+
+class Campaign:
+    """Faults are paced by the agents' runs and not by the clock, so a slow machine gets as many as a fast one."""
+
+    def __init__(self, world, seed, tasks, lock_seconds, disk):
+        self.world, self.seed, self.tasks, self.lock_seconds, self.disk = world, seed, tasks, lock_seconds, disk
+        self.services, self._numbers, self._over = Services(world), itertools.count(), threading.Event()
+
+    def run(self):
+        self.world.user.run("tasks")
+        self.services.revive()
+        with ThreadPoolExecutor(USERS + 2) as pool:
+            users = [pool.submit(self._use) for _ in range(USERS)]
+            others = [pool.submit(self._strike), pool.submit(self._starve)]
+            try:
+                progress = _Progress(self.world.runs, PATIENCE_SECONDS)
+                while not all(user.done() for user in users):
+                    self.services.revive()
+                    if progress.stalled() and not self._over.is_set():
+                        self.world.hung.append("the campaign: no agent starts any more")
+                        self._over.set()
+                    time.sleep(0.2)
+            finally:
+                self._over.set()
+            for each in (*users, *others):
+                each.result()
+        self._settle()
+
+    def _use(self):
+        while not self._over.is_set():
+            number = next(self._numbers)
+            if number >= len(KINDS) and self.world.runs() >= self.tasks:
+                return
+            Job(self.world, self.services, self.seed, number).run()
+
+    def _reached(self, runs):
+        while self.world.runs() < runs:
+            if self._over.wait(0.05):
+                return False
+        return True
+
+    def _strike(self):
+        chance, timers = random.Random(f"{self.seed} strikes"), []
+        for runs in itertools.count(RUNS_PER_STRIKE, RUNS_PER_STRIKE):
+            if not self._reached(runs):
+                break
+            time.sleep(chance.uniform(0, 0.2))
+            timers.append(faults.strike(self.world, chance))
+        for timer in filter(None, timers):
+            timer.join()
+
+    def _starve(self):
+        chance = random.Random(f"{self.seed} storage")
+        spells = [(faults.lock_database, self.lock_seconds)]
+        if self.disk:
+            spells += [(faults.fill_disk, chance.uniform(0.5, 3)) for _ in range(1 + self.tasks // RUNS_PER_FULL_DISK)]
+        chance.shuffle(spells)
+        for number, (fault, seconds) in enumerate(spells, 1):
+            if self._reached(self.tasks * number // (len(spells) + 1)):
+                fault(self.world, seconds)
+
+    def _settle(self):
+        """Nothing is mended here. The workers drain the queue and read the bus, as they always do."""
+        user = self.world.user
+        progress = _Progress(lambda: user.sql(UNFINISHED), QUIET_SECONDS)
+        while not progress.stalled() and progress.last:
+            self.services.revive()
+            time.sleep(0.2)
+        self.services.stop(QUIET_SECONDS)
+        progress = _Progress(lambda: herd.members(self.world).keys(), QUIET_SECONDS)
+        while not progress.stalled() and progress.last:
+            time.sleep(0.1)
+
+
+class _Progress:
+    def __init__(self, look, seconds):
+        self._look, self._seconds, self.last, self._since = look, seconds, None, time.monotonic()
+
+    def stalled(self):
+        if (found := self._look()) != self.last:
+            self.last, self._since = found, time.monotonic()
+        return time.monotonic() - self._since > self._seconds

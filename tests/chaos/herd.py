@@ -1,0 +1,55 @@
+"""The campaign's own processes, known by a mark in their environment. No other is ever signalled."""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+# The first whose word is in a command line. Anything else is an agent, or a tool that one of these runs.
+ROLES = {
+    "supervisor": b"trinity.flows.supervise",
+    "guard": b"trinity.runner.guard_process",
+    "worker": b".pyz\0worker\0",
+    "server": b".pyz\0mcp\0",
+    "caller": b".pyz\0",
+}
+
+
+def _read(pid, name):
+    try:
+        return Path(f"/proc/{pid}/{name}").read_bytes()
+    except OSError:
+        return b""
+
+
+def _marked(world, pid):
+    return f"\0CHAOS={world.records}\0".encode() in b"\0" + _read(pid, "environ")
+
+
+def members(world):
+    """The command line of each, by pid."""
+    pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
+    return {pid: _read(pid, "cmdline") for pid in pids if _marked(world, pid)}
+
+
+def role(command):
+    return next((name for name, word in ROLES.items() if word in command), None)
+
+
+def send(world, pid, number):
+    """Say whether it was sent. The handle is opened before the mark is read, so a reused pid is never hit."""
+    with suppress(ProcessLookupError, FileNotFoundError):
+        handle = os.open(f"/proc/{pid}", os.O_RDONLY)
+        try:
+            if _marked(world, pid):
+                signal.pidfd_send_signal(handle, number)
+                return True
+        finally:
+            os.close(handle)
+    return False
+
+
+def end_all(world):
+    while found := members(world):
+        for pid in found:
+            send(world, pid, signal.SIGKILL)

@@ -1,0 +1,80 @@
+"""Run one campaign on the built zipapp, and print what it did and found. Exits 1 on any violation."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+sys.path[:1] = [str(TESTS), str(TESTS.parent)]
+
+from chaos import audit, facts, herd  # noqa: E402
+from chaos.campaign import Campaign  # noqa: E402
+from chaos.faults import DISK_MEGABYTES  # noqa: E402
+from chaos.world import World  # noqa: E402
+
+UNSHARE = ["unshare", "--map-root-user", "--mount"]
+MOUNT = ["mount", "-t", "tmpfs", "-o", f"size={DISK_MEGABYTES}m,mode=700", "chaos"]
+
+
+def options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tasks", type=int, default=1000, help="go on until this many agents have started")
+    parser.add_argument("--processes", choices=["proc", "ps"], default="proc", help="how Trinity finds processes")
+    parser.add_argument("--lock-seconds", type=float, default=10)
+    parser.add_argument("--keep", metavar="DIR", help="copy the home and the ledger there at the end")
+    parser.add_argument("--unshared", action="store_true", help=argparse.SUPPRESS)
+    return parser.parse_args()
+
+
+def may_mount():
+    trial = [*UNSHARE, *MOUNT, tempfile.gettempdir()]
+    return shutil.which("unshare") and subprocess.run(trial, capture_output=True).returncode == 0
+
+
+def show(found, counts):
+    counts = counts + Counter(f"task: {task['failure'] or task['status']}" for task in found.tasks.values())
+    counts += Counter(f"flow: {flow['kind']} {flow['result']}" for flow in found.flows.values())
+    for group in ("job", "fault", "task", "flow"):
+        mine = {key.partition(": ")[2]: count for key, count in sorted(counts.items()) if key.startswith(group)}
+        print(f"{sum(mine.values())} {group}s: " + ", ".join(f"{name} {count}" for name, count in mine.items()))
+
+
+def main():
+    args = options()
+    if sys.platform != "linux":
+        sys.exit("The campaign needs Linux.")
+    if not args.unshared:
+        if may_mount():
+            os.execvp("unshare", [*UNSHARE, sys.executable, *sys.argv, "--unshared"])
+        print("No private mount is permitted here, so THE DISK DOES NOT FILL in this run.")
+    print(f"Seed {args.seed}, {args.tasks} runs or more, TRINITY_PROCESSES={args.processes}", flush=True)
+    began = time.monotonic()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="trinity-chaos-")))
+        world = World(folder, folder / "app", args.processes)
+        if args.unshared:
+            subprocess.run([*MOUNT, world.user.state], check=True)
+            stack.callback(subprocess.run, ["umount", "--lazy", world.user.state], check=True)
+        if args.keep:
+            stack.callback(shutil.copytree, folder, args.keep, symlinks=True)
+        stack.callback(herd.end_all, world)
+        Campaign(world, args.seed, args.tasks, args.lock_seconds, disk=args.unshared).run()
+        found, runs = facts.gather(world), world.runs()
+    show(found, world.counts)
+    violations = audit.violations(found)
+    for check, line in violations:
+        print(f"VIOLATION of {check}: {line}")
+    print(f"{runs} runs in {time.monotonic() - began:.0f} s, {len(violations)} violations")
+    sys.exit(bool(violations))
+
+
+if __name__ == "__main__":
+    main()

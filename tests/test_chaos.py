@@ -1,0 +1,128 @@
+"""A short fault campaign, and proof that each of its checks can fail."""
+
+import json
+import signal
+import subprocess
+import sys
+from copy import deepcopy
+
+import pytest
+from chaos import audit, facts, herd
+from chaos.jobs import Job, gate, panel, pipeline, resumed
+from chaos.world import Reply, World
+
+from support import ROOT, until
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the campaign finds its processes through /proc")
+
+
+@pytest.mark.parametrize(("processes", "seed"), [("proc", 1), ("ps", 2)])
+def test_a_short_campaign_finds_nothing(processes, seed):
+    options = [f"--processes={processes}", f"--seed={seed}", "--tasks=25", "--lock-seconds=1"]
+    done = subprocess.run([sys.executable, ROOT / "tests/chaos/run.py", *options], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "database locked 1" in done.stdout and ("disk full 1" in done.stdout or "DOES NOT FILL" in done.stdout)
+
+
+@pytest.fixture(scope="module")
+def calm(tmp_path_factory, unpacked):
+    """The facts of four jobs that went well: job-0 to job-3."""
+    world = World(tmp_path_factory.mktemp("calm"), unpacked, "proc")
+    for number, kind in enumerate((resumed, panel, gate, pipeline)):
+        job = Job(world, None, 0, number)
+        job.maybe = lambda *_: ()
+        job.planned(nap=0, code=0, stray=0, quirk="none", passes_from=1, checks_from=1)
+        kind(job)
+    until(lambda: not herd.members(world))
+    return facts.gather(world)
+
+
+def entry(found, part, event="end"):
+    return next(each for each in found.ledger if (each.part, each.event) == (part, event))
+
+
+def row(**changes):
+    return lambda found: found.tasks[entry(found, "claude").task].update(changes)
+
+
+def noted(job, part, **changes):
+    def plant(found):
+        found.ledger = [
+            each._replace(**changes) if (each.job, each.part) == (job, part) else each for each in found.ledger
+        ]
+
+    return plant
+
+
+def replied(*reply):
+    return lambda found: found.replies.append(Reply(*reply))
+
+
+def again(part, **changes):
+    return lambda found: found.ledger.append(entry(found, part, "start")._replace(**changes))
+
+
+def told_otherwise(found):
+    told = {**found.tasks[entry(found, "claude").task], "status": "failed"}
+    found.replies.append(Reply(None, json.dumps(told)))
+
+
+UNKNOWN = json.dumps({"id": "0" * 12, "status": "queued", "target_agent": "hand"})
+PLANTS = {
+    "a row is gone": ("no_task_is_lost", lambda found: found.tasks.pop(entry(found, "check").task)),
+    "an MCP client's task is unknown": ("no_task_is_lost", replied(None, json.dumps({"content": [{"text": UNKNOWN}]}))),
+    "a task starts again": ("nothing_ran_twice", again("plain", step="other")),
+    "a step starts again": ("nothing_ran_twice", again("check", task="other")),
+    "turns overlap": ("turns_did_not_overlap", lambda found: found.ledger.insert(1, found.ledger.pop(2))),
+    "a task runs": ("all_has_ended", row(status="running")),
+    "a task is queued": ("all_has_ended", row(status="queued")),
+    "a flow is open": ("all_has_ended", lambda found: next(iter(found.flows.values())).update(finished_at=None)),
+    "a caller hung": ("all_has_ended", lambda found: found.hung.append("wait")),
+    "a process lives": ("no_process_is_left", lambda found: found.processes.update({7: b"sleep"})),
+    "a panel's reviewer objected": ("passes_were_earned", noted("job-1", "reviewer-b", said="FIX")),
+    "a caller heard of a pass": ("passes_were_earned", replied("job-9", '{"verdict": "ALL_PASS"}')),
+    "a pipeline's step failed": ("passes_were_earned", noted("job-3", "plain", code="5")),
+    "a gate's reviewer objected": ("acceptances_were_earned", noted("job-2", "reviewer-a", said="FIX")),
+    "a reviewer saw other work": ("acceptances_were_earned", noted("job-2", "reviewer-b", step="other")),
+    "the check failed": ("acceptances_were_earned", noted("job-2", "check", said="FAIL")),
+    "the author went on": ("acceptances_were_earned", again("author-a", task="later", step="2")),
+    "a failure is called completed": ("outcomes_are_true", noted("job-0", "claude", code="5")),
+    "an answer is gone": ("outcomes_are_true", row(result="")),
+    "a success is called cancelled": ("outcomes_are_true", row(status="cancelled")),
+    **{
+        f"a success is called {failure}": ("outcomes_are_true", row(status="failed", failure=failure))
+        for failure in ("lost", "launch", "error", "timeout", "quota")
+    },
+    "a caller heard of another end": ("outcomes_are_true", told_otherwise),
+    "a refused job ran": ("refusals_started_nothing", replied("job-0", "", "", 2)),
+    "a traceback": ("no_crash_reached_a_user", replied(None, "", "Traceback (most recent call last):")),
+    "an internal error": ("no_crash_reached_a_user", row(error="Internal error: KeyError")),
+    "a caller crashed": ("no_crash_reached_a_user", replied(None, "", "", -signal.SIGBUS)),
+    "the config is cut": ("the_config_is_intact", lambda found: vars(found).update(config=found.config[:-9])),
+    "a pointer is wrong": ("the_config_is_intact", noted("job-0", "claude", task="other")),
+    "the database is damaged": ("the_database_is_sound", lambda found: vars(found).update(integrity=["page 7"])),
+}
+
+
+def test_every_check_notices_what_is_planted(calm):
+    """One test, so that parallel workers do not each run the jobs."""
+    assert audit.violations(calm) == []
+    assert {check for check, _ in PLANTS.values()} == {check.__name__ for check in audit.CHECKS}
+    for name, (check, plant) in PLANTS.items():
+        found = deepcopy(calm)
+        plant(found)
+        assert list(getattr(audit, check)(found)), name
+
+
+def test_only_a_campaigns_own_processes_are_found_and_signalled(tmp_path, unpacked):
+    ours, theirs = (World(tmp_path / name, unpacked, "proc") for name in ("one", "one-more"))
+    mine, other = (subprocess.Popen(["sleep", "300"], env=world.user.env) for world in (ours, theirs))
+    try:
+        assert until(lambda: list(herd.members(ours))) == [mine.pid]
+        assert not herd.send(ours, other.pid, signal.SIGKILL)
+        herd.end_all(ours)
+        assert mine.wait() == -signal.SIGKILL and other.poll() is None
+    finally:
+        for process in (mine, other):
+            process.kill()
+            process.wait()
