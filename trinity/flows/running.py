@@ -7,6 +7,7 @@ from trinity.config import TaskType
 from trinity.errors import StorageError, TrinityError
 from trinity.model import Failure, Outcome, Status, Task
 from trinity.review.addendum import ADDENDUM
+from trinity.runner.patience import patiently
 from trinity.runner.supervisor import Supervisor
 from trinity.text import one_line
 
@@ -20,4 +21,4 @@ def run_task(supervisor: Supervisor, task: Task, provider: Provider) -> None:
     except (OSError, TrinityError) as error:
         supervisor.guard.close()
         message = f"{task.target_agent} failed: Trinity could not run it: {one_line(str(error), 500)}"
-        supervisor.bus.tasks.finish(task.id, Outcome(Status.FAILED, Failure.LAUNCH, message))
+        patiently(lambda: supervisor.bus.tasks.finish(task.id, Outcome(Status.FAILED, Failure.LAUNCH, message)))

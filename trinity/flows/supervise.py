@@ -15,19 +15,20 @@ from trinity.model import Outcome, Status
 from trinity.runner import files, lineage, linux
 from trinity.runner.admission import admit
 from trinity.runner.guard import Guard
+from trinity.runner.patience import patiently
 from trinity.runner.supervisor import Supervisor
 
 
 def main() -> None:
     order: Order = pickle.load(sys.stdin.buffer)
     linux.adopt_orphans()
-    with closing(Bus(order.db)) as bus:
-        if admit(bus, order.task_id, order.cap, lambda: reconcile(bus)):
+    with closing(patiently(lambda: Bus(order.db))) as bus:
+        if patiently(lambda: admit(bus, order.task_id, order.cap, lambda: reconcile(bus))):
             task = bus.tasks.get(order.task_id)
             with closing(Guard(lineage.marks(task.id, task.depth))) as guard:
                 run_task(Supervisor(bus, guard, adopts=True), task, order.provider)
         else:
             files.seal(order.output_file, Outcome(Status.CANCELLED))
             bus.tasks.finish(order.task_id, Outcome(Status.CANCELLED))
-        ended(bus, bus.tasks.peek(order.task_id))
+        patiently(lambda: ended(bus, bus.tasks.peek(order.task_id)))
         os.close(order.lock)

@@ -20,6 +20,7 @@ from trinity.flows.terms import with_terms
 from trinity.model import Task
 from trinity.runner import files, liveness
 from trinity.runner.guard import Guard
+from trinity.runner.patience import patiently
 from trinity.runner.supervisor import Supervisor
 from trinity.text import duration, one_line
 
@@ -81,7 +82,7 @@ class Hand:
                 raise
             finally:
                 self.task_id = None
-            ended(bus, claimed)
+            patiently(lambda: ended(bus, claimed))
         return claimed.id
 
     def close(self) -> None:

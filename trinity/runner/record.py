@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from functools import partial
 
 from trinity import pointers
 from trinity.bus.store import Bus
@@ -13,10 +14,12 @@ from trinity.runner import files
 from trinity.runner.journal import Journal
 from trinity.runner.judge import judge
 from trinity.runner.output import Output
+from trinity.runner.patience import patiently
 from trinity.text import one_line
 
 
-def record(bus: Bus, task: Task, journal: Journal, output: Output) -> None:
+def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool = False) -> None:
+    """A supervisor `waits` for the bus: on a full disk, the journal may not have the ending either."""
     assert journal.ending
     path = output.path
     if journal.stdout_bytes is None:
@@ -43,7 +46,8 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output) -> None:
     except OSError as error:
         warnings.append(f"The output file is incomplete: {error.strerror}.")
         sealed = False
-    bus.tasks.finish(task.id, outcome._replace(warnings=tuple(warnings)))
+    finish = partial(bus.tasks.finish, task.id, outcome._replace(warnings=tuple(warnings)))
+    patiently(finish) if waits else finish()
     if sealed:
         with suppress(OSError):
             os.unlink(files.stderr_file(path))

@@ -67,7 +67,7 @@ class Supervisor:
         if stale and task.conversation is Conversation.RESUME:
             with suppress(OSError, TrinityError):
                 pointers.clear(task.cwd, lambda key: key == task.instance)
-        record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output)
+        record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output, waits=True)
 
 
 def _inherited() -> dict[str, str]:

@@ -1,0 +1,46 @@
+"""A bus that cannot be written for a while, as on a full disk. The fault campaign fills a real one."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from support import until, write_json
+
+HOLDS = "note('pid', os.getpid()); hold(); print('the answer')"
+
+
+@contextmanager
+def refusing(user, writes):
+    user.sql(f"CREATE TRIGGER no_room BEFORE {writes} BEGIN SELECT RAISE(ABORT, 'database or disk is full'); END")
+    try:
+        yield
+    finally:
+        user.sql("DROP TRIGGER no_room")
+
+
+def has_met_trouble(task):
+    return Path(task["output_file"]).with_name("supervisor.log").read_text()
+
+
+@pytest.mark.parametrize("writes", ["UPDATE ON tasks", "INSERT ON tasks"], ids=["its end", "the next step"])
+def test_a_supervisor_waits_to_record(user, writes):
+    user.agent("slow", HOLDS)
+    steps = [{"id": name, "agent": name, "task_type": "testing", "prompt_template": "x"} for name in ("slow", "mock")]
+    pipeline = write_json(user.project / "p.json", {"name": "p", "steps": steps})
+    first = user.status({"id": user.json("orchestrate", "x", "--pipeline", pipeline, "--start")["steps"][0]["task_id"]})
+    user.first("pid")
+    with refusing(user, writes):
+        user.release()
+        until(lambda: has_met_trouble(first))
+    assert user.wait(first, code=0)["result"] == "the answer"
+
+
+def test_a_supervisor_waits_to_start_its_task(user):
+    user.agent("slow", HOLDS)
+    _, second = user.json("zc", "slow", "a", "slow", "b")["tasks"]
+    user.first("pid")
+    with refusing(user, "UPDATE OF started_at ON tasks"):
+        user.release()
+        until(lambda: has_met_trouble(second))
+    user.wait(second, code=0)
