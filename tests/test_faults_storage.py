@@ -1,11 +1,15 @@
 """A bus that cannot be written for a while, as on a full disk. The fault campaign fills a real one."""
 
+import os
+import signal
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from support import until, write_json
+from trinity.runner import processes
+
+from support import alive, until, write_json
 
 HOLDS = "note('pid', os.getpid()); hold(); print('the answer')"
 
@@ -44,3 +48,14 @@ def test_a_supervisor_waits_to_start_its_task(user):
         user.release()
         until(lambda: has_met_trouble(second))
     user.wait(second, code=0)
+
+
+def test_a_wait_that_cannot_record_a_lost_run_goes_on_waiting(user):
+    user.agent("slow", HOLDS)
+    task = user.dispatch("slow", "x")
+    supervisor = processes.find(processes.find(user.first("pid")).parent).parent
+    with refusing(user, "UPDATE ON tasks"):
+        os.kill(supervisor, signal.SIGKILL)
+        until(lambda: not alive(supervisor))
+        user.run("wait", task["id"], "--timeout", "0.1", code=124)
+    assert user.wait(task, code=1)["failure"] == "lost"

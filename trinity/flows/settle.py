@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from trinity.bus.store import Bus
+from trinity.errors import StorageError
 from trinity.model import Task
 from trinity.runner import liveness
 
@@ -22,14 +25,18 @@ def settled(bus: Bus, task_id: str, whole_flow: bool = True) -> bool:
     """Whether a task has ended, and all that follows from that has been done."""
     task = bus.tasks.peek(task_id)
     if whole_flow and task.fronts and task.flow_id and not bus.flows.finished(task.flow_id):
-        reconcile(bus)
+        with suppress(StorageError):  # a full disk ends no wait: the work has begun, and is not refused
+            reconcile(bus)
         return bus.flows.finished(task.flow_id)
     if task.output_file is None:
         return task.status.final
     if liveness.held(task.output_file):
         return False
     if not task.status.final:
-        _rescue(bus, task, task.output_file)
+        try:
+            _rescue(bus, task, task.output_file)
+        except StorageError:
+            return False
     return True
 
 
