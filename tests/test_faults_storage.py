@@ -59,3 +59,9 @@ def test_a_wait_that_cannot_record_a_lost_run_goes_on_waiting(user):
         until(lambda: not alive(supervisor))
         user.run("wait", task["id"], "--timeout", "0.1", code=124)
     assert user.wait(task, code=1)["failure"] == "lost"
+
+
+def test_a_result_that_cannot_be_marked_as_shown_is_still_a_result(user):
+    user.run("tasks")
+    with refusing(user, "UPDATE ON turns"):
+        assert user.finish("mock", "x")["status"] == "completed"

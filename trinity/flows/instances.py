@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from trinity import pointers
-from trinity.errors import NotFoundError, TrinityError
+from trinity.errors import NotFoundError, StorageError, TrinityError
 from trinity.flows import tasks, view
 from trinity.flows.context import Context
 from trinity.flows.settle import reconcile
@@ -67,7 +67,8 @@ def awaited(context: Context) -> list[Task]:
 def mark_reported(context: Context, shown: Sequence[Task]) -> None:
     for task in shown:
         if task.status.final:
-            context.bus.instances.mark_reported(task.id)
+            with suppress(StorageError):  # it is then shown once more
+                context.bus.instances.mark_reported(task.id)
 
 
 def pulses(context: Context, selected: Sequence[Task]) -> list[Pulse]:
