@@ -4,10 +4,15 @@ import os
 import signal
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from trinity.runner import processes
+from trinity.runner.ending import Cause, Ending
+from trinity.runner.journal import Journal
+from trinity.runner.output import Output
+from trinity.runner.supervisor import _gave_up_at_once
 
 from support import alive, until, write_json
 
@@ -65,3 +70,20 @@ def test_a_result_that_cannot_be_marked_as_shown_is_still_a_result(user):
     user.run("tasks")
     with refusing(user, "UPDATE ON turns"):
         assert user.finish("mock", "x")["status"] == "completed"
+
+
+@pytest.mark.parametrize(("cli", "starts"), [("claude", 1), ("droid", 2)])
+def test_a_resumed_run_whose_output_is_missing_is_not_run_again(user, cli, starts):
+    """Except by the one CLI for which silence means a stale session."""
+    user.script(cli, "note('runs'); sys.exit(1)")
+    user.run("session", "write", user.project, cli, "00000000-0000-4000-8000-000000000000", "")
+    user.finish(cli, "x", code=1)
+    assert len(user.noted("runs")) == starts
+
+
+def test_no_resumed_run_is_run_again_on_a_full_disk(tmp_path, monkeypatch):
+    ending = Ending(Cause.EXITED, 1)
+    attempt = SimpleNamespace(journal=Journal("droid", ending=ending), output=Output(str(tmp_path / "out"), "droid"))
+    assert _gave_up_at_once(attempt)
+    monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_bavail=1, f_frsize=4096))
+    assert not _gave_up_at_once(attempt)

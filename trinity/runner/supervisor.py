@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from trinity import pointers, trust
-from trinity.agents import claims, environment, invocation
+from trinity import limits, pointers, trust
+from trinity.agents import claims, environment, invocation, known
 from trinity.agents.clis.contract import Turn
 from trinity.agents.failures import classify
 from trinity.agents.provider import Provider, Style
@@ -122,6 +122,11 @@ def _gave_up_at_once(attempt: Attempt) -> bool:
     output.finish()
     log = output.transcript
     stderr = files.tail(files.stderr_file(output.path), 2000).decode(errors="replace")
+    # On a full disk, all that a working agent printed may be missing.
+    disk, cli = os.statvfs(os.path.dirname(output.path)), attempt.journal.cli
+    silent = not (stderr or files.size(output.path))
+    if disk.f_bavail * disk.f_frsize < limits.MB or (silent and not (cli and known.load(cli).silent_when_stale)):
+        return False
     # A CLI that named the session has found it: its failure has another cause.
     if log.acted or log.session_id or (files.size(output.path) and not log.recognised):
         return False

@@ -62,3 +62,4 @@ class Cli:
     committed_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Whether `command` can switch those files off. If not, a run is refused until they are trusted.
     skips_project_files: bool = False
+    silent_when_stale: bool = False  # asked to resume a session that is gone, it fails without a word

@@ -60,4 +60,5 @@ CLI = Cli(
         ".factory/hooks.json": (),
         ".factory/mcp.json": ("mcpServers",),
     },
+    silent_when_stale=True,
 )
