@@ -44,7 +44,7 @@ class World:
             user.script(part, Path(__file__).with_name("agent.sh").read_text(), "/bin/sh")
         for part in PROVIDERS:
             user.declare(part, part)
-        write_json(user.config, {**json.loads(user.config.read_text()), "verify": ["check"]})
+        write_json(user.config, {**json.loads(user.config.read_text()), "verify": ["exec check"]})
         write_json(user.project_config, PROJECT_CONFIG)
         steps = [
             {
