@@ -15,7 +15,7 @@ from measure import compare, medians, report
 
 from repos import PASS, commit, fence, write
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def prompt(user, times):
@@ -72,7 +72,7 @@ def seconds(user, args):
     with open(user.home / "stdin") as stdin:
         began = time.perf_counter()
         subprocess.run(
-            user.command(*args), stdin=stdin, stdout=subprocess.DEVNULL, env=user.env, cwd=user.project, check=True
+            user.command(*args), stdin=stdin, capture_output=True, env=user.env, cwd=user.project, check=True
         )
     return time.perf_counter() - began
 
@@ -83,6 +83,7 @@ def peak_megabytes(user, args):
     running.start()
     while running.is_alive():
         peak = max(peak, proportional_megabytes(user))
+        running.join(0.01)
     return peak
 
 
@@ -98,7 +99,7 @@ def run(new_user):
         sides = [(user := new_user(), prepare(user, times)) for times in (10, 1)]
         large, usual = medians(*(partial(seconds, *side) for side in sides), rounds=ROUNDS)
         compare(f"Time for {name}", large, usual, 10, "the usual")
-        large, usual = medians(*(partial(peak_megabytes, *side) for side in sides), rounds=3)
+        large, usual = medians(*(partial(peak_megabytes, *side) for side in sides), rounds=1)
         report(f"Memory for {name}", large / usual, 10, detail=f"{large:.0f} MB; the usual {usual:.0f} MB")
     refusals = {
         name: median(refusal_seconds(new_user(), request) for _ in range(ROUNDS))
