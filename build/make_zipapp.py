@@ -28,7 +28,8 @@ def stage(folder: Path) -> None:
         if package.version != version:
             sys.exit(f"{name} {package.version} is installed, not {version}. Run `make clean build`.")
         for file in package.files or []:
-            if file.suffix == ".py" or file.name.startswith("LICEN"):
+            # pg8000 and scramp read their own versions when they are imported.
+            if file.suffix == ".py" or file.name.startswith("LICEN") or file.name == "METADATA":
                 copy(Path(str(file.locate())), folder / file)
 
 

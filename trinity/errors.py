@@ -42,3 +42,7 @@ class RootError(TrinityError):
 
 class StorageError(TrinityError):
     """The bus or the state folder cannot be read or written."""
+
+
+class OutageError(StorageError):
+    """The bus's server is out of reach, or cannot answer just now. The same request may work later."""

@@ -13,6 +13,11 @@ OUTPUT_BYTES = 1024 * MB
 ARGUMENT_BYTES = 120 * 1024
 LISTED_CHARACTERS = 500
 TIMEOUT_SECONDS = 30 * 24 * 3600
+# Between TERM and KILL.
+GRACE_SECONDS = 5
+LEASE_SECONDS = 60
+# Of each of a run's two streams, on a shared bus.
+TAIL_BYTES = 32 * 1024
 # About 100,000 tokens, which every model that is fit to review can hold with room to spare.
 DIFF_BYTES = 400_000
 UNTRACKED_FILES = 20_000

@@ -14,6 +14,7 @@ from typing import NamedTuple
 # The agent of a task that runs one of a project's own commands.
 CHECK = "check"
 ALIASES = {"claude-code": "claude", "claude_code": "claude"}
+_skew = timedelta()  # of the bus's clock from this machine's
 
 
 class Status(str, Enum):
@@ -121,6 +122,7 @@ class Task(NamedTuple):
     timeout: float | None = None
     spawned_by: str | None = None  # the task whose agent dispatched this one
     retry_of: str | None = None
+    host: str | None = None  # on a shared bus, the name of the machine that took it
     root_id: str | None = None  # the top of the chain of `spawned_by`
     conversation: Conversation = Conversation.APART
     warn_after: float | None = None
@@ -132,6 +134,10 @@ class Task(NamedTuple):
     flow_id: str | None = None
     fronts: bool = False  # to wait for it is to wait for its whole flow
     held: bool = False  # on the bus so that it has an id, but not to be run until its flow says so
+    machine: str = ""  # on a shared bus, the one that took it, or until then the one that dispatched it
+    lease_until: str | None = None
+    mapped_from: str | None = None  # `cwd` on the machine that dispatched it, if it ran on another
+    seal: str | None = None  # by which that machine knows that the row is as it wrote it
 
     @property
     def elapsed(self) -> float:
@@ -163,6 +169,10 @@ class Flow(NamedTuple):
     checkout: str | None = None  # that it edits, and that no other flow may
     caller_id: str | None = None  # the task whose agent began it
     caller_depth: int | None = None
+    caller_access: Access | None = None
+    machine: str = ""  # that began it, and alone can move it on
+    host: str | None = None
+    seal: str | None = None
     created_at: str = ""
     finished_at: str | None = None
     result: Result = Result.PENDING
@@ -204,12 +214,26 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
+def follow_clock(reading: datetime) -> None:
+    """From now on tell the time by a server's clock, so that ages mean the same on every machine."""
+    global _skew
+    _skew = reading - datetime.now(timezone.utc)
+
+
+def _clock() -> datetime:
+    return datetime.now(timezone.utc) + _skew
+
+
+def stamp(time: datetime) -> str:
+    return time.isoformat(timespec="microseconds")
+
+
 def now() -> str:
-    return datetime.now(timezone.utc).isoformat(timespec="microseconds")
+    return stamp(_clock())
 
 
 def ago(seconds: float) -> str:
-    return (datetime.now(timezone.utc) - timedelta(seconds=seconds)).isoformat(timespec="microseconds")
+    return stamp(_clock() - timedelta(seconds=seconds))
 
 
 def moment(stamp: str) -> datetime:
@@ -217,4 +241,4 @@ def moment(stamp: str) -> datetime:
 
 
 def age(stamp: str) -> float:
-    return (datetime.now(timezone.utc) - moment(stamp)).total_seconds()
+    return (_clock() - moment(stamp)).total_seconds()

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 
 from trinity.errors import RootError, StorageError
 
+DATABASE_VARIABLES = ("TRINITY_DB", "TRINITY_LITE_DB")
+
 
 def absolute(path: str) -> str:
     return os.path.abspath(os.path.expanduser(path))
@@ -19,9 +21,19 @@ def state_dir() -> str:
     return absolute(named or "~/.trinity-lite")
 
 
+def is_url(named: str) -> bool:
+    scheme, found, _ = named.partition("://")
+    return bool(found) and "/" not in scheme
+
+
+def own_database() -> str:
+    return os.path.join(state_dir(), "bus.db")
+
+
 def database(named: str | None = None) -> str:
-    named = named or os.environ.get("TRINITY_DB") or os.environ.get("TRINITY_LITE_DB")
-    return absolute(named) if named else os.path.join(state_dir(), "bus.db")
+    """A file, or a URL that may hold a password."""
+    named = named or next(filter(None, map(os.environ.get, DATABASE_VARIABLES)), own_database())
+    return named if is_url(named) else absolute(named)
 
 
 def config_file(folder: str) -> str:
@@ -71,15 +83,16 @@ def private_dir(folder: str) -> str:
     return folder
 
 
-def own_process(module: str, first: str = "pass") -> list[str]:
+def own_process(module: str, first: str = "pass", libraries: Sequence[str] = ()) -> list[str]:
     """The command that runs `main()` of one of Trinity's modules, after the statement `first`.
 
     `-I -S` keeps the project's files, `PYTHON*` variables and site hooks out of it, and halves start-up.
+    It finds packages beside ours, and then in `libraries`.
     """
     root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     # The lock tells a newer zipapp that this unpacked copy is in use.
     lock = "os.path.isdir(sys.path[-1]) and fcntl.flock(os.open(sys.path[-1], 0), fcntl.LOCK_SH)"
-    code = (
-        f"{first}; import fcntl, os, sys; sys.path.append(sys.argv.pop(1)); {lock}; from {module} import main; main()"
-    )
+    others = [folder for folder in libraries if folder != root]
+    code = f"{first}; import fcntl, os, sys; sys.path.append(sys.argv.pop(1)); {lock}; "
+    code += (f"sys.path += {others!a}; " if others else "") + f"from {module} import main; main()"
     return [sys.executable, "-I", "-S", "-c", code, root]

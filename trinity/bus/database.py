@@ -2,25 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from enum import Enum
+from typing import Any, Protocol, TypeVar
+
+from trinity.errors import OutageError
 
 Row = tuple[Any, ...]
+T = TypeVar("T")
+RETRY_SECONDS = 0.25
+
+
+class Topic(Enum):
+    """What a process may be waiting to hear."""
+
+    WORK = "work"  # there may be something for a worker
+    ENDS = "ends"  # a task has ended, or is to be cancelled
+    CANCELS = "cancels"
 
 
 class Database(Protocol):
     """Statements use `?` for parameters. Every failure is a `StorageError`."""
 
     location: str
+    skip_locked: str  # ends a SELECT that locks its rows for the transaction, and passes over those that are locked
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> int:
         """Run a statement, and return the number of rows that it changed."""
 
-    def transaction(self) -> AbstractContextManager[None]:
-        """Exclude every other writer until the block ends. An inner block joins the outer one."""
+    def transaction(self, exclusive: bool = True) -> AbstractContextManager[None]:
+        """All or nothing. An inner block joins the outer one.
+
+        An exclusive one runs beside no other such. The rest may rely only on the rows that they lock or change.
+        """
+
+    def now(self) -> str:
+        """The time by the database's clock."""
+
+    def steady(self) -> bool:
+        """False just after a restart, when nobody has yet had the chance to renew a lease."""
+
+    def announce(self, topic: Topic) -> None:
+        """Wake those who wait for `topic`, once this transaction is committed."""
+
+    def pause(self, topic: Topic, poll: float, longest: float) -> bool:
+        """Wait up to `longest` seconds for `topic`, and say whether there may be news of it.
+
+        A database that cannot wake anyone sleeps for `poll` instead.
+        """
 
     def schema_version(self) -> int:
         """How many migrations have been applied. Refuses a database that is not a bus."""
@@ -34,3 +67,16 @@ class Database(Protocol):
     def set_schema_version(self, version: int) -> None: ...
 
     def close(self) -> None: ...
+
+
+def insist(action: Callable[[], T], seconds: float) -> T:
+    """Repeat `action` until it meets no outage, or one has lasted for `seconds`."""
+    give_up = None
+    while True:
+        try:
+            return action()
+        except OutageError:
+            give_up = give_up or time.monotonic() + seconds
+            if time.monotonic() >= give_up:
+                raise
+        time.sleep(RETRY_SECONDS)

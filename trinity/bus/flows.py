@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 from trinity.bus.database import Database
+from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
 from trinity.bus.rows import to_column
 from trinity.errors import NotFoundError
-from trinity.model import Flow, Result, now
+from trinity.model import Access, Flow, Result
 
 _WHOLE = ", ".join(Flow._fields)
 _BARE = ", ".join((*Flow._fields[:-1], "''"))
 
 
 class Flows:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, machine: Machine) -> None:
+        self._db, self._machine = database, machine
 
     def _select(self, columns: str, clauses: str, *parameters: object) -> list[Flow]:
         flows = (Flow(*row) for row in self._db.query(f"SELECT {columns} FROM flows {clauses}", parameters))
-        return [flow._replace(result=Result(flow.result), for_workers=bool(flow.for_workers)) for flow in flows]
+        return [self._checked(_typed(flow), whole=columns == _WHOLE) for flow in flows]
+
+    def _checked(self, flow: Flow, whole: bool) -> Flow:
+        """A flow's state holds commands, so it is this machine's only under this machine's seal."""
+        if flow.machine == self._machine.id:
+            terms, _, state = (flow.seal or "").partition(" ")
+            sealed = self._machine.sealed
+            if sealed(terms, *_terms(flow)) and (not whole or sealed(state, "state", flow.id, flow.state)):
+                return flow
+            flow = flow._replace(machine=IMPOSTOR)
+        return flow._replace(folder=elsewhere(flow.host, flow.folder))
+
+    def _seal(self, flow: Flow) -> str | None:
+        terms = self._machine.seal(*_terms(flow))
+        return terms and f"{terms} {self._machine.seal('state', flow.id, flow.state)}"
 
     def get(self, flow_id: str) -> Flow:
         for flow in self._select(_WHOLE, "WHERE id = ?", flow_id):
@@ -28,7 +43,8 @@ class Flows:
         return not self._db.query("SELECT 1 FROM flows WHERE id = ? AND finished_at IS NULL", [flow_id])
 
     def unfinished(self) -> list[Flow]:
-        return self._select(_BARE, "WHERE finished_at IS NULL ORDER BY created_at")
+        """This machine's."""
+        return self._select(_BARE, "WHERE finished_at IS NULL AND machine = ? ORDER BY created_at", self._machine.id)
 
     def between_steps(self) -> list[Flow]:
         """Unfinished flows, without their states, that have no task whose end would move them on."""
@@ -40,15 +56,31 @@ class Flows:
         )
 
     def add(self, flow: Flow) -> None:
-        values = [*map(to_column, flow._replace(created_at=now()))]
+        flow = flow._replace(created_at=self._db.now(), machine=self._machine.id, host=self._machine.host)
+        values = [*map(to_column, flow._replace(seal=self._seal(flow)))]
         self._db.execute(f"INSERT INTO flows ({_WHOLE}) VALUES ({', '.join('?' * len(values))})", values)
 
-    def save(self, flow_id: str, state: str, result: Result) -> None:
-        self._db.execute(
-            "UPDATE flows SET state = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL",
-            [state, result.value, None if result is Result.PENDING else now(), flow_id],
-        )
+    def save(self, flow: Flow, state: str, result: Result) -> bool:
+        """False if it has been finished meanwhile."""
+        finished_at = None if result is Result.PENDING else self._db.now()
+        sql = "UPDATE flows SET state = ?, seal = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
+        seal = self._seal(flow._replace(state=state))
+        return bool(self._db.execute(sql, [state, seal, result.value, finished_at, flow.id]))
+
+    def write_off(self, flow_id: str, cause: str, result: Result) -> bool:
+        """Finish another machine's flow, with its state as it stands."""
+        sql = "UPDATE flows SET stopped = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
+        return bool(self._db.execute(sql, [cause, result.value, self._db.now(), flow_id]))
 
     def stop(self, flow_id: str, cause: str) -> None:
         sql = "UPDATE flows SET stopped = ? WHERE id = ? AND finished_at IS NULL AND stopped IS NULL"
         self._db.execute(sql, [cause, flow_id])
+
+
+def _typed(flow: Flow) -> Flow:
+    access = Access(flow.caller_access) if flow.caller_access else None
+    return flow._replace(result=Result(flow.result), for_workers=bool(flow.for_workers), caller_access=access)
+
+
+def _terms(flow: Flow) -> tuple[object, ...]:
+    return "flow", *map(to_column, flow[: Flow._fields.index("machine")])

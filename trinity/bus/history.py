@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from trinity.bus.database import Database
+from trinity.bus.machine import Machine
 from trinity.model import Status, Usage
 
 
@@ -27,8 +28,8 @@ class Old(NamedTuple):
 
 
 class History:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, machine: Machine) -> None:
+        self._db, self._machine = database, machine
 
     def runs_since(self, stamp: str) -> list[Spend]:
         rows = self._db.query(
@@ -42,7 +43,8 @@ class History:
         ]
 
     def ended_before(self, stamp: str, after: Old | None, limit: int) -> list[Old]:
-        """The next tasks, oldest first, that nothing unfinished belongs with."""
+        """This machine's next tasks, oldest first, that nothing unfinished belongs with."""
+        start = (after.created_at, after.created_at, after.id) if after else ("", "", "")
         rows = self._db.query(
             "SELECT id, created_at, flow_id, output_file, (SELECT project FROM turns WHERE task_id = old.id)"
             " FROM tasks AS old WHERE created_at >= ? AND (created_at > ? OR id > ?) AND created_at < ?"
@@ -50,8 +52,8 @@ class History:
             " AND NOT EXISTS (SELECT 1 FROM flows WHERE id = old.flow_id AND coalesce(finished_at, ?) >= ?)"
             " AND NOT EXISTS ("
             "  SELECT 1 FROM tasks WHERE root_id = coalesce(old.root_id, old.id) AND status IN ('queued', 'running')"
-            ") ORDER BY created_at, id LIMIT ?",
-            [*((after.created_at, after.created_at, after.id) if after else ("", "", "")), *[stamp] * 4, limit],
+            ") AND machine = ? ORDER BY created_at, id LIMIT ?",
+            [*start, *[stamp] * 4, self._machine.id, limit],
         )
         return [Old(*row) for row in rows]
 
@@ -62,7 +64,8 @@ class History:
             self._db.execute(
                 f"DELETE FROM events WHERE task_id IN ({marks}) AND id < (SELECT max(id) FROM events)", ids
             )
-            self._db.execute(f"DELETE FROM turns WHERE task_id IN ({marks})", ids)
+            for table in ("turns", "tails"):
+                self._db.execute(f"DELETE FROM {table} WHERE task_id IN ({marks})", ids)
             self._db.execute(f"DELETE FROM tasks WHERE id IN ({marks})", ids)
 
     def delete_flow(self, flow_id: str) -> None:

@@ -1,12 +1,13 @@
-"""The named instances of each project, and what a heartbeat last saw of their tasks."""
+"""The named instances of each of this machine's projects, and what a heartbeat last saw of their tasks."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from trinity.bus.database import Database
+from trinity.bus.machine import Machine
 from trinity.bus.rows import BRIEF, to_task
-from trinity.model import Task, now
+from trinity.model import Task
 
 
 class Check(NamedTuple):
@@ -15,23 +16,24 @@ class Check(NamedTuple):
 
 
 class Instances:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, machine: Machine) -> None:
+        self._db, self._machine = database, machine
 
     def add_turn(self, task: Task) -> None:
         """Give an instance its next turn. Those that have already ended make way for it."""
         self._db.execute(
-            "DELETE FROM turns WHERE project = ? AND instance = ?"
+            "DELETE FROM turns WHERE machine = ? AND project = ? AND instance = ?"
             " AND (SELECT status FROM tasks WHERE id = task_id) NOT IN ('queued', 'running')",
-            [task.project or task.cwd, task.instance],
+            [self._machine.id, task.project or task.cwd, task.instance],
         )
-        sql = "INSERT INTO turns (task_id, project, instance) VALUES (?, ?, ?)"
-        self._db.execute(sql, [task.id, task.project or task.cwd, task.instance])
+        sql = "INSERT INTO turns (task_id, machine, project, instance) VALUES (?, ?, ?, ?)"
+        self._db.execute(sql, [task.id, self._machine.id, task.project or task.cwd, task.instance])
 
     def tasks(self, project: str) -> list[Task]:
         """The current turns of a project's instances, oldest first, with brief texts."""
-        sql = f"SELECT {BRIEF} FROM tasks WHERE id IN (SELECT task_id FROM turns WHERE project = ?) ORDER BY created_at"
-        return [to_task(row) for row in self._db.query(sql, [project])]
+        turns = "SELECT task_id FROM turns WHERE machine = ? AND project = ?"
+        sql = f"SELECT {BRIEF} FROM tasks WHERE id IN ({turns}) ORDER BY created_at"
+        return [to_task(row, self._machine) for row in self._db.query(sql, [self._machine.id, project])]
 
     def forget(self, task_id: str) -> None:
         """The task stays in the history."""
@@ -39,8 +41,8 @@ class Instances:
 
     def reported(self, project: str) -> set[str]:
         """The ids of the turns whose results have been shown."""
-        sql = "SELECT task_id FROM turns WHERE project = ? AND reported = 1"
-        return {row[0] for row in self._db.query(sql, [project])}
+        sql = "SELECT task_id FROM turns WHERE machine = ? AND project = ? AND reported = 1"
+        return {row[0] for row in self._db.query(sql, [self._machine.id, project])}
 
     def mark_reported(self, task_id: str) -> None:
         self._db.execute("UPDATE turns SET reported = 1 WHERE task_id = ?", [task_id])
@@ -50,4 +52,5 @@ class Instances:
         return next((Check(*row) for row in self._db.query(sql, [task_id])), None)
 
     def record_check(self, task_id: str, size: int) -> None:
-        self._db.execute("UPDATE turns SET checked_at = ?, checked_bytes = ? WHERE task_id = ?", [now(), size, task_id])
+        sql = "UPDATE turns SET checked_at = ?, checked_bytes = ? WHERE task_id = ?"
+        self._db.execute(sql, [self._db.now(), size, task_id])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from trinity.bus.database import Database
-from trinity.model import Message, names_of, new_id, now
+from trinity.model import Message, names_of, new_id
 
 _COLUMNS = ", ".join(Message._fields)
 
@@ -13,7 +13,7 @@ class Messages:
         self._db = database
 
     def add(self, source: str, target: str, text: str, task_id: str | None) -> Message:
-        message = Message(new_id(), source, target, task_id, text, 0, now())
+        message = Message(new_id(), source, target, task_id, text, 0, self._db.now())
         self._db.execute(f"INSERT INTO messages ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", message)
         return message
 

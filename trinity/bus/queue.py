@@ -5,13 +5,29 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from trinity.bus import leases
 from trinity.bus.database import Database
-from trinity.bus.rows import to_column
+from trinity.bus.machine import IMPOSTOR, Machine
 from trinity.bus.schema import UNCLAIMED
-from trinity.model import Task
 
 # A flow's tasks may run in a worktree or a copy, so for them it is the flow's project that counts.
-_BELOW = "AND substr(coalesce((SELECT project FROM flows WHERE id = flow_id), cwd) || '/', 1, ?) = ?"
+_BELOW = "substr(coalesce((SELECT project FROM flows WHERE id = flow_id), cwd) || '/', 1, ?) = ?"
+# Passing over a row, as when another worker has it locked, must not let a later turn of its instance go first.
+_FIRST_TURN = (
+    f"(conversation = 'apart' OR NOT EXISTS (SELECT 1 FROM tasks WHERE {UNCLAIMED} AND conversation <> 'apart'"
+    " AND target_agent = waiting.target_agent AND created_at < waiting.created_at"
+    " AND machine = waiting.machine AND cwd = waiting.cwd AND instance = waiting.instance))"
+)
+
+
+class Wanted(NamedTuple):
+    """The tasks that a worker is looking for."""
+
+    agents: Sequence[str]
+    task_id: str | None = None
+    folder: str | None = None  # below which this machine's tasks must lie
+    not_ids: tuple[str, ...] = ()
+    not_folders: tuple[str, ...] = ()  # of other machines' tasks
 
 
 class Worker(NamedTuple):
@@ -20,37 +36,73 @@ class Worker(NamedTuple):
     pid: int
     started_at: str
     lock_file: str  # held while it lives
+    machine: str = ""
+    host: str | None = None
+    lease_until: str | None = None
+    seal: str | None = None
 
 
 class Queue:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, machine: Machine) -> None:
+        self._db, self._machine = database, machine
 
-    def next(self, agents: Sequence[str], task_id: str | None = None, folder: str | None = None) -> str | None:
-        """The id of the oldest unclaimed task of `agents` whose instance is not in the middle of a turn."""
+    def next(self, wanted: Wanted, lock: bool = False) -> str | None:
+        """The id of the oldest such unclaimed task whose instance is not in the middle of a turn.
+
+        With `lock`, it is one that no other worker is looking at, and none can until the transaction ends.
+        """
+        here = self._machine.id
+        # A flow's files are on the machine that began it.
+        clauses = ["(flow_id IS NULL OR machine = ?)"]
+        values: list[object] = [here]
+        if wanted.task_id:
+            clauses.append("id = ?")
+            values.append(wanted.task_id)
+        else:
+            clauses.append(_FIRST_TURN)
+        if wanted.folder:
+            clauses.append(f"(machine <> ? OR {_BELOW})")
+            values += [here, len(wanted.folder) + 1, f"{wanted.folder}/"]
+        if wanted.not_ids:
+            clauses.append(f"id NOT IN ({', '.join('?' * len(wanted.not_ids))})")
+            values += wanted.not_ids
+        if wanted.not_folders:
+            clauses.append(f"(machine = ? OR cwd NOT IN ({', '.join('?' * len(wanted.not_folders))}))")
+            values += [here, *wanted.not_folders]
         sql = (
             f"SELECT created_at, id FROM tasks AS waiting WHERE {UNCLAIMED} AND target_agent = ?"
-            f" {'AND id = ?' if task_id else ''} {_BELOW if folder else ''} AND (conversation = 'apart' OR NOT EXISTS ("
+            f" AND {' AND '.join(clauses)} AND (conversation = 'apart' OR NOT EXISTS ("
             "  SELECT 1 FROM tasks WHERE status = 'running' AND conversation <> 'apart'"
-            "  AND cwd = waiting.cwd AND instance = waiting.instance"
-            ")) ORDER BY created_at LIMIT 1"
+            "  AND machine = ? AND cwd = waiting.cwd AND instance = waiting.instance"
+            f")) ORDER BY created_at LIMIT 1 {self._db.skip_locked if lock else ''}"
         )
-        narrowing = [*([task_id] if task_id else []), *([len(folder) + 1, f"{folder}/"] if folder else [])]
-        rows = [row for agent in agents for row in self._db.query(sql, [agent, *narrowing])]
+        rows = [row for agent in wanted.agents for row in self._db.query(sql, [agent, *values, here])]
         return str(min(rows)[1]) if rows else None
 
-    def assign(self, task: Task) -> None:
-        """Give an unclaimed task to a supervisor, which starts it in its turn. Hold the transaction that found it."""
-        names = ("output_file", "timeout", "warn_after", "access", "cli", "capped")
-        sql = f"UPDATE tasks SET {', '.join(f'{name} = ?' for name in names)} WHERE id = ? AND {UNCLAIMED}"
-        self._db.execute(sql, [*(to_column(getattr(task, name)) for name in names), task.id])
-
     def workers(self) -> list[Worker]:
-        return [Worker(*row) for row in self._db.query(f"SELECT {', '.join(Worker._fields)} FROM workers")]
+        rows = self._db.query(f"SELECT {', '.join(Worker._fields)} FROM workers ORDER BY started_at")
+        return [self._checked(Worker(*row)) for row in rows]
+
+    def _checked(self, worker: Worker) -> Worker:
+        forged = worker.machine == self._machine.id and not self._machine.sealed(worker.seal, *_sealed(worker))
+        return worker._replace(machine=IMPOSTOR) if forged else worker
 
     def announce(self, worker: Worker) -> None:
-        marks = ", ".join("?" * len(worker))
-        self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", worker)
+        """Again and again, on a shared bus: that renews its lease."""
+        machine = self._machine
+        row = worker._replace(
+            machine=machine.id,
+            host=machine.host,
+            lease_until=leases.until(machine, self._db.now()),
+            seal=machine.seal(*_sealed(worker)),
+        )
+        if not self._db.execute("UPDATE workers SET lease_until = ? WHERE id = ?", [row.lease_until, row.id]):
+            marks = ", ".join("?" * len(row))
+            self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", row)
 
     def withdraw(self, worker: Worker) -> None:
         self._db.execute("DELETE FROM workers WHERE id = ?", [worker.id])
+
+
+def _sealed(worker: Worker) -> tuple[object, ...]:
+    return "worker", worker.id, worker.agent, worker.pid, worker.lock_file

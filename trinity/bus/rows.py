@@ -9,6 +9,7 @@ from typing import Any
 
 from trinity import limits
 from trinity.bus.database import Row
+from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
 from trinity.model import Access, Conversation, Failure, Status, Task, Usage
 
 LONG_TEXTS = ("prompt", "result", "error")
@@ -43,13 +44,36 @@ _POSITIONS = [(Task._fields.index(name), read) for name, read in _READERS.items(
 _WARNINGS = Task._fields.index("warnings")
 
 
-def to_task(row: Row) -> Task:
+def sealed(task: Task, machine: Machine) -> Task:
+    """`task` as this machine's. The prompt has a seal of its own, since most reads leave it out."""
+    terms = machine.seal(*_terms(task))
+    return task._replace(machine=machine.id, seal=terms and f"{terms} {machine.seal('prompt', task.id, task.prompt)}")
+
+
+def _terms(task: Task) -> tuple[object, ...]:
+    """What decides where a task runs, with what rights, and which files are its own."""
+    places = (task.cwd, task.project, task.output_file, task.flow_id, task.instance, task.conversation.value)
+    return "task", task.id, task.target_agent, to_column(task.access), task.depth, *places
+
+
+def _checked(task: Task, machine: Machine, whole: bool) -> Task:
+    if task.machine == machine.id:
+        terms, _, prompt = (task.seal or "").partition(" ")
+        if machine.sealed(terms, *_terms(task)) and (
+            not whole or machine.sealed(prompt, "prompt", task.id, task.prompt)
+        ):
+            return task
+        task = task._replace(machine=IMPOSTOR)
+    return task if task.output_file is None else task._replace(output_file=elsewhere(task.host, task.output_file))
+
+
+def to_task(row: Row, machine: Machine, whole: bool = False) -> Task:
     values = list(row)
     for position, read in _POSITIONS:
         if values[position] is not None:
             values[position] = read(values[position])
     values[_WARNINGS] = tuple(json.loads(values[_WARNINGS])) if values[_WARNINGS] else ()
-    return Task(*values)
+    return _checked(Task(*values), machine, whole) if machine.id else Task(*values)
 
 
 def to_column(value: object) -> object:

@@ -46,6 +46,11 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             flow_id TEXT,
             fronts INTEGER NOT NULL DEFAULT 0,
             held INTEGER NOT NULL DEFAULT 0,
+            machine TEXT NOT NULL DEFAULT '',
+            host TEXT,
+            lease_until TEXT,
+            mapped_from TEXT,
+            seal TEXT,
             cli TEXT,
             output_file TEXT,
             returncode INTEGER,
@@ -72,7 +77,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             WHERE status = 'queued' AND output_file IS NULL AND held = 0""",
         "CREATE INDEX tasks_by_flow ON tasks (flow_id) WHERE flow_id IS NOT NULL",
         "CREATE INDEX tasks_out_of_quota ON tasks (finished_at) WHERE failure = 'quota'",
-        """CREATE UNIQUE INDEX tasks_one_turn_at_a_time ON tasks (cwd, instance)
+        """CREATE UNIQUE INDEX tasks_one_turn_at_a_time ON tasks (machine, cwd, instance)
             WHERE status = 'running' AND conversation <> 'apart'""",
         """CREATE TABLE events (
             id INTEGER PRIMARY KEY,
@@ -93,6 +98,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             checkout TEXT,
             caller_id TEXT,
             caller_depth INTEGER,
+            caller_access TEXT,
+            machine TEXT NOT NULL DEFAULT '',
+            host TEXT,
+            seal TEXT,
             created_at TEXT NOT NULL,
             finished_at TEXT,
             result TEXT NOT NULL,
@@ -100,7 +109,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             state TEXT NOT NULL
         )""",
         "CREATE INDEX flows_unfinished ON flows (created_at) WHERE finished_at IS NULL",
-        "CREATE UNIQUE INDEX flows_one_per_checkout ON flows (checkout) WHERE finished_at IS NULL",
+        "CREATE UNIQUE INDEX flows_one_per_checkout ON flows (machine, checkout) WHERE finished_at IS NULL",
         """CREATE TABLE messages (
             id TEXT PRIMARY KEY,
             source_agent TEXT NOT NULL,
@@ -116,10 +125,15 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             agent TEXT NOT NULL,
             pid INTEGER NOT NULL,
             started_at TEXT NOT NULL,
-            lock_file TEXT NOT NULL
+            lock_file TEXT NOT NULL,
+            machine TEXT NOT NULL DEFAULT '',
+            host TEXT,
+            lease_until TEXT,
+            seal TEXT
         )""",
         """CREATE TABLE turns (
             task_id TEXT PRIMARY KEY,
+            machine TEXT NOT NULL DEFAULT '',
             project TEXT NOT NULL,
             instance TEXT NOT NULL,
             reported INTEGER NOT NULL DEFAULT 0,
@@ -127,6 +141,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             checked_bytes BIGINT
         )""",
         "CREATE INDEX turns_by_instance ON turns (project, instance)",
+        """CREATE TABLE tails (
+            task_id TEXT PRIMARY KEY,
+            skipped BIGINT NOT NULL,
+            activity TEXT NOT NULL,
+            stderr TEXT NOT NULL,
+            stdout TEXT NOT NULL
+        )""",
     ),
 )
 

@@ -9,14 +9,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 
 from trinity import paths
-from trinity.bus.database import Row
+from trinity.bus.database import Row, Topic
 from trinity.errors import StorageError
+from trinity.model import now
 
 APPLICATION_ID = 0x5452494E  # "TRIN"
 BUSY_SECONDS = 60
 
 
 class SQLite:
+    skip_locked = ""  # every transaction is exclusive
+
     def __init__(self, path: str, seed: str | None = None) -> None:
         """A new bus starts with what the Trinity Lite database at `seed` holds, if there is one."""
         self.location, self._seed = path, seed
@@ -57,7 +60,7 @@ class SQLite:
             raise self._explain(error) from None
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, exclusive: bool = True) -> Iterator[None]:
         if self._connection.in_transaction:
             yield
             return
@@ -67,6 +70,19 @@ class SQLite:
             self.execute("COMMIT")
         finally:
             self._connection.rollback()
+
+    def now(self) -> str:
+        return now()
+
+    def steady(self) -> bool:
+        return True
+
+    def announce(self, topic: Topic) -> None:
+        """Nobody listens: they poll."""
+
+    def pause(self, topic: Topic, poll: float, longest: float) -> bool:
+        time.sleep(poll)
+        return True
 
     def schema_version(self) -> int:
         # One statement, so that both are read from one state of a file that others are creating.

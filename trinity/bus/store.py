@@ -3,38 +3,91 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, TypeVar
 
 from trinity import paths
-from trinity.bus.database import Database
+from trinity.bus.database import Database, insist
 from trinity.bus.flows import Flows
 from trinity.bus.history import History
 from trinity.bus.instances import Instances
+from trinity.bus.leases import SLACK_SECONDS, Leases
+from trinity.bus.machine import Machine, Peer
 from trinity.bus.messages import Messages
 from trinity.bus.queue import Queue
 from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
+from trinity.bus.tails import Tails
 from trinity.bus.tasks import Tasks
+from trinity.model import Flow, Task
+
+if TYPE_CHECKING:
+    from trinity.bus.address import Address
+
+T = TypeVar("T")
 
 
 class Bus:
     """One connection, for one thread."""
 
-    def __init__(self, location: str) -> None:
-        folder = paths.state_dir()
-        seed = os.path.join(folder, "trinity_lite.db") if location == os.path.join(folder, "bus.db") else None
-        database: Database = SQLite(location, seed)
+    def __init__(self, named: str) -> None:
+        self.shared = paths.is_url(named)
+        self.machine = machine = Machine()
+        self.libraries: tuple[str, ...] = ()  # folders that a helper process needs in order to open it
+        self.patience = 0.0  # seconds for which `insist` waits out an outage
+        self._address: Address | None = None
+        database: Database
+        if self.shared:
+            from trinity.bus.address import parse
+
+            self._address = parse(named)
+            self.machine = machine = Peer()
+            self.patience = machine.lease_seconds + SLACK_SECONDS
+            from trinity.bus import connection, postgres
+
+            database = postgres.Postgres(self._address, self.patience)
+            self.libraries = connection.libraries()
+        else:
+            seed = os.path.join(paths.state_dir(), "trinity_lite.db") if named == paths.own_database() else None
+            database = SQLite(named, seed)
         try:
             migrate(database)
         except BaseException:
             database.close()
             raise
-        self.location = location
+        self.location = database.location  # fit to be shown
+        self.opener = self._address.url if self._address else named  # has the password, so it travels only by pipe
         self.transaction = database.transaction
+        self.now = database.now
+        self.pause = database.pause
         self.close = database.close
         self.damage = database.damage
         self.messages = Messages(database)
-        self.tasks = Tasks(database, self.messages)
-        self.flows = Flows(database)
-        self.history = History(database)
-        self.queue = Queue(database)
-        self.instances = Instances(database)
+        self.tasks = Tasks(database, machine, self.messages)
+        self.flows = Flows(database, machine)
+        self.history = History(database, machine)
+        self.queue = Queue(database, machine)
+        self.instances = Instances(database, machine)
+        self.leases = Leases(database, machine)
+        self.tails = Tails(database)
+
+    def owns(self, row: Task | Flow) -> bool:
+        """Whether its paths, locks and processes are this machine's."""
+        return row.machine == self.machine.id
+
+    def insist(self, action: Callable[[], T]) -> T:
+        """Do what is safe to repeat, even if the server restarts meanwhile."""
+        return insist(action, self.patience)
+
+    @property
+    def for_agents(self) -> str:
+        """The bus that agents dispatch to. They get no password, so where one is needed it is this machine's own."""
+        return paths.own_database() if self.opener != self.location else self.location
+
+    def without_password(self, environment: Mapping[str, str]) -> dict[str, str]:
+        return {
+            name: value
+            for name, value in environment.items()
+            if name not in paths.DATABASE_VARIABLES
+            and not (self._address and self._address.gives_password(name, value))
+        }

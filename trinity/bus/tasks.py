@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from trinity.bus.database import Database
+from trinity.bus import leases
+from trinity.bus.database import Database, Topic
+from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
-from trinity.bus.rows import BARE, BRIEF, WHOLE, to_column, to_task
-from trinity.bus.schema import SUPERVISED
+from trinity.bus.rows import BARE, BRIEF, WHOLE, sealed, to_column, to_task
+from trinity.bus.schema import SUPERVISED, UNCLAIMED
 from trinity.errors import NotFoundError, SelfDelegationError
-from trinity.model import NEXT, Evidence, Outcome, Status, Task, Usage, names_of, now
+from trinity.model import NEXT, Evidence, Outcome, Status, Task, Usage, names_of
 from trinity.text import one_line, storable
+
+# What is settled when a supervisor or a worker takes a task.
+_TAKEN = (
+    *("output_file", "timeout", "warn_after", "access", "cli", "capped", "cwd", "project", "depth", "session_id"),
+    *("machine", "host", "lease_until", "mapped_from", "seal"),
+)
 
 
 class Event(NamedTuple):
@@ -20,11 +28,12 @@ class Event(NamedTuple):
 
 
 class Tasks:
-    def __init__(self, database: Database, messages: Messages) -> None:
-        self._db, self._messages = database, messages
+    def __init__(self, database: Database, machine: Machine, messages: Messages) -> None:
+        self._db, self._machine, self._messages = database, machine, messages
 
     def _select(self, columns: str, clauses: str, *parameters: object) -> list[Task]:
-        return [to_task(row) for row in self._db.query(f"SELECT {columns} FROM tasks {clauses}", parameters)]
+        rows = self._db.query(f"SELECT {columns} FROM tasks {clauses}", parameters)
+        return [to_task(row, self._machine, whole=columns == WHOLE) for row in rows]
 
     def get(self, task_id: str) -> Task:
         return self._one(WHOLE, task_id)
@@ -94,14 +103,17 @@ class Tasks:
         )
         return [row[0] for row in rows]
 
-    def supervised(self) -> list[Task]:
-        """Unfinished tasks that have a supervisor, oldest first, without their long texts."""
-        return self._select(BARE, f"WHERE {SUPERVISED} ORDER BY created_at")
+    def supervised(self, everywhere: bool = False) -> list[Task]:
+        """Unfinished tasks that have a supervisor on this machine, oldest first, without their long texts."""
+        if everywhere:
+            return self._select(BARE, f"WHERE {SUPERVISED} ORDER BY created_at")
+        return self._select(BARE, f"WHERE {SUPERVISED} AND machine = ? ORDER BY created_at", self._machine.id)
 
-    def last_run(self, agent: str) -> Task | None:
-        """The newest task that `agent` completed or failed."""
-        clauses = "WHERE target_agent = ? AND status IN ('completed', 'failed') ORDER BY created_at DESC"
-        return next(iter(self._select(BRIEF, f"{clauses} LIMIT 1", agent)), None)
+    def last_run(self, agent: str, everywhere: bool = False) -> Task | None:
+        """The newest task that `agent` completed or failed on this machine."""
+        where, values = ("", []) if everywhere else ("AND machine = ?", [self._machine.id])
+        clauses = f"WHERE target_agent = ? {where} AND status IN ('completed', 'failed') ORDER BY created_at DESC"
+        return next(iter(self._select(BRIEF, f"{clauses} LIMIT 1", agent, *values)), None)
 
     def family(self, root_id: str) -> list[Task]:
         """Everything dispatched below a top-level task, oldest first, without long texts."""
@@ -129,53 +141,77 @@ class Tasks:
             raise SelfDelegationError(f"{task.source_agent} cannot delegate to itself. Do the work here.")
         with self._db.transaction():
             # Stamped under the write lock, so that times sort in the order of arrival.
-            stamp = now()
-            task = task._replace(created_at=stamp, heartbeat_at=stamp)
+            stamp = self._db.now()
+            task = self._ours(task._replace(created_at=stamp, heartbeat_at=stamp), stamp)
             marks = ", ".join("?" * len(task))
             self._db.execute(f"INSERT INTO tasks ({WHOLE}) VALUES ({marks})", [*map(to_column, task)])
             self._log(task.id, stamp, Status.QUEUED.value)
+            if task.output_file is None:
+                self._db.announce(Topic.WORK)
         return task
+
+    def _ours(self, task: Task, stamp: str) -> Task:
+        """`task` under this machine's seal and, if it has a supervisor, its lease."""
+        if not self._machine.id:
+            return task
+        if task.output_file:
+            task = task._replace(host=self._machine.host, lease_until=leases.until(self._machine, stamp))
+        return sealed(task, self._machine)
 
     def release(self, task: Task) -> bool:
         """Let a held task be run: by the supervisor that has its `output_file`, or else by a worker."""
-        sql = "UPDATE tasks SET held = 0, output_file = ? WHERE id = ? AND held = 1 AND status = 'queued'"
-        changed = self._db.execute(sql, [task.output_file, task.id])
-        if changed:
-            self._log(task.id, now(), "released")
-        return bool(changed)
+        with self._db.transaction(exclusive=False):
+            changed = self._take(task, "held = 1 AND status = 'queued'")
+            if changed:
+                self._log(task.id, self._db.now(), "released")
+                self._db.announce(Topic.WORK)
+        return changed
+
+    def assign(self, task: Task) -> bool:
+        """Give an unclaimed task to a supervisor, which starts it in its turn."""
+        return self._take(task, UNCLAIMED)
+
+    def _take(self, task: Task, condition: str) -> bool:
+        task = self._ours(task, self._db.now())
+        sql = f"UPDATE tasks SET held = 0, {', '.join(f'{name} = ?' for name in _TAKEN)} WHERE id = ? AND {condition}"
+        return bool(self._db.execute(sql, [*(to_column(getattr(task, name)) for name in _TAKEN), task.id]))
 
     def record_evidence(self, task_id: str, evidence: Evidence) -> None:
-        stamp = now()
+        stamp = self._db.now()
         assignments = ", ".join(f"{column} = ?" for column in (*Evidence._fields, "gate_updated_at"))
         self._db.execute(f"UPDATE tasks SET {assignments} WHERE id = ?", [*evidence, stamp, task_id])
         self._log(task_id, stamp, "gate", f"{evidence.gate_status}: {evidence.acceptance_reason}")
 
     def start(self, task_id: str) -> bool:
-        stamp = now()
+        stamp = self._db.now()
         return self._change(task_id, Status.RUNNING, stamp, None, started_at=stamp)
 
     def claim(self, task: Task) -> Task | None:
         """Start an unclaimed task, on the terms that its worker has filled in."""
-        stamp = now()
-        names = ("output_file", "timeout", "warn_after", "access", "cli")
-        terms = {name: getattr(task, name) for name in names}
-        if not self._change(task.id, Status.RUNNING, stamp, None, started_at=stamp, **terms):
+        stamp = self._db.now()
+        task = self._ours(task, stamp)
+        terms = {name: getattr(task, name) for name in _TAKEN}
+        if not self._change(task.id, Status.RUNNING, stamp, task.host, started_at=stamp, **terms):
             return None
         return task._replace(status=Status.RUNNING, started_at=stamp)
 
     def finish(self, task_id: str, outcome: Outcome) -> bool:
-        stamp = now()
         values = outcome._asdict()
         del values["status"]
         detail = outcome.failure.value if outcome.failure else None
-        with self._db.transaction():
+        with self._db.transaction(exclusive=False):
+            stamp = self._db.now()
             changed = self._change(task_id, outcome.status, stamp, detail, finished_at=stamp, **values)
             if changed:
-                self._tell_source(task_id, outcome)
+                self._tell_of_end(task_id, outcome)
         return changed
 
-    def _tell_source(self, task_id: str, outcome: Outcome) -> None:
-        ((source, target),) = self._db.query("SELECT source_agent, target_agent FROM tasks WHERE id = ?", [task_id])
+    def _tell_of_end(self, task_id: str, outcome: Outcome) -> None:
+        sql = "SELECT source_agent, target_agent, instance FROM tasks WHERE id = ?"
+        ((source, target, instance),) = self._db.query(sql, [task_id])
+        self._db.announce(Topic.ENDS)
+        if instance:  # its next turn may be waiting
+            self._db.announce(Topic.WORK)
         cause = f" ({outcome.failure.value})" if outcome.failure else ""
         gist = one_line(outcome.error or outcome.result or "", 160)
         text = f"Task {task_id} {outcome.status.value}{cause}" + (f": {gist}" if gist else ".")
@@ -183,7 +219,7 @@ class Tasks:
 
     def request_cancel(self, task_id: str) -> bool:
         """Record the wish. The task's supervisor, or its rescuer, honours it."""
-        stamp = now()
+        stamp = self._db.now()
         with self._db.transaction():
             changed = self._db.execute(
                 "UPDATE tasks SET cancel_requested_at = ?"
@@ -192,6 +228,8 @@ class Tasks:
             )
             if changed:
                 self._log(task_id, stamp, "cancel_requested")
+                self._db.announce(Topic.ENDS)
+                self._db.announce(Topic.CANCELS)
         return bool(changed)
 
     def cancel_requested(self, task_id: str) -> bool:
@@ -200,13 +238,13 @@ class Tasks:
 
     def beat(self, task_id: str) -> None:
         sql = "UPDATE tasks SET heartbeat_at = ? WHERE id = ? AND status = 'running'"
-        self._db.execute(sql, [now(), task_id])
+        self._db.execute(sql, [self._db.now(), task_id])
 
     def _change(self, task_id: str, to: Status, stamp: str, detail: str | None, **values: object) -> bool:
         values = {**values, "status": to, "heartbeat_at": stamp}
         assignments = ", ".join(f"{column} = ?" for column in values)
         sources = ", ".join(f"'{source.value}'" for source, targets in NEXT.items() if to in targets)
-        with self._db.transaction():
+        with self._db.transaction(exclusive=False):
             changed = self._db.execute(
                 f"UPDATE tasks SET {assignments} WHERE id = ? AND status IN ({sources})",
                 [*map(to_column, values.values()), task_id],

@@ -29,7 +29,9 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument("--json", action="store_true", help="print JSON")
         if bus:
-            self.add_argument("--db", metavar="FILE", help="the bus (default: bus.db in TRINITY_HOME)")
+            self.add_argument(
+                "--db", metavar="BUS", help="a file or a postgresql:// URL (default: bus.db in TRINITY_HOME)"
+            )
             self.add_argument("--agents", metavar="FILE", help="agents (default: ./agents.local.json)")
             self.add_argument("--routes", metavar="FILE", help="routes (default: built in)")
 

@@ -32,12 +32,13 @@ def _page(groups: Sequence[Group]) -> Table:
     page.add_column(no_wrap=True)
     cells = [[_cells(line) for line in group.lines] for group in groups]
     headers = [Text(name, "dim") for name in ("Id", "Agent", "State", "Time", "Cost", "Last activity")]
+    hosts = any(line.task.host for group in groups for line in group.lines)
     # The same widths in every group, so that they read as one table.
     widths = [max(row[n].cell_len for row in (headers, *(row for rows in cells for row in rows))) for n in range(5)]
     for title, rows in ((None, [headers]), *zip((group.title for group in groups), cells)):
         table = Table.grid(padding=(0, 1), expand=True)
         for width in widths:
-            table.add_column(width=min(width, 16), no_wrap=True)
+            table.add_column(width=min(width, 24 if hosts else 16), no_wrap=True)
         table.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
         for row in rows:
             table.add_row(*row)
@@ -56,7 +57,7 @@ def _cells(line: Line) -> list[Text]:
     cost = task.usage.cost_usd if task.usage else None
     return [
         Text(task.id[:6], "dim"),
-        Text(one_line(task.instance or task.target_agent)),
+        Text(one_line((task.instance or task.target_agent) + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
         Text(task.failure.value if task.failure else task.status.value, _STYLES.get(task.status, "")),
         Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
         Text("" if cost is None else f"${cost:.2f}"),

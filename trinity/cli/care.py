@@ -49,7 +49,7 @@ def run_watch(argv: list[str]) -> int:
             while not args.once:
                 time.sleep(WATCH_SECONDS)
                 board.show(view, overview.everything(context.bus))
-        if not args.once and (going := context.bus.tasks.supervised()):
+        if not args.once and (going := context.bus.tasks.supervised(everywhere=True)):
             print(f"{len(going)} still running. `trinity cancel ID` stops one.")
     return errors.DONE
 

@@ -107,10 +107,13 @@ def _run(argv: list[str]) -> int:
 
 
 def _fail(argv: list[str], message: str, code: int) -> int:
+    import re
+
     from trinity.cli.output import print_json
     from trinity.text import one_line
 
-    message = one_line(message, 2000)
+    # A URL in the wrong place is quoted, whole or cut, and may hold a password.
+    message = one_line(re.sub(r"(postgres\w*://)(?:[^/\s@]*:|\S*password=)\S*", r"\1...", message), 2000)
     json_in_pipe = argv[0] in COMMANDS and COMMANDS[argv[0]][1]
     if "--json" in argv or (json_in_pipe and not sys.stdout.isatty()):
         print_json({"error": message})

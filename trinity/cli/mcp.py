@@ -84,8 +84,10 @@ def _config(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     command = [*_own_command(), "mcp", "serve"]
     for name in ("db", "agents", "routes"):
-        command += [f"--{name}", paths.absolute(getattr(args, name))] if getattr(args, name) else []
-    found = registration.of(registration.Client(args.client), registration.Launch(command, _settings(), [*os.environ]))
+        command += [f"--{name}", _portable(getattr(args, name))] if getattr(args, name) else []
+    shared = paths.is_url(paths.database(args.db))
+    launch = registration.Launch(command, _settings(), [*os.environ], ("PGPASSWORD",) if shared else ())
+    found = registration.of(registration.Client(args.client), launch)
     if args.json:
         print_json(asdict(found))
         return errors.DONE
@@ -93,7 +95,16 @@ def _config(argv: list[str]) -> int:
     print(f"\n{found.text}" if found.file.endswith(".toml") else found.text, flush=True)
     step = f"Merge this into {found.file}" + (f", or run:\n{found.shortcut}" if found.shortcut else ".")
     print(f"trinity: {step}", file=sys.stderr)
+    if shared:
+        print("trinity: If the bus needs a password, start the client with PGPASSWORD set.", file=sys.stderr)
     return errors.DONE
+
+
+def _portable(named: str) -> str:
+    """A path that holds in any folder, or a URL without its password."""
+    from trinity.bus.address import parse
+
+    return parse(named).location if paths.is_url(named) else paths.absolute(named)
 
 
 def _own_command() -> list[str]:
@@ -105,5 +116,5 @@ def _settings() -> dict[str, str]:
     """Trinity's variables as they are set here, since a client may start with others, and in another folder."""
     single = {name: [os.environ.get(name, "")] for name in _PATH_VARIABLES}
     listed = {name: os.environ.get(name, "").split(":") for name in _LIST_VARIABLES}
-    found = {name: [paths.absolute(each) for each in values if each] for name, values in {**single, **listed}.items()}
+    found = {name: [_portable(each) for each in values if each] for name, values in {**single, **listed}.items()}
     return {name: ":".join(values) for name, values in found.items() if values}

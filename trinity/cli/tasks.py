@@ -38,6 +38,7 @@ def run_status(argv: list[str]) -> int:
         task = tasks.status(context.bus, args.id)
     if not wants_json(args.json):
         facts = {
+            "Host": task.host,
             "Folder": task.cwd,
             "Output": task.output_file,
             "Session": task.session_id,
@@ -67,7 +68,8 @@ def run_tasks(argv: list[str]) -> int:
 def _row(task: Task) -> Sequence[str]:
     status = task.status.value + (f" ({task.failure.value})" if task.failure else "")
     since = duration(age(task.created_at))
-    return task.id, task.instance or task.target_agent, status, since, one_line(task.prompt, 60)
+    agent = (task.instance or task.target_agent) + (f"@{task.host}" if task.host else "")
+    return task.id, agent, status, since, one_line(task.prompt, 60)
 
 
 def run_wait(argv: list[str]) -> int:

@@ -12,6 +12,7 @@ from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
 from trinity.cli.tasks import print_task
 from trinity.flows import presence
+from trinity.flows.claiming import Rename
 from trinity.flows.context import Context
 from trinity.flows.worker import POLL_SECONDS, Crew
 
@@ -20,7 +21,7 @@ MOST_HANDS = 64
 
 def run_worker(argv: list[str]) -> int:
     parser = Parser(
-        "worker AGENT [--once | --daemon] [--concurrency N]",
+        "worker AGENT [--once | --daemon] [--concurrency N] [--map FROM=TO]",
         "Run an agent's queued tasks, oldest first.\n"
         "TERM or Ctrl-C lets the current tasks finish, and a second one cancels them.",
         "trinity worker codex --concurrency 2",
@@ -33,6 +34,9 @@ def run_worker(argv: list[str]) -> int:
     parser.add_argument(
         "--poll", type=arguments.seconds, default=POLL_SECONDS, metavar="S", help="look at least this often"
     )
+    parser.add_argument(
+        "--map", action="append", default=[], metavar="FROM=TO", help="run other machines' tasks for FROM in TO"
+    )
     args = parser.parse_args(argv)
     if args.concurrency > (1 if args.once else MOST_HANDS):
         parser.error(f"--concurrency is at most {MOST_HANDS}, and does not go with --once")
@@ -42,7 +46,7 @@ def run_worker(argv: list[str]) -> int:
             print(f"[worker {args.agent}] {line}", file=sys.stderr, flush=True)
 
     with Context(args.db, args.agents, args.routes) as context, ExitStack() as stack:
-        crew = Crew(context, args.agent, log)
+        crew = Crew(context, args.agent, log, [*map(Rename.parse, args.map)])
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: crew.interrupt())
         if args.once:
@@ -55,7 +59,7 @@ def run_worker(argv: list[str]) -> int:
             except presence.AlreadyRunningError as error:
                 print_json({"error": str(error)})
                 return errors.FAILED
-        stack.enter_context(presence.announced(context.bus, args.agent))
+        listed = stack.enter_context(presence.announced(context.bus, args.agent))
         log("Waiting for tasks.")
-        crew.serve(args.concurrency, args.poll)
+        crew.serve(listed, args.concurrency, args.poll)
     return errors.DONE

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from trinity import paths
 from trinity.agents import routes, stock, targets
 from trinity.agents.provider import Lack, Provider, Source
 from trinity.agents.registry import Registry
@@ -13,9 +14,14 @@ from trinity.doctor.check import Check, Level
 from trinity.errors import TrinityError
 
 
+def bus_check(named: str) -> str:
+    return "postgres_bus" if paths.is_url(named) else "sqlite_bus"
+
+
 def bus(opened: Bus) -> Iterator[Check]:
     damage = opened.damage()
-    yield Check("sqlite_bus", not damage, damage or opened.location, "Restore it from a backup, or move it away.")
+    hint = "Have the database's owner grant it." if opened.shared else "Restore it from a backup, or move it away."
+    yield Check(bus_check(opened.location), not damage, damage or opened.location, hint)
     if damage:
         return
     # This reads every evidence column, so a schema without one has raised by now.

@@ -26,7 +26,7 @@ class Extras:
 
 def run(context: Context, extras: Extras) -> Report:
     checks = [Check("python_version", True, sys.version.split()[0])]
-    checks += _guarded("sqlite_bus", lambda: _bus(context))
+    checks += _guarded(setup.bus_check(context.db), lambda: _bus(context))
     checks += _guarded("config", lambda: [setup.config(context.registry)])
     checks += _guarded("routes", lambda: [setup.routing(context.registry, context.routes)])
     checks += _guarded("agents", lambda: [setup.agents(context.registry)])
@@ -61,7 +61,10 @@ def _guarded(name: str, checks: Callable[[], Iterable[Check]]) -> list[Check]:
 def _bus(context: Context) -> Iterator[Check]:
     yield from setup.bus(context.bus)
     reconcile(context.bus)
-    workers = tuple(f"{each.agent} (pid {each.pid})" for each in presence.live_workers(context.bus))
+    workers = tuple(
+        f"{each.agent} (pid {each.pid}{f' on {each.host}' if each.host else ''})"
+        for each in presence.live_workers(context.bus)
+    )
     yield Check("workers", True, workers or "none is running", level=Level.OPTIONAL)
 
 

@@ -24,7 +24,7 @@ class Context:
     @classmethod
     def of_flow(cls, bus: Bus, flow: Flow) -> Context:
         """What the command that began `flow` worked with. The bus stays its opener's to close."""
-        context = cls(bus.location, flow.agents, flow.routes)
+        context = cls(bus.opener, flow.agents, flow.routes)
         context.bus, context.project = bus, flow.project
         return context
 

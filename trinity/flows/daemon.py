@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from trinity import paths
 from trinity.errors import TrinityError
-from trinity.flows import presence, worker
+from trinity.flows import claiming, presence, worker
 from trinity.flows.context import Context
 from trinity.runner.detach import detach
 
@@ -36,7 +36,7 @@ class Brief:
 
 def find(context: Context, agent: str) -> Daemon:
     """The pid counts only while it holds the file's lock and is a live worker of this bus, so it is no stranger's."""
-    workers = presence.live_workers(context.bus)
+    workers = [each for each in presence.live_workers(context.bus) if presence.is_here(context.bus, each)]
     if not any(each.agent == agent for each in workers) and not context.registry.find(agent):
         raise context.registry.unknown(agent, "agent")
     path = presence.pid_file(agent)
@@ -45,15 +45,17 @@ def find(context: Context, agent: str) -> Daemon:
 
 
 def start(context: Context, agent: str) -> Daemon:
-    worker.role(context, agent)
+    claiming.role(context, agent)
     path = presence.pid_file(agent)
     folder = paths.private_dir(os.path.join(paths.private_dir(paths.state_dir()), "workers"))
     log = os.path.join(folder, os.path.basename(path).removesuffix(".pid") + ".log")
     ours, theirs = os.pipe()
     with open(ours, "rb") as pipe:
         try:
-            brief = Brief(context.fresh(), context.project, agent, path, theirs)
-            detach(__name__, "worker", pickle.dumps(brief), theirs, log)
+            brief = Brief(
+                Context(context.bus.opener, context.agents, context.routes), context.project, agent, path, theirs
+            )
+            detach(context.bus, __name__, "worker", pickle.dumps(brief), theirs, log)
         finally:
             os.close(theirs)
         report = pipe.read()
@@ -86,12 +88,12 @@ def main() -> None:
             for number in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, lambda *_: crew.interrupt())
             held.enter_context(presence.holding(brief.pid_file))
-            held.enter_context(presence.announced(context.bus, brief.agent))
+            listed = held.enter_context(presence.announced(context.bus, brief.agent))
         except TrinityError as error:
             _report(brief.pipe, error)
             return
         _report(brief.pipe, os.getpid())
-        crew.serve(1, worker.POLL_SECONDS)
+        crew.serve(listed, 1, worker.POLL_SECONDS)
 
 
 def _report(pipe: int, outcome: int | TrinityError) -> None:

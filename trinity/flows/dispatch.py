@@ -104,7 +104,7 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
         return None
     provider = context.registry.find(agent)
     # A worker may have an agents file that the caller has not named.
-    if provider is None and not context.bus.tasks.last_run(agent):
+    if provider is None and not context.bus.tasks.last_run(agent, everywhere=True):
         raise context.registry.unknown(agent, "agent")
     obstacle = provider.obstacle if provider else None
     if obstacle and obstacle.lack is Lack.TRUST:

@@ -6,6 +6,7 @@ import os
 import pickle
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import NamedTuple
 
 from trinity import limits
@@ -15,7 +16,8 @@ from trinity.errors import DepthError, TrinityError
 from trinity.flows import view
 from trinity.flows.context import Context
 from trinity.flows.order import Order
-from trinity.model import Access, Conversation, Failure, Outcome, Status, Task, new_id
+from trinity.flows.terms import at_most
+from trinity.model import Conversation, Failure, Outcome, Status, Task, new_id
 from trinity.runner import files, lineage, liveness
 from trinity.runner.detach import detach
 
@@ -74,9 +76,7 @@ def submit(
                     held.callback(os.close, lock)
                     undo.callback(_remove_unused, output_file)
                     task = task._replace(output_file=output_file)
-                    orders.append(
-                        Order(bus.location, task.id, output_file, run.provider, min(cap, run.cap or cap), lock)
-                    )
+                    orders.append(Order(bus.opener, task, run.provider, min(cap, run.cap or cap), lock))
                 _add(bus, task, run.provider)
                 tasks.append(task)
             also()
@@ -84,8 +84,8 @@ def submit(
         for order in orders:
             hand_over(bus, order)
     for project in {task.project or task.cwd for task in tasks if task.instance}:
-        view.refresh(bus, project)
-    return [bus.tasks.get(task.id) for task in tasks]
+        bus.insist(partial(view.refresh, bus, project))
+    return [bus.insist(partial(bus.tasks.get, task.id)) for task in tasks]
 
 
 def caller() -> lineage.Caller | None:
@@ -100,28 +100,28 @@ def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[
     if caller is None:
         return tasks
     tasks = [task._replace(depth=max(task.depth, caller.depth + 1), spawned_by=caller.task_id) for task in tasks]
-    if not caller.task_id or not bus.tasks.exists(caller.task_id):  # it is on another bus
+    if not caller.task_id:
         return tasks
-    parent = bus.tasks.peek(caller.task_id)
-    root = bus.tasks.peek(parent.root_id or parent.id)
-    family = bus.tasks.family(root.id)
-    if parent.cancel_requested_at:
-        raise TrinityError(f"Refused: the calling task {parent.id} has been cancelled.")
-    if len(family) + len(tasks) > limits.DESCENDANTS:
+    root_id, access = caller.task_id, caller.access
+    if bus.tasks.exists(caller.task_id):  # else it is on another bus, and counts as a top-level task on this one
+        parent = bus.tasks.peek(caller.task_id)
+        if parent.cancel_requested_at:
+            raise TrinityError(f"Refused: the calling task {parent.id} has been cancelled.")
+        root_id = parent.root_id or parent.id
+        access = parent.access if bus.owns(parent) else access
+    if len(bus.tasks.family(root_id)) + len(tasks) > limits.DESCENDANTS:
         most = limits.DESCENDANTS
-        raise DepthError(f"Refused: task {root.id} would pass the limit of {most} descendants. Do the work here.")
+        raise DepthError(f"Refused: task {root_id} would pass the limit of {most} descendants. Do the work here.")
     # A turn that queued behind anyone but a sibling might wait for an agent that is waiting for it.
-    busy = {(each.cwd, each.instance) for each in bus.tasks.supervised() if each.spawned_by != parent.id}
-    return [_child(task, parent, (task.cwd, task.instance) in busy)._replace(root_id=root.id) for task in tasks]
-
-
-def _child(task: Task, parent: Task, instance_is_busy: bool) -> Task:
-    if instance_is_busy and task.conversation is not Conversation.APART:
-        task = task._replace(instance=fresh_instance(task.target_agent))
+    busy = {(each.cwd, each.instance) for each in bus.tasks.supervised() if each.spawned_by != caller.task_id}
+    children = (_child(task, (task.cwd, task.instance) in busy)._replace(root_id=root_id) for task in tasks)
     # An agent cannot give another more access than it has itself.
-    levels = list(Access)
-    if parent.access and levels.index(parent.access) < levels.index(task.access or Access.EDIT):
-        task = task._replace(access=parent.access)
+    return [at_most(task, access) if access else task for task in children]
+
+
+def _child(task: Task, instance_is_busy: bool) -> Task:
+    if instance_is_busy and task.conversation is not Conversation.APART:
+        return task._replace(instance=fresh_instance(task.target_agent))
     return task
 
 
@@ -139,11 +139,11 @@ def _add(bus: Bus, task: Task, provider: Provider | None) -> None:
 
 
 def hand_over(bus: Bus, order: Order) -> None:
-    log = os.path.join(os.path.dirname(order.output_file), "supervisor.log")
+    log = os.path.join(os.path.dirname(order.task.output_file or ""), "supervisor.log")
     try:
-        detach("trinity.flows.supervise", order.task_id, pickle.dumps(order), order.lock, log)
+        detach(bus, "trinity.flows.supervise", order.task.id, pickle.dumps(order), order.lock, log)
     except OSError as error:
-        _fail_to_launch(bus, order.task_id, f"Its supervisor could not be started: {error.strerror}.")
+        _fail_to_launch(bus, order.task.id, f"Its supervisor could not be started: {error.strerror}.")
 
 
 def _fail_to_launch(bus: Bus, task_id: str, message: str) -> None:

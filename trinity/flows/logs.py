@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 
+from trinity.bus.leases import RENEW_SECONDS
 from trinity.bus.store import Bus
 from trinity.errors import NotFoundError
 from trinity.flows.settle import settled
@@ -14,20 +15,32 @@ POLL_SECONDS = 0.1
 
 
 def chunks(bus: Bus, task_id: str, follow: bool) -> Iterator[bytes]:
-    """What the task has printed; with `follow`, also what it goes on to print."""
-    position = 0
+    """What the task has printed; with `follow`, also what it goes on to print. Of another machine's, the end."""
+    position, errors = 0, b""
     while True:
         done = settled(bus, task_id, whole_flow=False)
-        path = bus.tasks.peek(task_id).output_file
+        task = bus.insist(lambda: bus.tasks.peek(task_id))
+        path = task.output_file if bus.owns(task) else None
         if path and (files.size(path) or 0) < position:  # a stale session made it start again
             position = 0
         while path and (data := files.read(path, position, files.CHUNK)):
             position += len(data)
             yield data
+        if not bus.owns(task) and (tail := bus.insist(lambda: bus.tails.get(task_id))):
+            end, errors = tail.skipped + len(tail.stdout), tail.stderr
+            position = 0 if end < position else position
+            if position < tail.skipped:
+                yield f"[... {tail.skipped - position} bytes are only in {task.output_file} ...]\n".encode()
+            if position < end:
+                yield tail.stdout[max(0, position - tail.skipped) :]
+            position = end
         if done or not follow:
             break
-        time.sleep(POLL_SECONDS)
-    if done and not position:
-        raise NotFoundError(f"Task {task_id} has no output file. `trinity status {task_id}` has its result.")
-    if not done and path and (errors := files.tail(files.stderr_file(path), files.CHUNK)):
+        time.sleep(POLL_SECONDS if path or not bus.shared else RENEW_SECONDS / 2)
+    if done and not position and not errors:
+        lack = "no output file" if bus.owns(task) else "left no output on the bus"
+        raise NotFoundError(f"Task {task_id} has {lack}. `trinity status {task_id}` has its result.")
+    if not done and path:
+        errors = files.tail(files.stderr_file(path), files.CHUNK)
+    if errors:
         yield files.SENTINEL + errors

@@ -27,12 +27,16 @@ class Group(NamedTuple):
 
 def everything(bus: Bus) -> list[Group]:
     """What is unfinished, and what has just ended."""
+    return bus.insist(lambda: _everything(bus))
+
+
+def _everything(bus: Bus) -> list[Group]:
     reconcile(bus)
     recent = (
         task for task in bus.tasks.newest(MOST_TASKS) if not task.finished_at or age(task.finished_at) < RECENT_SECONDS
     )
     between = (task for flow in bus.flows.between_steps() for task in bus.tasks.of_flow(flow.id)[:1])
-    return around(bus, [task.id for task in (*bus.tasks.supervised(), *between, *recent)])
+    return around(bus, [task.id for task in (*bus.tasks.supervised(everywhere=True), *between, *recent)])
 
 
 def around(bus: Bus, ids: Sequence[str]) -> list[Group]:
@@ -57,8 +61,10 @@ def around(bus: Bus, ids: Sequence[str]) -> list[Group]:
 
 
 def _line(bus: Bus, task: Task) -> Line:
-    if task.status is Status.RUNNING and task.output_file and (activity := last_activity(task.output_file)):
-        return Line(task, activity)
+    if task.status is Status.RUNNING and task.output_file:
+        activity = last_activity(task.output_file) if bus.owns(task) else one_line(bus.tails.activity(task.id), 150)
+        if activity:
+            return Line(task, activity)
     brief = bus.tasks.brief(task.id)
     return Line(
         task, one_line(brief.prompt if task.target_agent == CHECK else brief.error or brief.result or brief.prompt, 150)

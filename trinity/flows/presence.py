@@ -1,4 +1,4 @@
-"""Which workers are alive. Each holds a lock, so one that was killed is never counted."""
+"""Which workers are alive. Each holds a lock, so one that was killed is never counted. Other machines go by leases."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from trinity import paths
 from trinity.bus.queue import Worker
 from trinity.bus.store import Bus
-from trinity.errors import StorageError, TrinityError
+from trinity.errors import OutageError, StorageError, TrinityError
 from trinity.model import identity, new_id, now
 from trinity.runner.liveness import is_locked
 
@@ -20,7 +20,15 @@ class AlreadyRunningError(TrinityError):
 
 
 def live_workers(bus: Bus) -> list[Worker]:
-    return [worker for worker in bus.queue.workers() if is_locked(worker.lock_file)]
+    return [worker for worker in bus.queue.workers() if _alive(bus, worker)]
+
+
+def is_here(bus: Bus, worker: Worker) -> bool:
+    return worker.machine == bus.machine.id
+
+
+def _alive(bus: Bus, worker: Worker) -> bool:
+    return is_locked(worker.lock_file) if is_here(bus, worker) else (worker.lease_until or "") > now()
 
 
 def has_worker(bus: Bus, agent: str) -> bool:
@@ -28,19 +36,24 @@ def has_worker(bus: Bus, agent: str) -> bool:
 
 
 @contextmanager
-def announced(bus: Bus, agent: str) -> Iterator[None]:
+def announced(bus: Bus, agent: str) -> Iterator[Worker]:
     worker_id = new_id()
     folder = paths.private_dir(os.path.join(paths.private_dir(paths.state_dir()), "workers"))
     worker = Worker(worker_id, agent, os.getpid(), now(), os.path.join(folder, f"{worker_id}.lock"))
     with holding(worker.lock_file):
-        with suppress(StorageError):  # a busy bus is no reason not to work
+        # A busy bus is no reason not to work. A missing right is.
+        with suppress(OutageError if bus.shared else StorageError):
             for old in bus.queue.workers():
-                if not is_locked(old.lock_file):
+                if not _alive(bus, old):
                     bus.queue.withdraw(old)
-                    with suppress(OSError):
-                        os.unlink(old.lock_file)
+                    if is_here(bus, old):
+                        with suppress(OSError):
+                            os.unlink(old.lock_file)
             bus.queue.announce(worker)
-        yield
+        yield worker
+        if bus.shared:  # other machines would count on it until its lease ran out
+            with suppress(StorageError):
+                bus.queue.withdraw(worker)
 
 
 def pid_file(agent: str) -> str:

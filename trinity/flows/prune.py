@@ -44,6 +44,9 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
     last: Old | None = None
     while batch := bus.history.ended_before(before, last, BATCH):
         last = batch[-1]
+        if bus.shared:  # a row that only says that it is ours does not choose what is removed here
+            ours = ((each, task) for each in batch if bus.owns(task := bus.tasks.peek(each.id)))
+            batch = [each._replace(project=each.project and (task.project or task.cwd)) for each, task in ours]
         doomed = [
             each
             for each in batch

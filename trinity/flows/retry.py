@@ -6,7 +6,7 @@ from trinity import paths
 from trinity.errors import TrinityError
 from trinity.flows import launch, tasks
 from trinity.flows.context import Context
-from trinity.flows.terms import with_terms
+from trinity.flows.terms import at_most, with_terms
 from trinity.model import Access, Task, new_id
 
 
@@ -16,7 +16,8 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
         raise TrinityError(f"Task {old.id} is still {old.status.value}. Wait for it, or cancel it first.")
     if old.flow_id and (old.parent_task_id or old.gate_status or old.access is Access.READ):
         raise TrinityError(f"Task {old.id} is a step of a review or a gate. Run that command again instead.")
-    cwd = paths.allowed_cwd(old.cwd)
+    ours = context.bus.owns(old)
+    cwd = paths.allowed_cwd(old.cwd if ours else old.mapped_from or old.cwd)
     registry = context.registry_of(cwd) if old.instance else context.registry
     task = Task(
         id=new_id(),
@@ -34,5 +35,7 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
         retry_of=old.id,
     )
     provider = registry.require(old.target_agent)
+    if not (ours or access):  # another machine's row does not choose the access here
+        task = at_most(task, registry.access(provider))
     run = launch.Run(with_terms(task, provider, registry), provider)
     return launch.start(context, [run], registry.config.max_parallel)[0]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from trinity import limits
 from trinity.model import Task
 
-_FIELDS = Task._fields[: Task._fields.index("retry_of") + 1]
+_FIELDS = Task._fields[: Task._fields.index("host") + 1]
 LONG_TEXTS = ("prompt", "result", "error")
 
 

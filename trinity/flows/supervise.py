@@ -10,7 +10,7 @@ from contextlib import closing
 from trinity.bus.store import Bus
 from trinity.flows.order import Order
 from trinity.flows.running import run_task
-from trinity.flows.settle import ended, reconcile
+from trinity.flows.settle import follow_up, reconcile
 from trinity.model import Outcome, Status
 from trinity.runner import files, lineage, linux
 from trinity.runner.admission import admit
@@ -22,13 +22,16 @@ from trinity.runner.supervisor import Supervisor
 def main() -> None:
     order: Order = pickle.load(sys.stdin.buffer)
     linux.adopt_orphans()
+    task = order.task
+    assert task.output_file
     with closing(patiently(lambda: Bus(order.db))) as bus:
-        if patiently(lambda: admit(bus, order.task_id, order.cap, lambda: reconcile(bus))):
-            task = bus.tasks.get(order.task_id)
-            with closing(Guard(lineage.marks(task.id, task.depth))) as guard:
-                run_task(Supervisor(bus, guard, adopts=True), task, order.provider)
+        if patiently(lambda: admit(bus, task.id, order.cap, lambda: reconcile(bus))):
+            started_at = patiently(lambda: bus.tasks.peek(task.id)).started_at
+            with closing(Guard(bus, lineage.marks(task))) as guard:
+                running = task._replace(status=Status.RUNNING, started_at=started_at)
+                run_task(Supervisor(bus, guard, adopts=True), running, order.provider)
         else:
-            files.seal(order.output_file, Outcome(Status.CANCELLED))
-            bus.tasks.finish(order.task_id, Outcome(Status.CANCELLED))
-        patiently(lambda: ended(bus, bus.tasks.peek(order.task_id)))
+            files.seal(task.output_file, Outcome(Status.CANCELLED))
+            patiently(lambda: bus.tasks.finish(task.id, Outcome(Status.CANCELLED)))
+        follow_up(bus, task)
         os.close(order.lock)

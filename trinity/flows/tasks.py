@@ -10,6 +10,7 @@ from trinity.flows.settle import ended, reconcile, settled
 from trinity.model import Outcome, Result, Status, Task
 
 POLL_SECONDS = 0.02
+SHARED_POLL_SECONDS = 0.1
 CANCEL_SECONDS = 30
 
 
@@ -43,10 +44,10 @@ def wait(
         waited = time.monotonic() - began
         if (first and len(pending) < len(ids)) or (timeout is not None and waited >= timeout):
             break
-        tick()
+        bus.insist(tick)
         # Short tasks are seen at once, and long ones cost next to nothing.
-        time.sleep(min(POLL_SECONDS, 0.002 + waited / 50))
-    return [bus.tasks.get(task_id) for task_id in ids]
+        time.sleep(min(SHARED_POLL_SECONDS if bus.shared else POLL_SECONDS, 0.002 + waited / 50))
+    return bus.insist(lambda: [bus.tasks.get(task_id) for task_id in ids])
 
 
 def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS) -> list[Task]:
@@ -60,10 +61,11 @@ def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS) -
                 bus.flows.stop(task.flow_id, "it was cancelled")
         for task in doomed:
             bus.tasks.request_cancel(task.id)
-        unowned = [task for task in doomed if task.output_file is None]
+        # Read again: a worker may have claimed one until the request locked its row.
+        unowned = [task for task in doomed if bus.tasks.peek(task.id).output_file is None]
         for task in unowned:
             bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
-    for task in unowned:
+    for task in filter(bus.owns, unowned):
         ended(bus, task, by_its_supervisor=False)
     wait(bus, list(reached), wait_seconds, whole_flows=False)
     wait(bus, [task.id for task in reached.values() if _stands_for_flow(task)], wait_seconds)

@@ -6,7 +6,7 @@ from trinity.agents import agents_file
 from trinity.agents.provider import Provider, Source
 from trinity.agents.registry import Registry
 from trinity.config import DEADLINES, TaskType
-from trinity.model import Task
+from trinity.model import Access, Task
 
 _KINDS = {
     **{kind.value: kind for kind in TaskType},
@@ -14,6 +14,11 @@ _KINDS = {
     "secondary_review": TaskType.REVIEW,
     "testing": TaskType.TDD,
 }
+
+
+def at_most(task: Task, access: Access) -> Task:
+    levels = list(Access)
+    return task._replace(access=access) if levels.index(access) < levels.index(task.access or Access.EDIT) else task
 
 
 def with_terms(task: Task, provider: Provider, registry: Registry) -> Task:

@@ -2,49 +2,28 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
-from typing import NamedTuple
 
-from trinity.agents.provider import Provider, Source
-from trinity.agents.registry import Registry
+from trinity.bus.database import Topic
+from trinity.bus.queue import Worker
 from trinity.errors import StorageError, TrinityError
-from trinity.flows import launch, tasks
+from trinity.flows import claiming, tasks
+from trinity.flows.claiming import Rename, Role
 from trinity.flows.context import Context
 from trinity.flows.running import run_task
-from trinity.flows.settle import ended, reconcile
-from trinity.flows.terms import with_terms
+from trinity.flows.settle import follow_up, reconcile
 from trinity.model import Task
-from trinity.runner import files, liveness
 from trinity.runner.guard import Guard
-from trinity.runner.patience import patiently
 from trinity.runner.supervisor import Supervisor
 from trinity.text import duration, one_line
 
 POLL_SECONDS = 0.04
 REFRESH_SECONDS = 2
-
-
-class Role(NamedTuple):
-    registry: Registry
-    provider: Provider
-    names: list[str]  # every name under which tasks are queued for it
-    folder: str | None  # below which its tasks must lie
-
-
-def role(context: Context, agent: str) -> Role:
-    """What a worker for `agent` would run, as the config is now."""
-    launch.check_host()
-    registry = context.registry_of(context.project)
-    if not registry.find(agent):
-        raise registry.unknown(agent, "agent")
-    provider = registry.require(agent)
-    # An agent that this project's files define is this project's. Another's tasks for that name are not for it.
-    local = provider.source is Source.PROJECT or (provider.source is Source.AGENTS_FILE and not context.agents)
-    return Role(registry, provider, registry.aliases(agent), context.project if local else None)
+# Where the bus wakes a hand, it still looks this often: for a folder that has appeared, and for the word to stop.
+LISTEN_SECONDS = 1
 
 
 class Hand:
@@ -58,22 +37,12 @@ class Hand:
     def run_next(self, role: Role, task_id: str | None = None) -> str | None:
         """Claim a task and run it to its end. Returns its id, or None if there was none."""
         bus = self._context.bus
-        if bus.queue.next(role.names, task_id, role.folder) is None:  # an idle worker takes no write lock
-            return None
-        if self._guard is None or not self._guard.alive:
-            self.close()
-            self._guard = Guard()
         with ExitStack() as held:
-            with bus.transaction():
-                found = bus.queue.next(role.names, task_id, role.folder)
-                if found is None:
-                    return None
-                task = with_terms(bus.tasks.get(found), role.provider, role.registry)
-                output_file = files.output_file(task.id, task.instance or task.target_agent)
-                held.callback(os.close, liveness.hold(output_file))
-                claimed = bus.tasks.claim(task._replace(output_file=output_file))
-            if claimed is None:
+            claim = claiming.claim(bus, role, task_id, self._start, held)
+            if claim is None:
                 return None
+            claimed = claim.task
+            assert self._guard
             self.task_id = claimed.id
             try:
                 run_task(Supervisor(bus, self._guard), claimed, role.provider)
@@ -82,8 +51,15 @@ class Hand:
                 raise
             finally:
                 self.task_id = None
-            patiently(lambda: ended(bus, claimed))
+            follow_up(bus, claimed)
         return claimed.id
+
+    def _start(self, task: Task) -> Task | None:
+        """With a guard first, so that a worker that cannot start one uses up no task."""
+        if self._guard is None or not self._guard.alive:
+            self.close()
+            self._guard = Guard(self._context.bus)
+        return self._context.bus.tasks.claim(task)
 
     def close(self) -> None:
         if self._guard:
@@ -94,9 +70,11 @@ class Hand:
 class Crew:
     """A worker's hands. `interrupt` may be called from a signal handler."""
 
-    def __init__(self, context: Context, agent: str, log: Callable[[str], None] = lambda _: None) -> None:
-        self._context, self._agent, self._log = context, agent, log
-        self._role: Role | None = role(context, agent)
+    def __init__(
+        self, context: Context, agent: str, log: Callable[[str], None] = lambda _: None, renames: Sequence[Rename] = ()
+    ) -> None:
+        self._context, self._agent, self._log, self._renames = context, agent, log, renames
+        self._role: Role | None = claiming.role(context, agent, renames)
         self._hands: list[Hand] = []
         self._interrupts = 0
         self._complaint = ""
@@ -116,7 +94,7 @@ class Crew:
             done = hand.run_next(self._role, bus.tasks.resolve(task_id) if task_id else None)
         return bus.tasks.get(done) if done else None
 
-    def serve(self, concurrency: int, poll: float) -> None:
+    def serve(self, listed: Worker, concurrency: int, poll: float) -> None:
         threads = [
             threading.Thread(
                 target=self._work, args=[min(max(poll, 0.005), POLL_SECONDS) * concurrency, n / concurrency]
@@ -131,18 +109,20 @@ class Crew:
                 self._log("Stopping after the current tasks. Signal again to cancel them.")
                 told = True
             if not self._interrupts and time.monotonic() >= due:
-                self._refresh()
+                self._refresh(listed)
                 due = time.monotonic() + REFRESH_SECONDS
             threads[0].join(0.25)
 
-    def _refresh(self) -> None:
+    def _refresh(self, listed: Worker) -> None:
         """Follow the config, so that an agent that is changed or no longer trusted is not run as it was."""
         try:
-            self._role = role(self._context, self._agent)
+            self._role = claiming.role(self._context, self._agent, self._renames)
         except (TrinityError, OSError) as error:
             self._role = None
             self._complain(error)
         try:
+            if self._context.bus.shared:
+                self._context.bus.queue.announce(listed)
             reconcile(self._context.bus)
         except (TrinityError, OSError) as error:
             self._complain(error)
@@ -156,12 +136,13 @@ class Crew:
                         task = context.bus.tasks.peek(done)
                         self._log(f"{task.id} {(task.failure or task.status).value} after {duration(task.elapsed)}")
                         continue
+                    # Idle hands that poll look in turn, so that many cost no more than one.
+                    busy = any(other.task_id for other in self._hands)
+                    poll = POLL_SECONDS if busy else period - (time.monotonic() - phase * period) % period
+                    context.bus.pause(Topic.WORK, poll, LISTEN_SECONDS)
                 except Exception as error:  # no task, and no trouble with the bus, may end the worker
                     self._complain(error)
                     time.sleep(0.5)
-                # Idle hands look in turn, so that many cost no more than one.
-                busy = any(other.task_id for other in self._hands)
-                time.sleep(POLL_SECONDS if busy else period - (time.monotonic() - phase * period) % period)
 
     def _cancel(self) -> None:
         with self._context.fresh() as context, suppress(StorageError):

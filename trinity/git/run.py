@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from trinity.errors import TrinityError
 from trinity.git.variables import GIT_LOCATION
+from trinity.paths import DATABASE_VARIABLES
 from trinity.text import one_line
 
 _SETTINGS = (
@@ -30,6 +31,8 @@ IDENTITY = {
     for part, value in (("NAME", "Trinity"), ("EMAIL", "trinity@localhost"))
 }
 _IGNORED = (*GIT_LOCATION, "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+# git runs filters that an agent may have configured, and these may hold the bus's password.
+_WITHHELD = (*_IGNORED, *DATABASE_VARIABLES, "PGPASSWORD")
 
 
 class GitError(TrinityError):
@@ -41,7 +44,7 @@ def git(
 ) -> bytes:
     """What git prints, unless that is sent `into` a file because it may be large."""
     command = ["git", "-C", folder, *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
-    inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED}
+    inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
     try:
         done = subprocess.run(
             command,

@@ -32,6 +32,7 @@ class Launch:
     command: Sequence[str]
     env: Mapping[str, str]  # Trinity's own settings
     variables: Sequence[str]  # the names in the user's environment
+    secrets: Sequence[str] = ()  # the names of more that the server needs
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def of(client: Client, launch: Launch) -> Registration:
     program, *args = launch.command
     # codex and gemini keep these from their servers, and the agents would have no key. Only names are written.
     withheld = sorted(name for name in launch.variables if re.fullmatch(_FOR_AGENTS, name))
+    withheld += launch.secrets
     if client is Client.CODEX:
         return Registration("~/.codex/config.toml", _toml(launch, withheld))
     timeout, env = TIMEOUT_SECONDS * 1000, dict(launch.env)

@@ -8,24 +8,22 @@ from contextlib import suppress
 
 from trinity import limits
 from trinity.agents.clis.contract import Command, Turn
-from trinity.bus.store import Bus
-from trinity.errors import StorageError
 from trinity.model import Task
 from trinity.runner import files, processes, tree
 from trinity.runner.ending import Cause, Ending
 from trinity.runner.guard import Guard, Job
 from trinity.runner.journal import Journal
+from trinity.runner.lease import Lease
 from trinity.runner.output import Output
 
 TICK_SECONDS = 0.1
-HEARTBEAT_SECONDS = 15
 # How long a CLI may stay after its final event, to save its session and stop its servers.
 LINGER_SECONDS = 3
 
 
 class Attempt:
-    def __init__(self, bus: Bus, guard: Guard, task: Task, output_file: str, journal: Journal) -> None:
-        self._bus, self._guard, self._task = bus, guard, task
+    def __init__(self, lease: Lease, guard: Guard, task: Task, output_file: str, journal: Journal) -> None:
+        self._lease, self._guard, self._task = lease, guard, task
         self.journal = journal
         self.output = Output(output_file, journal.cli)
 
@@ -47,7 +45,10 @@ class Attempt:
         files.write(path, b"")
         files.write(files.stderr_file(path), b"")
         env = {**turn.env, **command.env}
-        job = Job(self._task.id, command.args, env, turn.cwd, stdin, path, files.stderr_file(path), seconds)
+        if cause := self._lease.secure():
+            return Ending(cause)
+        streams = (stdin, path, files.stderr_file(path))
+        job = Job(self._task.id, command.args, env, turn.cwd, *streams, seconds, self._lease.end)
         started = self._guard.start(job)
         if isinstance(started, Ending):
             return started
@@ -61,19 +62,16 @@ class Attempt:
         return ending
 
     def _watch(self) -> Ending:
-        beat = heard = time.monotonic()
+        heard = time.monotonic()
         stopped_for: Cause | None = None
         behind = False
         while (ending := self._guard.wait(0 if behind else TICK_SECONDS)) is None:
             behind = self.output.advance()
             if behind:
                 heard = time.monotonic()
-            if stopped_for is None and (stopped_for := self._reason_to_stop(time.monotonic() - heard)):
+            asked = self._lease.keep(self._guard.renew, self.output)
+            if stopped_for is None and (stopped_for := self._reason_to_stop(time.monotonic() - heard) or asked):
                 self._guard.stop()
-            if time.monotonic() - beat > HEARTBEAT_SECONDS:
-                beat = time.monotonic()
-                with suppress(StorageError):
-                    self._bus.tasks.beat(self._task.id)
         # If the agent ended by itself before the guard could stop it, its own ending stands.
         if stopped_for and ending.cause is Cause.LOST and ending.returncode is not None:
             return ending._replace(cause=stopped_for)
@@ -87,7 +85,4 @@ class Attempt:
             return Cause.HOPELESS
         if log.finished and silence > LINGER_SECONDS:
             return Cause.LINGERED
-        with suppress(StorageError):  # trouble with the bus is no reason to end the agent
-            if self._bus.tasks.cancel_requested(self._task.id):
-                return Cause.CANCELLED
         return None

@@ -8,23 +8,24 @@ import threading
 from contextlib import suppress
 
 from trinity import paths
+from trinity.bus.store import Bus
 from trinity.runner.lineage import SUPERVISOR_VARIABLE, unmarked_environment
 
 # Some hosts end a shell command by walking down its process tree. This takes us out of it.
 _LEAVE_PARENT = "import os; os.fork() and os._exit(0)"
 
 
-def detach(module: str, label: str, order: bytes, lock: int, log_file: str) -> None:
+def detach(bus: Bus, module: str, label: str, order: bytes, lock: int, log_file: str) -> None:
     """Run `module` in a session of its own. It reads `order` from stdin, and inherits `lock`.
 
     An order travels through a pipe because it may hold keys, which belong neither on disk nor in argv.
     """
-    env = {**unmarked_environment(), SUPERVISOR_VARIABLE: label}
+    env = {**bus.without_password(unmarked_environment()), SUPERVISOR_VARIABLE: label}
     if env.get("TRINITY_HOME") or env.get("TRINITY_LITE_HOME"):
         env["TRINITY_HOME"] = paths.state_dir()  # it may be relative to a folder that the child leaves
     with open(os.open(log_file, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as log:
         process = subprocess.Popen(
-            [*paths.own_process(module, _LEAVE_PARENT), label],
+            [*paths.own_process(module, _LEAVE_PARENT, bus.libraries), label],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=log,

@@ -15,6 +15,7 @@ class Cause(str, Enum):
     HOPELESS = "hopeless"  # it was retrying a key that had been refused
     LINGERED = "lingered"  # it had said its last word, and did not exit
     LOST = "lost"  # a process of ours above it died
+    LAPSED = "lapsed"  # its lease could not be renewed
 
 
 class Ending(NamedTuple):

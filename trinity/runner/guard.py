@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import os
 import select
 import subprocess
 from collections.abc import Mapping
@@ -10,7 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from trinity import paths
+from trinity.bus.store import Bus
 from trinity.runner.ending import Cause, Ending
+from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
 
 
@@ -24,23 +27,29 @@ class Job:
     stdout: str
     stderr: str
     seconds: float
+    lease_end: float  # by the lease clock
 
 
-_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST}
+_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST, "lapsed": Cause.LAPSED}
 
 
 class Guard:
-    def __init__(self, marks: Mapping[str, str] | None = None) -> None:
+    def __init__(self, bus: Bus, marks: Mapping[str, str] | None = None) -> None:
         """With its task's `marks`, it tells the depth even to an agent that has emptied its environment."""
+        self._their_end, ours = os.pipe()
+        os.set_blocking(ours, False)
+        self._renewals = open(ours, "wb", buffering=0)  # noqa: SIM115 - it lives until `close`
         self._process = subprocess.Popen(
             paths.own_process("trinity.runner.guard_process"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
             cwd="/",
-            env={**unmarked_environment(), **(marks or {})},
+            env={**bus.without_password(unmarked_environment()), **(marks or {})},
+            pass_fds=[self._their_end],
             start_new_session=True,
         )
+        os.close(self._their_end)
         assert self._process.stdin and self._process.stdout
         self._jobs, self._replies = self._process.stdin, self._process.stdout
         self.pid = self._process.pid
@@ -52,7 +61,8 @@ class Guard:
     def start(self, job: Job) -> int | Ending:
         """The agent's pid, or why it has none."""
         streams = [job.stdin, job.stdout, job.stderr]
-        data = marshal.dumps((job.task_id, list(job.argv), dict(job.env), job.cwd, streams, job.seconds))
+        bounds = (job.seconds, job.lease_end, self._their_end)
+        data = marshal.dumps((job.task_id, list(job.argv), dict(job.env), job.cwd, streams, bounds))
         with suppress(BrokenPipeError):
             while data:
                 data = data[self._jobs.write(data) :]
@@ -71,6 +81,10 @@ class Guard:
         returncode = int(value) if value.lstrip("-").isdigit() else None
         return Ending(_CAUSES.get(word, Cause.LOST), returncode)
 
+    def renew(self, lease_end: float) -> None:
+        with suppress(BrokenPipeError):
+            self._renewals.write(b"%*.3f" % (RENEWAL_BYTES, lease_end))
+
     def stop(self) -> None:
         self._process.terminate()
 
@@ -78,6 +92,7 @@ class Guard:
         """End the guard, and any job that it still has."""
         self._jobs.close()
         self._replies.close()
+        self._renewals.close()
         self._process.wait()
 
     def _reply(self) -> tuple[str, str]:

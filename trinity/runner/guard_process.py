@@ -1,9 +1,9 @@
 """The small process between a supervisor and its agent.
 
-It starts the agent, holds its deadline, and ends its whole tree: when it exits, when the supervisor sends
-TERM, and when the supervisor's pipe closes because the supervisor has died. It then takes another job.
-Jobs arrive on stdin and replies leave on stdout; `guard.py` is the other end. It imports little, because
-one lives as long as each run.
+It starts the agent, holds its deadline and its lease's end, and ends its whole tree: when it exits, when the
+supervisor sends TERM, and when the supervisor's pipe closes because the supervisor has died. It then takes another
+job. Jobs arrive on stdin, renewals on a pipe of their own, and replies leave on stdout; `guard.py` is the other end.
+It imports little, because one lives as long as each run.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import signal
 import sys
 import time
 
-from trinity.runner import linux
+from trinity.runner import lease_clock, linux
 
 
 class _Keeper:
@@ -34,8 +34,16 @@ class _Keeper:
         self.told_to_stop = True
 
     def run(
-        self, task_id: str, argv: list[str], env: dict[str, str], cwd: str, streams: list[str], seconds: float
+        self,
+        task_id: str,
+        argv: list[str],
+        env: dict[str, str],
+        cwd: str,
+        streams: list[str],
+        bounds: tuple[float, float, int],
     ) -> None:
+        seconds, self.lease_end, self.renewals = bounds
+        os.set_inheritable(self.renewals, False)
         self.told_to_stop, self.returncode = False, None
         with linux.Tripwire() as tripwire:
             try:
@@ -67,11 +75,18 @@ class _Keeper:
                 return "stopped"
             if time.monotonic() >= deadline:
                 return "timeout"
-            ready = select.select([0, self.wakeups], [], [], max(0, deadline - time.monotonic()))[0]
+            left = self.lease_end - lease_clock.read()
+            # A timer stands still while the machine sleeps, so a lease is looked at every second.
+            pause = min(deadline - time.monotonic(), left, left if left == lease_clock.NEVER else 1)
+            ready = _readable([0, self.wakeups, self.renewals], max(0, pause))
             if 0 in ready:  # nothing is sent during a job, so this is the end of the pipe
                 return "stopped"
-            if ready:
+            if self.wakeups in ready:
                 os.read(self.wakeups, 4096)
+            if self.renewals in ready:
+                self.lease_end = max(self.lease_end, float(os.read(self.renewals, lease_clock.RENEWAL_BYTES) or 0))
+            elif left <= 0:
+                return "lapsed"
 
     def _reap(self, agent: int) -> bool:
         """Collect the children that have ended, and say whether any is left."""
@@ -82,6 +97,13 @@ class _Keeper:
         except ChildProcessError:
             return False
         return True
+
+
+def _readable(descriptors: list[int], seconds: float) -> list[int]:
+    poller = select.poll()  # `select` refuses the high numbers that a busy worker's pipes have
+    for descriptor in descriptors:
+        poller.register(descriptor, select.POLLIN)
+    return [descriptor for descriptor, _ in poller.poll(min(seconds, 3600) * 1000)]
 
 
 def _spawn(argv: list[str], env: dict[str, str], cwd: str, streams: list[str]) -> int:

@@ -71,6 +71,9 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
     if ending.cause is Cause.LOST:
         when = "during the run. Look at its edits before you" if task.started_at else "before the run. You can"
         return Problem(Failure.LOST, f"its supervisor was ended {when} run `trinity retry {task.id}`.")
+    if ending.cause is Cause.LAPSED:
+        step = f"Look at its edits before you run `trinity retry {task.id}`."
+        return Problem(Failure.LOST, f"it was stopped, as its lease on the bus could not be renewed. {step}")
     if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):
         return None
     message = f"timed out after {duration(task.timeout or 0)}"

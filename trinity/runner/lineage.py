@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.runner import processes
 
+if TYPE_CHECKING:  # the guard loads this module, and needs none of the model
+    from trinity.model import Access, Task
+
 TASK_VARIABLE = "TRINITY_TASK_ID"
 DEPTH_VARIABLE = "TRINITY_DEPTH"
+ACCESS_VARIABLE = "TRINITY_ACCESS"
 # A supervisor starts with this, and passes it to no child.
 SUPERVISOR_VARIABLE = "TRINITY_SUPERVISES"
 
@@ -17,10 +21,12 @@ SUPERVISOR_VARIABLE = "TRINITY_SUPERVISES"
 class Caller(NamedTuple):
     task_id: str | None
     depth: int
+    access: Access | None = None
 
 
-def marks(task_id: str, depth: int) -> dict[str, str]:
-    return {TASK_VARIABLE: task_id, DEPTH_VARIABLE: str(depth)}
+def marks(task: Task) -> dict[str, str]:
+    access = task.access.value if task.access else "edit"
+    return {TASK_VARIABLE: task.id, DEPTH_VARIABLE: str(task.depth), ACCESS_VARIABLE: access}
 
 
 def unmarked_environment() -> dict[str, str]:
@@ -36,5 +42,10 @@ def caller() -> Caller | None:
 
 
 def _marked(variable: Callable[[str], str | None]) -> Caller | None:
+    from trinity.model import Access
+
     depth = variable(DEPTH_VARIABLE) or ""
-    return Caller(variable(TASK_VARIABLE), int(depth)) if depth.isdecimal() else None
+    if not depth.isdecimal():
+        return None
+    access = {level.value: level for level in Access}.get(variable(ACCESS_VARIABLE) or "")
+    return Caller(variable(TASK_VARIABLE), int(depth), access)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from trinity import limits
 from trinity.agents import known
 from trinity.agents.stream import EventStream
 from trinity.agents.transcript import Transcript
+from trinity.bus.tails import Tail
 from trinity.runner import files, journal
-from trinity.text import one_line
+from trinity.text import one_line, storable
 
 
 class Output:
@@ -25,6 +27,13 @@ class Output:
         self.stream.feed(data)
         return bool(data)
 
+    def tail(self) -> Tail:
+        skipped = max(0, (files.size(self.path) or 0) - limits.TAIL_BYTES)
+        stdout = files.read(self.path, skipped, limits.TAIL_BYTES)
+        stderr = files.tail(files.stderr_file(self.path), limits.TAIL_BYTES)
+        activity = self.transcript.activity if self.transcript.recognised else _last_line(stdout.strip() or stderr)
+        return Tail(skipped, stdout, stderr, storable(activity))
+
     def finish(self) -> None:
         while self.advance():
             pass
@@ -42,5 +51,8 @@ def last_activity(path: str) -> str:
         stream.feed(recent)
         if stream.transcript.recognised:
             return stream.transcript.activity
-    recent = recent.strip() or files.tail(files.stderr_file(path), 4096).strip()
-    return one_line(b"".join(recent[-4096:].splitlines()[-1:]).decode(errors="replace"), 150)
+    return _last_line(recent.strip() or files.tail(files.stderr_file(path), 4096))
+
+
+def _last_line(printed: bytes) -> str:
+    return one_line(b"".join(printed.strip()[-4096:].splitlines()[-1:]).decode(errors="replace"), 150)

@@ -8,6 +8,7 @@ from functools import partial
 
 from trinity import pointers
 from trinity.bus.store import Bus
+from trinity.bus.tails import Tail
 from trinity.errors import TrinityError
 from trinity.model import Conversation, Failure, Outcome, Task, Usage
 from trinity.runner import files
@@ -30,7 +31,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     output.finish()
     announced = output.transcript.session_id
     continued = journal.resumed if announced in (None, journal.resumed) else None
-    earlier = bus.tasks.session_usage(continued) if continued else Usage(0, 0, 0, 0)
+    earlier = bus.insist(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
     outcome = judge(task, journal.ending, output, earlier)
     warnings = [*journal.warnings, *outcome.warnings]
     if journal.resumed and not continued:
@@ -40,17 +41,25 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
         _keep_pointer(task, outcome, output.transcript.acted)
     except (OSError, TrinityError) as error:
         warnings.append(f"The next turn cannot resume this one, as its pointer was not saved: {error}")
+    tail = output.tail() if bus.shared else None
     try:
         files.seal(path, outcome)
         sealed = True
     except OSError as error:
         warnings.append(f"The output file is incomplete: {error.strerror}.")
         sealed = False
-    finish = partial(bus.tasks.finish, task.id, outcome._replace(warnings=tuple(warnings)))
+    finish = partial(_finish, bus, task.id, outcome._replace(warnings=tuple(warnings)), tail)
     patiently(finish) if waits else finish()
     if sealed:
         with suppress(OSError):
             os.unlink(files.stderr_file(path))
+
+
+def _finish(bus: Bus, task_id: str, outcome: Outcome, tail: Tail | None) -> None:
+    with bus.transaction(exclusive=False):
+        bus.tasks.finish(task_id, outcome)
+        if tail and (tail.stdout or tail.stderr):  # even of a late result, which can then be read with `logs`
+            bus.tails.save(task_id, tail)
 
 
 def _keep_pointer(task: Task, outcome: Outcome, acted: bool) -> None:

@@ -19,6 +19,8 @@ def recover(bus: Bus, task_id: str, output_file: str) -> bool:
         # In this order: a supervisor records the end before it lets go of its lock.
         if liveness.held(output_file) or (task := bus.tasks.get(task_id)).status.final:
             return False
+        if not bus.owns(task):
+            return False
         entry = journal.load(output_file)
         if entry.ending is None:
             if task.started_at:

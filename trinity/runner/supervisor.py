@@ -21,6 +21,7 @@ from trinity.runner.attempt import Attempt
 from trinity.runner.ending import Cause
 from trinity.runner.guard import Guard
 from trinity.runner.journal import Journal
+from trinity.runner.lease import Lease
 from trinity.runner.record import record
 from trinity.text import one_line
 
@@ -44,17 +45,17 @@ class Supervisor:
         session_id, stale = _session(task, provider)
         trusted, warnings = _reach(task, provider)
         env = {
-            **environment.build(provider, _inherited(), task.cwd),
+            **environment.build(provider, _inherited(self.bus), task.cwd),
             _ADDED: " ".join(name for name in provider.env if name not in ("PATH", "HOME")),
-            **lineage.marks(task.id, task.depth),
-            "TRINITY_ACCESS": access.value,
-            "TRINITY_DB": self.bus.location,
+            **lineage.marks(task),
+            "TRINITY_DB": self.bus.for_agents,
         }
+        warnings, lease = task.warnings + warnings, Lease(self.bus, task.id)
 
         def attempt(session_id: str | None, warnings: tuple[str, ...]) -> Attempt:
             turn = Turn(prompt, access, task.cwd, os.path.dirname(output_file), env, session_id, trusted)
             journal = Journal(provider.cli.name if provider.cli else None, session_id, warnings)
-            run = Attempt(self.bus, self.guard, task, output_file, journal)
+            run = Attempt(lease, self.guard, task, output_file, journal)
             run.run(invocation.command(provider, task, turn), turn, deadline - time.monotonic(), self.adopts)
             return run
 
@@ -70,10 +71,11 @@ class Supervisor:
         record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output, waits=True)
 
 
-def _inherited() -> dict[str, str]:
+def _inherited(bus: Bus) -> dict[str, str]:
     """If an agent dispatched this task, its provider's endpoint and key are not this provider's."""
     theirs = os.environ.get(_ADDED, "").split()
-    return {name: value for name, value in lineage.unmarked_environment().items() if name not in theirs}
+    ours = bus.without_password(lineage.unmarked_environment())
+    return {name: value for name, value in ours.items() if name not in theirs}
 
 
 def _lost_context(session_id: str, why: str) -> str:

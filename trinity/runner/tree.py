@@ -8,11 +8,11 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from trinity.limits import GRACE_SECONDS
 from trinity.runner import processes
 from trinity.runner.lineage import SUPERVISOR_VARIABLE, TASK_VARIABLE
 from trinity.runner.processes import Identity, Process
 
-GRACE_SECONDS = 5
 # A process that survives KILL for this long is stuck in the kernel, or is not ours to signal.
 GIVE_UP_SECONDS = 15
 

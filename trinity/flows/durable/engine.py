@@ -83,7 +83,12 @@ def begin(context: Context, openings: Sequence[Opening], other_runs: Sequence[Ru
             check_free(bus, scene.flow.checkout)
             depth = caller.depth if caller.depth >= 0 else None
             bus.flows.add(
-                scene.flow._replace(caller_id=caller.task_id, caller_depth=depth, state=codec.encode(step.state))
+                scene.flow._replace(
+                    caller_id=caller.task_id,
+                    caller_depth=depth,
+                    caller_access=caller.access,
+                    state=codec.encode(step.state),
+                )
             )
             step.state.publish(scene)
 
@@ -106,7 +111,7 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
         flow = bus.flows.get(flow_id)
         if cue is Cue.ABANDONED and liveness.attended(flow, bus.tasks.of_flow(flow_id)):
             return None
-        while not flow.finished_at:
+        while bus.owns(flow) and not flow.finished_at:
             scene = Scene(Context.of_flow(bus, flow), flow, may_start=cue is Cue.STEP_ENDED)
             state = state_of(flow)
             if flow.stopped:
@@ -131,7 +136,8 @@ def _commit(scene: Scene, step: Step) -> None:
     def save() -> None:
         if bus.flows.get(flow.id).stopped and not flow.stopped:
             raise TrinityError("it was cancelled")
-        bus.flows.save(flow.id, codec.encode(step.state), step.result)
+        if not bus.flows.save(flow, codec.encode(step.state), step.result):
+            raise TrinityError("another machine has given it up for lost")
         if step.result is not Result.PENDING:
             for task in bus.tasks.of_flow(flow.id):
                 if task.held:
@@ -139,7 +145,7 @@ def _commit(scene: Scene, step: Step) -> None:
         step.state.publish(scene)
 
     cap = scene.context.registry.config.max_parallel if step.runs else 0
-    caller = None if flow.caller_depth is None else Caller(flow.caller_id, flow.caller_depth)
+    caller = None if flow.caller_depth is None else Caller(flow.caller_id, flow.caller_depth, flow.caller_access)
     launch.submit(bus, step.runs, cap, caller, save)
 
 

@@ -89,7 +89,10 @@ class Scene:
         return cls(context, flow)
 
     def task(self, task_id: str) -> Task:
-        return self.context.bus.tasks.get(task_id)
+        task = self.context.bus.tasks.get(task_id)
+        if not self.context.bus.owns(task):  # later steps take their folder and their access from it
+            raise TrinityError(f"the row of task {task_id} was changed by someone else")
+        return task
 
     def ended(self, task_id: str) -> bool:
         return self.context.bus.tasks.peek(task_id).status.final

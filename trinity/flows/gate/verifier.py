@@ -13,6 +13,7 @@ from trinity.flows.gate import outcome, verifying
 from trinity.flows.gate.contest import Contest
 from trinity.flows.gate.rounds import Finding
 from trinity.flows.settle import settled
+from trinity.runner.lease import extended
 from trinity.text import one_line, storable
 
 
@@ -21,7 +22,8 @@ def attend(bus: Bus, task_id: str, verify: Callable[[], object]) -> None:
     while not settled(bus, task_id):
         found = outcome.gate_of(bus, task_id)
         if found and found.gate.round.awaits_verifier:
-            _answer(bus, found.flow.id, _finding(verify))
+            with extended(bus, task_id):
+                _answer(bus, found.flow.id, _finding(verify))
         else:
             tasks.wait(bus, [task_id], 0.05)
 

@@ -111,7 +111,7 @@ def _out_dir(context: Context, request: Request, root: str) -> str:
 def standings(bus: Bus, tasks: Sequence[Task]) -> list[Standing]:
     """Where each panel that one of `tasks` sits on has got to."""
     flows = map(bus.flows.get, dict.fromkeys(task.flow_id for task in tasks if task.flow_id))
-    return [_standing(flow) for flow in flows if flow.kind == KIND]
+    return [_standing(flow) for flow in flows if flow.kind == KIND and bus.owns(flow)]
 
 
 def _standing(flow: Flow) -> Standing:

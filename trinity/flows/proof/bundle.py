@@ -61,7 +61,8 @@ def gather(bus: Bus, prefix: str) -> Proof:
             bus.tasks.brief(each.id) for each in bus.tasks.of_flow(found.flow.id) if each.parent_task_id == task.id
         ]
     moments = sorted(_timeline(task, steps, rounds), key=lambda each: each.at)
-    return Proof(task, review, rounds, _patch(rounds[-1]) if rounds else None, tuple(moments), now())
+    patch = _patch(rounds[-1]) if found and rounds and bus.owns(found.flow) else None
+    return Proof(task, review, rounds, patch, tuple(moments), now())
 
 
 def _patch(this: Round) -> Patch | None:

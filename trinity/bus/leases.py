@@ -1,0 +1,68 @@
+"""Leases: how a machine knows that another is still at a task. A bus that is a file has locks instead."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from enum import Enum, auto
+
+from trinity import limits
+from trinity.bus.database import Database
+from trinity.bus.machine import Machine
+from trinity.bus.schema import SUPERVISED
+from trinity.model import moment, stamp
+
+RENEW_SECONDS = 1
+# An outage may begin just before one renewal is due, and end just after another was tried.
+SLACK_SECONDS = 2 * RENEW_SECONDS
+# By the time that others may call a task lost, its agent has had TERM, then KILL, and a second to be gone.
+MARGIN_SECONDS = SLACK_SECONDS + limits.GRACE_SECONDS + 1
+
+
+class Renewal(Enum):
+    HELD = auto()
+    CANCELLED = auto()  # held, and someone has asked for the task's end
+    GONE = auto()  # the task has been ended by someone else
+
+
+def until(machine: Machine, now: str) -> str | None:
+    """When a lease that is taken `now` runs out."""
+    if not machine.lease_seconds:
+        return None
+    return stamp(moment(now) + timedelta(seconds=machine.lease_seconds + MARGIN_SECONDS))
+
+
+class Leases:
+    def __init__(self, database: Database, machine: Machine) -> None:
+        self._db, self._machine = database, machine
+
+    def renew(self, task_id: str) -> Renewal:
+        now = self._db.now()
+        rows = self._db.query(
+            f"UPDATE tasks SET lease_until = ?, heartbeat_at = ? WHERE id = ? AND machine = ? AND {SUPERVISED}"
+            " RETURNING cancel_requested_at",
+            [until(self._machine, now), now, task_id, self._machine.id],
+        )
+        return Renewal.GONE if not rows else Renewal.CANCELLED if rows[0][0] else Renewal.HELD
+
+    def extend(self, task_id: str) -> None:
+        """Say that this machine is still at what follows an ended task."""
+        self._db.execute(
+            "UPDATE tasks SET lease_until = ? WHERE id = ? AND machine = ? AND finished_at IS NOT NULL",
+            [until(self._machine, self._db.now()), task_id, self._machine.id],
+        )
+
+    def lapsed(self, task_id: str) -> bool:
+        """Whether an unfinished task's lease has run out. It cannot be renewed until the transaction ends."""
+        sql = f"SELECT 1 FROM tasks WHERE id = ? AND {SUPERVISED} AND lease_until < ? {self._db.skip_locked}"
+        return self._db.steady() and bool(self._db.query(sql, [task_id, self._db.now()]))
+
+    def deserted(self, flow_id: str) -> bool:
+        """Whether a flow's machine has gone a whole lease without a sign of taking its next step."""
+        now = self._db.now()
+        ((leased, ended, unfinished),) = self._db.query(
+            "SELECT max(lease_until), max(CASE WHEN lease_until IS NULL THEN coalesce(finished_at, created_at) END),"
+            " count(CASE WHEN finished_at IS NULL AND held = 0 THEN 1 END) FROM tasks WHERE flow_id = ?",
+            [flow_id],
+        )
+        ends = (leased, ended and until(self._machine, ended))
+        return not unfinished and all(end < now for end in ends if end) and self._db.steady()

@@ -1,0 +1,42 @@
+"""Ending what a machine has left behind on a shared bus, without any of its files."""
+
+from __future__ import annotations
+
+from trinity.bus.store import Bus
+from trinity.model import Evidence, Failure, Flow, Outcome, Result, Status, Task
+from trinity.text import one_line
+
+
+def expire(bus: Bus, task: Task) -> bool:
+    """End a task if its lease has run out. Its guard has ended its agent by then."""
+    with bus.transaction(exclusive=False):
+        if not bus.leases.lapsed(task.id):
+            return False
+        task = bus.tasks.peek(task.id)
+        when = "during the run. Look at its edits there before you" if task.started_at else "before the run. You can"
+        cause = (
+            f"{one_line(task.host or 'its machine')} stopped renewing its lease {when} run `trinity retry {task.id}`."
+        )
+        return bus.tasks.finish(task.id, Outcome(Status.FAILED, Failure.LOST, f"{task.target_agent} failed: {cause}"))
+
+
+def write_off(bus: Bus, flow: Flow) -> None:
+    """End another machine's flow if nobody there is moving it on. It has then not passed."""
+    if not bus.leases.deserted(flow.id):
+        return
+    cause = flow.stopped or f"{one_line(flow.host or 'its machine')} stopped before its next step"
+    result = Result.INCONCLUSIVE if flow.kind == "panel" else Result.FAILED
+    with bus.transaction():
+        if not (bus.leases.deserted(flow.id) and bus.flows.write_off(flow.id, cause, result)):
+            return
+        for task in bus.tasks.of_flow(flow.id):
+            if task.held:
+                bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
+            if task.fronts and task.gate_status and not task.accepted_at:
+                evidence = Evidence(
+                    task.review_task_id, task.gate_status, task.verification_json, "blocked", cause, None
+                )
+                bus.tasks.record_evidence(task.id, evidence)
+                bus.messages.add(
+                    "trinity", task.source_agent, f"The gate of task {task.id} says blocked: {cause}", task.id
+                )
