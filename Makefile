@@ -3,7 +3,7 @@ SKILLS_DIR ?= ~/.claude/skills
 VENV := .venv
 PY := $(VENV)/bin/python
 
-.PHONY: build install uninstall demo test test-packaging test-real lint format docs bench chaos clean
+.PHONY: build install uninstall demo test test-packaging test-postgres test-real lint format docs bench chaos clean
 
 build: $(VENV)/build.ok
 	@$(PY) build/make_zipapp.py
@@ -24,6 +24,10 @@ test: build $(VENV)/test.ok
 # Installs from the checkout, a wheel and a git URL, so it needs a package index.
 test-packaging: build $(VENV)/test.ok
 	$(PY) -m pytest tests/packaging $(ARGS)
+
+# Starts throwaway PostgreSQL servers. The test hosts in network namespaces need Linux and root.
+test-postgres: build $(VENV)/test.ok
+	$(PY) -m pytest -n 3 tests/postgres $(ARGS)
 
 # Real agent CLIs against a scripted model. Needs Linux, and Node 22 or micromamba.
 test-real: build $(VENV)/test.ok

@@ -40,12 +40,17 @@ def test_only_the_seam_knows_sqlite():
     assert {name for name, tree in MODULES.items() if "sqlite3" in set(imported(tree))} == {"trinity.bus.sqlite"}
 
 
+def test_only_the_seam_knows_pg8000():
+    users = {name for name, tree in MODULES.items() if any(used.startswith("pg8000") for used in imported(tree))}
+    assert users == {"trinity.bus.connection"}
+
+
 @pytest.mark.parametrize(
     ("args", "slow"),
     [
         (["session", "read", ".", "k"], {"typing", "argparse", "sqlite3", "dataclasses"}),
-        (["tasks"], {"dataclasses", "subprocess", "shutil", "rich"}),
-        (["zc", "--wait", "mock", "x"], {"rich", "hashlib", "ctypes"}),
+        (["tasks"], {"dataclasses", "subprocess", "shutil", "rich", "pg8000", "socket", "ssl", "hmac"}),
+        (["zc", "--wait", "mock", "x"], {"rich", "hashlib", "ctypes", "pg8000", "socket", "ssl"}),
     ],
 )
 def test_frequent_commands_do_not_load_slow_modules(user, args, slow):

@@ -1,25 +1,34 @@
-"""The bus, and whose turn it is on it."""
+"""The bus, and whose turn it is on it. `make test-postgres` runs these same tests on PostgreSQL."""
 
 import itertools
-import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
 
 from trinity.bus import schema
+from trinity.bus.queue import Wanted
 from trinity.bus.store import Bus
 from trinity.errors import NotFoundError, StorageError
-from trinity.model import NEXT, Access, Conversation, Failure, Outcome, Status, Task, Usage
+from trinity.model import NEXT, Access, Conversation, Failure, Flow, Outcome, Result, Status, Task, Usage, new_id
 from trinity.runner.slots import may_start
 
 from support import ROOT
 
 
 @pytest.fixture
-def bus(tmp_path):
-    with closing(Bus(str(tmp_path / "bus.db"))) as bus:
+def new_database(tmp_path):
+    numbers = itertools.count()
+    return lambda: str(tmp_path / f"{next(numbers)}.db")
+
+
+@pytest.fixture
+def bus(user, new_database):
+    with closing(Bus(new_database())) as bus:
         yield bus
 
 
@@ -68,37 +77,24 @@ def test_an_id_may_be_any_unique_prefix(bus):
             bus.tasks.resolve(prefix)
 
 
-def test_no_read_scans_or_sorts_the_history(bus):
-    connection = bus.tasks._db._connection
-    bus.tasks.add(task())
-    statements = []
-    connection.set_trace_callback(statements.append)
-    reads = bus.tasks
-    reads.newest(5), reads.newest(5, "a"), reads.supervised(), reads.last_run("a"), reads.session_usage("s")
-    reads.resolve("a"), reads.events("a"), reads.family("a"), bus.instances.tasks("/")
-    connection.set_trace_callback(None)
-    plans = [row[3] for sql in statements for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}")]
-    assert len(statements) >= 10 and not [step for step in plans if "SCAN" in step and "INDEX" not in step]
-
-
-def test_many_processes_may_create_one_bus_at_once(tmp_path):
+def test_many_processes_may_create_one_bus_at_once(user, new_database):
+    names = [new_database() for _ in range(10)]
     code = (
         "import sys; from trinity.bus.store import Bus; from trinity.model import Task, new_id; print(flush=True);"
         "sys.stdin.read();"
-        "[Bus(f'{sys.argv[1]}/{n}.db').tasks.add(Task(new_id(), 'a', 'b', None, 'p', '/')) for n in range(10)]"
+        "[(bus := Bus(name), bus.tasks.add(Task(new_id(), 'a', 'b', None, 'p', '/')), bus.close()) for name in sys.argv[1:]]"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    racers = [subprocess.Popen([sys.executable, "-c", code, tmp_path], cwd=ROOT, **pipes) for _ in range(12)]
+    racers = [subprocess.Popen([sys.executable, "-c", code, *names], cwd=ROOT, **pipes) for _ in range(12)]
     for racer in racers:
         racer.stdout.readline()
         racer.stdout.close()
     for racer in racers:
         racer.stdin.close()
     assert [racer.wait(timeout=100) for racer in racers] == [0] * 12
-    for n in range(10):
-        with closing(sqlite3.connect(tmp_path / f"{n}.db")) as connection:
-            assert connection.execute("SELECT count(*) FROM tasks").fetchone() == (12,)
-            assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+    for name in names:
+        with closing(Bus(name)) as bus:
+            assert len(bus.tasks.newest(20)) == 12
 
 
 def test_a_later_migration_applies_whole_or_not_at_all(bus, monkeypatch):
@@ -106,13 +102,97 @@ def test_a_later_migration_applies_whole_or_not_at_all(bus, monkeypatch):
     released = schema.MIGRATIONS
     monkeypatch.setattr(schema, "MIGRATIONS", (*released, ("ALTER TABLE tasks ADD extra TEXT", "nonsense")))
     with pytest.raises(StorageError):
-        Bus(bus.location)
+        Bus(bus.opener)
     monkeypatch.setattr(schema, "MIGRATIONS", (*released, ("ALTER TABLE tasks ADD extra TEXT",)))
-    with closing(Bus(bus.location)) as upgraded:
+    with closing(Bus(bus.opener)) as upgraded:
         assert upgraded.tasks.get("aaaa").prompt == "prompt"
-    monkeypatch.undo()
+    monkeypatch.setattr(schema, "MIGRATIONS", released)
     with pytest.raises(StorageError, match="newer Trinity"):
-        Bus(bus.location)
+        Bus(bus.opener)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text("\0\ufdd0\ufdd101?$'\\中") | st.text())
+@example("\ufdd10\0\ufdd0\ufdd11")
+def test_any_text_is_kept_as_it_is(bus, text):
+    added = bus.tasks.add(task(new_id(), prompt=text))
+    assert bus.tasks.get(added.id) == added
+
+
+def test_a_late_result_changes_nothing(bus):
+    bus.tasks.add(task(output_file="/out"))
+    bus.tasks.start("aaaa")
+    assert bus.tasks.finish("aaaa", Outcome(Status.FAILED, Failure.LOST))
+    assert not bus.tasks.finish("aaaa", Outcome(Status.COMPLETED, result="late"))
+    assert (bus.tasks.get("aaaa").failure, bus.tasks.get("aaaa").result) == (Failure.LOST, None)
+    assert len(bus.messages.newest("user", True, 5)) == 1
+
+
+def test_the_queue_gives_the_oldest_that_is_wanted(bus):
+    for name, cwd in (("a", "/x"), ("b", "/xy"), ("c", "/y/z")):
+        bus.tasks.add(task(name, cwd=cwd))
+    wanted = Wanted(["other", "mock"])
+    narrowed = ({}, {"not_ids": ("a",)}, {"folder": "/y"}, {"task_id": "b"}, {"folder": "/x", "not_ids": ("a",)})
+    assert [bus.queue.next(wanted._replace(**each)) for each in narrowed] == ["a", "b", "c", "b", None]
+
+
+def test_a_later_turn_never_overtakes_one_that_was_passed_over(bus):
+    for name, instance in (("a", "glm"), ("b", "glm"), ("c", "glm:other")):
+        bus.tasks.add(task(name, instance=instance, conversation=Conversation.RESUME))
+    assert bus.queue.next(Wanted(["mock"], not_ids=("a",))) == "c"
+
+
+def side_by_side(bus, work):
+    def run(_):
+        with closing(Bus(bus.opener)) as own:
+            return work(own)
+
+    with ThreadPoolExecutor(4) as pool:
+        return sorted(each for found in pool.map(run, range(4)) for each in found)
+
+
+def test_each_task_is_claimed_once(bus):
+    ids = sorted(bus.tasks.add(task(new_id())).id for _ in range(60))
+
+    def drain(own):
+        claimed = []
+        while True:
+            with own.transaction(exclusive=False):
+                if not (found := own.queue.next(Wanted(["mock"]), lock=True)):
+                    return claimed
+                claimed.append(own.tasks.claim(own.tasks.get(found)._replace(output_file="/out")).id)
+
+    assert side_by_side(bus, drain) == ids
+
+
+def test_a_transaction_excludes_the_others(bus):
+    def count(own):
+        seen = []
+        for _ in range(15):
+            with own.transaction():
+                seen.append(len(own.tasks.newest(100)))
+                own.tasks.add(task(new_id()))
+        return seen
+
+    assert side_by_side(bus, count) == list(range(60))
+
+
+def test_a_finished_flow_stays_as_it_ended(bus):
+    bus.flows.add(Flow("f", "gate", "/", "/f", checkout="/", caller_access=Access.READ, state="1"))
+    (flow,) = bus.flows.between_steps()
+    assert bus.owns(flow) and flow.caller_access is Access.READ and bus.flows.unfinished() == [flow]
+    assert bus.flows.save(flow, "2", Result.FAILED) and not bus.flows.save(flow, "3", Result.PASSED)
+    flow = bus.flows.get("f")
+    assert bus.owns(flow) and (flow.state, flow.result) == ("2", Result.FAILED)
+
+
+def test_old_history_can_be_deleted(bus):
+    for name in "ab":
+        bus.tasks.add(task(name))
+    bus.tasks.finish("a", Outcome(Status.CANCELLED))
+    assert [each.id for each in bus.history.ended_before("9", None, 5)] == ["a"]
+    bus.history.delete_tasks(["a"])
+    assert bus.history.spent_messages("9", delete=True) == 1 and [each.id for each in bus.tasks.newest(5)] == ["b"]
 
 
 def startable(cap, *tasks):
