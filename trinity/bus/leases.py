@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
 from enum import Enum, auto
 
 from trinity import limits
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.bus.schema import SUPERVISED
-from trinity.model import moment, stamp
 
 RENEW_SECONDS = 1
 # An outage may begin just before one renewal is due, and end just after another was tried.
@@ -24,13 +22,6 @@ class Renewal(Enum):
     GONE = auto()  # the task has been ended by someone else
 
 
-def until(machine: Machine, now: str) -> str | None:
-    """When a lease that is taken `now` runs out."""
-    if not machine.lease_seconds:
-        return None
-    return stamp(moment(now) + timedelta(seconds=machine.lease_seconds + MARGIN_SECONDS))
-
-
 class Leases:
     def __init__(self, database: Database, machine: Machine) -> None:
         self._db, self._machine = database, machine
@@ -40,7 +31,7 @@ class Leases:
         rows = self._db.query(
             f"UPDATE tasks SET lease_until = ?, heartbeat_at = ? WHERE id = ? AND machine = ? AND {SUPERVISED}"
             " RETURNING cancel_requested_at",
-            [until(self._machine, now), now, task_id, self._machine.id],
+            [self._machine.lease_until(now), now, task_id, self._machine.id],
         )
         return Renewal.GONE if not rows else Renewal.CANCELLED if rows[0][0] else Renewal.HELD
 
@@ -48,7 +39,7 @@ class Leases:
         """Say that this machine is still at what follows an ended task."""
         self._db.execute(
             "UPDATE tasks SET lease_until = ? WHERE id = ? AND machine = ? AND finished_at IS NOT NULL",
-            [until(self._machine, self._db.now()), task_id, self._machine.id],
+            [self._machine.lease_until(self._db.now()), task_id, self._machine.id],
         )
 
     def lapsed(self, task_id: str) -> bool:
@@ -64,5 +55,5 @@ class Leases:
             " count(CASE WHEN finished_at IS NULL AND held = 0 THEN 1 END) FROM tasks WHERE flow_id = ?",
             [flow_id],
         )
-        ends = (leased, ended and until(self._machine, ended))
+        ends = (leased, ended and self._machine.lease_until(ended))
         return not unfinished and all(end < now for end in ends if end) and self._db.steady()

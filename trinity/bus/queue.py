@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from trinity.bus import leases
 from trinity.bus.database import Database
 from trinity.bus.machine import IMPOSTOR, Machine
 from trinity.bus.schema import UNCLAIMED
@@ -93,7 +92,7 @@ class Queue:
         row = worker._replace(
             machine=machine.id,
             host=machine.host,
-            lease_until=leases.until(machine, self._db.now()),
+            lease_until=machine.lease_until(self._db.now()),
             seal=machine.seal(*_sealed(worker)),
         )
         if not self._db.execute("UPDATE workers SET lease_until = ? WHERE id = ?", [row.lease_until, row.id]):

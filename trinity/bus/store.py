@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from trinity import paths
@@ -11,18 +12,18 @@ from trinity.bus.database import Database, insist
 from trinity.bus.flows import Flows
 from trinity.bus.history import History
 from trinity.bus.instances import Instances
-from trinity.bus.leases import SLACK_SECONDS, Leases
-from trinity.bus.machine import Machine, Peer
+from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
 from trinity.bus.queue import Queue
 from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
-from trinity.bus.tails import Tails
 from trinity.bus.tasks import Tasks
 from trinity.model import Flow, Task
 
 if TYPE_CHECKING:
     from trinity.bus.address import Address
+    from trinity.bus.leases import Leases
+    from trinity.bus.tails import Tails
 
 T = TypeVar("T")
 
@@ -39,6 +40,8 @@ class Bus:
         database: Database
         if self.shared:
             from trinity.bus.address import parse
+            from trinity.bus.leases import SLACK_SECONDS
+            from trinity.bus.peer import Peer
 
             self._address = parse(named)
             self.machine = machine = Peer()
@@ -68,8 +71,20 @@ class Bus:
         self.history = History(database, machine)
         self.queue = Queue(database, machine)
         self.instances = Instances(database, machine)
-        self.leases = Leases(database, machine)
-        self.tails = Tails(database)
+        self._database = database
+
+    # Only a shared bus has these two, so a file's start-up does not pay for them.
+    @cached_property
+    def leases(self) -> Leases:
+        from trinity.bus.leases import Leases
+
+        return Leases(self._database, self.machine)
+
+    @cached_property
+    def tails(self) -> Tails:
+        from trinity.bus.tails import Tails
+
+        return Tails(self._database)
 
     def owns(self, row: Task | Flow) -> bool:
         """Whether its paths, locks and processes are this machine's."""

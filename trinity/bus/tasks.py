@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from trinity.bus import leases
 from trinity.bus.database import Database, Topic
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
@@ -155,7 +154,7 @@ class Tasks:
         if not self._machine.id:
             return task
         if task.output_file:
-            task = task._replace(host=self._machine.host, lease_until=leases.until(self._machine, stamp))
+            task = task._replace(host=self._machine.host, lease_until=self._machine.lease_until(stamp))
         return sealed(task, self._machine)
 
     def release(self, task: Task) -> bool:
