@@ -214,3 +214,18 @@ def test_an_edited_flow_runs_no_command(laptop):
     laptop.release()
     assert laptop.wait(task, 1)["acceptance_status"] == "blocked"
     assert laptop.sql("SELECT count(*) FROM tasks") == [(1,)]
+
+
+def test_the_other_commands_work_on_a_shared_bus(laptop, builder):
+    laptop.release()
+    task = gate(laptop, "--worktree", code=0)
+    assert builder.json("latest", "user")["id"] == task["id"]
+    assert {each["agent"] for each in builder.json("usage")} == {"author", "judge"}
+    builder.run("proof", task["id"])
+    laptop.run("worktree", "apply", task["id"])
+    assert (laptop.project / "new.txt").exists()
+    laptop.run("review", "--providers", "judge")
+    builder.run("send", "author", "hello")
+    assert "hello" in [each["message"] for each in laptop.json("inbox", "author", "--mark-read")]
+    assert laptop.json("inbox", "author") == []
+    assert laptop.json("prune", "--older-than", "0s")["flows"] == 2
