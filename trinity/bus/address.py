@@ -13,21 +13,13 @@ from urllib.parse import quote, unquote, urlsplit
 from trinity import paths
 from trinity.errors import ConfigError
 
+_FILES = {"sslrootcert": "root.crt", "sslcrl": "root.crl", "sslcert": "postgresql.crt", "sslkey": "postgresql.key"}
+_OPTIONS = ("connect_timeout", "sslmode", *_FILES)
 # Each parameter, and the variable that stands for it.
 _VARIABLES = {
-    "host": "PGHOST",
-    "port": "PGPORT",
-    "dbname": "PGDATABASE",
-    "user": "PGUSER",
-    "password": "PGPASSWORD",
-    "connect_timeout": "PGCONNECT_TIMEOUT",
-    "sslmode": "PGSSLMODE",
-    "sslrootcert": "PGSSLROOTCERT",
-    "sslcrl": "PGSSLCRL",
-    "sslcert": "PGSSLCERT",
-    "sslkey": "PGSSLKEY",
+    name: "PGDATABASE" if name == "dbname" else f"PG{name.upper()}"
+    for name in ("host", "port", "dbname", "user", "password", *_OPTIONS)
 }
-_FILES = {"sslrootcert": "root.crt", "sslcrl": "root.crl", "sslcert": "postgresql.crt", "sslkey": "postgresql.key"}
 _FORM = "Write it as postgresql://USER@HOST:PORT/DATABASE, with any @ / ? or # in a password percent-encoded."
 SYSTEM_ROOTS = "system"
 CONNECT_SECONDS = 5
@@ -101,7 +93,7 @@ def parse(url: str) -> Address:
         password=given.get("password", ""),
         connect_seconds=_number(given.get("connect_timeout", str(CONNECT_SECONDS)), "connect_timeout"),
         sslmode=mode,
-        options={name: given[name] for name in ("connect_timeout", "sslmode", *_FILES) if name in given},
+        options={name: given[name] for name in _OPTIONS if name in given},
     )
 
 
