@@ -15,6 +15,8 @@ MACOS_PS = """\
 
 def test_macos_ps_is_read(fp, monkeypatch):
     monkeypatch.setattr("sys.platform", "darwin")
+    # Fake processes are numbered from 1, and `ps` leaves its own pid out.
+    monkeypatch.setattr("pytest_subprocess.process_dispatcher.ProcessDispatcher._pid", 9000)
     fp.register(["/bin/ps", "axeww", fp.any()], stdout=MACOS_PS)
     fp.register(["/bin/ps", "ww", "-p", "501", fp.any()], stdout=MACOS_PS.partition(" HOME=")[0])
     table = processes.table()
