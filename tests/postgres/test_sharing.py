@@ -126,6 +126,7 @@ def test_a_machine_that_dies_leaves_nothing_unfinished(machine, laptop):
     front = gate(doomed, "--start")
     agent = doomed.first("pid")
     waiting = doomed.dispatch("author", "x")
+    until(lambda: doomed.row(waiting, "heartbeat_at > created_at") == (True,))  # its supervisor has detached
     supervisors = [
         each.pid
         for each in processes.table().values()
