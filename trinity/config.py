@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
-from typing import NamedTuple
 
 from trinity import jsonfile, limits, paths
 from trinity.model import Access
+from trinity.records import NamedTuple
 from trinity.settings import Setting
 
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 import os
 from datetime import datetime, timedelta, timezone
 from enum import Enum
-from typing import NamedTuple
+
+from trinity.records import NamedTuple
 
 # The agent of a task that runs one of a project's own commands.
 CHECK = "check"

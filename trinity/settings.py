@@ -6,10 +6,11 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from trinity import jsonfile, limits
 from trinity.errors import ConfigError
+from trinity.records import NamedTuple
 from trinity.text import one_line
 
 E = TypeVar("E", bound=Enum)

@@ -7,11 +7,11 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
-from typing import NamedTuple
 
 from trinity import settings
 from trinity.agents import cli_string, entries, stock
 from trinity.agents.provider import Provider, Source, Style
+from trinity.records import NamedTuple
 from trinity.settings import Setting
 from trinity.trust import Claim
 

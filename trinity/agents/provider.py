@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from trinity.agents import known
 from trinity.model import Access
+from trinity.records import NamedTuple
 
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import stat
 from dataclasses import replace
-from typing import NamedTuple
 
 from trinity import jsonfile, paths
 from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
 from trinity.model import identity
+from trinity.records import NamedTuple
 
 MOCK = "mock"
 COMMANDS = {

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity import limits
 from trinity.agents.failures import classify
 from trinity.model import Failure, Usage
+from trinity.records import NamedTuple
 from trinity.text import one_line
 
 MOST_REFUSALS = 20

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.model import Status, Usage
+from trinity.records import NamedTuple
 
 
 class Spend(NamedTuple):

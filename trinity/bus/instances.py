@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.bus.rows import BRIEF, to_task
 from trinity.model import Task
+from trinity.records import NamedTuple
 
 
 class Check(NamedTuple):

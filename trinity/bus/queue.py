@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from trinity.bus.database import Database
 from trinity.bus.machine import IMPOSTOR, Machine
 from trinity.bus.schema import UNCLAIMED
+from trinity.records import NamedTuple
 
 # A flow's tasks may run in a worktree or a copy, so for them it is the flow's project that counts.
 _BELOW = "substr(coalesce((SELECT project FROM flows WHERE id = flow_id), cwd) || '/', 1, ?) = ?"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity.bus.database import Database, Topic
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
@@ -11,6 +9,7 @@ from trinity.bus.rows import BARE, BRIEF, WHOLE, sealed, to_column, to_task
 from trinity.bus.schema import SUPERVISED, UNCLAIMED
 from trinity.errors import NotFoundError, SelfDelegationError
 from trinity.model import NEXT, Evidence, Outcome, Status, Task, Usage, names_of
+from trinity.records import NamedTuple
 from trinity.text import one_line, storable
 
 # What is settled when a supervisor or a worker takes a task.

@@ -14,6 +14,8 @@ from trinity.errors import TrinityError
 
 # Put before a word that argparse must not read as an option. No real argument can hold it.
 _SHIELD = "\0"
+# Trinity speaks only English, so argparse need not search the disk for a translation of each phrase.
+argparse._ = str  # type: ignore[attr-defined]
 
 
 class Parser(argparse.ArgumentParser):

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from trinity import limits, paths
 from trinity.agents.provider import Provider, Source
@@ -19,6 +18,7 @@ from trinity.flows import launch
 from trinity.flows.context import Context
 from trinity.flows.terms import at_most, with_terms
 from trinity.model import Conversation, Status, Task
+from trinity.records import NamedTuple
 from trinity.runner import files, liveness
 from trinity.text import one_line
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from trinity import paths
 from trinity.agents import targets
@@ -15,6 +15,7 @@ from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.flows.terms import with_terms
 from trinity.model import Access, Conversation, Task, identity, new_id
+from trinity.records import NamedTuple
 from trinity.text import one_line
 
 if TYPE_CHECKING:

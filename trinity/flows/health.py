@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple
 
 from trinity import limits, paths
 from trinity.agents import stock
@@ -12,6 +11,7 @@ from trinity.doctor.providers import notes
 from trinity.flows import launch, tasks
 from trinity.flows.context import Context
 from trinity.model import Access, Failure, Status, Task, age, new_id
+from trinity.records import NamedTuple
 
 PROBE = "Reply with exactly one word: OK"
 PROBE_TYPE = "probe"

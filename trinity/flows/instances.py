@@ -6,7 +6,6 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from trinity import pointers
 from trinity.errors import NotFoundError, StorageError, TrinityError
@@ -14,6 +13,7 @@ from trinity.flows import tasks, view
 from trinity.flows.context import Context
 from trinity.flows.settle import reconcile
 from trinity.model import Status, Task
+from trinity.records import NamedTuple
 from trinity.runner import files, lineage
 from trinity.text import one_line
 

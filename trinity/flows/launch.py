@@ -7,7 +7,6 @@ import pickle
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents.provider import Provider
@@ -18,6 +17,7 @@ from trinity.flows.context import Context
 from trinity.flows.order import Order
 from trinity.flows.terms import at_most
 from trinity.model import Conversation, Failure, Outcome, Status, Task, new_id
+from trinity.records import NamedTuple
 from trinity.runner import files, lineage, liveness
 from trinity.runner.detach import detach
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.flows.settle import reconcile
 from trinity.model import CHECK, Result, Status, Task, age
+from trinity.records import NamedTuple
 from trinity.runner.output import last_activity
 from trinity.text import one_line
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from trinity import jsonfile, paths, trust
 from trinity.agents import agents_file, claims, cli_string, stock, targets
@@ -13,6 +12,7 @@ from trinity.agents.registry import NAME, PEOPLE, executable
 from trinity.errors import NotFoundError, TrinityError
 from trinity.flows.context import Context
 from trinity.model import CHECK
+from trinity.records import NamedTuple
 from trinity.text import one_line
 
 # Claude Code loads every file in this folder as a subagent, so it has to be a valid one.

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import statistics
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from trinity.bus.history import Spend
 from trinity.bus.store import Bus
 from trinity.flows.settle import reconcile
 from trinity.model import CHECK, Status, ago, identity, moment
+from trinity.records import NamedTuple
 
 
 class Totals(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from trinity import limits, paths
 from trinity.agents import targets, task_types
@@ -17,6 +17,7 @@ from trinity.flows.context import Context
 from trinity.flows.launch import Run
 from trinity.flows.terms import with_terms
 from trinity.model import Access, Conversation, Task, new_id
+from trinity.records import NamedTuple
 
 # Panels bring in git and the reports, so they are loaded only by a call that names a preset.
 if TYPE_CHECKING:

@@ -6,10 +6,11 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from trinity.git import repository
 from trinity.git.run import IDENTITY, GitError, git, line, listing
+from trinity.records import NamedTuple
 
 # Above whatever a tree's own .gitattributes say, so that they can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"

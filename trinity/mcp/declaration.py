@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from enum import Enum
-from typing import NamedTuple
 
 from trinity.mcp.wire import Code, Json, RpcError, quoted
+from trinity.records import NamedTuple
 
 # gemini adds this to every tool's schema, for its own scheduler.
 _CLIENTS_OWN = ("wait_for_previous",)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
 from queue import Empty, SimpleQueue
 from socketserver import BaseServer
-from typing import NamedTuple
 
 from trinity.mcp import bounds, http_input, wire
 from trinity.mcp.calls import Call, Calls
@@ -19,6 +18,7 @@ from trinity.mcp.headers import Headers
 from trinity.mcp.http_input import HttpError, TimedInput
 from trinity.mcp.protocol import Answer, Frame, Protocol, Work
 from trinity.mcp.wire import Code, Json, RpcError
+from trinity.records import NamedTuple
 
 _METHODS = {"/mcp": "POST", "/health": "GET"}
 LOOK_SECONDS = 0.2

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple
 
 from trinity.mcp import bounds, catalog, wire
 from trinity.mcp.declaration import Tool
@@ -11,6 +10,7 @@ from trinity.mcp.headers import Headers
 from trinity.mcp.replies import SERVER_INFO, Request, refusal
 from trinity.mcp.revisions import PREFIX, STATELESS, TASKS_EXTENSION, WITH_HANDSHAKE, Revision
 from trinity.mcp.wire import Code, Id, Json, RpcError, quoted
+from trinity.records import NamedTuple
 
 _VERSION, _CAPABILITIES = PREFIX + "protocolVersion", PREFIX + "clientCapabilities"
 _OFFERED: Json = {"tools": {}, "resources": {}}

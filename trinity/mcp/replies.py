@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity import __version__
 from trinity.mcp.revisions import PREFIX, Revision
 from trinity.mcp.wire import Code, Id, Json, as_text
+from trinity.records import NamedTuple
 
 SERVER_INFO = {"name": "trinity", "version": __version__}
 

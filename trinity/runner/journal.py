@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from typing import NamedTuple
 
+from trinity.records import NamedTuple
 from trinity.runner.ending import Cause, Ending
 from trinity.runner.liveness import lock_file
 from trinity.runner.processes import Identity

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from importlib import import_module
-from typing import NamedTuple
 
 from trinity import jsonfile, paths
 from trinity.bus.store import Bus
@@ -22,6 +21,7 @@ from trinity.flows.durable import codec
 from trinity.flows.durable.scene import Scene, State, Step
 from trinity.flows.launch import Run
 from trinity.model import Flow, Outcome, Result, Status, Task
+from trinity.records import NamedTuple
 from trinity.runner import liveness
 from trinity.runner.lineage import Caller
 from trinity.text import one_line, storable

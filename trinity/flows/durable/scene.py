@@ -6,7 +6,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from trinity import paths
 from trinity.agents import cli_string
@@ -17,6 +17,7 @@ from trinity.flows.durable.codec import stored
 from trinity.flows.launch import Run
 from trinity.flows.terms import with_terms
 from trinity.model import CHECK, Access, Flow, Result, Task, new_id
+from trinity.records import NamedTuple
 
 stored(Access)
 

@@ -10,9 +10,9 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from trinity.flows.gate.detect import MAKEFILES, PYTEST_SETTINGS, package_scripts, text_of
+from trinity.records import NamedTuple
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 _INTERPRETER = r"python[\d.]*|node|ruby|perl|php|deno|bun"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from typing import NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.flows.durable import engine
@@ -14,6 +13,7 @@ from trinity.flows.gate.rounds import Round
 from trinity.flows.panel.directory import spent
 from trinity.flows.shapes import task_json
 from trinity.model import CHECK, Flow, Task
+from trinity.records import NamedTuple
 
 
 class Found(NamedTuple):

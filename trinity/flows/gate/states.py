@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple
 
 from trinity.flows.durable.codec import stored
 from trinity.model import Result
+from trinity.records import NamedTuple
 
 
 @stored

@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import NamedTuple
 
 from trinity import jsonfile
 from trinity.agents.clis.event import total
@@ -19,6 +18,7 @@ from trinity.flows.panel.excerpt import Excerpt
 from trinity.flows.panel.freeze import Frozen, Selection
 from trinity.flows.panel.seats import Lineup
 from trinity.model import Failure, Outcome, Status, Task, Usage, now
+from trinity.records import NamedTuple
 from trinity.runner import files, journal
 from trinity.text import one_line
 

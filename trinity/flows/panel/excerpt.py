@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from trinity import sensitive
 from trinity.flows.panel.freeze import Frozen, LeftOut
 from trinity.git.store import ABSENT, Store
+from trinity.records import NamedTuple
 
 
 class Excerpt(NamedTuple):

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from trinity import paths
 from trinity.bus.store import Bus
@@ -28,6 +27,7 @@ from trinity.flows.panel.sitting import Brief, Sitting
 from trinity.git import repository
 from trinity.git.store import Store
 from trinity.model import Flow, Task
+from trinity.records import NamedTuple
 from trinity.review.shapes import synthesis_json
 from trinity.review.synthesis import Synthesis
 from trinity.text import one_line

@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents import invocation
@@ -19,6 +18,7 @@ from trinity.flows.panel import copies, directory
 from trinity.flows.panel.directory import Answer, Heading
 from trinity.git.store import Store
 from trinity.model import Access, Result, Status, Task, identity, new_id
+from trinity.records import NamedTuple
 from trinity.review import prompt, verdict
 from trinity.review.addendum import ADDENDUM
 from trinity.review.synthesis import PanelVerdict, Synthesis

@@ -7,7 +7,6 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from trinity import __version__, limits
 from trinity.bus.store import Bus
@@ -15,6 +14,7 @@ from trinity.flows import tasks
 from trinity.flows.gate import outcome
 from trinity.flows.gate.rounds import Round
 from trinity.model import CHECK, Task, now
+from trinity.records import NamedTuple
 from trinity.runner import files
 
 VERSION = 1

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from trinity.flows.gate.rounds import Round
 from trinity.flows.proof.bundle import Proof
+from trinity.records import NamedTuple
 
 NOT_RECORDED = ("Not recorded.",)
 

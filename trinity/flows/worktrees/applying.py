@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import tempfile
 from dataclasses import replace
-from typing import NamedTuple
 
 from trinity.errors import TrinityError
 from trinity.flows.context import Context
@@ -19,6 +18,7 @@ from trinity.flows.worktrees.records import Index, Record
 from trinity.git import nested, snapshot, worktree
 from trinity.git.run import GitError
 from trinity.git.store import Store
+from trinity.records import NamedTuple
 from trinity.text import one_line
 
 

@@ -7,7 +7,6 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
 from trinity import paths, trust
 from trinity.agents import claims, known
@@ -19,6 +18,7 @@ from trinity.git import nested, repository, snapshot, worktree
 from trinity.git.run import git, names
 from trinity.git.store import Store
 from trinity.model import now
+from trinity.records import NamedTuple
 from trinity.text import one_line
 
 
