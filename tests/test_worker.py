@@ -120,3 +120,12 @@ def test_a_projects_own_agent_takes_only_that_projects_tasks(user):
     user.run("dispatch", "claude_code", "theirs", cwd=user.home / "other")
     user.run("dispatch", "claude", "ours")
     assert [(user.json("worker", "claude_code", "--once") or {}).get("prompt") for _ in range(2)] == ["ours", None]
+
+
+def test_a_worker_passes_over_tasks_outside_its_roots(user):
+    (inside := user.project / "inside").mkdir()
+    outside = user.json("dispatch", "mock", "first")
+    wanted = user.json("dispatch", "mock", "second", "--cwd", inside)
+    user.env["TRINITY_LITE_ALLOWED_ROOTS"] = str(inside)
+    assert user.json("worker", "mock", "--once")["id"] == wanted["id"]
+    assert user.json("status", outside["id"])["status"] == "queued"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import fcntl
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
 
@@ -43,15 +42,13 @@ MAX_PARALLEL = 8
 QUOTA_COOLDOWN = 900
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(NamedTuple):
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
     task_type: TaskType | None = None
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     project: str
     user: Setting  # the whole of the user's file
     local: Setting  # the whole of the project's file

@@ -58,13 +58,16 @@ def start_dir() -> str:
     return home() if folder == "/" else folder
 
 
+def listed_roots() -> list[str]:
+    return [root for root in os.environ.get("TRINITY_LITE_ALLOWED_ROOTS", "").split(":") if root]
+
+
 def allowed_cwd(folder: str, only: Sequence[str] = ()) -> str:
     """`folder` with its symlinks resolved, if agents may work there."""
     real = os.path.realpath(absolute(folder))
     if not os.path.isdir(real):
         raise RootError(f"The working folder {folder} does not exist. Name one that does.")
-    listed = [root for root in os.environ.get("TRINITY_LITE_ALLOWED_ROOTS", "").split(":") if root]
-    roots = [os.path.realpath(absolute(root)) for root in only or listed] or [start_dir(), home()]
+    roots = [os.path.realpath(absolute(root)) for root in only or listed_roots()] or [start_dir(), home()]
     if not any(os.path.commonpath([real, root]) == root for root in roots):
         raise RootError(f"{real} is outside the allowed roots. Add it to TRINITY_LITE_ALLOWED_ROOTS.")
     return real

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
 from enum import Enum
 
 from trinity import settings
@@ -64,4 +63,4 @@ def _provider(name: str, entry: Setting) -> Provider:
         provider = Provider(name, Source.AGENTS_FILE, shown, argv, Style.TEMPLATE, env, keep_env=("*",))
     else:
         provider = stock.mock(name, Source.AGENTS_FILE)
-    return replace(provider, timeout=entry.get("timeout").seconds(), traits=entries.traits(entry))
+    return provider._replace(timeout=entry.get("timeout").seconds(), traits=entries.traits(entry))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import replace
 
 from trinity.agents import cli_string, known, stock
 from trinity.agents.provider import Obstacle, Provider, Source, Traits
@@ -18,8 +17,7 @@ def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> 
     if entry.get("cli").given:
         provider = _from_cli(name, source, entry.get("cli"))
     resume_arg, resumes = entry.get("resume_arg"), entry.get("supports_resume")
-    return replace(
-        provider,
+    return provider._replace(
         env={**provider.env, **variables(entry)},
         keep_env=provider.keep_env + entry.get("keep_env").texts(),
         timeout=entry.get("timeout").seconds() or provider.timeout,
@@ -59,7 +57,7 @@ def _from_cli(name: str, source: Source, cli: Setting) -> Provider:
     if wrapper and not os.path.exists(argv[0]) and (same := stock.provider(wrapper)):
         # The trinity skill has been removed. The stock provider does what its script did.
         argv = (same.argv[0], *argv[1:])
-        return replace(same, name=name, source=source, shown=provider.shown, argv=argv, env={**same.env, **env})
+        return same._replace(name=name, source=source, shown=provider.shown, argv=argv, env={**same.env, **env})
     if wrapper and wrapper in stock.GATEWAYS and isinstance(key := stock.gateway_key(wrapper), Obstacle):
-        return replace(provider, obstacle=key)
+        return provider._replace(obstacle=key)
     return provider

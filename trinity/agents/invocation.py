@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import replace
 
 from trinity import limits
 from trinity.agents import known
@@ -33,7 +32,7 @@ def command(provider: Provider, task: Task, turn: Turn) -> Command:
     cli, start = known.recognise(provider.argv)
     if cli:
         own = cli.command(provider.argv[start:], turn)
-        return replace(own, args=provider.argv[:start] + own.args)
+        return own._replace(args=provider.argv[:start] + own.args)
     resume = (*provider.resume_args, turn.session_id) if turn.session_id else ()
     argument, files = _as_argument(turn)
     return Command((*provider.argv, *resume, _no_option(argument)), files=files)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -57,22 +56,24 @@ class Traits(NamedTuple):
     priority: float = 0
 
 
-@dataclass(frozen=True)
-class Provider:
+class Provider(NamedTuple):
     name: str
     source: Source
     shown: str = ""  # the command as written, with secrets masked
     argv: tuple[str, ...] = ()
     style: Style = Style.CLI
-    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    env: Mapping[str, str] = {}
     keep_env: tuple[str, ...] = ()
     drop_env: tuple[str, ...] = ()
     timeout: float | None = None
     access: Access | None = None
     resumes: bool = True
     resume_args: tuple[str, ...] = ()  # for a CLI that Trinity does not know
-    traits: Traits = field(default_factory=Traits)
+    traits: Traits = Traits()
     obstacle: Obstacle | None = None
+
+    def __repr__(self) -> str:
+        return f"Provider({self.name!r})"  # its variables and arguments may hold keys
 
     @property
     def cli(self) -> Cli | None:

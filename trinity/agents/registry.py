@@ -6,7 +6,6 @@ import copy
 import json
 import os
 import re
-from dataclasses import replace
 
 from trinity import paths, trust
 from trinity.agents import agents_file, claims, cli_string, entries, known, stock
@@ -64,8 +63,8 @@ class Registry:
         program, *args = provider.argv or ("",)
         # A task may run in another folder, where the same relative path is another program.
         if os.sep in program and os.path.exists(located := os.path.join(self.config.project, program)):
-            provider = replace(provider, argv=(located, *args))
-        return replace(provider, name=name, obstacle=self._obstacle(provider))
+            provider = provider._replace(argv=(located, *args))
+        return provider._replace(name=name, obstacle=self._obstacle(provider))
 
     def _declared_provider(self, name: str) -> Provider | None:
         name = self.origin(name)
@@ -75,7 +74,7 @@ class Registry:
             if entry.given:
                 provider = entries.apply(name, source, entry, provider)
         if provider and provider.traits == Traits():
-            return replace(provider, traits=stock.TRAITS.get(identity(name), Traits()))
+            return provider._replace(traits=stock.TRAITS.get(identity(name), Traits()))
         return provider
 
     def origin(self, name: str) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-from dataclasses import replace
 
 from trinity import jsonfile, paths
 from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
@@ -67,7 +66,7 @@ def _through_claude(name: str) -> Provider:
     base = Provider(name, Source.STOCK, f"claude -p ({gateway.model})", ("claude", "-p"))
     key = gateway_key(name)
     if isinstance(key, Obstacle):
-        return replace(base, obstacle=key)
+        return base._replace(obstacle=key)
     env = {
         "CLAUDE_CONFIG_DIR": os.path.expanduser(f"~/.claude-{name}"),
         "ANTHROPIC_BASE_URL": gateway.url,
@@ -79,7 +78,7 @@ def _through_claude(name: str) -> Provider:
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
     # The user's own Anthropic credentials and routing must not follow claude to another vendor.
-    return replace(base, env=env, drop_env=("ANTHROPIC_*", "CLAUDE_CODE_OAUTH_*", "CLAUDE_CODE_USE_*"))
+    return base._replace(env=env, drop_env=("ANTHROPIC_*", "CLAUDE_CODE_OAUTH_*", "CLAUDE_CODE_USE_*"))
 
 
 def gateway_key(name: str) -> str | Obstacle:

@@ -85,6 +85,9 @@ def claim(
                 else:
                     wanted = wanted._replace(not_folders=(*wanted.not_folders, task.cwd))
                     continue
+            elif paths.listed_roots() and not _within_roots(bus, task):
+                wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
+                continue
             output_file = files.output_file(task.id, task.instance or task.target_agent)
             if bus.shared and not _may_run(bus, task, output_file):
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
@@ -95,6 +98,16 @@ def claim(
             taken = take(task)
         return Claim(taken, lock) if taken else None
     return None
+
+
+def _within_roots(bus: Bus, task: Task) -> bool:
+    """Whoever queued a task here may have had wider roots than this worker was given."""
+    folder = bus.flows.get(task.flow_id).project if task.flow_id else task.cwd
+    try:
+        paths.allowed_cwd(folder)
+    except RootError:
+        return not os.path.isdir(folder)  # no other worker could run it either, so this one records the failure
+    return True
 
 
 def _folder_here(cwd: str, role: Role) -> str | None:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from trinity.agents.provider import Provider
 from trinity.model import Task
+from trinity.records import NamedTuple
 
 
-@dataclass(frozen=True)
-class Order:
-    db: str = field(repr=False)  # may hold a password
+class Order(NamedTuple):
+    db: str  # may hold a password
     task: Task  # as it was accepted, whoever writes to its row since
     provider: Provider  # as it was when the task was accepted, whatever happens to the config since
     cap: int
     lock: int  # the descriptor of the task's liveness lock
+
+    def __repr__(self) -> str:
+        return f"Order({self.task.id!r})"

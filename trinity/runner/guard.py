@@ -8,17 +8,16 @@ import select
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 from trinity import paths
 from trinity.bus.store import Bus
+from trinity.records import NamedTuple
 from trinity.runner.ending import Cause, Ending
 from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     task_id: str
     argv: tuple[str, ...]
     env: Mapping[str, str]

@@ -6,7 +6,6 @@ import os
 import re
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 
 from trinity import limits, pointers, trust
 from trinity.agents import claims, environment, invocation, known
@@ -16,6 +15,7 @@ from trinity.agents.provider import Provider, Style
 from trinity.bus.store import Bus
 from trinity.errors import TrinityError
 from trinity.model import Access, Conversation, Failure, Task
+from trinity.records import NamedTuple
 from trinity.runner import files, lineage
 from trinity.runner.attempt import Attempt
 from trinity.runner.ending import Cause
@@ -31,8 +31,7 @@ _SESSION, _GONE = "(session|conversation)", "(not found|invalid|unknown|expired|
 _NO_SESSION = rf"(?i)\b{_GONE} (\w+ )?{_SESSION}\b|\b{_SESSION}( \S+){{0,3}} {_GONE}\b"
 
 
-@dataclass(frozen=True)
-class Supervisor:
+class Supervisor(NamedTuple):
     bus: Bus
     guard: Guard
     adopts: bool = False  # every child of this process belongs to the task

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 
 from trinity.agents.clis.event import Event
 from trinity.agents.transcript import Transcript
 from trinity.model import Access
+from trinity.records import NamedTuple
 
 # Never starts with a dash, so a pointer from a cloned repository cannot become a flag.
 PLAIN_ID = r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,127}"
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """One call of an agent."""
 
     prompt: str
@@ -36,16 +35,14 @@ class Turn:
         return "\n" + self.prompt if self.prompt.startswith("/") else self.prompt
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     args: tuple[str, ...]
     stdin: str = ""
-    env: Mapping[str, str] = field(default_factory=dict)  # added to the turn's
-    files: Mapping[str, str] = field(default_factory=dict)  # name in the turn's folder: text
+    env: Mapping[str, str] = {}  # added to the turn's
+    files: Mapping[str, str] = {}  # name in the turn's folder: text
 
 
-@dataclass(frozen=True)
-class Cli:
+class Cli(NamedTuple):
     name: str
     # From the arguments that follow the executable in a `cli` string, to the ones for this turn.
     command: Callable[[tuple[str, ...], Turn], Command]
@@ -57,9 +54,9 @@ class Cli:
     # The project's files that can make this CLI run commands or call another server: a glob pattern, and
     # the keys that can. Those are dotted paths in JSON, and regular expressions in `.env` files and in
     # Markdown's front matter. With no keys, the whole file counts.
-    project_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    project_files: Mapping[str, tuple[str, ...]] = {}
     # The same, for files that the CLI keeps for its user: they count only if they came with the repository.
-    committed_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    committed_files: Mapping[str, tuple[str, ...]] = {}
     # Whether `command` can switch those files off. If not, a run is refused until they are trusted.
     skips_project_files: bool = False
     silent_when_stale: bool = False  # asked to resume a session that is gone, it fails without a word
