@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from hypothesis import HealthCheck, example, given, settings
@@ -14,7 +15,20 @@ from trinity.bus import schema
 from trinity.bus.queue import Wanted
 from trinity.bus.store import Bus
 from trinity.errors import NotFoundError, StorageError
-from trinity.model import NEXT, Access, Conversation, Failure, Flow, Outcome, Result, Status, Task, Usage, new_id
+from trinity.model import (
+    NEXT,
+    Access,
+    Conversation,
+    Failure,
+    Flow,
+    Outcome,
+    Result,
+    Status,
+    Task,
+    Usage,
+    moment,
+    new_id,
+)
 from trinity.runner.slots import may_start
 
 from support import ROOT
@@ -212,3 +226,11 @@ def test_a_turn_that_waits_for_its_instance_holds_up_nobody_else():
 def test_a_child_takes_its_parents_slot_and_a_stranger_does_not():
     children = [task(name, spawned_by="a", depth=1) for name in "cd"]
     assert startable(1, task("a", status=Status.RUNNING), task("b"), *children) == ["c"]
+
+
+def test_an_end_that_is_recorded_late_keeps_its_own_time(bus):
+    bus.tasks.add(Task("aaaa", "user", "a", None, "x", "/p/q"))
+    assert [len(bus.tasks.unclaimed(5, below)) for below in ("", "/p/", "/p/q/", "/pq/")] == [1, 1, 1, 0]
+    bus.tasks.finish("aaaa", Outcome(Status.CANCELLED), late=3600)
+    task = bus.tasks.peek("aaaa")
+    assert moment(task.heartbeat_at) - moment(task.finished_at) == timedelta(hours=1)

@@ -2,7 +2,14 @@
 
 import fcntl
 import os
+import subprocess
+from contextlib import closing
 from pathlib import Path
+
+import pytest
+
+from trinity.bus.store import Bus
+from trinity.model import Outcome, Status, Task, new_id
 
 from repos import commit, reviewer
 from support import on_terminal, until
@@ -18,12 +25,21 @@ def test_watch_groups_what_runs_and_shows_its_last_activity(user):
     user.first("up")
     running, ended = user.json("watch")["tasks"]
     assert (running["group"], running["activity"], ended["group"]) == (
-        f"gate {primary['id']}: queued",
+        f"gate {primary['id']}: working",
         "正在编辑 [b]",
         None,
     )
     shown = on_terminal(user, "watch", "--once")
     assert "正在编辑 [b]" in shown and "/30m" in shown and "completed" in shown
+
+
+def test_watch_puts_waiting_work_before_the_many_tasks_that_have_ended_since(user):
+    waiting = user.json("dispatch", "mock", "x")["id"]
+    with closing(Bus(str(user.db))) as bus:
+        for _ in range(70):
+            last = bus.tasks.add(Task(new_id(), "user", "mock", None, "x", str(user.project)))
+            bus.tasks.finish(last.id, Outcome(Status.CANCELLED))
+    assert [task["id"] for task in user.json("watch")["tasks"][:2]] == [waiting, last.id]
 
 
 def test_a_wait_shows_progress_on_a_terminal_and_none_in_a_pipe(user):
@@ -72,6 +88,31 @@ def test_prune_spares_running_work_unread_words_and_unapplied_worktrees(user):
     assert user.json("worktree", "apply", waiting["primary_task"]["id"])["accepted"]
     user.release()
     user.wait(running, code=0)
+
+
+@pytest.mark.parametrize(
+    ("deed", "why"),
+    [
+        ("echo 1 > results.log", "results.log, which git ignores"),
+        ("echo staged > a && git add a && : > a", "staged changes"),
+        ("git worktree lock .", "is locked"),
+        (None, "still at work"),
+        ("/bin/mkdir node_modules && echo 1 > node_modules/x", None),
+    ],
+)
+def test_prune_keeps_an_applied_worktree_that_holds_or_awaits_more(user, deed, why):
+    commit(user.project, {"a": "", ".gitignore": "*.log\nnode_modules\n"})
+    agents = user.agents_file("../agents.json", codex="open('new', 'w').write('x')", claude_code=reviewer())
+    gate = user.json("orchestrate", "implement it", "--worktree", *agents)
+    user.run("worktree", "apply", gate["primary_task"]["id"])
+    if deed:
+        subprocess.run(deed, shell=True, check=True, cwd=gate["worktree"], env=user.env)
+    else:
+        user.run("dispatch", "mock", "x", "--cwd", gate["worktree"])
+    planned = user.json("prune", "--older-than", "0", "--dry-run")
+    assert user.json("prune", "--older-than", "0") == {**planned, "dry_run": False}
+    assert [why in said for said in planned["kept_worktrees"].values()] == ([True] if why else [])
+    assert Path(gate["worktree"]).exists() == bool(why)
 
 
 def test_unpacked_copies_of_older_zipapps_do_not_pile_up(user):

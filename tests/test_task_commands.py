@@ -131,3 +131,15 @@ def test_the_demo_tells_the_whole_story_and_leaves_only_its_proof(user, tmp_path
     (page,) = next(tmp_path.glob("trinity-demo-*")).iterdir()
     assert str(page) in shown and "OK" in page.read_text()
     assert not user.state.exists() and not list(user.project.iterdir())
+
+
+@pytest.mark.parametrize("named", ["postgresql:/u:SESAME@db/bus", "u:SESAME@db:5432/bus", "host=db password=SESAME"])
+def test_a_mistyped_url_is_refused_and_not_made_a_file(user, named):
+    said = user.refused("tasks", "--db", named)
+    assert "postgresql://USER" in said and "SESAME" not in said and not list(user.project.iterdir())
+
+
+def test_a_file_bus_keeps_the_password_of_the_usual_bus_from_agents(user):
+    user.agent("a", "print(os.environ.get('PGPASSWORD'))")
+    env = {"TRINITY_DB": "postgresql://u@127.0.0.1:1/bus", "PGPASSWORD": "SESAME"}
+    assert user.json("dispatch", "a", "x", "--wait", "--db", user.db, env=env)["result"] == "None"

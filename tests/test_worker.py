@@ -127,5 +127,6 @@ def test_a_worker_passes_over_tasks_outside_its_roots(user):
     outside = user.json("dispatch", "mock", "first")
     wanted = user.json("dispatch", "mock", "second", "--cwd", inside)
     user.env["TRINITY_LITE_ALLOWED_ROOTS"] = str(inside)
-    assert user.json("worker", "mock", "--once")["id"] == wanted["id"]
+    done = user.run("worker", "mock", "--once")
+    assert wanted["id"] in done.stdout and f"Passing over tasks in {user.project}:" in done.stderr
     assert user.json("status", outside["id"])["status"] == "queued"

@@ -6,9 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from trinity.errors import RootError, StorageError
+from trinity.errors import ConfigError, RootError, StorageError
 
 DATABASE_VARIABLES = ("TRINITY_DB", "TRINITY_LITE_DB")
+PASSWORD_VARIABLES = (*DATABASE_VARIABLES, "PGPASSWORD")  # those that may hold a shared bus's password
 
 
 def absolute(path: str) -> str:
@@ -33,7 +34,14 @@ def own_database() -> str:
 def database(named: str | None = None) -> str:
     """A file, or a URL that may hold a password."""
     named = named or next(filter(None, map(os.environ.get, DATABASE_VARIABLES)), own_database())
-    return named if is_url(named) else absolute(named)
+    if is_url(named):
+        return named
+    # As a file's name, a mistyped URL would put its password on the disk and in messages.
+    first = named.partition("/")[0]
+    pairs = any(word.startswith(("host=", "dbname=", "password=")) for word in named.split())
+    if pairs or named.lower().lstrip().startswith(("postgres:", "postgresql:")) or "@" in first.partition(":")[2]:
+        raise ConfigError("The bus's URL cannot be read. Write it as postgresql://USER@HOST:PORT/DATABASE.")
+    return absolute(named)
 
 
 def config_file(folder: str) -> str:

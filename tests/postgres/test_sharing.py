@@ -43,7 +43,8 @@ def test_a_worker_takes_only_what_it_can_run(laptop, builder):
 def test_a_machines_own_task_keeps_its_folder_and_access(laptop, tmp_path):
     laptop.agent("a", WHERE)
     laptop.run("dispatch", "a", "x", "--access", "full", cwd=tmp_path)
-    assert laptop.json("worker", "a", "--once")["result"] == f"{tmp_path.resolve()} full"
+    assert f"Passing over tasks in {tmp_path.resolve()}:" in laptop.run("worker", "a", "--once").stderr
+    assert laptop.json("worker", "a", "--once", cwd=tmp_path)["result"] == f"{tmp_path.resolve()} full"
 
 
 def test_a_run_can_be_followed_and_cancelled_from_another_machine(laptop, builder):
@@ -52,6 +53,8 @@ def test_a_run_can_be_followed_and_cancelled_from_another_machine(laptop, builde
     task = laptop.json("dispatch", "a", "x")
     assert "notice" not in task
     until(lambda: laptop.run("logs", task["id"]).stdout == f"begun\0\n{SENTINEL}grumble\n")
+    shown = laptop.run("zc", "heartbeat", task["id"]).stdout
+    assert "🔄 running" in shown and "begun" in shown
     (line,) = laptop.json("watch")["tasks"]
     assert (line["status"], line["host"], line["activity"]) == ("running", HOST, "begun")
     assert laptop.json("wait", task["id"], "--timeout", "0", code=124) and laptop.json("tasks")[0]["host"] == HOST

@@ -20,7 +20,7 @@ _VARIABLES = {
     name: "PGDATABASE" if name == "dbname" else f"PG{name.upper()}"
     for name in ("host", "port", "dbname", "user", "password", *_OPTIONS)
 }
-_FORM = "Write it as postgresql://USER@HOST:PORT/DATABASE, with any @ / ? or # in a password percent-encoded."
+_FORM = "Write it as postgresql://USER@HOST:PORT/DATABASE, with the password percent-encoded, or in PGPASSWORD."
 SYSTEM_ROOTS = "system"
 CONNECT_SECONDS = 5
 

@@ -100,9 +100,11 @@ class Bus:
         return paths.own_database() if self.opener != self.location else self.location
 
     def without_password(self, environment: Mapping[str, str]) -> dict[str, str]:
+        # The user's usual bus may be a shared one, even when this one is not.
+        usually_shared = any(paths.is_url(environment.get(name, "")) for name in paths.DATABASE_VARIABLES)
+        withheld = paths.PASSWORD_VARIABLES if usually_shared else paths.DATABASE_VARIABLES
         return {
             name: value
             for name, value in environment.items()
-            if name not in paths.DATABASE_VARIABLES
-            and not (self._address and self._address.gives_password(name, value))
+            if name not in withheld and not (self._address and self._address.gives_password(name, value))
         }

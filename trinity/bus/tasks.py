@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
+
+from trinity import model
 from trinity.bus.database import Database, Topic
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
@@ -107,6 +110,12 @@ class Tasks:
             return self._select(BARE, f"WHERE {SUPERVISED} ORDER BY created_at")
         return self._select(BARE, f"WHERE {SUPERVISED} AND machine = ? ORDER BY created_at", self._machine.id)
 
+    def unclaimed(self, limit: int, below: str = "") -> list[Task]:
+        """The oldest tasks that wait for a worker, whose folder with a slash after it starts with `below`."""
+        # The `|| ''` keeps the search to the queue's index: the index on time covers the whole history.
+        clauses = f"WHERE {UNCLAIMED} AND substr(cwd || '/', 1, ?) = ? ORDER BY created_at || '' LIMIT ?"
+        return self._select(BARE, clauses, len(below), below, limit)
+
     def last_run(self, agent: str, everywhere: bool = False) -> Task | None:
         """The newest task that `agent` completed or failed on this machine."""
         where, values = ("", []) if everywhere else ("AND machine = ?", [self._machine.id])
@@ -193,13 +202,15 @@ class Tasks:
             return None
         return task._replace(status=Status.RUNNING, started_at=stamp)
 
-    def finish(self, task_id: str, outcome: Outcome) -> bool:
+    def finish(self, task_id: str, outcome: Outcome, late: float = 0) -> bool:
+        """It ended `late` seconds ago, if the bus could not be written then."""
         values = outcome._asdict()
         del values["status"]
         detail = outcome.failure.value if outcome.failure else None
         with self._db.transaction(exclusive=False):
             stamp = self._db.now()
-            changed = self._change(task_id, outcome.status, stamp, detail, finished_at=stamp, **values)
+            ended = model.stamp(model.moment(stamp) - timedelta(seconds=late)) if late else stamp
+            changed = self._change(task_id, outcome.status, stamp, detail, finished_at=ended, **values)
             if changed:
                 self._tell_of_end(task_id, outcome)
         return changed

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from trinity.flows.overview import Group, Line
 from trinity.model import Status
-from trinity.text import duration, one_line
+from trinity.text import dollars, duration, one_line
 
 _STYLES = {Status.RUNNING: "cyan", Status.COMPLETED: "green", Status.FAILED: "red"}
 
@@ -35,15 +35,17 @@ def _page(groups: Sequence[Group]) -> Table:
     hosts = any(line.task.host for group in groups for line in group.lines)
     # The same widths in every group, so that they read as one table.
     widths = [max(row[n].cell_len for row in (headers, *(row for rows in cells for row in rows))) for n in range(5)]
-    for title, rows in ((None, [headers]), *zip((group.title for group in groups), cells)):
+    titled = any(group.title for group in groups)
+    titles = (group.title or (titled and ("just ended" if group.ended else "other tasks")) for group in groups)
+    for title, rows in ((None, [headers]), *zip(titles, cells)):
         table = Table.grid(padding=(0, 1), expand=True)
         for width in widths:
             table.add_column(width=min(width, 24 if hosts else 16), no_wrap=True)
         table.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
         for row in rows:
             table.add_row(*row)
-        if title or (rows[0] is not headers and len(groups) > 1):
-            page.add_row(Text(title or "other tasks", "bold"))
+        if title:
+            page.add_row(Text(title, "bold"))
         page.add_row(table)
     if not groups:
         page.add_row(Text("Nothing is running, and nothing has just ended."))
@@ -60,6 +62,6 @@ def _cells(line: Line) -> list[Text]:
         Text(one_line((task.instance or task.target_agent) + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
         Text(task.failure.value if task.failure else task.status.value, _STYLES.get(task.status, "")),
         Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
-        Text("" if cost is None else f"${cost:.2f}"),
+        Text("" if cost is None else dollars(cost)),
         Text(line.activity),
     ]

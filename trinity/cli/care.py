@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -15,7 +15,7 @@ from trinity.flows import overview, prune, usage
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.flows.worktrees.records import Index
-from trinity.text import duration, size
+from trinity.text import dollars, duration, size
 
 WATCH_SECONDS = 0.5
 
@@ -76,11 +76,11 @@ def run_usage(argv: list[str]) -> int:
 
 
 def _usage_row(each: usage.Totals) -> Sequence[str]:
-    def shown(value: float | None, known: int, form: str) -> str:
-        return "unknown" if value is None else ("≥" if known < each.runs else "") + form.format(value)
+    def shown(value: float | None, known: int, form: Callable[[float], str]) -> str:
+        return "unknown" if value is None else ("≥" if known < each.runs else "") + form(value)
 
-    tokens = (shown(count, each.runs_with_tokens, "{:,}") for count in (each.input_tokens, each.output_tokens))
-    cost = shown(each.cost_usd, each.runs_with_cost, "${:.2f}")
+    tokens = (shown(count, each.runs_with_tokens, "{:,}".format) for count in (each.input_tokens, each.output_tokens))
+    cost = shown(each.cost_usd, each.runs_with_cost, dollars)
     return each.agent, str(each.runs), str(each.failures), duration(each.median_seconds), *tokens, cost
 
 

@@ -20,7 +20,7 @@ from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipeline
 from trinity.flows.proof import bundle, documents, outline
 from trinity.model import Access, Task
-from trinity.text import duration
+from trinity.text import dollars, duration
 
 _GATE_ONLY = (
     "task_type",
@@ -140,7 +140,7 @@ def print_gate(bus: Bus, found: outcome.Found, next_steps: bool = True) -> None:
 
 def _score_row(each: outcome.Score) -> Sequence[str]:
     score = "" if each.score is None else f"{each.score:.1f}"
-    cost = "unknown" if each.cost_usd is None else f"${each.cost_usd:.2f}"
+    cost = "unknown" if each.cost_usd is None else dollars(each.cost_usd)
     return each.agent, each.acceptance_status, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
 
 

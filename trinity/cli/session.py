@@ -33,7 +33,7 @@ example:
 
 
 def run_session(argv: list[str]) -> int:
-    if argv[:1] in (["--help"], ["-h"]):
+    if argv[:1] in (["--help"], ["-h"]) or argv[1:] in (["--help"], ["-h"]):
         print(_HELP)
         return errors.DONE
     as_json = "--json" in (argv[:1] + argv[-1:])

@@ -27,11 +27,19 @@ def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool
             return tasks.wait(bus, ids, timeout, first, tick=tick)
     except KeyboardInterrupt:
         going = [task for task in map(bus.tasks.peek, ids) if tasks.result(bus, task) is Result.PENDING]
-        lines = (f"\n  {task.instance or task.target_agent}: `trinity cancel {task.id}` stops it" for task in going)
+        names = {each.id: each.instance or each.target_agent for task in going for each in _to_cancel(bus, task)}
+        lines = (f"\n  {name}: `trinity cancel {task_id}` stops it" for task_id, name in names.items())
         again = f"`trinity wait {' '.join(task.id for task in going)}` waits again."
         raise KeyboardInterrupt(
             f"Still running:{''.join(lines)}\n{again}" if going else "Nothing is running."
         ) from None
+
+
+def _to_cancel(bus: Bus, task: Task) -> list[Task]:
+    """A panel's reviewers are cancelled one by one, and any other flow through its first task."""
+    if task.flow_id and bus.flows.get(task.flow_id).kind == "panel":
+        return [each for each in bus.tasks.of_flow(task.flow_id) if not each.status.final]
+    return [task]
 
 
 def exit_code(bus: Bus, found: Sequence[Task]) -> int:

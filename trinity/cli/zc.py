@@ -40,7 +40,7 @@ Syntax:
   doctor              ask every usable provider a question
 
 Architecture:
-  Each task is a row in a SQLite file and has a detached supervisor, which streams its output to a file, holds
+  Each task is a row on the bus and has a detached supervisor, which streams its output to a file, holds
   its deadline and ends all that it started. There is no daemon, and closing this shell stops nothing."""
 # The options that each subcommand takes, besides --json and --db.
 _TAKES = {"wait": ("timeout",), "doctor": ("timeout",), "clear": ("yes",)}

@@ -43,6 +43,7 @@ class Role(NamedTuple):
     names: list[str]  # every name under which tasks are queued for it
     folder: str | None  # below which its tasks must lie
     renames: Sequence[Rename]
+    passing_over: Callable[[str], None] = lambda _: None  # is told of each folder whose tasks it cannot run
 
 
 class Claim(NamedTuple):
@@ -83,9 +84,11 @@ def claim(
                     wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                     continue
                 else:
+                    role.passing_over(task.cwd)
                     wanted = wanted._replace(not_folders=(*wanted.not_folders, task.cwd))
                     continue
-            elif paths.listed_roots() and not _within_roots(bus, task):
+            elif (bus.shared or paths.listed_roots()) and not _within_roots(bus, task):
+                role.passing_over(task.cwd)
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
             output_file = files.output_file(task.id, task.instance or task.target_agent)
@@ -106,7 +109,8 @@ def _within_roots(bus: Bus, task: Task) -> bool:
     try:
         paths.allowed_cwd(folder)
     except RootError:
-        return not os.path.isdir(folder)  # no other worker could run it either, so this one records the failure
+        # A folder that has gone is gone for all of one machine's workers, so this one records the failure.
+        return not (bus.shared or os.path.isdir(folder))
     return True
 
 

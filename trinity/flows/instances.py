@@ -80,6 +80,13 @@ def pulses(context: Context, selected: Sequence[Task]) -> list[Pulse]:
 def _pulse(context: Context, task: Task) -> Pulse:
     from trinity.runner.output import last_activity
 
+    if task.output_file and not context.bus.owns(task):
+        tail = context.bus.tails.get(task.id)
+        return (
+            Pulse(task, tail.skipped + len(tail.stdout), activity=one_line(tail.activity, 150))
+            if tail
+            else Pulse(task, 0)
+        )
     size = files.size(task.output_file) if task.output_file else None
     if task.output_file is None or size is None:
         return Pulse(task)

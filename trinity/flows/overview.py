@@ -24,6 +24,10 @@ class Group(NamedTuple):
     title: str | None  # None for the tasks that belong to no flow
     lines: list[Line]
 
+    @property
+    def ended(self) -> bool:
+        return all(line.task.status.final for line in self.lines)
+
 
 def everything(bus: Bus) -> list[Group]:
     """What is unfinished, and what has just ended."""
@@ -36,28 +40,33 @@ def _everything(bus: Bus) -> list[Group]:
         task for task in bus.tasks.newest(MOST_TASKS) if not task.finished_at or age(task.finished_at) < RECENT_SECONDS
     )
     between = (task for flow in bus.flows.between_steps() for task in bus.tasks.of_flow(flow.id)[:1])
-    return around(bus, [task.id for task in (*bus.tasks.supervised(everywhere=True), *between, *recent)])
+    due = bus.tasks.unclaimed(MOST_TASKS)
+    return around(bus, [task.id for task in (*bus.tasks.supervised(everywhere=True), *between, *due, *recent)])
 
 
 def around(bus: Bus, ids: Sequence[str]) -> list[Group]:
-    """These tasks, and the others of their flows. Groups with work under way come first."""
+    """These tasks, and the others of their flows. What matters least comes last, where a short screen cuts it."""
     tasks = sorted(map(bus.tasks.peek, dict.fromkeys(ids)), key=lambda task: task.created_at)
-    groups = [
-        Group(
-            None, [_line(bus, task) for task in sorted(tasks, key=lambda task: task.status.final) if not task.flow_id]
-        )
-    ]
-    for flow_id in dict.fromkeys(task.flow_id for task in tasks if task.flow_id):
-        flow, members = bus.flows.get(flow_id), bus.tasks.of_flow(flow_id)
-        front = next(task for task in members if task.fronts)
-        state = (
-            front.acceptance_status if flow.result is Result.PENDING and front.acceptance_status else flow.result.value
-        )
-        groups.append(Group(f"{flow.kind} {front.id}: {state}", [_line(bus, task) for task in members]))
-    return sorted(
-        (group for group in groups if group.lines),
-        key=lambda group: all(line.task.status.final for line in group.lines),
+    flows = [_flow(bus, flow_id) for flow_id in dict.fromkeys(task.flow_id for task in tasks if task.flow_id)]
+    plain = [_line(bus, task) for task in tasks if not task.flow_id]
+    going = sorted((line for line in plain if not line.task.status.final), key=lambda line: not line.task.started_at)
+    ended = sorted((line for line in plain if line.task.status.final), key=lambda line: line.task.finished_at or "")
+    groups = (
+        *(group for group in flows if not group.ended),
+        Group(None, going),
+        *(group for group in reversed(flows) if group.ended),
+        Group(None, ended[::-1]),
     )
+    return [group for group in groups if group.lines]
+
+
+def _flow(bus: Bus, flow_id: str) -> Group:
+    flow, members = bus.flows.get(flow_id), bus.tasks.of_flow(flow_id)
+    front = next(task for task in members if task.fronts)
+    state = front.acceptance_status if flow.result is Result.PENDING and front.acceptance_status else flow.result.value
+    if state == Status.QUEUED.value and any(task.status is Status.RUNNING for task in members):
+        state = "working"
+    return Group(f"{flow.kind} {front.id}: {state}", [_line(bus, task) for task in members])
 
 
 def _line(bus: Bus, task: Task) -> Line:

@@ -78,14 +78,14 @@ def _prune_worktree(bus: Bus, index: Index, record: Record, before: str, dry_run
             raise TrinityError("it was made by hand, so `worktree cleanup` is for its owner to run")
         if (bus.tasks.peek(record.task_id).gate_updated_at or "") >= before:
             return False
-        if not lifecycle.has_nothing_new(record):
-            raise TrinityError("it has changes that have not been applied")
-        tally.bytes += _size(record.worktree_path)
-        if not dry_run:
-            lifecycle.cleanup(index, record, delete_branch=True)
+        if what := lifecycle.only_there(record):
+            raise TrinityError(f"it has {what}")
+        size = _size(record.worktree_path)
+        lifecycle.cleanup(index, record, delete_branch=True, dry_run=dry_run)
     except TrinityError as error:
         tally.kept_worktrees[record.name] = str(error)
         return False
+    tally.bytes += size
     tally.worktrees.append(record.name)
     return True
 

@@ -74,7 +74,8 @@ class Crew:
         self, context: Context, agent: str, log: Callable[[str], None] = lambda _: None, renames: Sequence[Rename] = ()
     ) -> None:
         self._context, self._agent, self._log, self._renames = context, agent, log, renames
-        self._role: Role | None = claiming.role(context, agent, renames)
+        self._passed: set[str] = set()
+        self._role: Role | None = self._current_role()
         self._hands: list[Hand] = []
         self._interrupts = 0
         self._complaint = ""
@@ -113,10 +114,19 @@ class Crew:
                 due = time.monotonic() + REFRESH_SECONDS
             threads[0].join(0.25)
 
+    def _current_role(self) -> Role:
+        return claiming.role(self._context, self._agent, self._renames)._replace(passing_over=self._pass_over)
+
+    def _pass_over(self, folder: str) -> None:
+        if folder not in self._passed:
+            self._passed.add(folder)
+            cure = "Use --map, or TRINITY_LITE_ALLOWED_ROOTS." if self._context.bus.shared else ""
+            self._log(f"Passing over tasks in {one_line(folder, 200)}: it is not a folder in my roots. {cure}".strip())
+
     def _refresh(self, listed: Worker) -> None:
         """Follow the config, so that an agent that is changed or no longer trusted is not run as it was."""
         try:
-            self._role = claiming.role(self._context, self._agent, self._renames)
+            self._role = self._current_role()
         except (TrinityError, OSError) as error:
             self._role = None
             self._complain(error)

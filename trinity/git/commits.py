@@ -12,6 +12,7 @@ from trinity.git import repository
 from trinity.git.run import GitError, git, line
 from trinity.git.store import Store
 from trinity.git.variables import GIT_LOCATION
+from trinity.paths import PASSWORD_VARIABLES
 from trinity.records import NamedTuple
 from trinity.text import one_line
 
@@ -49,7 +50,7 @@ def _view(root: str, number: int) -> dict[str, object]:
     env = {
         name: value
         for name, value in os.environ.items()
-        if name not in (*GIT_LOCATION, "GH_FORCE_TTY", "CLICOLOR_FORCE")
+        if name not in (*GIT_LOCATION, *PASSWORD_VARIABLES, "GH_FORCE_TTY", "CLICOLOR_FORCE")
     }
     try:
         done = subprocess.run(

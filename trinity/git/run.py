@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from trinity.errors import TrinityError
 from trinity.git.variables import GIT_LOCATION
-from trinity.paths import DATABASE_VARIABLES
+from trinity.paths import PASSWORD_VARIABLES
 from trinity.text import one_line
 
 _SETTINGS = (
@@ -32,7 +32,7 @@ IDENTITY = {
 }
 _IGNORED = (*GIT_LOCATION, "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 # git runs filters that an agent may have configured, and these may hold the bus's password.
-_WITHHELD = (*_IGNORED, *DATABASE_VARIABLES, "PGPASSWORD")
+_WITHHELD = (*_IGNORED, *PASSWORD_VARIABLES)
 
 
 class GitError(TrinityError):

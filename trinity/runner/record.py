@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -22,7 +23,7 @@ from trinity.text import one_line
 def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool = False) -> None:
     """A supervisor `waits` for the bus: on a full disk, the journal may not have the ending either."""
     assert journal.ending
-    path = output.path
+    path, ended = output.path, time.monotonic()
     if journal.stdout_bytes is None:
         journal._replace(stdout_bytes=files.size(path) or 0).save(path)
     else:
@@ -48,16 +49,16 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     except OSError as error:
         warnings.append(f"The output file is incomplete: {error.strerror}.")
         sealed = False
-    finish = partial(_finish, bus, task.id, outcome._replace(warnings=tuple(warnings)), tail)
+    finish = partial(_finish, bus, task.id, outcome._replace(warnings=tuple(warnings)), tail, ended)
     patiently(finish) if waits else finish()
     if sealed:
         with suppress(OSError):
             os.unlink(files.stderr_file(path))
 
 
-def _finish(bus: Bus, task_id: str, outcome: Outcome, tail: Tail | None) -> None:
+def _finish(bus: Bus, task_id: str, outcome: Outcome, tail: Tail | None, ended: float) -> None:
     with bus.transaction(exclusive=False):
-        bus.tasks.finish(task_id, outcome)
+        bus.tasks.finish(task_id, outcome, late=int(time.monotonic() - ended))
         if tail and (tail.stdout or tail.stderr):  # even of a late result, which can then be read with `logs`
             bus.tails.save(task_id, tail)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,8 @@ from trinity.git.store import Store
 from trinity.model import now
 from trinity.records import NamedTuple
 from trinity.text import one_line
+
+_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|[^/]+\.egg-info)/$")
 
 
 class Diff(NamedTuple):
@@ -122,32 +125,41 @@ def diff(record: Record, base: str | None = None, stat_only: bool = False) -> Di
 
 def check_idle(bus: Bus, record: Record) -> None:
     inside = f"{record.worktree_path}/"
-    busy = [task.id for task in bus.tasks.supervised() if f"{task.cwd}/".startswith(inside)]
+    unfinished = (*bus.tasks.supervised(), *bus.tasks.unclaimed(1, inside))
+    busy = [task.id for task in unfinished if f"{task.cwd}/".startswith(inside)]
     if bus.tasks.exists(record.task_id) and not bus.flows.finished(bus.tasks.peek(record.task_id).flow_id or ""):
         busy.append(record.task_id)
     if busy:
         raise TrinityError(f"Task {busy[-1]} is still at work in {record.name}. Wait for it, or cancel it.")
 
 
-def cleanup(index: Index, record: Record, force: bool = False, delete_branch: bool = False) -> Removal:
+def cleanup(
+    index: Index, record: Record, force: bool = False, delete_branch: bool = False, dry_run: bool = False
+) -> Removal:
+    """A `dry_run` makes the same refusals, and does nothing."""
     root, path = record.repo_path, record.worktree_path
     if not os.path.lexists(os.path.join(root, ".git")):
         if not force:
             raise TrinityError(f"The repository {root} is gone. --force forgets the worktree, and keeps {path}.")
-        os.unlink(index.file(record.name))
+        if not dry_run:
+            os.unlink(index.file(record.name))
         return Removal(False, False, None)
     existed, tip = os.path.exists(path), worktree.tip(root, record.branch)
+    if existed and os.path.lexists(os.path.join(path, ".git")) and os.path.exists(repository.path_of(path, "locked")):
+        raise TrinityError(f"{record.name} is locked. Run `git worktree unlock {path}` first.")
     head = repository.head(path) if existed else None
     at_risk = [*filter(None, [head if head != tip else None, tip if delete_branch else None])]
     unmerged = [
         each for each in at_risk if each != record.base_commit and not worktree.is_elsewhere(root, each, record.branch)
     ]
     dirty, applied = _uncommitted(record) if existed else (False, False)
+    if (dirty or unmerged) and not (force or applied):
+        what = "uncommitted work" if dirty else "commits that are on no other branch"
+        raise TrinityError(f"{record.name} has {what}. Apply it first, or use --force, which saves it to a ref.")
+    if dry_run:
+        return Removal(False, False, None)
     saved = None
     if dirty or unmerged:
-        if not (force or applied):
-            what = "uncommitted work" if dirty else "commits that are on no other branch"
-            raise TrinityError(f"{record.name} has {what}. Apply it first, or use --force, which saves it to a ref.")
         last = unmerged[0] if unmerged else ""
         if existed:
             tree = snapshot.working_tree(path, None, head, flagged_too=True).tree
@@ -160,14 +172,19 @@ def cleanup(index: Index, record: Record, force: bool = False, delete_branch: bo
     return Removal(existed, bool(delete_branch and tip), saved)
 
 
-def has_nothing_new(record: Record) -> bool:
-    """Whether all that the worktree holds is in its base, or has been applied."""
-    if not os.path.exists(record.worktree_path):
-        return worktree.tip(record.repo_path, record.branch) in (None, record.base_commit)
+def only_there(record: Record) -> str | None:
+    """What the worktree holds that is not in its base, has not been applied, and cannot be installed again."""
+    path, unapplied = record.worktree_path, "changes that have not been applied"
+    if not os.path.exists(path):
+        return None if worktree.tip(record.repo_path, record.branch) in (None, record.base_commit) else unapplied
     with contents(record) as (_, before, taken):
-        # An agent's whole output may lie in a folder that git ignores.
-        empty = taken.tree == before and all(map(freeze.is_noise, snapshot.ignored(record.worktree_path)))
-        return (empty or taken.tree == record.applied_tree) and not taken.omitted
+        if taken.omitted or taken.tree not in (before, record.applied_tree):
+            return unapplied
+    if any(row[0] not in " ?" and row[1] != " " for row in worktree.status(path).splitlines()):
+        return "staged changes that its files lack"
+    # An agent's output may lie in files that git ignores, and those are never applied.
+    kept = (name for name in snapshot.ignored(path) if not (freeze.is_noise(name) or _INSTALLED.search(name)))
+    return next((f"{one_line(name, 80)}, which git ignores" for name in kept), None)
 
 
 def _uncommitted(record: Record) -> tuple[bool, bool]:
