@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import json
 import os
 import re
@@ -30,6 +29,8 @@ class Registry:
 
     def elsewhere(self) -> Registry:
         """For work in another folder, where it is not this project's own settings that a CLI would obey."""
+        import copy  # few calls get here, and it is slow to load
+
         other = copy.copy(self)
         other._in_project = False
         return other

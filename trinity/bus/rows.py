@@ -77,6 +77,8 @@ def to_task(row: Row, machine: Machine, whole: bool = False) -> Task:
 
 
 def to_column(value: object) -> object:
+    if value is None or type(value) is str:
+        return value
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, Usage):

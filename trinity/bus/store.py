@@ -10,11 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from trinity import paths
 from trinity.bus.database import Database, insist
 from trinity.bus.flows import Flows
-from trinity.bus.history import History
-from trinity.bus.instances import Instances
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
-from trinity.bus.queue import Queue
 from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
 from trinity.bus.tasks import Tasks
@@ -22,7 +19,10 @@ from trinity.model import Flow, Task
 
 if TYPE_CHECKING:
     from trinity.bus.address import Address
+    from trinity.bus.history import History
+    from trinity.bus.instances import Instances
     from trinity.bus.leases import Leases
+    from trinity.bus.queue import Queue
     from trinity.bus.tails import Tails
 
 T = TypeVar("T")
@@ -68,12 +68,27 @@ class Bus:
         self.messages = Messages(database)
         self.tasks = Tasks(database, machine, self.messages)
         self.flows = Flows(database, machine)
-        self.history = History(database, machine)
-        self.queue = Queue(database, machine)
-        self.instances = Instances(database, machine)
         self._database = database
 
-    # Only a shared bus has these two, so a file's start-up does not pay for them.
+    # Loaded on first use, so that a look at a task does not pay for them.
+    @cached_property
+    def history(self) -> History:
+        from trinity.bus.history import History
+
+        return History(self._database, self.machine)
+
+    @cached_property
+    def instances(self) -> Instances:
+        from trinity.bus.instances import Instances
+
+        return Instances(self._database, self.machine)
+
+    @cached_property
+    def queue(self) -> Queue:
+        from trinity.bus.queue import Queue
+
+        return Queue(self._database, self.machine)
+
     @cached_property
     def leases(self) -> Leases:
         from trinity.bus.leases import Leases

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import pickle
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -139,6 +138,8 @@ def _add(bus: Bus, task: Task, provider: Provider | None) -> None:
 
 
 def hand_over(bus: Bus, order: Order) -> None:
+    import pickle  # which workers can do without
+
     log = os.path.join(os.path.dirname(order.task.output_file or ""), "supervisor.log")
     try:
         detach(bus, "trinity.flows.supervise", order.task.id, pickle.dumps(order), order.lock, log)

@@ -17,7 +17,8 @@ def lock_file(output_file: str) -> str:
 def hold(output_file: str) -> int:
     """Create a run's folder and take its lock, before the bus names it. A child may inherit the lock."""
     folder = os.path.dirname(output_file)
-    for level in (paths.state_dir(), os.path.dirname(folder), folder):
+    runs = os.path.dirname(folder)
+    for level in (folder,) if os.path.isdir(runs) else (paths.state_dir(), runs, folder):
         paths.private_dir(level)
     return hold_file(lock_file(output_file))
 
