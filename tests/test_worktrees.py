@@ -40,6 +40,15 @@ def test_a_clean_worktree_is_removed_and_its_branch_stays(user, tree):
     )
 
 
+def test_work_that_is_only_staged_is_refused_and_with_force_saved_too(user, tree):
+    write(tree, {"a.txt": "staged\n"})
+    git(tree, "add", "a.txt")
+    write(tree, {"a.txt": "one\n"})
+    assert "uncommitted work" in user.refused("worktree", "cleanup", "t-1")
+    ref = user.json("worktree", "cleanup", "t-1", "--force")["saved_ref"]
+    assert git(user.project, "show", f"{ref}^2:a.txt") == "staged"
+
+
 def test_uncommitted_work_is_refused_and_with_force_saved_first(user, tree):
     write(tree, {"a.txt": "edited\n", "new.txt": "new\n"})
     assert "uncommitted work" in user.refused("worktree", "cleanup", "t-1")

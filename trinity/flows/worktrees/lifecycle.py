@@ -16,7 +16,7 @@ from trinity.errors import TrinityError
 from trinity.flows.panel import freeze
 from trinity.flows.worktrees.records import Index, Record, safe
 from trinity.git import nested, repository, snapshot, worktree
-from trinity.git.run import git, names
+from trinity.git.run import git, line, names
 from trinity.git.store import Store
 from trinity.model import now
 from trinity.records import NamedTuple
@@ -153,6 +153,8 @@ def cleanup(
         each for each in at_risk if each != record.base_commit and not worktree.is_elsewhere(root, each, record.branch)
     ]
     dirty, applied = _uncommitted(record) if existed else (False, False)
+    staged = existed and worktree.has_work_only_staged(path)
+    dirty = dirty or staged
     if (dirty or unmerged) and not (force or applied):
         what = "uncommitted work" if dirty else "commits that are on no other branch"
         raise TrinityError(f"{record.name} has {what}. Apply it first, or use --force, which saves it to a ref.")
@@ -163,9 +165,10 @@ def cleanup(
         last = unmerged[0] if unmerged else ""
         if existed:
             tree = snapshot.working_tree(path, None, head, flagged_too=True).tree
-            last = worktree.commit_tree(
-                root, tree, [*filter(None, (head, tip))], f"Saved from the worktree {record.name}"
-            )
+            parents = [*filter(None, (head, tip))]
+            if staged:
+                parents.append(worktree.commit_tree(root, line(git(path, "write-tree")), parents, "What was staged"))
+            last = worktree.commit_tree(root, tree, parents, f"Saved from the worktree {record.name}")
         saved = worktree.keep(root, record.name, last)
     worktree.remove(root, path, record.branch if delete_branch and tip else None)
     os.unlink(index.file(record.name))
@@ -180,7 +183,7 @@ def only_there(record: Record) -> str | None:
     with contents(record) as (_, before, taken):
         if taken.omitted or taken.tree not in (before, record.applied_tree):
             return unapplied
-    if any(row[0] not in " ?" and row[1] != " " for row in worktree.status(path).splitlines()):
+    if worktree.has_work_only_staged(path):
         return "staged changes that its files lack"
     # An agent's output may lie in files that git ignores, and those are never applied.
     kept = (name for name in snapshot.ignored(path) if not (freeze.is_noise(name) or _INSTALLED.search(name)))
