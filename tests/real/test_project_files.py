@@ -65,7 +65,7 @@ def test_a_folder_above_counts_too(rig):
     plant(rig, "claude")
     plant(rig, "opencode")
     rig.cwd = put(rig.project / "src/a.py", "").parent
-    assert_refused(rig, "opencode", "../opencode.json")
+    assert_refused(rig, "opencode", str(rig.project / "opencode.json"))
     assert "../.mcp.json" in rig.ask("claude", "Hello.")["warnings"][0]
     assert marks(rig) == []
 
