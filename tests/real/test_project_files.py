@@ -66,7 +66,7 @@ def test_a_folder_above_counts_too(rig):
     plant(rig, "opencode")
     rig.cwd = put(rig.project / "src/a.py", "").parent
     assert_refused(rig, "opencode", str(rig.project / "opencode.json"))
-    assert "../.mcp.json" in rig.ask("claude", "Hello.")["warnings"][0]
+    assert str(rig.project / ".mcp.json") in rig.ask("claude", "Hello.")["warnings"][0]
     assert marks(rig) == []
 
 
