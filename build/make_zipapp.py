@@ -24,7 +24,7 @@ def stage(folder: Path) -> None:
     for source in (ROOT / "trinity").rglob("*.py"):
         copy(source, folder / source.relative_to(ROOT))
     for name, version in re.findall(r"^(\S+)==(\S+)$", (BUILD / "requirements/bundle.txt").read_text(), re.M):
-        package = importlib.metadata.distribution(name)
+        package = importlib.metadata.distribution(name.replace(".", "_"))  # as Python 3.9 needs it
         if package.version != version:
             sys.exit(f"{name} {package.version} is installed, not {version}. Run `make clean build`.")
         for file in package.files or []:
