@@ -57,5 +57,6 @@ def test_only_the_seam_knows_pg8000():
 def test_frequent_commands_do_not_load_slow_modules(user, args, slow):
     command = [sys.executable, "-S", "-X", "importtime", *user.command(*args)[1:]]
     trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+    names = [line.rpartition("|")[2].strip() for line in trace.splitlines()]
+    loaded = set(names[names.index("runpy") :])  # on Python 3.9, runpy itself loads typing
     assert "trinity.cli.main" in loaded and not loaded & slow
