@@ -19,7 +19,7 @@ demo: build
 
 # The tests mostly wait on child processes, so more workers than cores still help.
 test: build $(VENV)/test.ok
-	$(PY) -m pytest -n 4 $(ARGS)
+	$(PY) -m pytest -n 6 --dist worksteal $(ARGS)
 
 # Installs from the checkout, a wheel and a git URL, so it needs a package index.
 test-packaging: build $(VENV)/test.ok

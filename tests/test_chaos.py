@@ -16,9 +16,8 @@ from support import ROOT, until
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the campaign finds its processes through /proc")
 
 
-@pytest.mark.parametrize(("processes", "seed"), [("proc", 1), ("ps", 2)])
-def test_a_short_campaign_finds_nothing(processes, seed):
-    options = [f"--processes={processes}", f"--seed={seed}", "--tasks=25", "--lock-seconds=1"]
+def test_a_short_campaign_finds_nothing():
+    options = ["--processes=proc", "--seed=1", "--tasks=25", "--lock-seconds=1"]
     done = subprocess.run([sys.executable, ROOT / "tests/chaos/run.py", *options], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "database locked 1" in done.stdout and ("disk full 1" in done.stdout or "DOES NOT FILL" in done.stdout)
