@@ -86,6 +86,9 @@ class Outcome(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
+LONG_TEXTS = ("prompt", "result", "error")
+
+
 class Task(NamedTuple):
     """One row of the bus."""
 
@@ -139,6 +142,10 @@ class Task(NamedTuple):
     lease_until: str | None = None
     mapped_from: str | None = None  # `cwd` on the machine that dispatched it, if it ran on another
     seal: str | None = None  # by which that machine knows that the row is as it wrote it
+
+    @property
+    def label(self) -> str:
+        return self.instance or self.target_agent
 
     @property
     def elapsed(self) -> float:

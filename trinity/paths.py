@@ -66,6 +66,11 @@ def start_dir() -> str:
     return home() if folder == "/" else folder
 
 
+def within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it, by their spelling alone."""
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
+
+
 def listed_roots() -> list[str]:
     return [root for root in os.environ.get("TRINITY_LITE_ALLOWED_ROOTS", "").split(":") if root]
 
@@ -76,7 +81,7 @@ def allowed_cwd(folder: str, only: Sequence[str] = ()) -> str:
     if not os.path.isdir(real):
         raise RootError(f"The working folder {folder} does not exist. Name one that does.")
     roots = [os.path.realpath(absolute(root)) for root in only or listed_roots()] or [start_dir(), home()]
-    if not any(os.path.commonpath([real, root]) == root for root in roots):
+    if not any(within(real, root) for root in roots):
         raise RootError(f"{real} is outside the allowed roots. Add it to TRINITY_LITE_ALLOWED_ROOTS.")
     return real
 

@@ -10,9 +10,7 @@ from typing import Any
 from trinity import limits
 from trinity.bus.database import Row
 from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
-from trinity.model import Access, Conversation, Failure, Status, Task, Usage
-
-LONG_TEXTS = ("prompt", "result", "error")
+from trinity.model import LONG_TEXTS, Access, Conversation, Failure, Status, Task, Usage
 
 
 def _columns(long_text: str) -> str:

@@ -59,7 +59,7 @@ def _cells(line: Line) -> list[Text]:
     cost = task.usage.cost_usd if task.usage else None
     return [
         Text(task.id[:6], "dim"),
-        Text(one_line((task.instance or task.target_agent) + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
+        Text(one_line(task.label + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
         Text(task.failure.value if task.failure else task.status.value, _STYLES.get(task.status, "")),
         Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
         Text("" if cost is None else dollars(cost)),

@@ -15,6 +15,7 @@ from trinity.flows import overview, prune, usage
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.flows.worktrees.records import Index
+from trinity.model import LONG_TEXTS
 from trinity.text import dollars, duration, size
 
 WATCH_SECONDS = 0.5
@@ -34,7 +35,7 @@ def run_watch(argv: list[str]) -> int:
             lines = [(group.title, line) for group in groups for line in group.lines]
             shown = [
                 {
-                    **task_json(context.bus.tasks.brief(task.id), ("prompt", "result", "error")),
+                    **task_json(context.bus.tasks.brief(task.id), LONG_TEXTS),
                     "group": title,
                     "activity": activity,
                 }

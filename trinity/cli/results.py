@@ -33,7 +33,7 @@ def print_results(tasks: Sequence[Task], threshold: float | None = None) -> None
 
 def _result(task: Task, threshold: float | None) -> str:
     facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.usage or Usage())])
-    parts = [f"## {task.instance or task.target_agent}: {state(task)} ({facts})"]
+    parts = [f"## {task.label}: {state(task)} ({facts})"]
     if not task.status.final:
         parts.append(f"It goes on. `trinity wait {task.id}` waits for it, and `trinity cancel {task.id}` stops it.")
     if task.status is Status.COMPLETED and task.task_type == "review":

@@ -14,8 +14,8 @@ from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.cli.results import print_results
 from trinity.flows import tasks
 from trinity.flows.context import Context
-from trinity.flows.shapes import LONG_TEXTS, task_json
-from trinity.model import Access, Result, Task, age
+from trinity.flows.shapes import task_json
+from trinity.model import LONG_TEXTS, Access, Result, Task, age
 from trinity.text import duration, one_line, printable
 
 _ID = "a task's id, or any unique start of it"
@@ -68,7 +68,7 @@ def run_tasks(argv: list[str]) -> int:
 def _row(task: Task) -> Sequence[str]:
     status = task.status.value + (f" ({task.failure.value})" if task.failure else "")
     since = duration(age(task.created_at))
-    agent = (task.instance or task.target_agent) + (f"@{task.host}" if task.host else "")
+    agent = task.label + (f"@{task.host}" if task.host else "")
     return task.id, agent, status, since, one_line(task.prompt, 60)
 
 

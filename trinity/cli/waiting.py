@@ -27,7 +27,7 @@ def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool
             return tasks.wait(bus, ids, timeout, first, tick=tick)
     except KeyboardInterrupt:
         going = [task for task in map(bus.tasks.peek, ids) if tasks.result(bus, task) is Result.PENDING]
-        names = {each.id: each.instance or each.target_agent for task in going for each in _to_cancel(bus, task)}
+        names = {each.id: each.label for task in going for each in _to_cancel(bus, task)}
         lines = (f"\n  {name}: `trinity cancel {task_id}` stops it" for task_id, name in names.items())
         again = f"`trinity wait {' '.join(task.id for task in going)}` waits again."
         raise KeyboardInterrupt(

@@ -15,8 +15,8 @@ from trinity.flows import health, instances
 from trinity.flows.context import Context
 from trinity.flows.health import Health, Report
 from trinity.flows.instances import Pulse
-from trinity.flows.shapes import LONG_TEXTS, task_json
-from trinity.model import Status
+from trinity.flows.shapes import task_json
+from trinity.model import LONG_TEXTS, Status
 from trinity.text import duration, one_line, size
 
 ENDED_SHOWN = 20

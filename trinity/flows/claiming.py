@@ -91,7 +91,7 @@ def claim(
                 role.passing_over(task.cwd)
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
-            output_file = files.output_file(task.id, task.instance or task.target_agent)
+            output_file = files.output_file(task.id, task.label)
             if bus.shared and not _may_run(bus, task, output_file):
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
@@ -119,18 +119,14 @@ def _folder_here(cwd: str, role: Role) -> str | None:
     if not os.path.isabs(cwd) or "\0" in cwd:
         return None
     for theirs, ours in sorted(role.renames, key=lambda rename: -len(rename.theirs)):
-        if _within(cwd, theirs):
+        if paths.within(cwd, theirs):
             cwd = os.path.join(ours, os.path.relpath(cwd, theirs))
             break
     try:
         real = paths.allowed_cwd(cwd)
     except RootError:
         return None
-    return real if role.folder is None or _within(real, role.folder) else None
-
-
-def _within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
+    return real if role.folder is None or paths.within(real, role.folder) else None
 
 
 def _adopted(task: Task, cwd: str, role: Role) -> Task:

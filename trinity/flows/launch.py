@@ -70,7 +70,7 @@ def submit(
             for task, run in zip(_placed(bus, [run.task for run in runs], parent), runs):
                 if run.provider and not run.provider.obstacle and not task.held:
                     # Locked before any reader can see the row, so that it is never taken for lost.
-                    output_file = files.output_file(task.id, task.instance or task.target_agent)
+                    output_file = files.output_file(task.id, task.label)
                     lock = liveness.hold(output_file)
                     held.callback(os.close, lock)
                     undo.callback(_remove_unused, output_file)

@@ -8,7 +8,6 @@ from trinity import limits
 from trinity.model import Task
 
 _FIELDS = Task._fields[: Task._fields.index("host") + 1]
-LONG_TEXTS = ("prompt", "result", "error")
 
 
 def task_json(task: Task, shorten: Sequence[str] = ()) -> dict[str, object]:

@@ -124,9 +124,8 @@ def diff(record: Record, base: str | None = None, stat_only: bool = False) -> Di
 
 
 def check_idle(bus: Bus, record: Record) -> None:
-    inside = f"{record.worktree_path}/"
-    unfinished = (*bus.tasks.supervised(), *bus.tasks.unclaimed(1, inside))
-    busy = [task.id for task in unfinished if f"{task.cwd}/".startswith(inside)]
+    unfinished = (*bus.tasks.supervised(), *bus.tasks.unclaimed(1, f"{record.worktree_path}/"))
+    busy = [task.id for task in unfinished if paths.within(task.cwd, record.worktree_path)]
     if bus.tasks.exists(record.task_id) and not bus.flows.finished(bus.tasks.peek(record.task_id).flow_id or ""):
         busy.append(record.task_id)
     if busy:

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from trinity.flows import tasks
 from trinity.flows.context import Context
-from trinity.flows.shapes import LONG_TEXTS, task_json
+from trinity.flows.shapes import task_json
 from trinity.mcp.handlers.names import check_known
 from trinity.mcp.replies import Result, Wait
+from trinity.model import LONG_TEXTS, Task
 from trinity.model import Result as Outcome
-from trinity.model import Task
 
 
 def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> Result | Wait:
