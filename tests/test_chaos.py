@@ -125,3 +125,12 @@ def test_only_a_campaigns_own_processes_are_found_and_signalled(tmp_path, unpack
         for process in (mine, other):
             process.kill()
             process.wait()
+
+
+def test_a_child_is_not_taken_for_its_parent_before_its_exec(tmp_path, unpacked):
+    world = World(tmp_path, unpacked, "proc")
+    command = [sys.executable, "-c", "import os; os.fork(); os.read(0, 1)", herd.ROLES["guard"]]
+    with subprocess.Popen(command, env=world.user.env, stdin=subprocess.PIPE) as guard:
+        until(lambda: len(herd.members(world)) == 2)
+        roles = {pid: herd.role(pid, command) for pid, command in herd.members(world).items()}
+    assert roles.pop(guard.pid) == "guard" and list(roles.values()) == [None]

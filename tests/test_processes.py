@@ -26,6 +26,14 @@ def test_macos_ps_is_read(fp, monkeypatch):
     assert table[501].variable("TRINITY_DEPTH") is None  # that was its prompt
 
 
+def test_a_ps_that_was_killed_is_not_believed(fp, monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setattr("pytest_subprocess.process_dispatcher.ProcessDispatcher._pid", 9000)
+    fp.register(["/bin/ps", fp.any()], returncode=-9)
+    fp.register(["/bin/ps", fp.any()], stdout=MACOS_PS.splitlines()[0])
+    assert processes.find(1).group == 1
+
+
 def test_a_stored_pid_is_signalled_only_if_its_start_time_matches(any_system, monkeypatch):
     monkeypatch.setenv("TRINITY_PROCESSES", any_system)
     with subprocess.Popen(["sleep", "300"]) as stranger:

@@ -16,7 +16,7 @@ def strike(world, chance):
     """Kill or stop a process of a role drawn at random. A stopped one is later continued, or killed."""
     found = {}
     for pid, command in sorted(herd.members(world).items()):
-        found.setdefault(herd.role(command), []).append(pid)
+        found.setdefault(herd.role(pid, command), []).append(pid)
     # Workers and servers are few and always there, so they are drawn less often.
     roles = [role for role in ("caller", "supervisor", "guard") * 2 + ("worker", "server") if role in found]
     if not roles:

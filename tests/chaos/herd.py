@@ -32,7 +32,11 @@ def members(world):
     return {pid: _read(pid, "cmdline") for pid in pids if _marked(world, pid)}
 
 
-def role(command):
+def role(pid, command):
+    """Until its exec, a child shows its parent's command line: that "guard" is about to be an agent."""
+    parent = _read(pid, "stat").rpartition(b")")[2].split()[1:2]
+    if not parent or _read(int(parent[0]), "cmdline") == command:
+        return None
     return next((name for name, word in ROLES.items() if word in command), None)
 
 

@@ -100,6 +100,8 @@ def _ps(*args: str) -> dict[int, Process]:
         start_new_session=True,
     ) as ps:
         listing = ps.communicate()[0].decode(errors="replace")
+    if ps.returncode < 0:  # a listing that was cut short would say that an agent has gone
+        return _ps(*args)
     rows = re.findall(r"^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$", listing, re.M)
     return {
         int(pid): Process(int(pid), int(parent), int(group), " ".join(started.split()), command)
