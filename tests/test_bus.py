@@ -21,6 +21,7 @@ from trinity.model import (
     Conversation,
     Failure,
     Flow,
+    FlowKind,
     Outcome,
     Result,
     Status,
@@ -192,7 +193,7 @@ def test_a_transaction_excludes_the_others(bus):
 
 
 def test_a_finished_flow_stays_as_it_ended(bus):
-    bus.flows.add(Flow("f", "gate", "/", "/f", checkout="/", caller_access=Access.READ, state="1"))
+    bus.flows.add(Flow("f", FlowKind.GATE, "/", "/f", checkout="/", caller_access=Access.READ, state="1"))
     (flow,) = bus.flows.between_steps()
     assert bus.owns(flow) and flow.caller_access is Access.READ and bus.flows.unfinished() == [flow]
     assert bus.flows.save(flow, "2", Result.FAILED) and not bus.flows.save(flow, "3", Result.PASSED)

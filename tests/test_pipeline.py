@@ -54,6 +54,14 @@ def test_independent_steps_run_side_by_side_without_their_caller(user):
     user.run("wait", first["task_id"])
 
 
+def test_cancelling_reaches_a_pipeline_that_begins_with_a_review(user):
+    given = options(user, step("one", task_type="review"), step("two"))
+    first = user.json("orchestrate", "x", "--no-run", *given)["steps"][0]["task_id"]
+    user.run("worker", "a", "--once", *given[2:])
+    user.run("cancel", first)
+    assert user.sql("SELECT status FROM tasks ORDER BY created_at") == [("completed",), ("cancelled",)]
+
+
 def test_a_queued_pipeline_advances_with_its_workers(user):
     given = options(user, step("one"), step("two"))
     queued = user.json("orchestrate", "x", "--no-run", *given)

@@ -164,11 +164,17 @@ class Result(str, Enum):
     INCONCLUSIVE = "inconclusive"
 
 
+class FlowKind(str, Enum):
+    PANEL = "panel"
+    GATE = "gate"
+    PIPELINE = "pipeline"
+
+
 class Flow(NamedTuple):
-    """Several tasks that belong together: a review panel, a gate or a pipeline."""
+    """Several tasks that belong together."""
 
     id: str
-    kind: str
+    kind: FlowKind
     project: str  # whose config applies
     folder: str  # its own files
     agents: str | None = None

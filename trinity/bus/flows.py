@@ -6,7 +6,7 @@ from trinity.bus.database import Database
 from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
 from trinity.bus.rows import to_column
 from trinity.errors import NotFoundError
-from trinity.model import Access, Flow, Result
+from trinity.model import Access, Flow, FlowKind, Result
 
 _WHOLE = ", ".join(Flow._fields)
 _BARE = ", ".join((*Flow._fields[:-1], "''"))
@@ -79,7 +79,9 @@ class Flows:
 
 def _typed(flow: Flow) -> Flow:
     access = Access(flow.caller_access) if flow.caller_access else None
-    return flow._replace(result=Result(flow.result), for_workers=bool(flow.for_workers), caller_access=access)
+    return flow._replace(
+        kind=FlowKind(flow.kind), result=Result(flow.result), for_workers=bool(flow.for_workers), caller_access=access
+    )
 
 
 def _terms(flow: Flow) -> tuple[object, ...]:

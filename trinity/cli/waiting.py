@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from trinity import errors
 from trinity.bus.store import Bus
 from trinity.flows import tasks
-from trinity.model import Result, Task
+from trinity.model import FlowKind, Result, Task
 
 REDRAW_SECONDS = 0.25
 _CODES = {
@@ -37,7 +37,7 @@ def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool
 
 def _to_cancel(bus: Bus, task: Task) -> list[Task]:
     """A panel's reviewers are cancelled one by one, and any other flow through its first task."""
-    if task.flow_id and bus.flows.get(task.flow_id).kind == "panel":
+    if task.flow_id and bus.flows.get(task.flow_id).kind is FlowKind.PANEL:
         return [each for each in bus.tasks.of_flow(task.flow_id) if not each.status.final]
     return [task]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from trinity.bus.store import Bus
-from trinity.model import Evidence, Failure, Flow, Outcome, Result, Status, Task
+from trinity.model import Evidence, Failure, Flow, FlowKind, Outcome, Result, Status, Task
 from trinity.text import one_line
 
 
@@ -25,7 +25,7 @@ def write_off(bus: Bus, flow: Flow) -> None:
     if not bus.leases.deserted(flow.id):
         return
     cause = flow.stopped or f"{one_line(flow.host or 'its machine')} stopped before its next step"
-    result = Result.INCONCLUSIVE if flow.kind == "panel" else Result.FAILED
+    result = Result.INCONCLUSIVE if flow.kind is FlowKind.PANEL else Result.FAILED
     with bus.transaction():
         if not (bus.leases.deserted(flow.id) and bus.flows.write_off(flow.id, cause, result)):
             return

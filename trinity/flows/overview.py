@@ -66,7 +66,7 @@ def _flow(bus: Bus, flow_id: str) -> Group:
     state = front.acceptance_status if flow.result is Result.PENDING and front.acceptance_status else flow.result.value
     if state == Status.QUEUED.value and any(task.status is Status.RUNNING for task in members):
         state = "working"
-    return Group(f"{flow.kind} {front.id}: {state}", [_line(bus, task) for task in members])
+    return Group(f"{flow.kind.value} {front.id}: {state}", [_line(bus, task) for task in members])
 
 
 def _line(bus: Bus, task: Task) -> Line:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from trinity.bus.store import Bus
 from trinity.flows.settle import ended, reconcile, settled
-from trinity.model import Outcome, Result, Status, Task
+from trinity.model import FlowKind, Outcome, Result, Status, Task
 
 POLL_SECONDS = 0.02
 SHARED_POLL_SECONDS = 0.1
@@ -57,7 +57,7 @@ def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS) -
         reached = {task.id: task for task_id in ids for task in _with_descendants(bus, task_id)}
         doomed = [task for task in reached.values() if not task.status.final]
         for task in reached.values():
-            if task.flow_id and _stands_for_flow(task):
+            if task.flow_id and _stands_for_flow(bus, task):
                 bus.flows.stop(task.flow_id, "it was cancelled")
         for task in doomed:
             bus.tasks.request_cancel(task.id)
@@ -68,7 +68,7 @@ def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS) -
     for task in filter(bus.owns, unowned):
         ended(bus, task, by_its_supervisor=False)
     wait(bus, list(reached), wait_seconds, whole_flows=False)
-    wait(bus, [task.id for task in reached.values() if _stands_for_flow(task)], wait_seconds)
+    wait(bus, [task.id for task in reached.values() if _stands_for_flow(bus, task)], wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
 
 
@@ -84,14 +84,14 @@ def result(bus: Bus, task: Task) -> Result:
     return Result.FAILED if beaten else found
 
 
-def _stands_for_flow(task: Task) -> bool:
+def _stands_for_flow(bus: Bus, task: Task) -> bool:
     """Cancelling one reviewer leaves the rest of its panel at work."""
-    return task.fronts and task.task_type != "review"
+    return task.fronts and task.flow_id is not None and bus.flows.get(task.flow_id).kind is not FlowKind.PANEL
 
 
 def _with_descendants(bus: Bus, task_id: str) -> list[Task]:
     top = bus.tasks.peek(task_id)
-    tops = bus.tasks.of_flow(top.flow_id) if top.flow_id and _stands_for_flow(top) else [top]
+    tops = bus.tasks.of_flow(top.flow_id) if top.flow_id and _stands_for_flow(bus, top) else [top]
     found = {task.id: task for task in tops}
     for root_id in {task.root_id or task.id for task in tops}:
         for task in bus.tasks.family(root_id):

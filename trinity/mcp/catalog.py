@@ -5,6 +5,7 @@ from __future__ import annotations
 from trinity import limits
 from trinity.mcp import bounds
 from trinity.mcp.declaration import Choice, Effect, Flag, Number, Parameter, Several, TaskId, Text, Tool
+from trinity.model import FlowKind
 
 INSTRUCTIONS = (
     "Trinity hands work to other agent CLIs; trinity_doctor lists the usable ones. "
@@ -77,7 +78,7 @@ _TOOLS = (
             WAIT_TIMEOUT,
         ),
         then="gate.outcome",
-        flows=("gate", "pipeline"),
+        flows=(FlowKind.GATE, FlowKind.PIPELINE),
     ),
     Tool(
         "trinity_review",
@@ -99,7 +100,7 @@ _TOOLS = (
             WAIT_TIMEOUT,
         ),
         then="review.outcome",
-        flows=("panel",),
+        flows=(FlowKind.PANEL,),
     ),
     Tool("trinity_proof", "Get a task's evidence: diff, reviews, checks.", Effect.READS, "gate.proof", (TASK_ID,)),
     Tool(

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from enum import Enum
 
 from trinity.mcp.wire import Code, Json, RpcError, quoted
+from trinity.model import FlowKind
 from trinity.records import NamedTuple
 
 # gemini adds this to every tool's schema, for its own scheduler.
@@ -158,7 +159,7 @@ class Tool(NamedTuple):
     run: str  # takes a Context and each parameter by name; gives a Result, or a Wait
     parameters: tuple[Parameter, ...]
     then: str | None = None  # takes a Context and the tasks of a Wait; gives the Result. By default, the one task
-    flows: tuple[str, ...] = ()  # the kinds of flow whose tasks `then` can take; with none, any task
+    flows: tuple[FlowKind, ...] = ()  # whose tasks `then` can take; with none, any task
 
     def listing(self) -> Json:
         schema: Json = {"type": "object", "properties": {each.name: each.schema() for each in self.parameters}}

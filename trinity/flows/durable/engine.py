@@ -20,7 +20,7 @@ from trinity.flows.context import Context
 from trinity.flows.durable import codec
 from trinity.flows.durable.scene import Scene, State, Step
 from trinity.flows.launch import Run
-from trinity.model import Flow, Outcome, Result, Status, Task
+from trinity.model import Flow, FlowKind, Outcome, Result, Status, Task
 from trinity.records import NamedTuple
 from trinity.runner import liveness
 from trinity.runner.lineage import Caller
@@ -28,9 +28,9 @@ from trinity.text import one_line, storable
 
 # Loading one of these makes its states known to the codec.
 _KINDS = {
-    "panel": "trinity.flows.panel.sitting",
-    "gate": "trinity.flows.gate.contest",
-    "pipeline": "trinity.flows.pipeline.progress",
+    FlowKind.PANEL: "trinity.flows.panel.sitting",
+    FlowKind.GATE: "trinity.flows.gate.contest",
+    FlowKind.PIPELINE: "trinity.flows.pipeline.progress",
 }
 
 

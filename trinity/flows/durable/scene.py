@@ -16,7 +16,7 @@ from trinity.flows.context import Context
 from trinity.flows.durable.codec import stored
 from trinity.flows.launch import Run
 from trinity.flows.terms import with_terms
-from trinity.model import CHECK, Access, Flow, Result, Task, new_id
+from trinity.model import CHECK, Access, Flow, FlowKind, Result, Task, new_id
 from trinity.records import NamedTuple
 
 stored(Access)
@@ -83,7 +83,7 @@ class Scene:
     may_start: bool = True
 
     @classmethod
-    def new(cls, context: Context, kind: str, for_workers: bool = False, checkout: str | None = None) -> Scene:
+    def new(cls, context: Context, kind: FlowKind, for_workers: bool = False, checkout: str | None = None) -> Scene:
         flow_id = new_id()
         folder = os.path.join(paths.state_dir(), "flows", flow_id)
         flow = Flow(flow_id, kind, context.project, folder, context.agents, context.routes, for_workers, checkout)

@@ -33,10 +33,9 @@ from trinity.flows.worktrees import lifecycle
 from trinity.flows.worktrees.records import Index
 from trinity.git import repository
 from trinity.git.store import Store
-from trinity.model import Access, Task, identity, new_id
+from trinity.model import Access, FlowKind, Task, identity, new_id
 from trinity.runner import liveness
 
-KIND = "gate"
 CHECK_SECONDS = 900
 
 
@@ -64,7 +63,7 @@ def begin(context: Context, request: Request, keeper: ExitStack | None = None) -
     cwd, root = _check(context, request)
     in_worktrees = request.worktree or len(request.authors) > 1
     checkout = lifecycle.checkout_of(cwd) if in_worktrees else root or cwd
-    scene = Scene.new(context, KIND, request.for_workers, None if in_worktrees else checkout)
+    scene = Scene.new(context, FlowKind.GATE, request.for_workers, None if in_worktrees else checkout)
     chosen = _routes(context, request)
     plans = [_plan(scene, request, route, in_worktrees, keeper is not None) for route in chosen]
     reconcile(context.bus)

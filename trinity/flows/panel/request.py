@@ -26,13 +26,11 @@ from trinity.flows.panel.seats import Lineup
 from trinity.flows.panel.sitting import Brief, Sitting
 from trinity.git import repository
 from trinity.git.store import Store
-from trinity.model import Flow, Task
+from trinity.model import Flow, FlowKind, Task
 from trinity.records import NamedTuple
 from trinity.review.shapes import synthesis_json
 from trinity.review.synthesis import Synthesis
 from trinity.text import one_line
-
-KIND = "panel"
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ def _prepared(context: Context, request: Request) -> Iterator[Opening]:
             f"Nothing to review: {cwd} is not in a git repository. Use `zc review` to ask about its files."
         )
     check_top(root)
-    scene = Scene.new(context, KIND)
+    scene = Scene.new(context, FlowKind.PANEL)
     out_dir = _out_dir(context, request, root or cwd)
     with engine.preparing(scene):
         store = Store.create(scene.path("store"), root) if root else None
@@ -111,7 +109,7 @@ def _out_dir(context: Context, request: Request, root: str) -> str:
 def standings(bus: Bus, tasks: Sequence[Task]) -> list[Standing]:
     """Where each panel that one of `tasks` sits on has got to."""
     flows = map(bus.flows.get, dict.fromkeys(task.flow_id for task in tasks if task.flow_id))
-    return [_standing(flow) for flow in flows if flow.kind == KIND and bus.owns(flow)]
+    return [_standing(flow) for flow in flows if flow.kind is FlowKind.PANEL and bus.owns(flow)]
 
 
 def _standing(flow: Flow) -> Standing:

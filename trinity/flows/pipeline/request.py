@@ -12,9 +12,8 @@ from trinity.flows.durable import engine
 from trinity.flows.durable.scene import Member, Scene
 from trinity.flows.pipeline import file
 from trinity.flows.pipeline.progress import Progress
-from trinity.model import Result, Task, identity
+from trinity.model import FlowKind, Result, Task, identity
 
-KIND = "pipeline"
 _OVERALL = {Result.PASSED: "completed", Result.PENDING: "queued"}
 
 
@@ -31,7 +30,7 @@ def begin(context: Context, path: str, request: Request) -> list[Task]:
     cwd = paths.allowed_cwd(request.cwd or context.project)
     members = tuple(Member.of(context, stage.agent) for stage in stages)
     progress = Progress(name, request.prompt, request.source, cwd, request.access, request.timeout, stages, members)
-    scene = Scene.new(context, KIND, for_workers=not request.start)
+    scene = Scene.new(context, FlowKind.PIPELINE, for_workers=not request.start)
     with engine.preparing(scene):
         return engine.begin(context, [engine.Opening(scene, progress.advance(scene))])
 
