@@ -3,7 +3,7 @@
 import json
 import socket
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 from mcp_support import HOLDS, MODERN, Http, meta, request, value
@@ -99,6 +99,22 @@ def test_each_request_gets_its_status(client):
     assert client.send(b" " * (bounds.FRAME_BYTES + 1))[0] == 413
     assert client.send(iter([b" ", json.dumps(PING).encode()])) == PONG  # in chunks
     assert [each["id"] for each in client.send([PING, request("tools/call", 2, name="trinity_tasks")])[1]] == [1, 2]
+
+
+def test_idle_connections_make_room_for_a_client_and_a_wait_keeps_its_own(user):
+    user.agent("slow", HOLDS)
+    client = Http.start(user, "--no-auth")
+    arguments = {"target_agent": "slow", "task": "x", "wait": True}
+    waiting = client.open(request("tools/call", name="trinity_dispatch", arguments=arguments))
+    user.first("started")
+    with ExitStack() as stack:
+        stack.callback(waiting.close)
+        address = ("127.0.0.1", client.port)
+        idle = [stack.enter_context(socket.create_connection(address, 30)) for _ in range(bounds.CONNECTIONS)]
+        assert client.send(PING) == PONG
+        assert idle[0].recv(1) == b""
+        user.release()
+        assert b"completed" in waiting.getresponse().read()
 
 
 def test_beyond_loopback_any_address_is_a_host_but_no_origin():

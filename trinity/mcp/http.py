@@ -37,7 +37,7 @@ class Listener(TCPServer):
 
     def __init__(self, host: str, port: int, site: Site) -> None:
         self._site = site
-        self._connections: set[socket.socket] = set()
+        self._connections: dict[socket.socket, None] = {}  # oldest first
         self._changed = threading.Condition()
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), partial(Exchange, site))
@@ -49,12 +49,22 @@ class Listener(TCPServer):
 
     def process_request(self, request: Any, client_address: Any) -> None:
         with self._changed:
-            if len(self._connections) < bounds.CONNECTIONS:
+            if len(self._connections) < bounds.CONNECTIONS or self._drop_idle():
                 threading.Thread(target=self._converse, args=[request, client_address], daemon=True).start()
-                self._connections.add(request)
+                self._connections[request] = None
                 return
         with request, suppress(OSError):
             request.send(_BUSY)
+
+    def _drop_idle(self) -> bool:
+        """Opening a connection takes no token, so those that only stay open must not shut a client out."""
+        for connection in self._connections:
+            if connection not in self._site.engaged:
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+                del self._connections[connection]
+                return True
+        return False
 
     def _converse(self, connection: socket.socket, address: tuple[str, int]) -> None:
         try:
@@ -62,7 +72,7 @@ class Listener(TCPServer):
                 self.finish_request(connection, address)
         finally:
             with self._changed:
-                self._connections.discard(connection)
+                self._connections.pop(connection, None)
                 self._changed.notify_all()
             connection.close()
 

@@ -6,7 +6,7 @@ import io
 import socket
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 from queue import Empty, SimpleQueue
 from socketserver import BaseServer
@@ -31,6 +31,7 @@ class Site:
     door: Door
     calls: Calls
     request_seconds: float = bounds.REQUEST_SECONDS
+    engaged: set[socket.socket] = field(default_factory=set)  # connections whose requests have been admitted
 
 
 class Outgoing(NamedTuple):
@@ -100,8 +101,12 @@ class Exchange(BaseHTTPRequestHandler):
             raise HttpError(405, f"{path} takes {_METHODS[path]} only.")
         if path == "/health":
             self._send(200, {"status": "ok"}, {"Connection": "close"})
-        else:
+            return
+        self._site.engaged.add(self.connection)
+        try:
             self._post()
+        finally:
+            self._site.engaged.discard(self.connection)
 
     do_GET = do_POST = do_DELETE = do_PUT = do_PATCH = do_OPTIONS = _route
 
