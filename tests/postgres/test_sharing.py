@@ -55,6 +55,8 @@ def test_a_run_can_be_followed_and_cancelled_from_another_machine(laptop, builde
     until(lambda: laptop.run("logs", task["id"]).stdout == f"begun\0\n{SENTINEL}grumble\n")
     shown = laptop.run("zc", "heartbeat", task["id"]).stdout
     assert "🔄 running" in shown and "begun" in shown
+    laptop.sql("UPDATE tails SET saved_at = '2020-01-01T00:00:00.000000+00:00'")
+    assert "possibly stalled" in laptop.run("zc", "heartbeat", task["id"]).stdout
     (line,) = laptop.json("watch")["tasks"]
     assert (line["status"], line["host"], line["activity"]) == ("running", HOST, "begun")
     assert laptop.json("wait", task["id"], "--timeout", "0", code=124) and laptop.json("tasks")[0]["host"] == HOST

@@ -143,6 +143,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX turns_by_instance ON turns (project, instance)",
         """CREATE TABLE tails (
             task_id TEXT PRIMARY KEY,
+            saved_at TEXT NOT NULL,
             skipped BIGINT NOT NULL,
             activity TEXT NOT NULL,
             stderr TEXT NOT NULL,

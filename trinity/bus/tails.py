@@ -20,11 +20,13 @@ class Tails:
         self._db = database
 
     def save(self, task_id: str, tail: Tail) -> None:
-        updates = ", ".join(f"{name} = excluded.{name}" for name in Tail._fields)
+        names = ("saved_at", *Tail._fields)
+        updates = ", ".join(f"{name} = excluded.{name}" for name in names)
+        streams = tail.stdout.decode(_BYTES), tail.stderr.decode(_BYTES)
         self._db.execute(
-            f"INSERT INTO tails (task_id, {', '.join(Tail._fields)}) VALUES (?, ?, ?, ?, ?)"
+            f"INSERT INTO tails (task_id, {', '.join(names)}) VALUES (?, ?, ?, ?, ?, ?)"
             f" ON CONFLICT (task_id) DO UPDATE SET {updates}",
-            [task_id, tail.skipped, tail.stdout.decode(_BYTES), tail.stderr.decode(_BYTES), tail.activity],
+            [task_id, self._db.now(), tail.skipped, *streams, tail.activity],
         )
 
     def get(self, task_id: str) -> Tail | None:
@@ -35,3 +37,7 @@ class Tails:
 
     def activity(self, task_id: str) -> str:
         return next((row[0] for row in self._db.query("SELECT activity FROM tails WHERE task_id = ?", [task_id])), "")
+
+    def saved_at(self, task_id: str) -> str | None:
+        """A running task's tail is saved only when it has changed, so this is when the agent last printed."""
+        return next((row[0] for row in self._db.query("SELECT saved_at FROM tails WHERE task_id = ?", [task_id])), None)

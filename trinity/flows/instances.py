@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from trinity import pointers
+from trinity.bus.store import Bus
 from trinity.errors import NotFoundError, StorageError, TrinityError
 from trinity.flows import tasks, view
 from trinity.flows.context import Context
 from trinity.flows.settle import reconcile
-from trinity.model import Status, Task
+from trinity.model import Status, Task, moment, now
 from trinity.records import NamedTuple
 from trinity.runner import files, lineage
 from trinity.text import one_line
@@ -81,12 +82,7 @@ def _pulse(context: Context, task: Task) -> Pulse:
     from trinity.runner.output import last_activity
 
     if task.output_file and not context.bus.owns(task):
-        tail = context.bus.tails.get(task.id)
-        return (
-            Pulse(task, tail.skipped + len(tail.stdout), activity=one_line(tail.activity, 150))
-            if tail
-            else Pulse(task, 0)
-        )
+        return _pulse_elsewhere(context.bus, task)
     size = files.size(task.output_file) if task.output_file else None
     if task.output_file is None or size is None:
         return Pulse(task)
@@ -97,6 +93,14 @@ def _pulse(context: Context, task: Task) -> Pulse:
     context.bus.instances.record_check(task.id, size)
     growth = max(0, size - (before.bytes if before else 0))
     return Pulse(task, size, growth, time.time() - os.path.getmtime(task.output_file), activity)
+
+
+def _pulse_elsewhere(bus: Bus, task: Task) -> Pulse:
+    tail, saved_at = bus.tails.get(task.id), bus.tails.saved_at(task.id)
+    if not (tail and saved_at):
+        return Pulse(task, 0)
+    silence = (moment(now()) - moment(saved_at)).total_seconds() if task.status is Status.RUNNING else 0
+    return Pulse(task, tail.skipped + len(tail.stdout), silence=silence, activity=one_line(tail.activity, 150))
 
 
 def to_clear(context: Context, key: str) -> list[Task]:
