@@ -63,7 +63,7 @@ class Server:
         )
         (self.folder / "data" / "pg_hba.conf").write_text(RULES)
         self._settings = {"listen_addresses": address, "port": self.port, "unix_socket_directories": self.folder}
-        self._settings["fsync"] = fsync
+        self._settings.update(fsync=fsync, password_encryption="scram-sha-256")  # md5 is the default before 14
         if tls:
             self._make_certificates()
             self._settings.update(
