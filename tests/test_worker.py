@@ -1,8 +1,13 @@
 """Workers."""
 
+import os
+import select
 import signal
 import sqlite3
+import sys
 from contextlib import closing
+
+import pytest
 
 from trinity import TrinityBus
 
@@ -73,6 +78,20 @@ def test_a_killed_worker_leaves_no_agent_and_a_true_status(user):
     worker.kill()
     until(lambda: not alive(pid))
     assert user.wait(task)["failure"] == "lost"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks into the guard's pipe through /proc")
+def test_a_task_that_is_lost_as_it_is_handed_over_does_not_start_later(user, any_system):
+    worker = start_worker(user, "a", *user.agents_file(a="note('guards', os.getppid())"))
+    user.wait(user.json("dispatch", "a", "x"))
+    guard = user.first("guards")
+    os.kill(guard, signal.SIGSTOP)
+    task = user.json("dispatch", "a", "y")
+    with open(f"/proc/{guard}/fd/0", "rb") as jobs:
+        assert select.select([jobs], [], [], 30)[0]
+    worker.kill()
+    assert user.wait(task)["failure"] == "lost"
+    assert not alive(guard) and user.noted("guards") == [guard]
 
 
 def test_bad_tasks_a_busy_bus_and_a_broken_config_do_not_end_a_worker(user):

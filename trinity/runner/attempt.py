@@ -15,6 +15,7 @@ from trinity.runner.guard import Guard, Job
 from trinity.runner.journal import Journal
 from trinity.runner.lease import Lease
 from trinity.runner.output import Output
+from trinity.runner.processes import Identity
 
 TICK_SECONDS = 0.1
 # How long a CLI may stay after its final event, to save its session and stop its servers.
@@ -49,17 +50,22 @@ class Attempt:
             return Ending(cause)
         streams = (stdin, path, files.stderr_file(path))
         job = Job(self._task.id, command.args, env, turn.cwd, *streams, seconds, self._lease.end)
+        # Before it has the job: whoever finds this run abandoned must end the guard, or the agent could start later.
+        self._note(self._guard.identity)
         started = self._guard.start(job)
         if isinstance(started, Ending):
             return started
-        found = filter(None, map(processes.find, (self._guard.pid, started)))
-        self.journal = self.journal._replace(processes=tuple(process.identity for process in found))
-        self.journal.save(path)
+        self._note(processes.identify(started))
         ending = self._watch()
         if command.stdin:
             with suppress(FileNotFoundError):
                 os.unlink(stdin)
         return ending
+
+    def _note(self, process: Identity | None) -> None:
+        if process:
+            self.journal = self.journal._replace(processes=(*self.journal.processes, process))
+            self.journal.save(self.output.path)
 
     def _watch(self) -> Ending:
         heard = time.monotonic()

@@ -12,6 +12,7 @@ from contextlib import suppress
 from trinity import paths
 from trinity.bus.store import Bus
 from trinity.records import NamedTuple
+from trinity.runner import processes
 from trinity.runner.ending import Cause, Ending
 from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
@@ -52,6 +53,7 @@ class Guard:
         assert self._process.stdin and self._process.stdout
         self._jobs, self._replies = self._process.stdin, self._process.stdout
         self.pid = self._process.pid
+        self.identity = processes.identify(self.pid)
 
     @property
     def alive(self) -> bool:

@@ -45,6 +45,8 @@ class _Keeper:
         seconds, self.lease_end, self.renewals = bounds
         os.set_inheritable(self.renewals, False)
         self.told_to_stop, self.returncode = False, None
+        if _readable([0], 0):  # the supervisor has died since it sent this
+            return None
         with linux.Tripwire() as tripwire:
             try:
                 pid = _spawn(argv, env, cwd, streams)
@@ -125,6 +127,9 @@ def _reply(word: str, value: object) -> None:
 
 def main() -> None:
     keeper = _Keeper()
+    # A child keeps this copy until its exec. If we are killed, the supervisor so hears of it only once the agent
+    # carries its task's id, and can be found.
+    os.dup(1)
     while True:
         try:
             job = marshal.load(sys.stdin.buffer)

@@ -48,6 +48,11 @@ def find(pid: int) -> Process | None:
     return _from_proc(pid) if linux.available() else _from_ps("", "-p", str(pid)).get(pid)
 
 
+def identify(pid: int) -> Identity | None:
+    process = find(pid)
+    return process.identity if process else None
+
+
 def ancestors() -> list[Process]:
     """The processes above this one, nearest first."""
     look_up = _from_proc if linux.available() else table().get
