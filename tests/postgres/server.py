@@ -57,10 +57,8 @@ class Server:
             self._as_owner = [SETPRIV, f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}", "--clear-groups"]
         # A collation that ignores punctuation, as most real databases' do.
         locale = ["--locale=C", "--locale-provider=icu", "--icu-locale=en-u-ka-shifted"]
-        help_text = self._run(PROGRAMS / "initdb", "--help")
-        self._run(
-            PROGRAMS / "initdb", "-N", "-U", "admin", "-E", "UTF8", *locale[: 3 if "icu" in help_text else 1], "data"
-        )
+        self.icu = "icu" in self._run(PROGRAMS / "initdb", "--help")
+        self._run(PROGRAMS / "initdb", "-N", "-U", "admin", "-E", "UTF8", *locale[: 3 if self.icu else 1], "data")
         (self.folder / "data" / "pg_hba.conf").write_text(RULES)
         self._settings = {"listen_addresses": address, "port": self.port, "unix_socket_directories": self.folder}
         self._settings.update(fsync=fsync, password_encryption="scram-sha-256")  # md5 is the default before 14

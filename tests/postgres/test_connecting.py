@@ -72,7 +72,8 @@ def test_a_server_without_tls_is_refused_only_where_tls_is_required(user, monkey
 def test_each_refusal_is_one_line_without_the_password(laptop, server, database):
     laptop.run("tasks")
     url, word = server.url(database), server.secret[3:]
-    ascii_only = server.new_database(options="ENCODING 'SQL_ASCII' LOCALE_PROVIDER libc TEMPLATE template0")
+    provider = "LOCALE_PROVIDER libc" if server.icu else ""
+    ascii_only = server.new_database(options=f"ENCODING 'SQL_ASCII' {provider} TEMPLATE template0")
     with socket.create_server(("127.0.0.1", 0)) as mute:
         for wrong, said in (
             (url.replace(f":{server.port}", f":{free_port()}"), "Connection refused"),
