@@ -70,7 +70,7 @@ class Guard:
         word, value = self._reply()
         if word == "refused":
             return Ending(Cause.LAUNCH, detail=value)
-        return int(value) if word == "started" else Ending(Cause.LOST)
+        return int(value) if word == "started" else Ending(_CAUSES.get(word, Cause.LOST))
 
     def wait(self, seconds: float) -> Ending | None:
         """How the job ended, once its processes are gone; None if it is still going after `seconds`."""

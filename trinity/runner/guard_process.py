@@ -47,6 +47,8 @@ class _Keeper:
         self.told_to_stop, self.returncode = False, None
         if _readable([0], 0):  # the supervisor has died since it sent this
             return None
+        if self.lease_end <= lease_clock.read():  # others may have given the task up by now
+            return _reply("lapsed", "")
         with linux.Tripwire() as tripwire:
             try:
                 pid = _spawn(argv, env, cwd, streams)
