@@ -11,6 +11,7 @@ from mcp_support import HOLDS, MODERN, Http, meta, request, value
 from trinity.flows.context import Context
 from trinity.mcp import bounds
 from trinity.mcp.calls import Calls
+from trinity.mcp.connections import Connections
 from trinity.mcp.door import Door
 from trinity.mcp.http import Listener
 from trinity.mcp.http_exchange import Site
@@ -115,6 +116,26 @@ def test_idle_connections_make_room_for_a_client_and_a_wait_keeps_its_own(user):
         assert idle[0].recv(1) == b""
         user.release()
         assert b"completed" in waiting.getresponse().read()
+
+
+def test_a_stranger_gives_way_before_a_client_and_its_request_is_not_run(monkeypatch):
+    monkeypatch.setattr(bounds, "CONNECTIONS", 2)
+    connections = Connections()
+    with socket.socket() as known, socket.socket() as stranger, socket.socket() as new:
+        assert connections.add(known) and connections.add(stranger)
+        with connections.engaged(known):
+            pass
+        assert connections.add(new)
+        with pytest.raises(ConnectionAbortedError), connections.engaged(stranger):
+            pass
+        with connections.engaged(known), connections.engaged(new):
+            assert not connections.add(stranger)
+
+
+def test_a_server_whose_connections_are_all_at_work_says_so(client, monkeypatch):
+    monkeypatch.setattr(Connections, "add", lambda *_: False)
+    with socket.create_connection(("127.0.0.1", client.port), 30) as connection:
+        assert connection.recv(100).split()[1] == b"503"
 
 
 def test_beyond_loopback_any_address_is_a_host_but_no_origin():

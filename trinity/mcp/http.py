@@ -15,7 +15,7 @@ from typing import Any
 
 from trinity.errors import TrinityError
 from trinity.flows.context import Context
-from trinity.mcp import bounds, door
+from trinity.mcp import door
 from trinity.mcp.calls import Calls
 from trinity.mcp.http_exchange import Exchange, Site
 
@@ -37,8 +37,6 @@ class Listener(TCPServer):
 
     def __init__(self, host: str, port: int, site: Site) -> None:
         self._site = site
-        self._connections: dict[socket.socket, None] = {}  # oldest first
-        self._changed = threading.Condition()
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), partial(Exchange, site))
 
@@ -48,43 +46,25 @@ class Listener(TCPServer):
         return f"http://[{host}]:{port}/mcp" if ":" in host else f"http://{host}:{port}/mcp"
 
     def process_request(self, request: Any, client_address: Any) -> None:
-        with self._changed:
-            if len(self._connections) < bounds.CONNECTIONS or self._drop_idle():
-                threading.Thread(target=self._converse, args=[request, client_address], daemon=True).start()
-                self._connections[request] = None
-                return
-        with request, suppress(OSError):
-            request.send(_BUSY)
-
-    def _drop_idle(self) -> bool:
-        """Opening a connection takes no token, so those that only stay open must not shut a client out."""
-        for connection in self._connections:
-            if connection not in self._site.engaged:
-                with suppress(OSError):
-                    connection.shutdown(socket.SHUT_RDWR)
-                del self._connections[connection]
-                return True
-        return False
+        if self._site.connections.add(request):
+            threading.Thread(target=self._converse, args=[request, client_address], daemon=True).start()
+        else:
+            with request, suppress(OSError):
+                request.send(_BUSY)
 
     def _converse(self, connection: socket.socket, address: tuple[str, int]) -> None:
         try:
             with suppress(OSError):
                 self.finish_request(connection, address)
         finally:
-            with self._changed:
-                self._connections.pop(connection, None)
-                self._changed.notify_all()
+            self._site.connections.remove(connection)
             connection.close()
 
     def finish(self) -> None:
         """Take no more requests, and answer those in progress. A wait answers with its task, which goes on."""
         self.server_close()
         self._site.calls.close(grace=0)
-        with self._changed:
-            for connection in self._connections:
-                with suppress(OSError):
-                    connection.shutdown(socket.SHUT_RD)
-            self._changed.wait_for(lambda: not self._connections, FAREWELL_SECONDS)
+        self._site.connections.drain(FAREWELL_SECONDS)
 
 
 def serve(context: Context, options: Options) -> None:

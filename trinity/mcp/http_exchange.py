@@ -13,6 +13,7 @@ from socketserver import BaseServer
 
 from trinity.mcp import bounds, http_input, wire
 from trinity.mcp.calls import Call, Calls
+from trinity.mcp.connections import Connections
 from trinity.mcp.door import Door
 from trinity.mcp.headers import Headers
 from trinity.mcp.http_input import HttpError, TimedInput
@@ -31,7 +32,7 @@ class Site:
     door: Door
     calls: Calls
     request_seconds: float = bounds.REQUEST_SECONDS
-    engaged: set[socket.socket] = field(default_factory=set)  # connections whose requests have been admitted
+    connections: Connections = field(default_factory=Connections)
 
 
 class Outgoing(NamedTuple):
@@ -101,12 +102,9 @@ class Exchange(BaseHTTPRequestHandler):
             raise HttpError(405, f"{path} takes {_METHODS[path]} only.")
         if path == "/health":
             self._send(200, {"status": "ok"}, {"Connection": "close"})
-            return
-        self._site.engaged.add(self.connection)
-        try:
-            self._post()
-        finally:
-            self._site.engaged.discard(self.connection)
+        else:
+            with self._site.connections.engaged(self.connection):
+                self._post()
 
     do_GET = do_POST = do_DELETE = do_PUT = do_PATCH = do_OPTIONS = _route
 
