@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+import pytest
+
 from trinity.runner import processes, tree
 
 # As macOS prints it: the start time is padded, and the environment follows the command.
@@ -32,6 +34,9 @@ def test_a_ps_that_was_killed_is_not_believed(fp, monkeypatch):
     fp.register(["/bin/ps", fp.any()], returncode=-9)
     fp.register(["/bin/ps", fp.any()], stdout=MACOS_PS.splitlines()[0])
     assert processes.find(1).group == 1
+    fp.register(["/bin/ps", fp.any()], returncode=-11, occurrences=3)
+    with pytest.raises(OSError, match="signal 11"):
+        processes.find(1)
 
 
 def test_a_stored_pid_is_signalled_only_if_its_start_time_matches(any_system, monkeypatch):

@@ -91,7 +91,7 @@ def _from_ps(selection: str, *more: str) -> dict[int, Process]:
     return listed
 
 
-def _ps(*args: str) -> dict[int, Process]:
+def _ps(*args: str, tries: int = 3) -> dict[int, Process]:
     """Processes, each with its `command` column in place of its environment."""
     import subprocess
 
@@ -106,7 +106,9 @@ def _ps(*args: str) -> dict[int, Process]:
     ) as ps:
         listing = ps.communicate()[0].decode(errors="replace")
     if ps.returncode < 0:  # a listing that was cut short would say that an agent has gone
-        return _ps(*args)
+        if tries == 1:
+            raise ChildProcessError(f"/bin/ps keeps dying of signal {-ps.returncode}, so processes cannot be listed.")
+        return _ps(*args, tries=tries - 1)
     rows = re.findall(r"^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$", listing, re.M)
     return {
         int(pid): Process(int(pid), int(parent), int(group), " ".join(started.split()), command)
