@@ -19,9 +19,9 @@ from support import User, until
 
 
 def _programs():
-    found = [*sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb"), reverse=True), shutil.which("initdb")]
-    assert found[0], "install PostgreSQL's server: apt-get install postgresql, or conda-forge's postgresql"
-    return Path(found[0]).resolve().parent
+    found = shutil.which("initdb") or max(glob.glob("/usr/lib/postgresql/*/bin/initdb"), default=None)
+    assert found, "install PostgreSQL's server: apt-get install postgresql, or conda-forge's postgresql"
+    return Path(found).resolve().parent
 
 
 # Found on import, before a test takes on a scratch PATH.
