@@ -1,11 +1,13 @@
 """Every way of getting Trinity, from a fresh clone. These need a package index."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 
 import pytest
+from mcp_support import request
 
 from support import ROOT, ZIPAPP, User
 
@@ -68,5 +70,8 @@ def test_one_file_runs_on_every_python(stranger, python):
     done = subprocess.run(command, cwd=stranger.project, env=stranger.env, capture_output=True, text=True)
     if supported:
         assert (done.returncode, done.stderr) == (0, "") and "[mock:mock]" in done.stdout
+        listing = json.dumps(request("tools/list")) + "\n"
+        reply = subprocess.check_output([python, ZIPAPP, "mcp", "serve"], input=listing, env=stranger.env, text=True)
+        assert "trinity_dispatch" in [tool["name"] for tool in json.loads(reply)["result"]["tools"]]
     else:
         assert done.stderr.startswith("trinity: Python 3.9 or newer") and done.stderr.count("\n") == 1

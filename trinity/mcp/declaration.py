@@ -144,10 +144,10 @@ class Parameter(NamedTuple):
 class Effect(Enum):
     """The hints that hold. A client may repeat a call that only reads or is idempotent, unasked."""
 
-    READS = ("readOnlyHint", "idempotentHint")
-    ADDS = ()
-    ENDS = ("destructiveHint", "idempotentHint")
-    RUNS_AGENTS = ("destructiveHint", "openWorldHint")
+    READS = frozenset({"readOnlyHint", "idempotentHint"})
+    ADDS = frozenset[str]()  # Python 3.11.2 loses an enum's value if it is an empty tuple
+    ENDS = frozenset({"destructiveHint", "idempotentHint"})
+    RUNS_AGENTS = frozenset({"destructiveHint", "openWorldHint"})
 
 
 class Tool(NamedTuple):
