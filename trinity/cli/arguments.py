@@ -18,6 +18,11 @@ _SHIELD = "\0"
 argparse._ = str  # type: ignore[attr-defined]
 
 
+class _NoChecks:
+    def __getattr__(self, _: str) -> Callable[..., None]:
+        return lambda *_, **__: None
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, usage: str, description: str, example: str, bus: bool = True) -> None:
         super().__init__(
@@ -36,6 +41,13 @@ class Parser(argparse.ArgumentParser):
             )
             self.add_argument("--agents", metavar="FILE", help="agents (default: ./agents.local.json)")
             self.add_argument("--routes", metavar="FILE", help="routes (default: built in)")
+
+    def _get_validation_formatter(self) -> _NoChecks:
+        """Python 3.14 checks each option by formatting it, and loads its colours for that: a quarter of our start-up.
+
+        The tests format every command's help instead.
+        """
+        return _NoChecks()
 
     def error(self, message: str) -> NoReturn:
         raise TrinityError(f"{message.replace(_SHIELD, '')}. See `{self.prog} --help`.")
