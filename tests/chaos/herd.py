@@ -1,10 +1,14 @@
 """The campaign's own processes, known by a mark in their environment. No other is ever signalled."""
 
+import ctypes
 import os
 import signal
 from contextlib import suppress
 from pathlib import Path
 
+# Called by number, since some builds of Python, such as conda's, have no signal.pidfd_send_signal.
+PIDFD_SEND_SIGNAL = 424
+LIBC = ctypes.CDLL(None, use_errno=True)
 # The first whose word is in a command line. Anything else is an agent, or a tool that one of these runs.
 ROLES = {
     "supervisor": b"trinity.flows.supervise",
@@ -46,7 +50,8 @@ def send(world, pid, number):
         handle = os.open(f"/proc/{pid}", os.O_RDONLY)
         try:
             if _marked(world, pid):
-                signal.pidfd_send_signal(handle, number)
+                if LIBC.syscall(PIDFD_SEND_SIGNAL, handle, number, None, 0):
+                    raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
                 return True
         finally:
             os.close(handle)
