@@ -116,6 +116,30 @@ def test_bad_tasks_a_busy_bus_and_a_broken_config_do_not_end_a_worker(user):
     assert failures == ["launch", "error", "lost", None, None]
 
 
+def test_a_worker_that_takes_no_tasks_is_not_counted_on(user):
+    agents = user.agents_file(a="exec(sys.stdin.read())")
+    theirs = user.project / "theirs.json"
+    theirs.write_text(agents[1].read_text())
+    worker = start_worker(user, "a", "--agents", theirs)
+
+    def notice(taking):
+        until(lambda: user.sql("SELECT taking FROM workers") == [(taking,)])
+        done = user.run("dispatch", "a", "pass", *agents)
+        return done.stdout + done.stderr
+
+    theirs.write_text("{")
+    assert "cannot use its config" in notice(taking=False)
+    assert "taking no tasks" in user.run("doctor", *agents).stdout
+    theirs.write_text(agents[1].read_text())
+    assert "the task waits" not in notice(taking=True)
+    user.run("dispatch", "a", SLOW, *agents)
+    user.first("pids")
+    worker.terminate()
+    assert "is stopping" in notice(taking=False)
+    user.release()
+    assert worker.wait() == 0
+
+
 def test_a_daemon_holds_its_pid_file(user):
     path = user.home / ".trinity/workers/mock.pid"
     path.parent.mkdir(parents=True)

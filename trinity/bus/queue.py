@@ -39,6 +39,7 @@ class Worker(NamedTuple):
     host: str | None = None
     lease_until: str | None = None
     seal: str | None = None
+    taking: bool = True  # not while it is stopping, or its config is broken
 
 
 class Queue:
@@ -83,6 +84,7 @@ class Queue:
         return [self._checked(Worker(*row)) for row in rows]
 
     def _checked(self, worker: Worker) -> Worker:
+        worker = worker._replace(taking=bool(worker.taking))
         forged = worker.machine == self._machine.id and not self._machine.sealed(worker.seal, *_sealed(worker))
         return worker._replace(machine=IMPOSTOR) if forged else worker
 
@@ -95,9 +97,10 @@ class Queue:
             lease_until=machine.lease_until(self._db.now()),
             seal=machine.seal(*_sealed(worker)),
         )
-        if not self._db.execute("UPDATE workers SET lease_until = ? WHERE id = ?", [row.lease_until, row.id]):
-            marks = ", ".join("?" * len(row))
-            self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", row)
+        renewal = [row.lease_until, int(row.taking), row.id]
+        if not self._db.execute("UPDATE workers SET lease_until = ?, taking = ? WHERE id = ?", renewal):
+            marks, values = ", ".join("?" * len(row)), [*row[:-1], int(row.taking)]
+            self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", values)
 
     def withdraw(self, worker: Worker) -> None:
         self._db.execute("DELETE FROM workers WHERE id = ?", [worker.id])

@@ -129,7 +129,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             machine TEXT NOT NULL DEFAULT '',
             host TEXT,
             lease_until TEXT,
-            seal TEXT
+            seal TEXT,
+            taking INTEGER NOT NULL DEFAULT 1
         )""",
         """CREATE TABLE turns (
             task_id TEXT PRIMARY KEY,

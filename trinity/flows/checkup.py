@@ -63,6 +63,7 @@ def _bus(context: Context) -> Iterator[Check]:
     reconcile(context.bus)
     workers = tuple(
         f"{each.agent} (pid {each.pid}{f' on {each.host}' if each.host else ''})"
+        + ("" if each.taking else ", taking no tasks")
         for each in presence.live_workers(context.bus)
     )
     yield Check("workers", True, workers or "none is running", level=Level.OPTIONAL)

@@ -101,16 +101,20 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
             raise context.registry.unknown(agent, "agent")
         context.registry.require(agent)
         return None
-    if presence.has_worker(context.bus, agent):
+    workers = presence.workers_for(context.bus, agent)
+    if any(worker.taking for worker in workers):
         return None
     provider = context.registry.find(agent)
     # A worker may have an agents file that the caller has not named.
-    if provider is None and not context.bus.tasks.last_run(agent, everywhere=True):
+    if provider is None and not workers and not context.bus.tasks.last_run(agent, everywhere=True):
         raise context.registry.unknown(agent, "agent")
     obstacle = provider.obstacle if provider else None
     if obstacle and obstacle.lack is Lack.TRUST:
         context.registry.require(agent)
-    notice = f"No worker is running for {agent}, so the task waits. {MEANS.format(agent=agent)}"
+    cause = f"No worker is running for {agent}"
+    if workers:
+        cause = f"The worker for {agent} is stopping or cannot use its config (its log says which)"
+    notice = f"{cause}, so the task waits. {MEANS.format(agent=agent)}"
     return f"{notice} It is not usable here: {obstacle.message}" if obstacle else notice
 
 

@@ -11,7 +11,7 @@ from trinity.errors import SelfDelegationError
 from trinity.flows.context import Context
 from trinity.flows.dispatch import check_name
 from trinity.flows.launch import check_prompt
-from trinity.flows.presence import has_worker
+from trinity.flows.presence import workers_for
 from trinity.flows.settle import reconcile
 from trinity.model import Message, identity
 
@@ -20,7 +20,7 @@ def check_recipient(context: Context, agent: str) -> None:
     """Refuse what looks like a slip of the hand. Any other name may be a script's that reads its inbox."""
     check_name("agent", agent)
     bus, registry = context.bus, context.registry
-    known = agent in PEOPLE or registry.find(agent) or has_worker(bus, agent) or bus.messages.has_taken_part(agent)
+    known = agent in PEOPLE or registry.find(agent) or workers_for(bus, agent) or bus.messages.has_taken_part(agent)
     if not known and registry.nearest(agent):
         raise registry.unknown(agent, "agent")
 

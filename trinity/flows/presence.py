@@ -31,8 +31,8 @@ def _alive(bus: Bus, worker: Worker) -> bool:
     return is_locked(worker.lock_file) if is_here(bus, worker) else (worker.lease_until or "") > now()
 
 
-def has_worker(bus: Bus, agent: str) -> bool:
-    return any(identity(worker.agent) == identity(agent) for worker in live_workers(bus))
+def workers_for(bus: Bus, agent: str) -> list[Worker]:
+    return [worker for worker in live_workers(bus) if identity(worker.agent) == identity(agent)]
 
 
 @contextmanager

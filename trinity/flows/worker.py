@@ -79,6 +79,7 @@ class Crew:
         self._hands: list[Hand] = []
         self._interrupts = 0
         self._complaint = ""
+        self._taking = True  # as the bus has it
 
     def interrupt(self) -> None:
         """The first lets current tasks finish. The second cancels them."""
@@ -109,6 +110,9 @@ class Crew:
             if self._interrupts and not told:
                 self._log("Stopping after the current tasks. Signal again to cancel them.")
                 told = True
+                if any(hand.task_id for hand in self._hands):
+                    with suppress(StorageError):
+                        self._announce(listed, taking=False)
             if not self._interrupts and time.monotonic() >= due:
                 self._refresh(listed)
                 due = time.monotonic() + REFRESH_SECONDS
@@ -131,11 +135,15 @@ class Crew:
             self._role = None
             self._complain(error)
         try:
-            if self._context.bus.shared:
-                self._context.bus.queue.announce(listed)
+            self._announce(listed, taking=self._role is not None)
             reconcile(self._context.bus)
         except (TrinityError, OSError) as error:
             self._complain(error)
+
+    def _announce(self, listed: Worker, taking: bool) -> None:
+        if self._context.bus.shared or taking != self._taking:
+            self._context.bus.queue.announce(listed._replace(taking=taking))
+            self._taking = taking
 
     def _work(self, period: float, phase: float) -> None:
         with self._context.fresh() as context, closing(Hand(context)) as hand:

@@ -18,5 +18,5 @@ def check_known(context: Context, agent: str) -> None:
     bus = context.bus
     if agent in PEOPLE or bus.tasks.newest(1, agent) or bus.messages.has_taken_part(agent):
         return
-    if not (context.registry.find(agent) or presence.has_worker(bus, agent)):
+    if not (context.registry.find(agent) or presence.workers_for(bus, agent)):
         raise context.registry.unknown(agent, "agent")
