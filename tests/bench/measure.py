@@ -1,5 +1,6 @@
 """Timing whole processes, interleaved so that a busy machine slows every side alike."""
 
+import random
 import statistics
 import subprocess
 import time
@@ -13,10 +14,13 @@ def seconds(command, user):
 
 
 def medians(*sides, rounds=41, between=lambda: None):
-    """The median of what each side returns, after one round to warm up."""
-    samples = [[] for _ in sides]
+    """The median of what each side returns, after one round to warm up.
+
+    The order is shuffled. In strict turns each side can keep landing on one core, and a virtual core may be slow.
+    """
+    samples, chance = [[] for _ in sides], random.Random(1)
     for _ in range(rounds + 1):
-        for side, found in zip(sides, samples):
+        for side, found in chance.sample(list(zip(sides, samples)), len(sides)):
             found.append(side())
             between()
     return [statistics.median(found[1:]) for found in samples]
