@@ -43,7 +43,7 @@ def drain(new_user, ours):
 
 
 def run(new_user):
-    ours, theirs = medians(partial(drain, new_user, True), partial(drain, new_user, False), rounds=5)
+    ours, theirs = medians(partial(drain, new_user, True), partial(drain, new_user, False), rounds=15)
     compare(f"{TASKS} tasks on {WORKERS} workers", ours, theirs, 0.8, "Trinity Lite")
 
     user = new_user()
