@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -155,6 +156,17 @@ def test_a_daemon_outlives_the_server_and_serves_its_bus(user):
         stopped = Stdio(user, *options).call("worker_daemon", agent="slow", action="stop")
     assert stopped == {"stopped": True, "pid": started["pid"]}
     until(lambda: not alive(started["pid"]))
+
+
+def test_a_daemon_that_is_stopping_says_so(user):
+    server = Stdio(user, *user.agents_file(slow="note('up', 1); hold()"))
+    pid = server.call("worker_daemon", agent="slow", action="start")["pid"]
+    server.call("dispatch", target_agent="slow", task="x")
+    user.first("up")
+    os.kill(pid, signal.SIGTERM)
+    until(lambda: server.call("worker_daemon", agent="slow", action="status").get("taking_tasks") is False)
+    user.release()
+    until(lambda: not alive(pid))
 
 
 def test_a_stale_pid_file_gets_nobody_signalled(user):

@@ -23,6 +23,7 @@ STOP_SECONDS = 5
 class Daemon:
     pid_file: str
     pid: int | None
+    taking: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ def find(context: Context, agent: str) -> Daemon:
         raise context.registry.unknown(agent, "agent")
     path = presence.pid_file(agent)
     pid = presence.holder(path)
-    return Daemon(path, pid if any((each.pid, each.agent) == (pid, agent) for each in workers) else None)
+    found = (Daemon(path, pid, each.taking) for each in workers if (each.pid, each.agent) == (pid, agent))
+    return next(found, Daemon(path, None))
 
 
 def start(context: Context, agent: str) -> Daemon:

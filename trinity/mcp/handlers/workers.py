@@ -34,7 +34,8 @@ def _start(context: Context, agent: str) -> Result:
 
 def _status(context: Context, agent: str) -> Result:
     found = daemon.find(context, agent)
-    return Result({"running": bool(found.pid), **({"pid": found.pid} if found.pid else {}), "pid_file": found.pid_file})
+    live = {"pid": found.pid, **({} if found.taking else {"taking_tasks": False})} if found.pid else {}
+    return Result({"running": bool(found.pid), **live, "pid_file": found.pid_file})
 
 
 def _stop(context: Context, agent: str) -> Result:
