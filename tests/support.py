@@ -36,6 +36,11 @@ TOOLS = (
     "sed",
     "uname",
     "dirname",
+    "mkdir",
+    "mv",
+    "seq",
+    "yes",
+    "head",
 )
 
 # What every fake agent can call.

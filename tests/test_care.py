@@ -97,7 +97,7 @@ def test_prune_spares_running_work_unread_words_and_unapplied_worktrees(user):
         ("echo staged > a && git add a && : > a", "staged changes"),
         ("git worktree lock .", "is locked"),
         (None, "still at work"),
-        ("/bin/mkdir node_modules && echo 1 > node_modules/x", None),
+        ("mkdir node_modules && echo 1 > node_modules/x", None),
     ],
 )
 def test_prune_keeps_an_applied_worktree_that_holds_or_awaits_more(user, deed, why):

@@ -89,7 +89,7 @@ def run_prune(argv: list[str]) -> int:
     parser = Parser(
         "prune [--older-than PERIOD] [--dry-run]",
         "Remove old output, gates' files and history.\n"
-        "Running work, unread messages and worktrees with unapplied changes stay.",
+        "Running work, worktrees with unapplied changes, and unread messages other than end notices stay.",
         "trinity prune --older-than 7d --dry-run",
     )
     parser.add_argument("--older-than", type=arguments.period, default="30d", metavar="PERIOD", help="default: 30d")
@@ -105,4 +105,8 @@ def run_prune(argv: list[str]) -> int:
         print(f"{'Would remove' if args.dry_run else 'Removed'} {what} ({size(tally.bytes)}B).")
         for name, why in tally.kept_worktrees.items():
             print_text(f"Kept {name}: {why}")
+        for patch in tally.kept_patches:
+            print_text(
+                f"Kept {patch}: it holds edits of yours that an agent undid. Delete it when you no longer need them."
+            )
     return errors.DONE

@@ -105,7 +105,8 @@ def _state(record: Record) -> str:
 def _diff(_: Index, record: Record, args: Namespace) -> None:
     found = lifecycle.diff(record, args.base, args.stat_only)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr] # in JSON, that keeps every byte
-    _show(args, record, found._asdict(), f"{found.stat}\n\n{found.patch or ''}".strip() or "No change.")
+    stat = "\n".join([found.stat, *(f" Ignored by git: {one_line(name)}" for name in found.ignored_files)])
+    _show(args, record, found._asdict(), f"{stat}\n\n{found.patch or ''}".strip() or "No change.")
 
 
 def _apply(index: Index, record: Record, args: Namespace) -> None:
@@ -122,4 +123,5 @@ def _cleanup(index: Index, record: Record, args: Namespace) -> None:
         lifecycle.check_idle(context.bus, record)
     done = lifecycle.cleanup(index, record, args.force, args.delete_branch)
     saved = f" Its work is saved as {done.saved_ref}." if done.saved_ref else ""
+    saved += f" Files that git ignores are now in {done.saved_folder}." if done.saved_folder else ""
     _show(args, record, {**done._asdict(), "metadata_removed": True}, f"Removed {record.name}.{saved}")

@@ -9,6 +9,7 @@ from trinity.bus.history import Old
 from trinity.bus.store import Bus
 from trinity.errors import TrinityError
 from trinity.flows import view
+from trinity.flows.gate import outcome
 from trinity.flows.panel import copies
 from trinity.flows.settle import reconcile
 from trinity.flows.worktrees import lifecycle
@@ -27,6 +28,7 @@ class Tally:
     bytes: int = 0
     worktrees: list[str] = field(default_factory=list)
     kept_worktrees: dict[str, str] = field(default_factory=dict)  # name: why
+    kept_patches: list[str] = field(default_factory=list)  # the only copies of edits that an agent undid
 
 
 def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
@@ -47,6 +49,10 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
         if bus.shared:  # a row that only says that it is ours does not choose what is removed here
             ours = ((each, task) for each in batch if bus.owns(task := bus.tasks.peek(each.id)))
             batch = [each._replace(project=each.project and (task.project or task.cwd)) for each, task in ours]
+        for flow_id in {each.flow_id for each in batch} - needed:
+            if flow_id and (patches := outcome.undone_edits(bus.flows.get(flow_id))):
+                needed.add(flow_id)
+                tally.kept_patches += patches
         doomed = [
             each
             for each in batch

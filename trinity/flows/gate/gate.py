@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from trinity import limits
+from trinity.errors import TrinityError
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene
 from trinity.flows.gate import verifying, wording
@@ -82,7 +84,7 @@ class Gate:
         if this.row.result is not Result.PENDING and this.row.result is not Result.PASSED:
             gate = self._with(note=f"{this.note}; no fix round followed, because {cause}")
         elif this.work is Work.PENDING:
-            gate = self._with(work=Work.FAILED, note=cause)
+            gate = self._with(work=Work.FAILED, note=cause)._with_undone_edits(scene)
         elif this.review is Review.PENDING:
             if this.sitting:
                 this.sitting.adjourn(scene, cause)
@@ -105,8 +107,9 @@ class Gate:
         turn = scene.task(self.round.task_id)
         if turn.status is not Status.COMPLETED:
             cause = f"{turn.failure.value}: {one_line(turn.error or '', 400)}" if turn.failure else "it was cancelled"
-            return self._with(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
-        frozen, store = self.site.freeze(scene), self.site.store(scene)
+            failed = self._with(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
+            return failed._with_undone_edits(scene)
+        frozen = self.site.freeze(scene)
         unchanged = frozen.after == frozen.before
         last = self.rounds[-2] if self.rounds[1:] else None
         if last and frozen.after == last.tree and not (unchanged and turn.result != scene.task(last.task_id).result):
@@ -115,12 +118,22 @@ class Gate:
         if unchanged and self.plan.needs_edit:
             refusals = "".join(f" {warning}" for warning in turn.warnings)
             return self._with(work=Work.UNCHANGED, frozen=frozen, note=f"the agent changed nothing.{refusals}")
-        patch_file = scene.path(f"{self.primary_id}-{len(self.rounds)}.patch")
+        return self._with(work=Work.DONE)._with_patch(scene, frozen)
+
+    def _with_undone_edits(self, scene: Scene) -> Gate:
+        """An agent that did not finish may have undone the user's edits all the same."""
+        with suppress(TrinityError, OSError):
+            if self.site.earlier_edits and self.site.undone(scene, (frozen := self.site.freeze(scene)).after):
+                return self._with_patch(scene, frozen)
+        return self
+
+    def _with_patch(self, scene: Scene, frozen: Frozen) -> Gate:
+        store, patch_file = self.site.store(scene), scene.path(f"{self.primary_id}-{len(self.rounds)}.patch")
         with open(patch_file, "wb") as patch:
             store.write_patch(frozen.before, frozen.after, patch, binary=True)
         lines = store.lines_changed(frozen.before, frozen.after)
         undone = self.site.undone(scene, frozen.after)
-        return self._with(work=Work.DONE, frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
+        return self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
 
     def _convene(self, scene: Scene) -> Move:
         plan, frozen, store = self.plan, self.round.frozen, self.site.store(scene)

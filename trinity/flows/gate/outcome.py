@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from trinity.bus.store import Bus
 from trinity.flows.durable import engine
@@ -45,6 +46,13 @@ def gate_of(bus: Bus, task_id: str) -> Found | None:
     if flow is None or not isinstance(contest, Contest):
         return None
     return next((Found(flow, contest, gate) for gate in contest.gates if gate.primary_id == task_id), None)
+
+
+def undone_edits(flow: Flow) -> list[str]:
+    """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
+    contest = engine.state_of(flow)
+    rounds = [gate.round for gate in contest.gates] if isinstance(contest, Contest) else []
+    return [each.patch_file for each in rounds if each.undone and each.patch_file and os.path.exists(each.patch_file)]
 
 
 def scores(bus: Bus, found: Found) -> list[Score]:

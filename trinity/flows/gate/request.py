@@ -176,7 +176,7 @@ def _in_worktree(scene: Scene, request: Request, site: Site, task_id: str, agent
     undo.callback(lambda: None if engine.begun(scene) else lifecycle.discard(index, record))
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(site.cwd, site.root)))
     os.makedirs(cwd, exist_ok=True)
-    return Site(record.worktree_path, cwd, record.base_commit, in_worktree=True)
+    return Site(record.worktree_path, cwd, record.base_commit, checkout=site.root)
 
 
 def _open(scene: Scene, request: Request, route: Route, gate: Gate) -> tuple[Gate, Sequence[Run]]:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import os
+import time
 from dataclasses import dataclass, replace
 
+from trinity.flows import ignored
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene
 from trinity.flows.panel import freeze
@@ -24,12 +26,18 @@ class Site:
     root: str
     cwd: str
     base: str | None  # the commit that was checked out
-    in_worktree: bool = False
+    checkout: str | None = None  # if `root` is a worktree of it
     before: str = ""  # the tree when the agent started
     earlier_edits: tuple[str, ...] = ()  # the user's, which were uncommitted then
     withheld: tuple[str, ...] = ()  # a stamp of each file that no tree holds, as it was then
     ignored: tuple[str, ...] = ()  # what git ignored then
     litter: tuple[tuple[str, str], ...] = ()  # the path and blob of each file that a check has left
+    not_its_source: tuple[str, ...] = ()  # ignored source that is the user's, or that a set-up or a check has made
+    opened_at: float = 0  # by this machine's clock, as files' times are
+
+    @property
+    def in_worktree(self) -> bool:
+        return self.checkout is not None
 
     def store(self, scene: Scene) -> Store:
         return Store(scene.path("store"))
@@ -41,13 +49,19 @@ class Site:
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
         return replace(
-            self, before=now.after, earlier_edits=edits, withheld=stamps, ignored=tuple(snapshot.ignored(self.root))
+            self,
+            before=now.after,
+            earlier_edits=edits,
+            withheld=stamps,
+            ignored=tuple(snapshot.ignored(self.root)),
+            not_its_source=(*ignored.source(self.root), *(ignored.source(self.checkout) if self.checkout else ())),
+            opened_at=time.time(),
         )
 
     def freeze(self, scene: Scene) -> Frozen:
-        """All that has changed since, whether or not the agent committed it."""
-        store = self.store(scene)
-        now = freeze.working_tree(self.root, store, self.base, self.before, scene.context.db)
+        """All that has changed since, whether or not the agent committed it, and even if git ignores it."""
+        store, written = self.store(scene), ignored.written(self.root, self.not_its_source, self.opened_at)
+        now = freeze.working_tree(self.root, store, self.base, self.before, scene.context.db, written)
         litter, withheld = set(self.litter), set(self.withheld)
         changes = store.differences(self.before, now.after) if litter else []
         after = store.amended(now.after, (old for old, new in changes if (new.path, new.blob) in litter))
@@ -59,7 +73,7 @@ class Site:
             for _, new in store.differences(self.before, after)
             if new.mode == nested.GITLINK and not nested.is_published(os.path.join(self.root, new.path))
         ]
-        fresh = set(snapshot.ignored(self.root)) - set(self.ignored)
+        fresh = set(snapshot.ignored(self.root)) - {*self.ignored, *written}
         left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not freeze.is_noise(path)]
         return Frozen(self.before, after, tuple(left_out))
 
@@ -74,15 +88,22 @@ class Site:
     def after_checks(self, scene: Scene, checked: str) -> tuple[Site, list[str]]:
         """Note what the checks have left lying about, and name any other file of the tree `checked` that changed."""
         store = self.store(scene)
-        changes = store.differences(checked, self.freeze(scene).after)
+        agents = {new.path for _, new in store.differences(self.before, checked)}
+        source = set(ignored.source(self.root)) - set(self.not_its_source)
+        site = replace(self, not_its_source=(*self.not_its_source, *sorted(source - agents)))
+        changes = store.differences(checked, site.freeze(scene).after)
         untracked = {
             new.path for old, new in store.differences(store.tree_of(self.base), self.before) if old.mode == ABSENT
         }
-        agents = {new.path for _, new in store.differences(self.before, checked)}
         # Without a commit to go by, an untracked file may be the project's source.
         spare = untracked - agents if self.base else set()
         litter = [new for old, new in changes if old.mode == ABSENT or (new.path in spare and not is_code(new.path))]
-        site = replace(self, litter=self.litter + tuple((each.path, each.blob) for each in litter))
+        site = replace(
+            site,
+            litter=self.litter + tuple((each.path, each.blob) for each in litter),
+            # What a check has rewritten is generated, and may never come out the same twice.
+            not_its_source=(*site.not_its_source, *(new.path for _, new in changes if new.path in source)),
+        )
         return site, [new.path for _, new in changes if new not in litter]
 
     def _stamp(self, path: str) -> str:

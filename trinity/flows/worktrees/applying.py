@@ -7,6 +7,7 @@ import tempfile
 from dataclasses import replace
 
 from trinity.errors import TrinityError
+from trinity.flows import ignored
 from trinity.flows.context import Context
 from trinity.flows.durable import engine
 from trinity.flows.durable.scene import Scene
@@ -48,7 +49,7 @@ def apply(context: Context, index: Index, record: Record, force: bool = False) -
         files = _patch(store, before, after, record)
     if not left_out:
         index.save(replace(record, applied_tree=whole.tree))
-    return Applied(files, left_out, not doubt)
+    return Applied(files, left_out + ignored.only_in(record.worktree_path, record.repo_path), not doubt)
 
 
 def _as_gated(scene: Scene, gate: Gate) -> tuple[Store, str, str, str]:

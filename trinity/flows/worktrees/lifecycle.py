@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +13,7 @@ from trinity import paths, trust
 from trinity.agents import claims, known
 from trinity.bus.store import Bus
 from trinity.errors import TrinityError
+from trinity.flows import ignored
 from trinity.flows.panel import freeze
 from trinity.flows.worktrees.records import Index, Record, safe
 from trinity.git import nested, repository, snapshot, worktree
@@ -22,14 +23,13 @@ from trinity.model import now
 from trinity.records import NamedTuple
 from trinity.text import one_line
 
-_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|[^/]+\.egg-info)/$")
-
 
 class Diff(NamedTuple):
     base: str
     stat: str
     status: str
     untracked_files: list[str]
+    ignored_files: list[str]  # that the checkout lacks. They are not in the patch
     patch: str | None
 
 
@@ -37,6 +37,7 @@ class Removal(NamedTuple):
     removed: bool
     branch_deleted: bool
     saved_ref: str | None  # where work went that would have been lost
+    saved_folder: str | None = None  # the same, for files that git ignores
 
 
 def checkout_of(folder: str) -> str:
@@ -119,6 +120,7 @@ def diff(record: Record, base: str | None = None, stat_only: bool = False) -> Di
             store.stat(before, taken.tree),
             worktree.status(record.worktree_path),
             names(git(record.worktree_path, "ls-files", "-z", "--others", "--exclude-standard")),
+            ignored.only_in(record.worktree_path, record.repo_path),
             None if stat_only else patch.read().decode(errors="surrogateescape"),
         )
 
@@ -169,9 +171,22 @@ def cleanup(
                 parents.append(worktree.commit_tree(root, line(git(path, "write-tree")), parents, "What was staged"))
             last = worktree.commit_tree(root, tree, parents, f"Saved from the worktree {record.name}")
         saved = worktree.keep(root, record.name, last)
+    folder = _save_ignored(index, record) if existed else None
     worktree.remove(root, path, record.branch if delete_branch and tip else None)
     os.unlink(index.file(record.name))
-    return Removal(existed, bool(delete_branch and tip), saved)
+    return Removal(existed, bool(delete_branch and tip), saved, folder)
+
+
+def _save_ignored(index: Index, record: Record) -> str | None:
+    """Moved, and not committed: they may be large, or secret."""
+    entries = ignored.only_in(record.worktree_path, record.repo_path)
+    if not entries:
+        return None
+    folder = tempfile.mkdtemp(prefix=f"{record.name}-", dir=paths.private_dir(os.path.join(index.root, "_saved")))
+    for entry in (each.rstrip("/") for each in entries):
+        paths.private_dir(os.path.dirname(os.path.join(folder, entry)))
+        shutil.move(os.path.join(record.worktree_path, entry), os.path.join(folder, entry))
+    return folder
 
 
 def only_there(record: Record) -> str | None:
@@ -185,8 +200,7 @@ def only_there(record: Record) -> str | None:
     if worktree.has_work_only_staged(path):
         return "staged changes that its files lack"
     # An agent's output may lie in files that git ignores, and those are never applied.
-    kept = (name for name in snapshot.ignored(path) if not (freeze.is_noise(name) or _INSTALLED.search(name)))
-    return next((f"{one_line(name, 80)}, which git ignores" for name in kept), None)
+    return next((f"{one_line(name, 80)}, which git ignores" for name in ignored.not_installed(path)), None)
 
 
 def _uncommitted(record: Record) -> tuple[bool, bool]:
