@@ -39,8 +39,6 @@ TOOLS = (
     "mkdir",
     "mv",
     "seq",
-    "yes",
-    "head",
 )
 
 # What every fake agent can call.

@@ -21,68 +21,52 @@ def gate(user, deed, *args, code=0):
     return user.json("orchestrate", "implement it", *args, *agents, code=code)
 
 
-def test_new_source_that_git_ignores_is_reviewed_and_applied_and_the_rest_is_saved(user, repo):
-    others = "mkdir dist node_modules && echo built > dist/a.js && echo 1 > node_modules/b.js && echo 7 > lib/data.csv"
-    flow = gate(user, f"{LIBRARY} && {others}", "--worktree")
-    assert "+answer = 42" in (prompt := user.first("seen")["prompt"]) and "+built" not in prompt
-    task = flow["primary_task"]["id"]
-    assert user.json("worktree", "diff", task)["ignored_files"] == ["lib/"]
-    applied = user.json("worktree", "apply", task)
-    assert (applied["files"], applied["left_out"]) == (["app.py", "lib/z.py"], ["lib/"])
-    saved = Path(user.json("worktree", "cleanup", task)["saved_folder"])
-    assert [each.name for each in saved.iterdir()] == ["lib"] and (saved / "lib/data.csv").read_text() == "7\n"
-    assert (repo / "lib/z.py").read_text() == "answer = 42\n"
+@pytest.mark.parametrize(
+    ("deed", "hidden"),
+    [
+        (LIBRARY, "lib/z.py"),
+        ("echo > b.py && echo b.py >> .gitignore && echo 'from b import c' >> app.py", "b.py"),
+        ("mkdir lib && mv app.py lib && echo 'import lib.app' > main.py", "lib/app.py"),
+        ("mkdir dist && echo > dist/gen.py && echo 'from dist import gen' >> app.py", "dist/gen.py"),
+        ("mkdir -p lib/my-ü && echo > lib/my-ü/index.js && echo \"a = require('./lib/my-ü')\" > a.js", "index.js"),
+    ],
+)
+def test_a_change_that_imports_ignored_source_is_not_accepted(user, deed, hidden):
+    flow = gate(user, deed, code=1)
+    assert flow["gate_status"] == "verification_failed" and f"{hidden}, which" in flow["acceptance_reason"]
 
 
-def test_nothing_is_saved_that_the_checkout_has(user):
-    task = gate(user, LIBRARY, "--worktree")["primary_task"]["id"]
-    assert user.json("worktree", "apply", task)["left_out"] == []
-    assert user.json("worktree", "cleanup", task)["saved_folder"] is None
-
-
-def test_ignored_source_that_changed_after_the_gate_is_not_applied(user):
-    flow = gate(user, LIBRARY, "--worktree")
-    write(Path(flow["worktree"]), {"lib/z.py": "answer = 0\n"})
-    assert "changed since" in user.refused("worktree", "apply", flow["primary_task"]["id"])
+def test_a_fix_round_brings_ignored_source_into_the_review(user, repo):
+    flow = gate(user, f"if [ -d lib ]; then : > .gitignore; else {LIBRARY}; fi", "--worktree", "--fix-rounds", "1")
+    assert ["+answer = 42" in each["prompt"] for each in user.noted("seen")] == [False, True]
+    assert "lib/z.py" in user.json("worktree", "apply", flow["primary_task"]["id"])["files"]
 
 
 @pytest.mark.parametrize(
     "deed",
     [
-        "echo hidden > b.py && echo b.py >> .gitignore",
-        "mkdir 't ü' && echo '*' > 't ü/.gitignore' && echo hidden > 't ü/b.py'",
-        "echo hidden > lib/new.py",
-        "git init -q lib/clone && echo hidden > lib/clone/b.py",
+        "echo private > lib/z.py && echo z >> app.py",
+        "echo private > local.py && echo 'import local' >> app.py",
+        "echo private > lib/z.js && echo > z.ts && echo \"import './z'\" > a.ts",
+        "echo private > dist/all.js && echo \"require('./dist/all')\" > a.js",
+        "echo '# Generated, private' > lib/z.py && echo 'import lib.z' >> app.py",
     ],
 )
-def test_source_cannot_be_kept_from_the_reviewer_by_ignoring_it(user, repo, deed):
-    write(repo, {"lib/mine.py": "private\n"})
-    gate(user, deed)
-    assert "+hidden" in (prompt := user.first("seen")["prompt"]) and "+private" not in prompt
+def test_unused_private_and_generated_source_neither_blocks_nor_is_shown(user, repo, deed):
+    write(repo, {"local.py": "private\n"})
+    gate(user, f"mkdir lib dist && {deed}", "--worktree")
+    assert "private" not in user.first("seen")["prompt"]
 
 
-@pytest.mark.parametrize(
-    ("deed", "options"),
-    [
-        ("echo more >> conf/local.py", ()),
-        ("mv conf moved", ()),
-        ("echo \"private = 1; password = 'hunter2-9x'\" > local.py", ()),
-        ("echo private > conf/local.py", ("--worktree",)),
-        ("mkdir lib && for n in $(seq 201); do echo private > lib/$n.js; done", ()),
-        ("mkdir lib && yes private | head -c 500000 > lib/bundle.js", ()),
-    ],
-)
-def test_the_users_ignored_source_secrets_and_bulk_are_not_shown(user, repo, deed, options):
-    commit(repo, {"conf/a.txt": ""})
-    write(repo, {"conf/local.py": "private\n"})
-    gate(user, f"echo y >> app.py && {deed}", *options)
-    assert "+private" not in user.first("seen")["prompt"]
-
-
-@pytest.mark.parametrize(("deed", "rounds"), [("echo y >> app.py", 1), (LIBRARY, 2)])
-def test_ignored_source_that_a_check_generates_does_not_block(user, deed, rounds):
-    flow = gate(user, deed, "--verify", "mkdir -p lib; echo $$ > lib/z.py")
-    assert len(flow["rounds"]) == rounds
+def test_apply_names_ignored_files_and_cleanup_saves_them(user, repo):
+    write(repo, {"same.log": "7\n"})
+    bulk = "mkdir dist node_modules && echo > node_modules/b.js && for n in $(seq 201); do echo > dist/$n; done"
+    flow = gate(user, f"echo y >> app.py; mkdir lib; echo 7 > lib/data.csv; echo 7 > same.log; {bulk}", "--worktree")
+    task = flow["primary_task"]["id"]
+    assert user.json("worktree", "diff", task)["ignored_files"] == ["lib/"]
+    assert user.json("worktree", "apply", task)["left_out"] == ["lib/"]
+    saved = Path(user.json("worktree", "cleanup", task)["saved_folder"])
+    assert [each.name for each in saved.iterdir()] == ["lib"] and (saved / "lib/data.csv").read_text() == "7\n"
 
 
 @pytest.mark.parametrize("code", [0, 1])

@@ -22,9 +22,8 @@ TAIL_BYTES = 32 * 1024
 DIFF_BYTES = 400_000
 UNTRACKED_FILES = 20_000
 UNTRACKED_FILE_BYTES = 20 * MB
-# More new source than this, all ignored by git, is taken for what a build has made.
+# An ignored folder with more files than this is taken for what a build has made.
 IGNORED_FILES = 200
-IGNORED_BYTES = 100_000
 FIX_ROUNDS = 10
 CANDIDATES = 8
 # The YAML parser is pure Python, and slow.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import filecmp
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -27,50 +27,29 @@ def not_installed(root: str) -> list[str]:
 
 
 def only_in(root: str, other: str) -> list[str]:
-    """What `root` ignores, no build has made, and `other` does not have just the same."""
+    """What `root` ignores and `other` does not have just the same, less the bulk that a build has made."""
     return [
         entry
-        for entry in _not_built(root)
-        if not all(_same(os.path.join(root, name), os.path.join(other, name)) for name in _files(root, entry))
+        for entry in not_installed(root)
+        if not (is_built(entry) and _few_files(root, entry) is None)
+        and not all(_same(os.path.join(root, name), os.path.join(other, name)) for name in _files(root, entry))
     ]
 
 
 def source(root: str) -> list[str]:
-    """The ignored source files. A folder with too many files to be anyone's writing stands for them."""
-    found: list[str] = []
-    for entry in _not_built(root):
-        if not _HIDDEN_FOLDER.search(entry):
-            files = list(islice(_files(root, entry), limits.IGNORED_FILES + 1))
-            code = (name for name in files if sensitive.is_code(name) and not _HIDDEN_FOLDER.search(name))
-            found += [entry] if len(files) > limits.IGNORED_FILES else code
-    return found
+    """The ignored source files, outside hidden folders and those too full to be anyone's writing."""
+    entries = (entry for entry in not_installed(root) if not _HIDDEN_FOLDER.search(entry))
+    files = (name for entry in entries for name in _few_files(root, entry) or ())
+    return [name for name in files if sensitive.is_code(name) and not _HIDDEN_FOLDER.search(name)]
 
 
-def written(root: str, known: Collection[str], since: float) -> list[str]:
-    """The ignored source that is new, and may be shown. The time tells it from a user's file that has been moved."""
-    known, sizes = set(known), {}
-    for name in source(root):
-        if not (name.endswith("/") or name in known or _below(name, known)):
-            with suppress(OSError):
-                if (facts := os.lstat(os.path.join(root, name))).st_mtime >= since:
-                    sizes[name] = facts.st_size
-    small = [name for name, size in sizes.items() if size <= limits.IGNORED_BYTES]
-    if len(small) > limits.IGNORED_FILES or sum(sizes[name] for name in small) > limits.IGNORED_BYTES:
-        return []
-    return [name for name in small if _may_show(root, name)]
+def is_built(name: str) -> bool:
+    return bool(_BUILT.search(name))
 
 
-def _may_show(root: str, name: str) -> bool:
-    """A secret is the other good reason to ignore source."""
-    path = os.path.join(root, name)
-    if os.path.isfile(path) and not os.path.islink(path) and not sensitive.has_secret_name(name):
-        with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-            return not sensitive.found_in(name, file.read())
-    return False
-
-
-def _not_built(root: str) -> Iterable[str]:
-    return (entry for entry in not_installed(root) if not _BUILT.search(entry))
+def _few_files(root: str, entry: str) -> list[str] | None:
+    files = list(islice(_files(root, entry), limits.IGNORED_FILES + 1))
+    return files if len(files) <= limits.IGNORED_FILES else None
 
 
 def _below(name: str, folders: Collection[str]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from trinity import limits
@@ -30,9 +30,8 @@ def working_tree(
     base: str | None,
     omit: Callable[[str], str | None] = lambda _: None,
     flagged_too: bool = False,
-    also: Sequence[str] = (),
 ) -> Snapshot:
-    """Every file that git does not ignore, and `also` these. `omit` is asked about each that the commit `base` lacks.
+    """Every file that git does not ignore. `omit` is asked about each one that the commit `base` lacks.
 
     Edits to a file flagged assume-unchanged or skip-worktree, which are often local credentials, are taken
     only with `flagged_too`. Without a `store`, the objects go into the repository itself.
@@ -42,7 +41,7 @@ def working_tree(
         if flagged_too:
             for option in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
                 run("update-index", option, "-z", "--stdin", stdin=listing(flagged))
-        untracked = [*names(run("ls-files", "-z", "--others", "--exclude-standard")), *also]
+        untracked = names(run("ls-files", "-z", "--others", "--exclude-standard"))
         empty = line(run("mktree"))
         added = names(
             run("diff-index", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A", base or empty)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from trinity.git import repository
-from trinity.git.run import IDENTITY, GitError, git, line, listing
+from trinity.git.run import IDENTITY, GitError, git, line, listing, names
 from trinity.records import NamedTuple
 
 # Above whatever a tree's own .gitattributes say, so that they can neither hide a file's text nor run a filter.
@@ -60,6 +60,9 @@ class Store:
 
     def tree_of(self, commit: str | None) -> str:
         return line(self.git("rev-parse", f"{commit}^{{tree}}") if commit else self.git("mktree"))
+
+    def paths(self, tree: str) -> list[str]:
+        return names(self.git("ls-tree", "-r", "-z", "--name-only", tree))
 
     def differences(self, before: str, after: str, scope: str | None = None, renames: bool = False) -> list[Difference]:
         output = self.git(*_DIFF, "-z", "--raw", "-M" if renames else "--no-renames", *_range(before, after, scope))

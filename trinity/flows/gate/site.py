@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import time
 from dataclasses import dataclass, replace
 
 from trinity.flows import ignored
@@ -16,7 +15,7 @@ from trinity.git import nested, repository, snapshot
 from trinity.git.store import ABSENT, Store
 from trinity.sensitive import is_code
 
-IGNORED = "new, and ignored by git"
+IGNORED = "new, and ignored by git, so the change must not need it unless a build makes it"
 _HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
 
 
@@ -32,8 +31,7 @@ class Site:
     withheld: tuple[str, ...] = ()  # a stamp of each file that no tree holds, as it was then
     ignored: tuple[str, ...] = ()  # what git ignored then
     litter: tuple[tuple[str, str], ...] = ()  # the path and blob of each file that a check has left
-    not_its_source: tuple[str, ...] = ()  # ignored source that is the user's, or that a set-up or a check has made
-    opened_at: float = 0  # by this machine's clock, as files' times are
+    known_source: tuple[str, ...] = ()  # the names of ignored files that the user, a set-up or a check has written
 
     @property
     def in_worktree(self) -> bool:
@@ -48,20 +46,19 @@ class Site:
         now = freeze.working_tree(self.root, store, self.base, store.tree_of(self.base), scene.context.db)
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
+        site = self._knowing(self.root)._knowing(self.checkout)
         return replace(
-            self,
-            before=now.after,
-            earlier_edits=edits,
-            withheld=stamps,
-            ignored=tuple(snapshot.ignored(self.root)),
-            not_its_source=(*ignored.source(self.root), *(ignored.source(self.checkout) if self.checkout else ())),
-            opened_at=time.time(),
+            site, before=now.after, earlier_edits=edits, withheld=stamps, ignored=tuple(snapshot.ignored(self.root))
         )
 
+    def _knowing(self, root: str | None) -> Site:
+        found = map(os.path.basename, ignored.source(root) if root else ())
+        return replace(self, known_source=tuple(sorted({*self.known_source, *found})))
+
     def freeze(self, scene: Scene) -> Frozen:
-        """All that has changed since, whether or not the agent committed it, and even if git ignores it."""
-        store, written = self.store(scene), ignored.written(self.root, self.not_its_source, self.opened_at)
-        now = freeze.working_tree(self.root, store, self.base, self.before, scene.context.db, written)
+        """All that has changed since, whether or not the agent committed it."""
+        store = self.store(scene)
+        now = freeze.working_tree(self.root, store, self.base, self.before, scene.context.db)
         litter, withheld = set(self.litter), set(self.withheld)
         changes = store.differences(self.before, now.after) if litter else []
         after = store.amended(now.after, (old for old, new in changes if (new.path, new.blob) in litter))
@@ -73,7 +70,7 @@ class Site:
             for _, new in store.differences(self.before, after)
             if new.mode == nested.GITLINK and not nested.is_published(os.path.join(self.root, new.path))
         ]
-        fresh = set(snapshot.ignored(self.root)) - {*self.ignored, *written}
+        fresh = set(snapshot.ignored(self.root)) - set(self.ignored)
         left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not freeze.is_noise(path)]
         return Frozen(self.before, after, tuple(left_out))
 
@@ -88,23 +85,16 @@ class Site:
     def after_checks(self, scene: Scene, checked: str) -> tuple[Site, list[str]]:
         """Note what the checks have left lying about, and name any other file of the tree `checked` that changed."""
         store = self.store(scene)
-        agents = {new.path for _, new in store.differences(self.before, checked)}
-        source = set(ignored.source(self.root)) - set(self.not_its_source)
-        site = replace(self, not_its_source=(*self.not_its_source, *sorted(source - agents)))
-        changes = store.differences(checked, site.freeze(scene).after)
+        changes = store.differences(checked, self.freeze(scene).after)
         untracked = {
             new.path for old, new in store.differences(store.tree_of(self.base), self.before) if old.mode == ABSENT
         }
+        agents = {new.path for _, new in store.differences(self.before, checked)}
         # Without a commit to go by, an untracked file may be the project's source.
         spare = untracked - agents if self.base else set()
         litter = [new for old, new in changes if old.mode == ABSENT or (new.path in spare and not is_code(new.path))]
-        site = replace(
-            site,
-            litter=self.litter + tuple((each.path, each.blob) for each in litter),
-            # What a check has rewritten is generated, and may never come out the same twice.
-            not_its_source=(*site.not_its_source, *(new.path for _, new in changes if new.path in source)),
-        )
-        return site, [new.path for _, new in changes if new not in litter]
+        site = replace(self, litter=self.litter + tuple((each.path, each.blob) for each in litter))
+        return site._knowing(self.root), [new.path for _, new in changes if new not in litter]
 
     def _stamp(self, path: str) -> str:
         """Something that changes when the file does, or any file of the repository at `path`."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from trinity import sensitive
 from trinity.flows.durable.scene import Scene
-from trinity.flows.gate import definitions, detect
+from trinity.flows.gate import definitions, detect, unshown
 from trinity.flows.gate.rounds import Finding, Plan, Round
 from trinity.flows.gate.site import Site
 from trinity.flows.gate.states import Checks
@@ -83,6 +83,9 @@ def _open(scene: Scene, plan: Plan, site: Site, expected: Sequence[tuple[str, st
         return replace(this, checks=Checks.REWRITTEN, note=note, checked=(Finding("checks_unchanged", False, note),))
     if moved := site.store(scene).differences(this.tree, site.freeze(scene).after):
         return _closed(this, [_moved([each.new.path for each in moved], "after the agent had finished")])
+    if hidden := unshown.imported(site.root, site.store(scene), site.before, this.tree, set(site.known_source)):
+        detail = f"git ignores {one_line(', '.join(hidden), 100)}, which the change imports: mend the ignore rule"
+        return _closed(this, [Finding("source_not_ignored", False, detail)])
     return replace(this, checked=(_doctor(scene, plan),))
 
 

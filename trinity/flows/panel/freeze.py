@@ -89,9 +89,9 @@ def freeze(root: str, store: Store, selection: Selection, cwd: str, db: str) -> 
     return _scoped(frozen, store, root, cwd, selection.scope) if selection.scope else frozen
 
 
-def working_tree(root: str, store: Store, base: str | None, before: str, db: str, also: Sequence[str] = ()) -> Frozen:
+def working_tree(root: str, store: Store, base: str | None, before: str, db: str) -> Frozen:
     """The files as they are now, less Trinity's own, and less any secret that the commit `base` lacks."""
-    taken = snapshot.working_tree(root, store, base, omission(root, db), also=also)
+    taken = snapshot.working_tree(root, store, base, omission(root, db))
     left_out = (
         LeftOut(path, why, why not in (snapshot.NESTED, snapshot.FLAGGED) and sensitive.is_code(path))
         for path, why in sorted(taken.omitted.items())
