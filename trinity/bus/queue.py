@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from trinity.bus.database import Database
 from trinity.bus.machine import IMPOSTOR, Machine
+from trinity.bus.rows import to_column
 from trinity.bus.schema import UNCLAIMED
 from trinity.records import NamedTuple
 
@@ -97,9 +98,9 @@ class Queue:
             lease_until=machine.lease_until(self._db.now()),
             seal=machine.seal(*_sealed(worker)),
         )
-        renewal = [row.lease_until, int(row.taking), row.id]
+        renewal = [row.lease_until, to_column(row.taking), row.id]
         if not self._db.execute("UPDATE workers SET lease_until = ?, taking = ? WHERE id = ?", renewal):
-            marks, values = ", ".join("?" * len(row)), [*row[:-1], int(row.taking)]
+            marks, values = ", ".join("?" * len(row)), [*map(to_column, row)]
             self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", values)
 
     def withdraw(self, worker: Worker) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import filecmp
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from trinity import limits, sensitive
+from trinity import limits, paths, sensitive
 from trinity.flows.panel import freeze
 from trinity.git import snapshot
 
@@ -20,10 +20,12 @@ _HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
 
 def not_installed(root: str) -> list[str]:
     """The ignored files, and folders with their slash, that are neither caches nor dependencies."""
-    entries = sorted(name for name in snapshot.ignored(root) if not (freeze.is_noise(name) or _INSTALLED.search(name)))
-    # git may list a folder, and then what is in it.
-    outer = {name for name in entries if name.endswith("/")}
-    return [name for name in entries if not _below(name, outer)]
+    entries: list[str] = []
+    for name in sorted(snapshot.ignored(root)):
+        # git may list a folder, and then what is in it.
+        if not (_is_replaceable(name) or (entries and paths.within(name, entries[-1]))):
+            entries.append(name)
+    return entries
 
 
 def only_in(root: str, other: str) -> list[str]:
@@ -52,8 +54,8 @@ def _few_files(root: str, entry: str) -> list[str] | None:
     return files if len(files) <= limits.IGNORED_FILES else None
 
 
-def _below(name: str, folders: Collection[str]) -> bool:
-    return any(name[: slash.end()] in folders for slash in re.finditer("/(?=.)", name))
+def _is_replaceable(name: str) -> bool:
+    return freeze.is_noise(name) or bool(_INSTALLED.search(name))
 
 
 def _files(root: str, entry: str) -> Iterator[str]:
@@ -63,7 +65,7 @@ def _files(root: str, entry: str) -> Iterator[str]:
     with suppress(OSError), os.scandir(os.path.join(root, entry)) as children:
         for child in children:
             name = entry + child.name + "/" * child.is_dir(follow_symlinks=False)
-            if not (freeze.is_noise(name) or _INSTALLED.search(name)):
+            if not _is_replaceable(name):
                 yield from _files(root, name)
 
 

@@ -13,7 +13,7 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Round
 from trinity.flows.panel.directory import spent
 from trinity.flows.shapes import task_json
-from trinity.model import CHECK, Flow, Task
+from trinity.model import CHECK, Flow, FlowKind, Task
 from trinity.records import NamedTuple
 
 
@@ -50,7 +50,7 @@ def gate_of(bus: Bus, task_id: str) -> Found | None:
 
 def undone_edits(flow: Flow) -> list[str]:
     """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
-    contest = engine.state_of(flow)
+    contest = engine.state_of(flow) if flow.kind is FlowKind.GATE else None
     rounds = [gate.round for gate in contest.gates] if isinstance(contest, Contest) else []
     return [each.patch_file for each in rounds if each.undone and each.patch_file and os.path.exists(each.patch_file)]
 

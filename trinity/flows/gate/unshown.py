@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -21,22 +20,23 @@ _GENERATED = re.compile(rb"(?i)generated|do not edit")
 _FOLDERS_OWN = ("__init__", "index", "mod")
 
 
-def imported(root: str, store: Store, before: str, after: str, known: Collection[str]) -> list[str]:
+def imported(root: str, store: Store, patch_file: str, after: str, known: Collection[str]) -> list[str]:
     """`known` has the file names of the ignored source that is not the agent's."""
     new = [name for name in ignored.source(root) if os.path.basename(name) not in known]
     if not new:
         return []
-    words = _imported_words(store, before, after)
+    words = _imported_words(patch_file)
+    needed = [name for name in new if _module(name) in words]
+    if not needed:
+        return []
     suffixes: dict[str, set[str]] = {}
     for stem, suffix in map(_parts, store.paths(after)):
         suffixes.setdefault(stem, set()).add(suffix)
-    return sorted(name for name in new if _module(name) in words and not _is_generated(root, name, suffixes))
+    return sorted(name for name in needed if not _is_generated(root, name, suffixes))
 
 
-def _imported_words(store: Store, before: str, after: str) -> set[str]:
-    with tempfile.TemporaryFile() as patch:
-        store.write_patch(before, after, patch)
-        patch.seek(0)
+def _imported_words(patch_file: str) -> set[str]:
+    with open(patch_file, "rb") as patch:
         added = (row[1:500].decode(errors="replace").strip() for row in patch if row.startswith(b"+"))
         return {word for row in filter(_IMPORTS.search, added) for word in re.findall(r"[\w-]+", row)}
 

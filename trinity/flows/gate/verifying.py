@@ -77,13 +77,13 @@ def verified(this: Round, finding: Finding) -> Round:
 
 
 def _open(scene: Scene, plan: Plan, site: Site, expected: Sequence[tuple[str, str]], this: Round) -> Round:
-    assert this.tree
+    assert this.tree and this.patch_file
     if rewritten := sorted({path for path, _ in set(expected) - set(fingerprints(plan, site))}):
         note = f"the check itself was changed, in {one_line(', '.join(rewritten))}"
         return replace(this, checks=Checks.REWRITTEN, note=note, checked=(Finding("checks_unchanged", False, note),))
     if moved := site.store(scene).differences(this.tree, site.freeze(scene).after):
         return _closed(this, [_moved([each.new.path for each in moved], "after the agent had finished")])
-    if hidden := unshown.imported(site.root, site.store(scene), site.before, this.tree, set(site.known_source)):
+    if hidden := unshown.imported(site.root, site.store(scene), this.patch_file, this.tree, set(site.known_source)):
         detail = f"git ignores {one_line(', '.join(hidden), 100)}, which the change imports: mend the ignore rule"
         return _closed(this, [Finding("source_not_ignored", False, detail)])
     return replace(this, checked=(_doctor(scene, plan),))
