@@ -168,6 +168,30 @@ def test_a_deadline_holds_while_the_supervisor_is_stopped(user):
     assert user.wait(task)["failure"] == "timeout"
 
 
+@pytest.mark.parametrize("code", [0, 1])
+def test_an_agent_that_exits_because_its_child_was_cancelled_is_cancelled_too(user, code):
+    user.agent("child", "note('child'); hold()")
+    user.agent(
+        "parent",
+        f"""
+        note("pid", os.getpid())
+        subprocess.run([*TRINITY, "zc", "--wait", "child", "x"], capture_output=True)
+        print("so far")
+        sys.exit({code})
+        """,
+    )
+    task = user.dispatch("parent", "x")
+    user.first("child")
+    supervisor = above(user.first("pid"))["supervisor"]
+    os.kill(supervisor, signal.SIGSTOP)  # so that the child's hears of the cancel first
+    cancel = user.start("cancel", task["id"])
+    until(lambda: not alive(user.first("pid")))
+    os.kill(supervisor, signal.SIGCONT)
+    ended = json.loads(cancel.communicate()[0])
+    assert (ended["status"], ended["failure"], ended["result"]) == ("cancelled", None, "so far")
+    assert Path(ended["output_file"] + ".rc").read_text() == "1\n"
+
+
 def test_a_home_that_cannot_be_written_names_the_way_out(user, tmp_path):
     # Permissions do not stop root, but nobody can create a folder below a device.
     env = {"HOME": "/dev/null/home", "SHIV_ROOT": ""}

@@ -10,9 +10,10 @@ from functools import partial
 from trinity import pointers
 from trinity.bus.store import Bus
 from trinity.bus.tails import Tail
-from trinity.errors import TrinityError
+from trinity.errors import StorageError, TrinityError
 from trinity.model import Conversation, Failure, Outcome, Task, Usage
 from trinity.runner import files
+from trinity.runner.ending import Cause, Ending
 from trinity.runner.journal import Journal
 from trinity.runner.judge import judge
 from trinity.runner.output import Output
@@ -33,7 +34,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     announced = output.transcript.session_id
     continued = journal.resumed if announced in (None, journal.resumed) else None
     earlier = bus.insist(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
-    outcome = judge(task, journal.ending, output, earlier)
+    outcome = judge(task, _heeding_cancel(bus, task.id, journal.ending), output, earlier)
     warnings = [*journal.warnings, *outcome.warnings]
     if journal.resumed and not continued:
         warnings.append("The CLI started a new session instead of resuming: the earlier context may be lost.")
@@ -54,6 +55,14 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     if sealed:
         with suppress(OSError):
             os.unlink(files.stderr_file(path))
+
+
+def _heeding_cancel(bus: Bus, task_id: str, ending: Ending) -> Ending:
+    """An agent may exit before it can be stopped, because the same cancel has ended a task that it was waiting for."""
+    with suppress(StorageError):  # the output is sealed without waiting for the bus
+        if ending.cause is Cause.EXITED and bus.tasks.cancel_requested(task_id):
+            return ending._replace(cause=Cause.CANCELLED)
+    return ending
 
 
 def _finish(bus: Bus, task_id: str, outcome: Outcome, tail: Tail | None, ended: float) -> None:
