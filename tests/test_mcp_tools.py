@@ -27,10 +27,8 @@ def test_the_piped_examples(user):
 def test_an_audit_and_its_fix(user):
     engineer = {"capabilities": ["code_edit"]}
     server = Stdio(user, *user.agents_file(auditor='print("3 issues found")', primary_eng=engineer))
-    # Sent at once: calls start in the order of their arrival.
-    first = server.begin("dispatch", target_agent="auditor", task="audit security of auth.py")
+    audit = server.call("dispatch", target_agent="auditor", task="audit security of auth.py")
     done = server.call("worker", agent="auditor")
-    audit = value(server.reply(first)["result"])
     assert (audit["status"], done["id"], done["result"]) == ("queued", audit["id"], "3 issues found")
     fix = server.call("dispatch_auto", task="fix the SQL injection in auth.py login", previous_agent="auditor")
     assert (fix["status"], fix["route"]["agent"]) == ("queued", "primary_eng")

@@ -9,7 +9,7 @@ import pytest
 from mcp_support import HOLDS, Stdio, meta, request, value
 
 from trinity.flows.context import Context
-from trinity.mcp import bounds, catalog, results, service, wire
+from trinity.mcp import bounds, catalog, lineup, results, service, wire
 from trinity.mcp.calls import Call, Calls
 from trinity.mcp.declaration import Effect, Tool
 from trinity.mcp.protocol import Protocol
@@ -103,6 +103,18 @@ def test_the_tasks_extension_works_across_servers(user):
 
 def work(method, **params):
     return Protocol().receive(wire.encode(request(method, **params))).steps[0]
+
+
+def test_calls_that_are_sent_at_once_start_in_their_order(user, monkeypatch):
+    monkeypatch.setattr(lineup, "HEAD_START_SECONDS", 60)
+    replies = []
+    with Context() as context:
+        calls = lineup.Lineup(context)
+        for name, arguments in (("dispatch", {"target_agent": "slow", "task": "x"}), ("tasks", {})):
+            calls.add(work("tools/call", name=f"trinity_{name}", arguments=arguments), print, replies.append)
+        calls.close(0)
+    queued, listed = (value(reply["result"]) for reply in replies)
+    assert [task["id"] for task in listed] == [queued["id"]]
 
 
 def test_a_tool_can_wait_for_several_tasks_and_shape_its_own_result(user, monkeypatch):

@@ -19,6 +19,7 @@ QUICK = {"command": ["sh", "-c", "echo {task_id} >> ran"]}
 # It ignores TERM, and writes down each moment at which it is alive.
 STUBBORN = """
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
+note(os.environ["TRINITY_TASK_ID"], time.time())
 note("began", os.environ["TRINITY_TASK_ID"])
 while not os.path.exists(os.path.join(NOTES, "go")):
     note(os.environ["TRINITY_TASK_ID"], time.time())

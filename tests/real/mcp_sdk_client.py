@@ -38,10 +38,14 @@ async def tour(client):
     assert await call("latest", agent="mcp") is None
     assert await call("tasks") == []
     done = await call("dispatch", target_agent="codex", task="hello", wait=True)
-    assert done["result"].endswith("hello") and done["id"] in progress[0]
+    assert done["result"].endswith("hello")
     queued = await call("dispatch_auto", task="fix the parser")
+    waiting = asyncio.create_task(call("status", task_id=queued["id"], wait=True))
+    while not any(queued["id"] in message for message in progress):
+        assert not waiting.done(), "the wait ended with no progress"
+        await asyncio.sleep(0.02)
     assert (await call("worker", agent=queued["route"]["agent"]))["id"] == queued["id"]
-    assert (await call("status", task_id=queued["id"], wait=True))["status"] == "completed"
+    assert (await waiting)["status"] == "completed"
     unwanted = await call("dispatch", target_agent="codex", task="never mind")
     assert (await call("cancel", task_id=unwanted["id"]))["status"] == "cancelled"
     for action, key in (("start", "started"), ("status", "running"), ("stop", "stopped")):
