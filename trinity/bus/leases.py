@@ -12,8 +12,8 @@ from trinity.bus.schema import SUPERVISED
 RENEW_SECONDS = 1
 # An outage may begin just before one renewal is due, and end just after another was tried.
 SLACK_SECONDS = 2 * RENEW_SECONDS
-# By the time that others may call a task lost, its agent has had TERM, then KILL, and a second to be gone.
-MARGIN_SECONDS = SLACK_SECONDS + limits.GRACE_SECONDS + 1
+# By the time that others may call a task lost, its agent has had TERM, then KILL, and time to be gone.
+MARGIN_SECONDS = SLACK_SECONDS + limits.GRACE_SECONDS + 2
 
 
 class Renewal(Enum):
