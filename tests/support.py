@@ -87,6 +87,12 @@ def alive(pid):
     return processes.find(pid) is not None
 
 
+def above(pid):
+    """The guard and the supervisor of an agent."""
+    guard = processes.find(pid).parent
+    return {"guard": guard, "supervisor": processes.find(guard).parent}
+
+
 def write_json(path, data):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(data))

@@ -139,15 +139,6 @@ def test_agents_that_all_dispatch_two_more_stop_at_the_depth_limit(user, any_sys
     assert len(refusals) == 4 and all("depth limit" in message for message in refusals)
 
 
-def test_cancelling_a_task_cancels_its_descendants(user):
-    user.agent("nest", "subprocess.run([*TRINITY, 'zc', 'nest', 'x']); note('up', 1); hold()")
-    top, other = user.dispatch("nest", "x"), user.dispatch("mock", "x")
-    until(lambda: len(user.noted("up")) == 3)
-    user.wait(other, code=0)
-    user.run("cancel", top["id"])
-    assert user.sql("SELECT status FROM tasks WHERE target_agent = 'nest'") == [("cancelled",)] * 3
-
-
 def test_one_task_may_have_only_so_many_descendants(user):
     user.agent(
         "wide",

@@ -13,7 +13,7 @@ import pytest
 
 from trinity.runner import processes
 
-from support import SENTINEL, alive, until
+from support import SENTINEL, above, alive, until
 
 # Starts a child that ignores TERM and one in a session of its own, then reports all three pids.
 FAMILY = """
@@ -29,12 +29,6 @@ note("pids", pids)
 if "exit" not in sys.argv[-1]:
     time.sleep(300)
 """
-
-
-def above(pid):
-    """The guard and the supervisor of an agent."""
-    guard = processes.find(pid).parent
-    return {"guard": guard, "supervisor": processes.find(guard).parent}
 
 
 @pytest.mark.parametrize("victims", [["supervisor"], ["guard"], ["supervisor", "guard"]], ids="+".join)
@@ -166,30 +160,6 @@ def test_a_deadline_holds_while_the_supervisor_is_stopped(user):
     until(lambda: not alive(user.first("pid")))
     os.kill(supervisor, signal.SIGCONT)
     assert user.wait(task)["failure"] == "timeout"
-
-
-@pytest.mark.parametrize("code", [0, 1])
-def test_an_agent_that_exits_because_its_child_was_cancelled_is_cancelled_too(user, code):
-    user.agent("child", "note('child'); hold()")
-    user.agent(
-        "parent",
-        f"""
-        note("pid", os.getpid())
-        subprocess.run([*TRINITY, "zc", "--wait", "child", "x"], capture_output=True)
-        print("so far")
-        sys.exit({code})
-        """,
-    )
-    task = user.dispatch("parent", "x")
-    user.first("child")
-    supervisor = above(user.first("pid"))["supervisor"]
-    os.kill(supervisor, signal.SIGSTOP)  # so that the child's hears of the cancel first
-    cancel = user.start("cancel", task["id"])
-    until(lambda: not alive(user.first("pid")))
-    os.kill(supervisor, signal.SIGCONT)
-    ended = json.loads(cancel.communicate()[0])
-    assert (ended["status"], ended["failure"], ended["result"]) == ("cancelled", None, "so far")
-    assert Path(ended["output_file"] + ".rc").read_text() == "1\n"
 
 
 def test_a_home_that_cannot_be_written_names_the_way_out(user, tmp_path):

@@ -1,12 +1,14 @@
 """The server goes away, and comes back."""
 
+import os
+import signal
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from server import Server
-from support import alive, until
+from support import above, alive, until
 
 HOLDER = "note('pid', os.getpid()); hold(sys.argv[-1]); print('over')"
 
@@ -39,6 +41,23 @@ def test_a_restart_shorter_than_the_lease_loses_nothing(laptop, builder, server,
     laptop.release(), builder.release()
     assert [laptop.wait(task, 0)["result"] for task in tasks] == ["over"] * 5
     assert following.stdout.read() == "over\n" and len(builder.noted("pid")) == 3
+
+
+def test_an_agent_that_exits_after_its_cancel_is_cancelled_though_the_server_is_away(laptop, server):
+    laptop.agent("a", HOLDER)
+    task = laptop.dispatch("a", "go")
+    agent, rc = laptop.first("pid"), Path(task["output_file"] + ".rc")
+    supervisor = above(agent)["supervisor"]
+    os.kill(supervisor, signal.SIGSTOP)
+    laptop.sql("UPDATE tasks SET cancel_requested_at = created_at")
+    server.stop()
+    laptop.release()
+    until(lambda: not alive(agent))
+    os.kill(supervisor, signal.SIGCONT)
+    until(rc.exists)
+    server.start()
+    ended = laptop.wait(task, 1)
+    assert (ended["status"], ended["result"], rc.read_text()) == ("cancelled", "over", "1\n")
 
 
 def test_a_longer_outage_ends_the_agent_and_keeps_a_result_that_was_reached(laptop, server):

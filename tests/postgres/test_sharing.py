@@ -9,7 +9,7 @@ import pytest
 from trinity.runner import processes
 
 from repos import commit, reviewer
-from support import SENTINEL, alive, until
+from support import SENTINEL, above, alive, until
 
 HOST = os.uname().nodename
 HOLDER = (
@@ -155,6 +155,7 @@ def test_the_guard_ends_the_agent_of_a_stopped_supervisor_before_the_task_is_los
     worker.send_signal(signal.SIGSTOP)
     lost = laptop.wait(task, 1)
     assert lost["failure"] == "lost" and not alive(agent)
+    until(lambda: laptop.sql("SELECT 1 FROM workers WHERE lease_until::timestamptz < clock_timestamp()"))
     assert "notice" in laptop.json("dispatch", "a", "y")
     builder.release(), worker.send_signal(signal.SIGCONT)
     assert task["id"] in next(line for line in worker.stderr if " after " in line)
@@ -181,6 +182,31 @@ def test_nested_calls_keep_their_limits_with_or_without_a_password(laptop, build
     assert "depth limit" in refusal and access == "read" and len(laptop.json("tasks")) == on_the_bus
     assert laptop.json("cancel", task["id"])["status"] == "cancelled"
     until(lambda: not alive(pid))
+
+
+@pytest.mark.parametrize("supervisor", ["alive", "killed"])
+def test_a_cancel_returns_when_what_is_on_the_machines_own_bus_has_gone(laptop, builder, supervisor):
+    builder.agent(
+        "child",
+        "signal.signal(signal.SIGTERM, lambda *_: time.sleep(1) or sys.exit()); note('child', os.getpid()); hold()",
+    )
+    builder.agent(
+        "parent",
+        """
+        signal.signal(signal.SIGTERM, lambda *_: note('told'))
+        note('parent', os.getpid())
+        subprocess.run([*TRINITY, 'zc', 'child', 'x'], capture_output=True)
+        hold('leave')
+        """,
+    )
+    task = builder.dispatch("parent", "x")
+    child, ours = builder.first("child"), above(builder.first("parent"))
+    cancel = (laptop if supervisor == "alive" else builder).start("cancel", task["id"])
+    builder.first("told")
+    if supervisor == "killed":
+        os.kill(ours["supervisor"], signal.SIGKILL)
+    builder.release("leave")
+    assert json.loads(cancel.communicate()[0])["status"] == "cancelled" and not alive(child)
 
 
 @pytest.mark.parametrize("change", ["prompt = 'other'", "access = 'full'"])

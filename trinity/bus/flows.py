@@ -68,7 +68,7 @@ class Flows:
         return bool(self._db.execute(sql, [state, seal, result.value, finished_at, flow.id]))
 
     def write_off(self, flow_id: str, cause: str, result: Result) -> bool:
-        """Finish another machine's flow, with its state as it stands."""
+        """Finish a flow with its state as it stands."""
         sql = "UPDATE flows SET stopped = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         return bool(self._db.execute(sql, [cause, result.value, self._db.now(), flow_id]))
 

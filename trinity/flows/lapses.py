@@ -1,4 +1,4 @@
-"""Ending what a machine has left behind on a shared bus, without any of its files."""
+"""Ending tasks and flows from their rows alone, as when a machine has left them behind on a shared bus."""
 
 from __future__ import annotations
 
@@ -21,13 +21,20 @@ def expire(bus: Bus, task: Task) -> bool:
 
 
 def write_off(bus: Bus, flow: Flow) -> None:
-    """End another machine's flow if nobody there is moving it on. It has then not passed."""
+    """End another machine's flow if nobody there is moving it on."""
     if not bus.leases.deserted(flow.id):
         return
     cause = flow.stopped or f"{one_line(flow.host or 'its machine')} stopped before its next step"
+    with bus.transaction():
+        if bus.leases.deserted(flow.id):
+            end_as_it_stands(bus, flow, cause)
+
+
+def end_as_it_stands(bus: Bus, flow: Flow, cause: str) -> None:
+    """End a flow without its last step. It has then not passed."""
     result = Result.INCONCLUSIVE if flow.kind is FlowKind.PANEL else Result.FAILED
     with bus.transaction():
-        if not (bus.leases.deserted(flow.id) and bus.flows.write_off(flow.id, cause, result)):
+        if not bus.flows.write_off(flow.id, cause, result):
             return
         for task in bus.tasks.of_flow(flow.id):
             if task.held:

@@ -96,7 +96,7 @@ def caller() -> lineage.Caller | None:
 
 def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[Task]:
     """`tasks`, as children of the task whose agent is calling us."""
-    if caller is None:
+    if caller is None or not tasks:  # a flow must be able to end after its caller is cancelled
         return tasks
     tasks = [task._replace(depth=max(task.depth, caller.depth + 1), spawned_by=caller.task_id) for task in tasks]
     if not caller.task_id:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 
 from trinity.bus.store import Bus
 from trinity.flows.settle import ended, reconcile, settled
-from trinity.model import FlowKind, Outcome, Result, Status, Task
+from trinity.model import FlowKind, Result, Status, Task
+from trinity.runner import cancelling
 
 POLL_SECONDS = 0.02
 SHARED_POLL_SECONDS = 0.1
@@ -50,26 +51,28 @@ def wait(
     return bus.insist(lambda: [bus.tasks.get(task_id) for task_id in ids])
 
 
-def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS) -> list[Task]:
-    """Cancel tasks and all that they dispatched, and return them once their processes are gone."""
+def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS, panels: bool = False) -> list[Task]:
+    """Cancel tasks and all that they dispatched, and return them once their processes are gone.
+
+    A task that fronts a flow takes the flow with it. A reviewer does so only with `panels`.
+    """
     reconcile(bus)
     with bus.transaction():
-        reached = {task.id: task for task_id in ids for task in _with_descendants(bus, task_id)}
-        doomed = [task for task in reached.values() if not task.status.final]
-        for task in reached.values():
-            if task.flow_id and _stands_for_flow(bus, task):
-                bus.flows.stop(task.flow_id, "it was cancelled")
-        for task in doomed:
-            bus.tasks.request_cancel(task.id)
-        # Read again: a worker may have claimed one until the request locked its row.
-        unowned = [task for task in doomed if bus.tasks.peek(task.id).output_file is None]
-        for task in unowned:
-            bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
-    for task in filter(bus.owns, unowned):
+        named = [bus.tasks.peek(task_id) for task_id in ids]
+        fronts = [task for task in named if _stands_for_flow(bus, task, panels)]
+        members = [each for task in fronts for each in bus.tasks.of_flow(task.flow_id or "")]
+        asked = cancelling.request(bus, [*named, *members], fronts)
+    for task in filter(bus.owns, asked.unowned):
         ended(bus, task, by_its_supervisor=False)
-    wait(bus, list(reached), wait_seconds, whole_flows=False)
-    wait(bus, [task.id for task in reached.values() if _stands_for_flow(bus, task)], wait_seconds)
+    wait(bus, [task.id for task in asked.reached], wait_seconds, whole_flows=False)
+    wait(bus, [task.id for task in asked.fronts], wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
+
+
+def was_cancelled(bus: Bus, task: Task) -> bool:
+    """Whether a task was, or the flow that it fronts."""
+    stopped = bus.flows.get(task.flow_id).stopped if task.fronts and task.flow_id else None
+    return task.status is Status.CANCELLED or stopped == cancelling.FLOW_CANCELLED
 
 
 def result(bus: Bus, task: Task) -> Result:
@@ -84,17 +87,7 @@ def result(bus: Bus, task: Task) -> Result:
     return Result.FAILED if beaten else found
 
 
-def _stands_for_flow(bus: Bus, task: Task) -> bool:
-    """Cancelling one reviewer leaves the rest of its panel at work."""
-    return task.fronts and task.flow_id is not None and bus.flows.get(task.flow_id).kind is not FlowKind.PANEL
-
-
-def _with_descendants(bus: Bus, task_id: str) -> list[Task]:
-    top = bus.tasks.peek(task_id)
-    tops = bus.tasks.of_flow(top.flow_id) if top.flow_id and _stands_for_flow(bus, top) else [top]
-    found = {task.id: task for task in tops}
-    for root_id in {task.root_id or task.id for task in tops}:
-        for task in bus.tasks.family(root_id):
-            if task.spawned_by in found:
-                found[task.id] = task
-    return list(found.values())
+def _stands_for_flow(bus: Bus, task: Task, panels: bool) -> bool:
+    if not (task.fronts and task.flow_id):
+        return False
+    return panels or bus.flows.get(task.flow_id).kind is not FlowKind.PANEL

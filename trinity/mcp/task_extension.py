@@ -16,7 +16,6 @@ from trinity.mcp.declaration import Tool
 from trinity.mcp.protocol import TaskMethod, TaskQuery
 from trinity.mcp.replies import Request
 from trinity.mcp.wire import Code, Json, RpcError, quoted
-from trinity.model import Status
 
 POLL_MILLISECONDS = 1000
 
@@ -29,14 +28,14 @@ def handle(context: Context, tool: Tool, task_ids: Sequence[str]) -> Json:
 def answer(context: Context, request: Request, query: TaskQuery) -> Json:
     tool, task_ids = _resolve(context, query.handle)
     if query.method is TaskMethod.CANCEL:
-        tasks.cancel(context.bus, task_ids, wait_seconds=0)
+        tasks.cancel(context.bus, task_ids, wait_seconds=0, panels=True)
     if query.method is not TaskMethod.GET:  # no task asks for input, so an update has nothing to answer
         return {}
     left = waiting.unsettled(context, task_ids)
     described = _described(context, query.handle, task_ids)
     if left:
         return {**described, "status": "working"}
-    if all(context.bus.tasks.peek(each).status is Status.CANCELLED for each in task_ids):
+    if all(tasks.was_cancelled(context.bus, context.bus.tasks.peek(each)) for each in task_ids):
         return {**described, "status": "cancelled"}
     # An agent's failure is a result too: `failed` would mean an error of the protocol.
     result = request.tool_result(results.presentable(context, results.after(context, tool, task_ids)))

@@ -12,8 +12,8 @@ from trinity.bus.store import Bus
 from trinity.bus.tails import Tail
 from trinity.errors import StorageError, TrinityError
 from trinity.model import Conversation, Failure, Outcome, Task, Usage
-from trinity.runner import files
-from trinity.runner.ending import Cause, Ending
+from trinity.runner import cancelling, files
+from trinity.runner.ending import Cause
 from trinity.runner.journal import Journal
 from trinity.runner.judge import judge
 from trinity.runner.output import Output
@@ -23,18 +23,51 @@ from trinity.text import one_line
 
 def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool = False) -> None:
     """A supervisor `waits` for the bus: on a full disk, the journal may not have the ending either."""
-    assert journal.ending
     path, ended = output.path, time.monotonic()
     if journal.stdout_bytes is None:
-        journal._replace(stdout_bytes=files.size(path) or 0).save(path)
-    else:
+        journal = journal._replace(stdout_bytes=files.size(path) or 0)
+        journal.save(path)
+    concluded = None
+    try:
+        cancelled = bus.tasks.cancel_requested(task.id)
+    except StorageError:
+        if not waits:
+            raise
+        concluded = _conclude(bus, task, journal, output)  # output and conversation are kept, should it never return
+        cancelled = patiently(partial(bus.tasks.cancel_requested, task.id))
+    if cancelled:
+        concluded = _conclude(bus, task, _cancelled(bus, task, journal), output)
+    outcome, tail, sealed = concluded or _conclude(bus, task, journal, output)
+    finish = partial(_finish, bus, task.id, outcome, tail, ended)
+    patiently(finish) if waits else finish()
+    if sealed:
+        with suppress(OSError):
+            os.unlink(files.stderr_file(path))
+
+
+def _cancelled(bus: Bus, task: Task, journal: Journal) -> Journal:
+    try:
+        cancelling.pass_on(bus, task.id)
+    except TrinityError as error:
+        journal = journal._replace(warnings=(*journal.warnings, f"What it dispatched was not cancelled: {error}"))
+    # An agent may exit before it can be stopped, because the same cancel has ended a task that it was waiting for.
+    if journal.ending and journal.ending.cause is Cause.EXITED:
+        return journal._replace(ending=journal.ending._replace(cause=Cause.CANCELLED))
+    return journal
+
+
+def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[Outcome, Tail | None, bool]:
+    """Judge the run and write its files. Also gives its tail for a shared bus, and whether its output is sealed."""
+    assert journal.ending and journal.stdout_bytes is not None
+    path = output.path
+    if (files.size(path) or 0) > journal.stdout_bytes:  # it has been sealed before
         with suppress(OSError):
             os.truncate(path, journal.stdout_bytes)
     output.finish()
     announced = output.transcript.session_id
     continued = journal.resumed if announced in (None, journal.resumed) else None
     earlier = bus.insist(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
-    outcome = judge(task, _heeding_cancel(bus, task.id, journal.ending), output, earlier)
+    outcome = judge(task, journal.ending, output, earlier)
     warnings = [*journal.warnings, *outcome.warnings]
     if journal.resumed and not continued:
         warnings.append("The CLI started a new session instead of resuming: the earlier context may be lost.")
@@ -50,19 +83,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     except OSError as error:
         warnings.append(f"The output file is incomplete: {error.strerror}.")
         sealed = False
-    finish = partial(_finish, bus, task.id, outcome._replace(warnings=tuple(warnings)), tail, ended)
-    patiently(finish) if waits else finish()
-    if sealed:
-        with suppress(OSError):
-            os.unlink(files.stderr_file(path))
-
-
-def _heeding_cancel(bus: Bus, task_id: str, ending: Ending) -> Ending:
-    """An agent may exit before it can be stopped, because the same cancel has ended a task that it was waiting for."""
-    with suppress(StorageError):  # the output is sealed without waiting for the bus
-        if ending.cause is Cause.EXITED and bus.tasks.cancel_requested(task_id):
-            return ending._replace(cause=Cause.CANCELLED)
-    return ending
+    return outcome._replace(warnings=tuple(warnings)), tail, sealed
 
 
 def _finish(bus: Bus, task_id: str, outcome: Outcome, tail: Tail | None, ended: float) -> None:

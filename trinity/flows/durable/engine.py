@@ -15,14 +15,14 @@ from importlib import import_module
 from trinity import jsonfile, paths
 from trinity.bus.store import Bus
 from trinity.errors import StorageError, TrinityError
-from trinity.flows import launch
+from trinity.flows import lapses, launch
 from trinity.flows.context import Context
 from trinity.flows.durable import codec
 from trinity.flows.durable.scene import Scene, State, Step
 from trinity.flows.launch import Run
 from trinity.model import Flow, FlowKind, Outcome, Result, Status, Task
 from trinity.records import NamedTuple
-from trinity.runner import liveness
+from trinity.runner import cancelling, liveness
 from trinity.runner.lineage import Caller
 from trinity.text import one_line, storable
 
@@ -113,10 +113,10 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
             return None
         while bus.owns(flow) and not flow.finished_at:
             scene = Scene(Context.of_flow(bus, flow), flow, may_start=cue is Cue.STEP_ENDED)
-            state = state_of(flow)
-            if flow.stopped:
-                return _wind_up(scene, state, flow.stopped)
             try:
+                if flow.stopped:
+                    return _wind_up(scene, flow.stopped)
+                state = state_of(flow)
                 step = (change(state) if change else state).advance(scene)
                 if step == Step(state):
                     return None
@@ -124,6 +124,8 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
             except StorageError:
                 raise  # nothing was committed, so the next reader can try again
             except Exception as error:  # anything else would stop every command that reads the bus
+                if flow.stopped:
+                    return lapses.end_as_it_stands(bus, flow, flow.stopped)
                 cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
                 bus.flows.stop(flow_id, storable(one_line(cause, 500)))
             flow, change = bus.flows.get(flow_id), None
@@ -135,7 +137,7 @@ def _commit(scene: Scene, step: Step) -> None:
 
     def save() -> None:
         if bus.flows.get(flow.id).stopped and not flow.stopped:
-            raise TrinityError("it was cancelled")
+            raise TrinityError(cancelling.FLOW_CANCELLED)
         if not bus.flows.save(flow, codec.encode(step.state), step.result):
             raise TrinityError("another machine has given it up for lost")
         if step.result is not Result.PENDING:
@@ -149,13 +151,10 @@ def _commit(scene: Scene, step: Step) -> None:
     launch.submit(bus, step.runs, cap, caller, save)
 
 
-def _wind_up(scene: Scene, state: State, cause: str) -> None:
+def _wind_up(scene: Scene, cause: str) -> None:
     bus = scene.context.bus
     unfinished = [task for task in bus.tasks.of_flow(scene.flow.id) if not task.status.final]
-    for task in unfinished:
-        with bus.transaction():
-            if bus.tasks.request_cancel(task.id) and bus.tasks.peek(task.id).output_file is None:
-                bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
+    cancelling.request(bus, unfinished)
     # Otherwise the last of their supervisors comes back here.
     if all(scene.ended(task.id) for task in unfinished):
-        _commit(scene, state.give_up(scene, cause))
+        _commit(scene, state_of(scene.flow).give_up(scene, cause))
