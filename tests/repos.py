@@ -48,6 +48,11 @@ def commit(folder, files=()):
     return git(folder, "rev-parse", "HEAD")
 
 
+def changed_project(user):
+    commit(user.project, {"app.py": "x = 1\n"})
+    write(user.project, {"app.py": "x = 2\n"})
+
+
 def everything(folder):
     """Every byte of a checkout and of its .git, less Trinity's own files."""
     ours = (".trinity", ".claude")

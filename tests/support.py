@@ -99,6 +99,15 @@ def write_json(path, data):
     return path
 
 
+def pipeline(user, **templates):
+    """Options for a pipeline. Each step is run by the agent of its name, and needs those whose results it quotes."""
+    steps = []
+    for name, text in templates.items():
+        needs = [each for each in templates if f"steps.{each}." in text]
+        steps.append({"id": name, "agent": name, "task_type": "t", "prompt_template": text, "needs": needs})
+    return ["--pipeline", str(write_json(user.home / "p.json", {"name": "p", "steps": steps}))]
+
+
 class User:
     def __init__(self, folder, unpacked):
         self.home = folder.resolve() / "home"

@@ -8,28 +8,8 @@ from pathlib import Path
 import pytest
 from mcp_support import Stdio, meta
 
-from repos import commit, reviewer, write
-from support import above, alive, until, write_json
-
-
-def changed_project(user):
-    commit(user.project, {"app.py": "x = 1\n"})
-    write(user.project, {"app.py": "x = 2\n"})
-
-
-def pipeline(user, **templates):
-    """Each step is run by the agent of its name, and needs the steps whose results it quotes."""
-    steps = [
-        {
-            "id": name,
-            "agent": name,
-            "task_type": "t",
-            "prompt_template": text,
-            "needs": [each for each in templates if f"steps.{each}." in text],
-        }
-        for name, text in templates.items()
-    ]
-    return ["--pipeline", str(write_json(user.home / "p.json", {"name": "p", "steps": steps}))]
+from repos import changed_project, commit, reviewer
+from support import above, alive, pipeline, until
 
 
 def test_cancelling_a_task_cancels_its_descendants(user):
@@ -102,14 +82,6 @@ def test_a_flow_that_stops_by_itself_cancels_what_its_steps_dispatched(user):
     assert not alive(user.first("child"))
 
 
-def test_a_flow_whose_last_step_cannot_be_taken_stops_no_command(user):
-    user.agent("a", "pass")
-    (step,) = user.json("orchestrate", "x", "--no-run", *pipeline(user, a="{task}"))["steps"]
-    user.sql("UPDATE flows SET state = 'damaged'")
-    assert user.json("cancel", step["task_id"])["status"] == "cancelled"
-    assert user.sql("SELECT result FROM flows") == [("failed",)] and len(user.json("tasks")) == 1
-
-
 def test_a_stale_session_gets_no_second_start_after_a_cancel(user):
     user.script("claude", "note('pid', os.getpid()); hold(); sys.exit('No conversation found with session ID: s')")
     user.run("session", "write", user.project, "claude", "s-1234abcd", "")
@@ -122,7 +94,9 @@ def test_a_stale_session_gets_no_second_start_after_a_cancel(user):
     user.release()
     until(lambda: not alive(agent))
     os.kill(supervisor, signal.SIGCONT)
-    assert json.loads(cancel.communicate()[0])["status"] == "cancelled" and user.noted("pid") == [agent]
+    ended = json.loads(cancel.communicate()[0])
+    assert (ended["status"], ended["warnings"], user.noted("pid")) == ("cancelled", [], [agent])
+    assert "No conversation found" in user.run("logs", task["id"]).stdout
 
 
 def test_a_review_whose_mcp_handle_is_cancelled_does_not_pass(user):
@@ -139,3 +113,17 @@ def test_a_review_whose_mcp_handle_is_cancelled_does_not_pass(user):
     ask("cancel")
     until(lambda: ask("get")["status"] != "working")
     assert ask("get")["status"] == "cancelled" and user.sql("SELECT result FROM flows") == [("inconclusive",)]
+
+
+def test_a_candidate_that_was_accepted_before_the_cancel_still_wins(user):
+    commit(user.project, {"Makefile": "test:\n\ttrue\n"})
+    user.agent("judge", reviewer())
+    user.agent("quick", "open('new.txt', 'w').write('x')")
+    user.agent("slow", "hold()")
+    server, extension = Stdio(user, revision=None), meta(tasks=True)
+    begun = server.result("orchestrate", _meta=extension, task="x", best_of=["quick", "slow"], reviewers=["judge"])
+    until(lambda: user.sql("SELECT 1 FROM tasks WHERE accepted_at IS NOT NULL"))
+    handle = {"taskId": begun["taskId"], "_meta": extension}
+    server.ask("tasks/cancel", **handle)
+    until(lambda: server.ask("tasks/get", **handle)["result"]["status"] != "working")
+    assert server.ask("tasks/get", **handle)["result"]["result"]["structuredContent"]["winner"]

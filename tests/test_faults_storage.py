@@ -83,6 +83,7 @@ def test_a_resumed_run_whose_output_is_missing_is_not_run_again(user, cli, start
 
 def test_no_resumed_run_is_run_again_on_a_full_disk(tmp_path, monkeypatch):
     ending = Ending(Cause.EXITED, 1)
+    (tmp_path / "out").touch()
     attempt = SimpleNamespace(journal=Journal("droid", ending=ending), output=Output(str(tmp_path / "out"), "droid"))
     assert _gave_up_at_once(attempt)
     monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_bavail=1, f_frsize=4096))

@@ -70,9 +70,11 @@ def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS, p
 
 
 def was_cancelled(bus: Bus, task: Task) -> bool:
-    """Whether a task was, or the flow that it fronts."""
-    stopped = bus.flows.get(task.flow_id).stopped if task.fronts and task.flow_id else None
-    return task.status is Status.CANCELLED or stopped == cancelling.FLOW_CANCELLED
+    """Whether a task was, or the flow that it fronts. Of several candidates, one may have been accepted before."""
+    flow = bus.flows.get(task.flow_id) if task.fronts and task.flow_id else None
+    if flow and flow.stopped == cancelling.FLOW_CANCELLED:
+        return flow.result is not Result.PASSED
+    return task.status is Status.CANCELLED
 
 
 def result(bus: Bus, task: Task) -> Result:

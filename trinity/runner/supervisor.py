@@ -59,7 +59,7 @@ class Supervisor(NamedTuple):
             return run
 
         run = attempt(session_id, warnings + stale)
-        if session_id and _gave_up_at_once(run):
+        if session_id and _gave_up_at_once(run) and not lease.secure():
             stale = (_lost_context(session_id, "could not be resumed"),)
             run = attempt(None, warnings + stale)
             if _gave_up_at_once(run):  # so the session was not the trouble
@@ -120,6 +120,8 @@ def _gave_up_at_once(attempt: Attempt) -> bool:
     if not ending or ending.cause is not Cause.EXITED or (ending.returncode or 0) <= 0:
         return False
     output = attempt.output
+    if files.size(output.path) is None:  # it has been removed, with any sign of work
+        return False
     output.finish()
     log = output.transcript
     stderr = files.tail(files.stderr_file(output.path), 2000).decode(errors="replace")
