@@ -40,6 +40,10 @@ class RootError(TrinityError):
     """A working folder lies outside the allowed roots."""
 
 
+class StateError(TrinityError):
+    """A flow's stored state is damaged, or was written by a newer build."""
+
+
 class StorageError(TrinityError):
     """The bus or the state folder cannot be read or written."""
 

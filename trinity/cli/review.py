@@ -23,9 +23,11 @@ def selection(args: Namespace) -> Selection:
 
 
 def print_standings(context: Context, tasks: Sequence[Task]) -> None:
-    for directory, synthesis in request.standings(context.bus, tasks):
+    for directory, synthesis, error in request.standings(context.bus, tasks):
         print()
-        print_text(markdown.summary(synthesis, directory) if synthesis else "The panel goes on: no verdict yet.")
+        print_text(
+            markdown.summary(synthesis, directory) if synthesis else error or "The panel goes on: no verdict yet."
+        )
 
 
 def run_review(argv: list[str]) -> int:
@@ -57,11 +59,14 @@ def run_review(argv: list[str]) -> int:
             timeout=args.timeout,
         )
         ids = [task.id for task in request.begin(context, [asked])]
-        (standing,) = request.standings(context.bus, waiting.wait(context.bus, ids, args.wait_timeout))
+        found = waiting.wait(context.bus, ids, args.wait_timeout)
+        (standing,) = request.standings(context.bus, found)
+        going = waiting.exit_code(context.bus, found) == errors.STILL_RUNNING
     if standing.synthesis:
         return report(standing.synthesis, standing.directory, args.json)
     if args.json:
         print_json({**request.standing_json(standing), "task_ids": ids})
     else:
-        print_text(f"The panel goes on. `trinity wait {ids[0]}` waits for its reports in {standing.directory}")
-    return errors.STILL_RUNNING
+        goes_on = f"The panel goes on. `trinity wait {ids[0]}` waits for its reports in {standing.directory}"
+        print_text(standing.error or goes_on)
+    return errors.INCONCLUSIVE if standing.error and not going else errors.STILL_RUNNING

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from trinity.bus.history import Old
 from trinity.bus.store import Bus
-from trinity.errors import TrinityError
+from trinity.errors import StateError, TrinityError
 from trinity.flows import view
 from trinity.flows.gate import outcome
 from trinity.flows.panel import copies
@@ -50,14 +50,13 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
             ours = ((each, task) for each in batch if bus.owns(task := bus.tasks.peek(each.id)))
             batch = [each._replace(project=each.project and (task.project or task.cwd)) for each, task in ours]
         for flow_id in {each.flow_id for each in batch} - needed:
-            if flow_id and (patches := outcome.undone_edits(bus.flows.get(flow_id))):
+            try:
+                if flow_id and (patches := outcome.undone_edits(bus.flows.get(flow_id))):
+                    needed.add(flow_id)
+                    tally.kept_patches += patches
+            except StateError:  # it may hold such a patch
                 needed.add(flow_id)
-                tally.kept_patches += patches
-        doomed = [
-            each
-            for each in batch
-            if each.flow_id not in needed and not (each.output_file and liveness.held(each.output_file))
-        ]
+        doomed = [each for each in batch if each.flow_id not in needed and not _in_use(each)]
         flows.update(each.flow_id for each in doomed if each.flow_id)
         projects.update(each.project for each in doomed if each.project)
         tally.tasks += len(doomed)
@@ -75,6 +74,13 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
         view.refresh(bus, project)
     tally.messages = bus.history.spent_messages(before, delete=not dry_run)
     return tally
+
+
+def _in_use(task: Old) -> bool:
+    try:
+        return bool(task.output_file and liveness.held(task.output_file))
+    except PermissionError:  # it was run as another user, who can prune it
+        return True
 
 
 def _prune_worktree(bus: Bus, index: Index, record: Record, before: str, dry_run: bool, tally: Tally) -> bool:

@@ -9,25 +9,32 @@ from contextlib import suppress
 
 from trinity.bus.store import Bus
 from trinity.errors import StorageError
-from trinity.model import Task, now
+from trinity.model import Flow, Task, now
 from trinity.runner import liveness
 
 
 def reconcile(bus: Bus) -> None:
+    """What was run as another user, as under `sudo -E`, is left for that user to finish."""
     for task in bus.tasks.supervised(everywhere=True):
-        if task.output_file and bus.owns(task) and not liveness.held(task.output_file):
-            _rescue(bus, task, task.output_file)
+        with suppress(PermissionError):
+            if task.output_file and bus.owns(task) and not liveness.held(task.output_file):
+                _rescue(bus, task, task.output_file)
         if _overdue(task):
             _expire(bus, task)
     for flow in bus.flows.between_steps():
-        if not bus.owns(flow) or (bus.shared and not bus.owns(bus.flows.get(flow.id))):
-            from trinity.flows import lapses
+        with suppress(PermissionError):
+            _see_to(bus, flow)
 
-            lapses.write_off(bus, flow)
-        elif not liveness.attended(flow, bus.tasks.of_flow(flow.id)):
-            from trinity.flows.durable import engine
 
-            engine.advance(bus, flow.id, engine.Cue.ABANDONED)
+def _see_to(bus: Bus, flow: Flow) -> None:
+    if not bus.owns(flow) or (bus.shared and not bus.owns(bus.flows.get(flow.id))):
+        from trinity.flows import lapses
+
+        lapses.write_off(bus, flow)
+    elif not liveness.attended(flow, bus.tasks.of_flow(flow.id)):
+        from trinity.flows.durable import engine
+
+        engine.advance(bus, flow.id, engine.Cue.ABANDONED)
 
 
 def settled(bus: Bus, task_id: str, whole_flow: bool = True) -> bool:

@@ -6,6 +6,7 @@ A step's tasks and the state that names them are committed together, so no step 
 from __future__ import annotations
 
 import fcntl
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ from importlib import import_module
 
 from trinity import jsonfile, paths
 from trinity.bus.store import Bus
-from trinity.errors import StorageError, TrinityError
+from trinity.errors import StateError, StorageError, TrinityError
 from trinity.flows import lapses, launch
 from trinity.flows.context import Context
 from trinity.flows.durable import codec
@@ -51,21 +52,30 @@ class Opening(NamedTuple):
 
 def state_of(flow: Flow) -> State:
     import_module(_KINDS[flow.kind])
-    state: State = codec.decode(flow.state)
+    try:
+        state: State = codec.decode(flow.state)
+    except (KeyError, TypeError, ValueError):
+        step = "Use the newest build, or cancel its first task."
+        raise StateError(f"This build cannot read the state of {flow.kind.value} {flow.id}. {step}") from None
     return state
 
 
 @contextmanager
 def preparing(scene: Scene) -> Iterator[None]:
     """Give a new flow its folder, and take it back if the flow is refused."""
-    for level in (paths.state_dir(), scene.path(".."), scene.flow.folder):
-        paths.private_dir(paths.absolute(level))
+    _make_folder(scene.flow)
     try:
         yield
     except BaseException:
         if not begun(scene):
             shutil.rmtree(scene.flow.folder, ignore_errors=True)
         raise
+
+
+def _make_folder(flow: Flow) -> None:
+    flows = os.path.dirname(flow.folder)
+    for level in (os.path.dirname(flows), flows, flow.folder):
+        paths.private_dir(level)
 
 
 def begun(scene: Scene) -> bool:
@@ -107,7 +117,11 @@ def check_free(bus: Bus, checkout: str | None) -> None:
 
 def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] | None = None) -> None:
     """Take every step that is due, after applying `change` to the state."""
-    with jsonfile.flocked(bus.flows.get(flow_id).folder, fcntl.LOCK_EX):
+    flow = bus.flows.get(flow_id)
+    if bus.owns(flow) and not flow.finished_at and not os.path.isdir(flow.folder):
+        with suppress(StorageError):
+            _make_folder(flow)  # it is the lock, without which a step could be taken twice
+    with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
         flow = bus.flows.get(flow_id)
         if cue is Cue.ABANDONED and liveness.attended(flow, bus.tasks.of_flow(flow_id)):
             return None
@@ -126,6 +140,8 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
             except Exception as error:  # anything else would stop every command that reads the bus
                 if flow.stopped:
                     return lapses.end_as_it_stands(bus, flow, flow.stopped)
+                if isinstance(error, StateError):  # a worker or a server may be older than the build that began it
+                    return None
                 cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
                 bus.flows.stop(flow_id, storable(one_line(cause, 500)))
             flow, change = bus.flows.get(flow_id), None

@@ -49,6 +49,7 @@ class Request:
 class Standing(NamedTuple):
     directory: str
     synthesis: Synthesis | None  # None until the panel has ended
+    error: str | None = None  # why its folder gives none
 
 
 def begin(context: Context, requests: Sequence[Request], other_runs: Sequence[Run] = ()) -> list[Task]:
@@ -115,17 +116,24 @@ def standings(bus: Bus, tasks: Sequence[Task]) -> list[Standing]:
 def _standing(flow: Flow) -> Standing:
     state = engine.state_of(flow)
     assert isinstance(state, Sitting)
-    if not os.path.isdir(state.directory):
-        raise TrinityError(f"The review's folder {state.directory} has been removed. Run the review again.")
-    found = synthesize.read(state.directory) if flow.finished_at else None
+    try:
+        return Standing(state.directory, _synthesis(flow, state.directory))
+    except TrinityError as error:  # which must not withhold the results that are shown beside it
+        return Standing(state.directory, None, str(error).strip())
+
+
+def _synthesis(flow: Flow, folder: str) -> Synthesis | None:
+    if not os.path.isdir(folder):
+        raise TrinityError(f"The review's folder {folder} has been removed. Run the review again.")
+    found = synthesize.read(folder) if flow.finished_at else None
     if found and sitting.RESULTS[found.verdict] is not flow.result:
         raise TrinityError(
-            f"{state.directory} no longer agrees with the panel's result, {flow.result.value}. {flow.stopped or ''}"
+            f"{folder} no longer agrees with the panel's result, {flow.result.value}. {flow.stopped or ''}"
         )
-    return Standing(state.directory, found)
+    return found
 
 
 def standing_json(found: Standing) -> dict[str, object]:
     if found.synthesis is None:
-        return {"verdict": None, "review_dir": found.directory}
+        return {"verdict": None, "review_dir": found.directory, **({"error": found.error} if found.error else {})}
     return dict(synthesis_json(found.synthesis, found.directory))

@@ -39,5 +39,5 @@ def review(
 def outcome(context: Context, reviewers: Sequence[Task]) -> Result:
     """Findings are what was asked for. Only a review without a verdict has failed."""
     (standing,) = request.standings(context.bus, reviewers)
-    failed = tasks.result(context.bus, reviewers[0]) is Outcome.INCONCLUSIVE
+    failed = bool(standing.error) or tasks.result(context.bus, reviewers[0]) is Outcome.INCONCLUSIVE
     return Result({**request.standing_json(standing), "task_ids": [each.id for each in reviewers]}, failed)
