@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from mcp_support import Stdio
 
 from trinity.flows import prune, tasks
 from trinity.flows.context import Context
@@ -61,10 +62,11 @@ def test_a_removed_review_withholds_no_other_result(user):
     for task in user.json("zc", "p", "review this", "mock", "x")["tasks"]:
         user.wait(task, 0)
     shutil.rmtree(user.project / ".trinity")
-    assert "has been removed" in user.run("zc", "result", "judge").stdout
-    shown = user.json("zc", "wait", "judge", "mock")
+    assert "has been removed" in user.run("zc", "result", "judge", code=3).stdout
+    shown = user.json("zc", "wait", "judge", "mock", code=3)
     assert [task["status"] for task in shown["tasks"]] == ["completed"] * 2
     assert shown["review"]["verdict"] is None and "has been removed" in shown["review"]["error"]
+    assert Stdio(user).result("status", task_id=shown["tasks"][0]["id"], wait=True)["isError"]
 
 
 def test_a_review_whose_folder_is_removed_meanwhile_is_inconclusive(user):
@@ -83,26 +85,31 @@ def test_a_flow_of_a_newer_build_is_left_for_that_build(user):
     ((state,),) = user.sql("SELECT state FROM flows")
     user.sql("UPDATE flows SET state = ?", json.dumps({**json.loads(state), "novelty": 1}))
     assert user.json("worker", "a", "--once")["status"] == user.json("tasks")[0]["status"] == "completed"
+    assert "A newer Trinity" in user.refused("wait", step["task_id"])
+    assert "A newer Trinity" in user.run("doctor", code=1).stdout
     user.sql("UPDATE flows SET state = ?", state)
     user.run("wait", step["task_id"])
 
 
-def test_a_gate_whose_state_is_damaged_can_be_cancelled_and_stops_no_command(user):
+def test_a_gate_whose_state_is_damaged_is_blocked_and_stops_no_command(user):
     commit(user.project)
     user.agent("a", "pass")
     user.agent("judge", reviewer())
     options = ["--no-run", "--agent", "a", "--reviewers", "judge", "--verify", "true"]
     task = user.json("orchestrate", "x", *options)["primary_task"]
     user.sql("UPDATE flows SET state = 'damaged'")
-    assert user.json("cancel", task["id"])["acceptance_status"] == "blocked"
-    assert "cannot read the state" in user.refused("proof", task["id"])
+    user.run("worker", "a", "--once")
+    assert user.wait(task, 1)["acceptance_status"] == "blocked"
+    assert "is damaged" in user.refused("proof", task["id"])
     user.finish("mock", "x")
     assert user.json("prune", "--older-than", "0s")["tasks"] == 1 and user.json("tasks")[0]["id"] == task["id"]
 
 
 def test_another_users_run_stops_no_read(user, monkeypatch):
     user.agent("a", "note('begun'); hold()")
-    user.finish("mock", "x"), user.dispatch("a", "x"), user.first("begun")
+    user.finish("mock", "x")
+    (step,) = user.json("orchestrate", "x", "--start", *pipeline(user, a="{task}"))["steps"]
+    user.first("begun")
 
     def denied(path):  # permissions do not stop root, who may be running the tests
         raise PermissionError(path)
@@ -111,3 +118,5 @@ def test_another_users_run_stops_no_read(user, monkeypatch):
     with Context() as context:
         assert [task.status.value for task in tasks.recent(context.bus, 5)] == ["running", "completed"]
         assert prune.prune(context.bus, Index(None), 0, dry_run=False).tasks == 0
+        with pytest.raises(PermissionError):
+            tasks.wait(context.bus, [step["task_id"]], timeout=0)

@@ -41,7 +41,11 @@ class RootError(TrinityError):
 
 
 class StateError(TrinityError):
-    """A flow's stored state is damaged, or was written by a newer build."""
+    """A flow's stored state cannot be read."""
+
+
+class NewerStateError(StateError):
+    """It is whole, but has parts that this build does not know."""
 
 
 class StorageError(TrinityError):

@@ -139,7 +139,13 @@ def _report(
     else:
         print("Nothing has been dispatched from this folder.")
     instances.mark_reported(context, found)
-    return waiting.exit_code(context.bus, found)
+    code = waiting.exit_code(context.bus, found)
+    if code == errors.DONE and any(task.flow_id for task in found):
+        from trinity.flows.panel.request import standings
+
+        if any(each.error for each in standings(context.bus, found)):  # a pass that cannot be shown is none
+            return errors.INCONCLUSIVE
+    return code
 
 
 def _skips(skipped: Sequence[zc.Skipped]) -> list[str]:

@@ -60,7 +60,9 @@ def _guarded(name: str, checks: Callable[[], Iterable[Check]]) -> list[Check]:
 
 def _bus(context: Context) -> Iterator[Check]:
     yield from setup.bus(context.bus)
-    reconcile(context.bus)
+    if left := reconcile(context.bus):
+        hint = "Run `trinity tasks` with the build, and as the user, that began it."
+        yield Check("unfinished_work", False, tuple(map(str, left.values())), hint)
     workers = tuple(
         f"{each.agent} (pid {each.pid}{f' on {each.host}' if each.host else ''})"
         + ("" if each.taking else ", taking no tasks")

@@ -8,22 +8,31 @@ from __future__ import annotations
 from contextlib import suppress
 
 from trinity.bus.store import Bus
-from trinity.errors import StorageError
+from trinity.errors import NewerStateError, StorageError
 from trinity.model import Flow, Task, now
 from trinity.runner import liveness
 
 
-def reconcile(bus: Bus) -> None:
-    """What was run as another user, as under `sudo -E`, is left for that user to finish."""
+def reconcile(bus: Bus) -> dict[str, Exception]:
+    """Returns why any work had to be left, by its flow's id or else its own.
+
+    That is the work of a newer build or of another user (as under `sudo -E`), which only they can finish.
+    """
+    left: dict[str, Exception] = {}
     for task in bus.tasks.supervised(everywhere=True):
-        with suppress(PermissionError):
+        try:
             if task.output_file and bus.owns(task) and not liveness.held(task.output_file):
                 _rescue(bus, task, task.output_file)
+        except PermissionError as error:
+            left[task.flow_id or task.id] = error
         if _overdue(task):
             _expire(bus, task)
     for flow in bus.flows.between_steps():
-        with suppress(PermissionError):
+        try:
             _see_to(bus, flow)
+        except (PermissionError, NewerStateError) as error:
+            left[flow.id] = error
+    return left
 
 
 def _see_to(bus: Bus, flow: Flow) -> None:
@@ -46,7 +55,8 @@ def _settled(bus: Bus, task_id: str, whole_flow: bool) -> bool:
     task = bus.tasks.peek(task_id)
     if whole_flow and task.fronts and task.flow_id and not bus.flows.finished(task.flow_id):
         with suppress(StorageError):  # a full disk ends no wait: the work has begun, and is not refused
-            reconcile(bus)
+            if obstacle := reconcile(bus).get(task.flow_id):
+                raise obstacle
         return bus.flows.finished(task.flow_id)
     if task.output_file is None:
         return task.status.final

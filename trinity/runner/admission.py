@@ -16,7 +16,7 @@ POLL_SECONDS = 0.05
 RECONCILE_SECONDS = 1
 
 
-def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], None]) -> bool:
+def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], object]) -> bool:
     """Mark the task as running once it may be. False if it is cancelled or ended first. Safe to repeat."""
     seen, reconciled, lease = None, 0.0, Lease(bus, task_id)
     while True:

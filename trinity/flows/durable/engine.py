@@ -6,6 +6,7 @@ A step's tasks and the state that names them are committed together, so no step 
 from __future__ import annotations
 
 import fcntl
+import json
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +16,7 @@ from importlib import import_module
 
 from trinity import jsonfile, paths
 from trinity.bus.store import Bus
-from trinity.errors import StateError, StorageError, TrinityError
+from trinity.errors import NewerStateError, StateError, StorageError, TrinityError
 from trinity.flows import lapses, launch
 from trinity.flows.context import Context
 from trinity.flows.durable import codec
@@ -54,9 +55,10 @@ def state_of(flow: Flow) -> State:
     import_module(_KINDS[flow.kind])
     try:
         state: State = codec.decode(flow.state)
+    except json.JSONDecodeError:
+        raise StateError(f"The stored state of {flow.kind.value} {flow.id} is damaged.") from None
     except (KeyError, TypeError, ValueError):
-        step = "Use the newest build, or cancel its first task."
-        raise StateError(f"This build cannot read the state of {flow.kind.value} {flow.id}. {step}") from None
+        raise NewerStateError(f"A newer Trinity began {flow.kind.value} {flow.id}. Use that one.") from None
     return state
 
 
@@ -140,7 +142,9 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
             except Exception as error:  # anything else would stop every command that reads the bus
                 if flow.stopped:
                     return lapses.end_as_it_stands(bus, flow, flow.stopped)
-                if isinstance(error, StateError):  # a worker or a server may be older than the build that began it
+                if isinstance(error, NewerStateError):  # a worker or a server may outlive an install
+                    if cue is Cue.ABANDONED:
+                        raise
                     return None
                 cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
                 bus.flows.stop(flow_id, storable(one_line(cause, 500)))

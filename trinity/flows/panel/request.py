@@ -114,12 +114,14 @@ def standings(bus: Bus, tasks: Sequence[Task]) -> list[Standing]:
 
 
 def _standing(flow: Flow) -> Standing:
-    state = engine.state_of(flow)
-    assert isinstance(state, Sitting)
+    folder = ""
     try:
-        return Standing(state.directory, _synthesis(flow, state.directory))
+        state = engine.state_of(flow)
+        assert isinstance(state, Sitting)
+        folder = state.directory
+        return Standing(folder, _synthesis(flow, folder))
     except TrinityError as error:  # which must not withhold the results that are shown beside it
-        return Standing(state.directory, None, str(error).strip())
+        return Standing(folder, None, str(error).strip())
 
 
 def _synthesis(flow: Flow, folder: str) -> Synthesis | None:

@@ -26,12 +26,14 @@ def outcome(context: Context, awaited: Sequence[Task]) -> Result:
     fields = task_json(task)
     with suppress(ValueError):  # an imported row may hold anything
         fields["route"] = json.loads(task.route_json or "")
+    failed = tasks.result(context.bus, task) is not Outcome.PASSED
     if task.flow_id:
         from trinity.flows.panel.request import standing_json, standings
 
         for standing in standings(context.bus, awaited):
             fields["review"] = standing_json(standing)
-    return Result(fields, failed=tasks.result(context.bus, task) is not Outcome.PASSED)
+            failed = failed or bool(standing.error)
+    return Result(fields, failed)
 
 
 def latest(context: Context, agent: str, include_reviews: bool) -> Result:
