@@ -41,7 +41,7 @@ def test_a_refused_key_is_auth_without_the_retries(rig, cli):
     task = rig.ask(cli, "%%fail 401")
     assert (task["status"], task["failure"]) == ("failed", "auth")
     assert "timed out" not in task["error"]
-    assert len(rig.model.requests()) <= 5  # left alone, claude makes 11
+    assert len(rig.model.requests()) <= 3
 
 
 def processes_in(folder):
