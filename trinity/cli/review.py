@@ -13,7 +13,6 @@ from trinity.cli.synthesize import report
 from trinity.flows.context import Context
 from trinity.flows.panel import request, seats
 from trinity.flows.panel.freeze import Selection
-from trinity.model import Task
 from trinity.review import markdown
 
 
@@ -22,8 +21,8 @@ def selection(args: Namespace) -> Selection:
     return Selection(args.staged, args.base, args.head, args.pr, args.scope)
 
 
-def print_standings(context: Context, tasks: Sequence[Task]) -> None:
-    for directory, synthesis, error in request.standings(context.bus, tasks):
+def print_standings(standings: Sequence[request.Standing]) -> None:
+    for directory, synthesis, error in standings:
         print()
         print_text(
             markdown.summary(synthesis, directory) if synthesis else error or "The panel goes on: no verdict yet."

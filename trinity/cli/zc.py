@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from trinity import errors
+from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
@@ -19,6 +19,9 @@ from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.model import Access, Status, Task
 from trinity.text import one_line
+
+if TYPE_CHECKING:
+    from trinity.flows.panel.request import Standing
 
 _USAGE = """\
 zc [--wait] [--new] [--access read|edit|full] [--timeout S] TARGET TASK [TARGET TASK ...]
@@ -103,7 +106,7 @@ def _dispatch(context: Context, args: Namespace) -> int:
     if args.wait:
         return _report(context, args, started, None, skipped)
     if args.json:
-        _print_json(context, started, skipped)
+        _print_json(started, skipped, _standings(context, started))
         return errors.DONE
     print_table(("Instance", "State", "Id", "Task", "Output file"), map(_row, started))
     notes = [f"❌ {task.error}" for task in started if task.error and not task.output_file]
@@ -125,41 +128,46 @@ def _report(
     skipped: Sequence[zc.Skipped] = (),
 ) -> int:
     found = waiting.wait(context.bus, [task.id for task in selected], timeout)
+    standings = _standings(context, found)
     if args.json:
-        _print_json(context, found, skipped)
+        _print_json(found, skipped, standings)
     elif found:
         is_review = any(task.task_type == "review" for task in found)
         print_results(found, pass_threshold(context.registry.config) if is_review else None)
         for line in _skips(skipped):
             print_text(f"\n{line}")
-        if any(task.flow_id for task in found):
+        if standings:
             from trinity.cli.review import print_standings
 
-            print_standings(context, found)
+            print_standings(standings)
     else:
         print("Nothing has been dispatched from this folder.")
     instances.mark_reported(context, found)
     code = waiting.exit_code(context.bus, found)
-    if code == errors.DONE and any(task.flow_id for task in found):
-        from trinity.flows.panel.request import standings
+    # A pass that cannot be shown is none.
+    return errors.INCONCLUSIVE if code == errors.DONE and any(each.error for each in standings) else code
 
-        if any(each.error for each in standings(context.bus, found)):  # a pass that cannot be shown is none
-            return errors.INCONCLUSIVE
-    return code
+
+def _standings(context: Context, found: Sequence[Task]) -> list[Standing]:
+    if not any(task.flow_id for task in found):
+        return []
+    from trinity.flows.panel.request import standings  # which a plain dispatch does not load
+
+    return standings(context.bus, found)
 
 
 def _skips(skipped: Sequence[zc.Skipped]) -> list[str]:
     return [f"Skipped {each.provider}, which is optional: {each.reason}" for each in skipped]
 
 
-def _print_json(context: Context, found: Sequence[Task], skipped: Sequence[zc.Skipped]) -> None:
+def _print_json(found: Sequence[Task], skipped: Sequence[zc.Skipped], standings: Sequence[Standing]) -> None:
     shown: dict[str, object] = {
         "tasks": [task_json(task, ["prompt"]) for task in found],
         "skipped": [each._asdict() for each in skipped],
     }
-    if any(task.flow_id for task in found):
-        from trinity.flows.panel.request import standing_json, standings
+    if standings:
+        from trinity.flows.panel.request import standing_json
 
-        if reviews := [standing_json(each) for each in standings(context.bus, found)]:
-            shown.update(review=reviews[-1], **({"reviews": reviews} if reviews[1:] else {}))
+        reviews = [standing_json(each) for each in standings]
+        shown.update(review=reviews[-1], **({"reviews": reviews} if reviews[1:] else {}))
     print_json(shown)

@@ -42,8 +42,7 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         if problem:
             step = _NEXT_STEP.get(problem.failure, "")
             problem = problem._replace(message=problem.message.rstrip(".") + f".{step}" if step else problem.message)
-    # An exit code stands. A signal may be from a reader that found the run's lock gone too.
-    if _unheard(task, ending, output) and not (ending.cause is Cause.EXITED and (ending.returncode or 0) > 0):
+    if _unheard(task, ending, output):
         step = f"Look at its edits before you run `trinity retry {task.id}`."
         problem = Problem(Failure.LOST, f"its output, {output.path}, was removed during the run. {step}")
     status = Status.CANCELLED if ending.cause is Cause.CANCELLED else Status.FAILED if problem else Status.COMPLETED
@@ -71,8 +70,10 @@ def _unheard(task: Task, ending: Ending, output: Output) -> bool:
     """Whether an answer, or word of a failure, may have gone with the run's files."""
     if ending.cause is Cause.LOST:  # which may have come before there was any output
         return bool(task.started_at) and not os.path.isdir(os.path.dirname(output.path))
-    unread = ending.cause is Cause.EXITED and task.target_agent != CHECK and not output.transcript.finished
-    return unread and files.size(output.path) is None
+    # A failing exit code stands. A signal may be from a reader that found the run's lock gone too.
+    if ending.cause is not Cause.EXITED or (ending.returncode or 0) > 0:
+        return False
+    return task.target_agent != CHECK and not output.transcript.finished and files.size(output.path) is None
 
 
 def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Problem | None:
