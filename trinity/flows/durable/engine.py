@@ -134,7 +134,7 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
                     return _wind_up(scene, flow.stopped)
                 state = state_of(flow)
                 step = (change(state) if change else state).advance(scene)
-                if step == Step(state):
+                if step.state == state and not step.runs and step.result is Result.PENDING:
                     return None
                 _commit(scene, step)
             except StorageError:

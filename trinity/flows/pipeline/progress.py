@@ -37,7 +37,7 @@ class Progress:
         }
         if runs or not all(status.final for status in statuses.values()):
             started = (*self.started, *((stage_id, run.task.id) for stage_id, run in runs.items()))
-            return Step(replace(self, started=started), list(runs.values()) or ())
+            return Step(replace(self, started=started), list(runs.values()))
         copies.remove(scene.flow.folder)
         return Step(self, result=Result.FAILED if failed else Result.PASSED)
 
