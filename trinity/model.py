@@ -72,6 +72,11 @@ class Usage(NamedTuple):
     cost_usd: float | None = None
 
 
+class ChangedFile(NamedTuple):
+    path: str  # from the top of the checkout
+    change: str  # added, modified or deleted
+
+
 class Outcome(NamedTuple):
     """How a task ended."""
 
@@ -84,6 +89,8 @@ class Outcome(NamedTuple):
     usage: Usage | None = None
     session_usage: Usage | None = None
     warnings: tuple[str, ...] = ()
+    changes: tuple[ChangedFile, ...] | None = None
+    needs_input: bool = False
 
 
 LONG_TEXTS = ("prompt", "result", "error")
@@ -126,6 +133,8 @@ class Task(NamedTuple):
     timeout: float | None = None
     spawned_by: str | None = None  # the task whose agent dispatched this one
     retry_of: str | None = None
+    changes: tuple[ChangedFile, ...] | None = None  # None if no checkpoint was taken
+    needs_input: bool = False  # its agent stopped to ask
     host: str | None = None  # on a shared bus, the name of the machine that took it
     root_id: str | None = None  # the top of the chain of `spawned_by`
     conversation: Conversation = Conversation.APART

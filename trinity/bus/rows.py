@@ -10,7 +10,7 @@ from typing import Any
 from trinity import limits
 from trinity.bus.database import Row
 from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
-from trinity.model import LONG_TEXTS, Access, Conversation, Failure, Status, Task, Usage
+from trinity.model import LONG_TEXTS, Access, ChangedFile, Conversation, Failure, Status, Task, Usage
 
 
 def _columns(long_text: str) -> str:
@@ -35,6 +35,8 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "capped": bool,
     "fronts": bool,
     "held": bool,
+    "needs_input": bool,
+    "changes": lambda stored: tuple(ChangedFile(*each) for each in json.loads(stored)),
     "usage": _usage,
     "session_usage": _usage,
 }
@@ -82,5 +84,5 @@ def to_column(value: object) -> object:
     if isinstance(value, Usage):
         return json.dumps(value._asdict())
     if isinstance(value, tuple):
-        return json.dumps(value) if value else None
+        return json.dumps(value)
     return int(value) if isinstance(value, bool) else value

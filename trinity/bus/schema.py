@@ -151,6 +151,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             stdout TEXT NOT NULL
         )""",
     ),
+    (
+        "ALTER TABLE tasks ADD COLUMN changes TEXT",
+        "ALTER TABLE tasks ADD COLUMN needs_input INTEGER NOT NULL DEFAULT 0",
+    ),
 )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from trinity import limits
 from trinity.cli.output import print_text
-from trinity.model import Failure, Status, Task, Usage
-from trinity.text import duration
+from trinity.model import CHECK, Access, Failure, Status, Task, Usage
+from trinity.text import duration, one_line
 
 
 def state(task: Task) -> str:
@@ -44,8 +44,20 @@ def _result(task: Task, threshold: float | None) -> str:
         parts.append(task.error)
     if task.result and task.result not in (task.error or ""):
         parts.append(task.result if task.status is Status.COMPLETED else f"Output so far:\n{task.result}")
+    if task.status.final and task.access is not Access.READ and task.target_agent != CHECK:
+        parts.append(_changes(task))
     parts += [f"Warning: {warning}" for warning in task.warnings]
     return "\n\n".join(parts)
+
+
+def _changes(task: Task) -> str:
+    if task.changes is None:
+        return "No checkpoint was taken, so its changes are not known."
+    if not task.changes:
+        return "Changes: none."
+    shown = [f"{one_line(each.path)} ({each.change})" for each in task.changes[: limits.LISTED_CHANGES]]
+    more = f" and {len(task.changes) - len(shown)} more" if len(task.changes) > len(shown) else ""
+    return f"Changes: {', '.join(shown)}{more}. `trinity diff {task.id}` shows them."
 
 
 def _usage(usage: Usage) -> list[str]:
@@ -56,7 +68,6 @@ def _usage(usage: Usage) -> list[str]:
 
 def _verdict(task: Task, threshold: float | None) -> str:
     from trinity.review import verdict
-    from trinity.text import one_line
 
     try:
         found = verdict.parse(task.result or "", task.prompt + verdict.ADDENDUM)

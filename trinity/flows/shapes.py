@@ -18,4 +18,9 @@ def task_json(task: Task, shorten: Sequence[str] = ()) -> dict[str, object]:
     for name in cut:
         start = getattr(task, name)[: limits.LISTED_CHARACTERS]
         fields[name] = f"{start}… [shortened: `trinity status {task.id}` gives it whole]"
+    changes = task.changes
+    if changes and "result" in shorten and len(changes) > limits.LISTED_CHANGES:
+        changes = changes[: limits.LISTED_CHANGES]
+        cut.append("changes")
+    fields["changes"] = None if changes is None else [each._asdict() for each in changes]
     return {**fields, "truncated": cut} if cut else fields
