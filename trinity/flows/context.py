@@ -20,6 +20,7 @@ class Context:
         self.agents = paths.absolute(agents) if agents else None
         self.routes = paths.absolute(routes) if routes else None
         self.roots: Sequence[str] = ()  # in place of the usual allowed roots
+        self._opener: Context | None = None  # whose bus this one uses
 
     @classmethod
     def of_flow(cls, bus: Bus, flow: Flow) -> Context:
@@ -32,13 +33,23 @@ class Context:
         """The same files, opened anew: for another thread, or to see changes."""
         return Context(self.db, self.agents, self.routes)
 
+    def at(self, cwd: str | None) -> Context:
+        """The same bus and files, for the project that holds `cwd`. The bus stays this context's to close."""
+        folder = paths.allowed_cwd(cwd or self.project, self.roots)
+        if folder == self.project:
+            return self
+        other = self.fresh()
+        other.project, other.roots, other._opener = folder, self.roots, self
+        return other
+
     @cached_property
     def project(self) -> str:
+        """The folder that this work is for. Its config is that of the whole repository around it."""
         return paths.start_dir()
 
     @cached_property
     def bus(self) -> Bus:
-        return Bus(self.db)
+        return self._opener.bus if self._opener else Bus(self.db)
 
     @cached_property
     def registry(self) -> Registry:
@@ -54,5 +65,5 @@ class Context:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if "bus" in self.__dict__:
+        if "bus" in self.__dict__ and not self._opener:
             self.bus.close()
