@@ -140,6 +140,33 @@ def test_a_codex_command_that_ran_and_failed_was_not_refused(status, exit_code, 
     assert bool(transcript("codex", {"type": "item.completed", "item": item}).refusals) == refused
 
 
+@each_cli
+def test_the_files_that_a_run_wrote_are_known(cli):
+    assert transcript(cli, *events(cli, "tool-use")).written == {"/home/user/project/hello.txt"}
+    assert transcript(cli, *events(cli, "success")).written == set()
+
+
+PATCH = (
+    "*** Begin Patch\r\n*** Add File: a b\r\n+*** Add File: text\n*** Update File: c\n*** Move to: d\n"
+    "*** Delete File: e\n*** End Patch"
+)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "written"),
+    [
+        ("edit", {"path": "a.py"}, {"a.py"}),
+        ("NotebookEdit", {"notebook_path": "/p/a.ipynb"}, {"/p/a.ipynb"}),
+        ("apply_patch", {"patchText": PATCH}, {"a b", "c", "d", "e"}),
+        ("read", {"filePath": "a.py"}, set()),
+        ("write", {"filePath": "a\0"}, set()),
+    ],
+)
+def test_only_edit_tools_name_written_files(tool, given, written):
+    event = {"type": "tool_use", "part": {"tool": tool, "state": {"input": given}}}
+    assert transcript("opencode", event).written == written
+
+
 def test_claude_is_not_finished_while_a_background_task_runs():
     def tasks(*running):
         return {"type": "system", "subtype": "background_tasks_changed", "tasks": running}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from trinity import limits
 from trinity.agents.failures import classify
 from trinity.model import Failure, Usage
@@ -9,6 +11,8 @@ from trinity.records import NamedTuple
 from trinity.text import one_line
 
 MOST_REFUSALS = 20
+MOST_WRITTEN = 10_000
+_LONGEST_PATH = 4096
 
 
 class Problem(NamedTuple):
@@ -23,6 +27,8 @@ class Transcript:
         self.acted = False  # the model has spoken or called a tool
         self.activity = ""
         self.refusals: list[str] = []
+        # The files that its edit tools named, even in a call that failed: absolute, or from the run's folder.
+        self.written: set[str] = set()
         self.usage = Usage()  # of this run
         self.session_usage = Usage()  # of the conversation, where the CLI tells nothing else
         self.problem: Problem | None = None  # an error that the model has not got past
@@ -62,6 +68,11 @@ class Transcript:
     def calls(self, tool: str, subject: str) -> None:
         self._answer_closed = True
         self._progress(one_line(f"tool: {tool} {subject}", 150))
+
+    def writes(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if 0 < len(path) <= _LONGEST_PATH and "\0" not in path and len(self.written) < MOST_WRITTEN:
+                self.written.add(path)
 
     def _progress(self, activity: str) -> None:
         self.activity = activity

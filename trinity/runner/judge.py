@@ -22,6 +22,8 @@ _NEXT_STEP = {
     Failure.QUOTA: " Try again later, or use another provider.",
 }
 _ERROR_BYTES = 2000
+# The warning that goes with `needs_input`.
+ASKED = "It stopped to ask a question, so the work may not be done. Answer it in a follow-up."
 
 
 def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> Outcome:

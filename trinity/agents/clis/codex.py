@@ -83,8 +83,9 @@ def _read_item(item: Event, log: Transcript) -> None:
     if kind == "agent_message":
         log.says(item["text"].text)
     elif kind in ("command_execution", "file_change", "mcp_tool_call", "web_search"):
-        changed = ", ".join(change["path"].text for change in item["changes"].children)
-        subject = changed or item["command"].text or item["tool"].text or item["query"].text
+        changed = [change["path"].text for change in item["changes"].children]
+        log.writes(changed)
+        subject = ", ".join(changed) or item["command"].text or item["tool"].text or item["query"].text
         log.calls(kind, subject)
         # A command that has an exit code was allowed to run.
         never_ran = kind == "file_change" or (kind == "command_execution" and item["exit_code"].value is None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from trinity.agents.clis import flags
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
+from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
@@ -32,7 +33,7 @@ def read(event: Event, log: Transcript) -> bool:
     elif kind == "message" and event["role"].text == "assistant":
         log.says(event["text"].text)
     elif kind == "tool_call":
-        log.calls(event["toolName"].text, event["parameters"].subject)
+        read_call(event["toolName"].text, event["parameters"], log)
     elif kind == "tool_result":
         message = event["error"]["message"].text
         if "is not permitted" in message or "insufficient permission" in message:

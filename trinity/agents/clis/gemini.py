@@ -6,6 +6,7 @@ from trinity.agents.clis import flags, gemini_policy
 from trinity.agents.clis.contract import PLAIN_ID, Cli, Command, Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.clis.project_files import STEERING_VARIABLES
+from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
@@ -54,7 +55,7 @@ def read(event: Event, log: Transcript) -> bool:
     elif kind == "message" and event["role"].text == "assistant":
         (log.says_more if event["delta"] else log.says)(event["content"].text)
     elif kind == "tool_use":
-        log.calls(event["tool_name"].text, event["parameters"].subject)
+        read_call(event["tool_name"].text, event["parameters"], log)
     elif kind == "tool_result" and event["error"]["type"].text in ("tool_not_registered", "policy_violation"):
         log.refused(event["tool_id"].text.partition("__")[0], "")
     elif kind == "error" and event["severity"].text != "warning":

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 
 from trinity.agents.clis.event import Event
+from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
 
 
 def read_assistant(event: Event, log: Transcript) -> None:
     for block in event["message"]["content"].children:
         if block["type"].text == "tool_use":
-            log.calls(block["name"].text, block["input"].subject)
+            read_call(block["name"].text, block["input"], log)
         # Text from a subagent is not the answer.
         elif block["type"].text == "text" and not event["parent_tool_use_id"]:
             log.says(block["text"].text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from trinity.agents.clis import flags, opencode_config
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
+from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
@@ -63,7 +64,7 @@ def read(event: Event, log: Transcript) -> bool:
 
 def _read_tool(part: Event, log: Transcript) -> None:
     tool, given, error = part["tool"].text, part["state"]["input"], part["state"]["error"].text
-    log.calls(tool, given.subject)
+    read_call(tool, given, log)
     if error.startswith(("The user rejected", "The user has specified a rule")):
         log.refused(tool, given.subject)
     # A tool that is denied outright is hidden from the model, and a call to it is turned into this one.
