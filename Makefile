@@ -54,6 +54,7 @@ bench: build
 chaos: build
 	$(PY) tests/chaos/run.py --processes proc $(ARGS)
 	$(PY) tests/chaos/run.py --processes ps $(ARGS)
+	$(PY) tests/chaos/merges.py
 
 clean:
 	rm -rf dist $(VENV)

@@ -9,7 +9,7 @@ import pytest
 
 from support import ROOT
 
-LAYERS = ["api", "cli", "mcp", "flows", "doctor", "runner", "review", "agents", "bus", "git"]
+LAYERS = ["api", "cli", "mcp", "flows", "doctor", "runner", "changes", "review", "agents", "bus", "git"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text())
     for path in (ROOT / "trinity").rglob("*.py")

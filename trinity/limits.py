@@ -25,6 +25,15 @@ UNTRACKED_FILES = 20_000
 UNTRACKED_FILE_BYTES = 20 * MB
 # An ignored folder with more files than this is taken for what a build has made.
 IGNORED_FILES = 200
+# What one checkpoint keeps a copy of. Anything more is only noted.
+CHECKPOINT_FILE_BYTES = 100 * MB
+CHECKPOINT_BYTES = 500 * MB
+IGNORED_FILE_BYTES = MB
+IGNORED_BYTES = 20 * MB
+CHECKPOINT_ENTRIES = 100_000
+LOOSE_OBJECTS = 1000
+CHANGES = 1000
+
 FIX_ROUNDS = 10
 CANDIDATES = 8
 # The YAML parser is pure Python, and slow.

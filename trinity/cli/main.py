@@ -17,6 +17,8 @@ COMMANDS = {
     "logs": ("tasks", False, "print a task's raw output"),
     "cancel": ("tasks", True, "stop a task and all that it dispatched"),
     "retry": ("tasks", True, "run an ended task again, as a new one"),
+    "diff": ("changes", False, "print what a run, a gate or a pipeline changed"),
+    "undo": ("changes", True, "take that change out of the checkout, and keep later edits"),
     "route": ("bus", True, "show which agent would get a task, and why"),
     "dispatch": ("bus", True, "queue a task for an agent, or start it"),
     "dispatch-auto": ("bus", True, "route a task, then dispatch it"),
@@ -86,6 +88,7 @@ def _run(argv: list[str]) -> int:
     try:
         if name not in COMMANDS:
             raise errors.TrinityError(f"Unknown command: {name[:40]}. `trinity --help` lists them.")
+        _finish_interrupted()
         module = __import__(f"trinity.cli.{COMMANDS[name][0]}", fromlist=["_"])
         return int(getattr(module, f"run_{name.replace('-', '_')}")(rest))
     except BrokenPipeError:
@@ -104,6 +107,19 @@ def _run(argv: list[str]) -> int:
         if os.environ.get("TRINITY_DEBUG"):
             raise
         return _fail(argv, f"Internal error: {error!r:.300}. TRINITY_DEBUG=1 shows where.", errors.FAILED)
+
+
+def _finish_interrupted() -> None:
+    """A killed `undo` or `apply` may have left a checkout half changed."""
+    from trinity.changes import places
+
+    if places.journals():
+        from trinity.changes import transaction
+
+        try:
+            transaction.recover()
+        except errors.TrinityError as error:
+            print(f"trinity: {error}", file=sys.stderr)
 
 
 def _fail(argv: list[str], message: str, code: int) -> int:

@@ -12,13 +12,13 @@ from trinity.bus.store import Bus
 from trinity.bus.tails import Tail
 from trinity.errors import StorageError, TrinityError
 from trinity.model import Conversation, Failure, Outcome, Task, Usage
-from trinity.runner import cancelling, files
+from trinity.runner import cancelling, checkpoints, files
 from trinity.runner.ending import Cause
 from trinity.runner.journal import Journal
 from trinity.runner.judge import judge
 from trinity.runner.output import Output
 from trinity.runner.patience import patiently
-from trinity.text import one_line
+from trinity.text import one_line, storable
 
 
 def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool = False) -> None:
@@ -27,6 +27,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     if journal.stdout_bytes is None:
         journal = journal._replace(stdout_bytes=files.size(path) or 0)
         journal.save(path)
+    changes, warnings = checkpoints.after(bus, task, unattended=not waits)
     concluded = None
     try:
         cancelled = bus.tasks.cancel_requested(task.id)
@@ -38,6 +39,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     if cancelled:
         concluded = _conclude(bus, task, _cancelled(bus, task, journal), output)
     outcome, tail, sealed = concluded or _conclude(bus, task, journal, output)
+    outcome = outcome._replace(changes=changes, warnings=(*outcome.warnings, *map(storable, warnings)))
     finish = partial(_finish, bus, task.id, outcome, tail, ended)
     patiently(finish) if waits else finish()
     if sealed:

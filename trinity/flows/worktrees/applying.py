@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from dataclasses import replace
 
+from trinity.changes import transaction, undoing
+from trinity.changes.change import Change, Edit
 from trinity.errors import TrinityError
 from trinity.flows import ignored
 from trinity.flows.context import Context
@@ -16,9 +17,9 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.settle import reconcile
 from trinity.flows.worktrees import lifecycle
 from trinity.flows.worktrees.records import Index, Record
-from trinity.git import nested, snapshot, worktree
-from trinity.git.run import GitError
-from trinity.git.store import Store
+from trinity.git import nested, snapshot
+from trinity.git.status import Blob, quoted
+from trinity.git.store import ABSENT, Store
 from trinity.records import NamedTuple
 from trinity.text import one_line
 
@@ -39,14 +40,14 @@ def apply(context: Context, index: Index, record: Record, force: bool = False) -
         after, doubt = whole.tree, "no gate has accepted it"
         if found and os.path.isdir(os.path.join(found.flow.folder, "store")) and found.gate.site.before:
             store, before, after, doubt = _as_gated(Scene(context, found.flow), found.gate)
-        # A patch cannot carry a repository, nor move a submodule.
+        # A merge of files cannot carry a repository, nor move a submodule.
         links = [each for each in store.differences(before, after) if nested.GITLINK in (each.old.mode, each.new.mode)]
         left_out = sorted({*whole.omitted, *(each.new.path for each in links)})
         after = store.amended(after, (each.old for each in links))
         obstacle = doubt or (left_out and f"{one_line(left_out[0])} is a repository, which cannot be brought over")
         if obstacle and not force:
             raise TrinityError(f"Refused: {obstacle}. Read `trinity worktree diff {record.task_id}`, then use --force.")
-        files = _patch(store, before, after, record)
+        files = _merge(store, before, after, record, again=record.applied_tree == whole.tree)
     if not left_out:
         index.save(replace(record, applied_tree=whole.tree))
     return Applied(files, left_out + ignored.only_in(record.worktree_path, record.repo_path), not doubt)
@@ -67,15 +68,21 @@ def _as_gated(scene: Scene, gate: Gate) -> tuple[Store, str, str, str]:
     return store, now.before, after, doubt
 
 
-def _patch(store: Store, before: str, after: str, record: Record) -> list[str]:
-    files = [each.new.path for each in store.differences(before, after)]
-    if not files:
+def _merge(store: Store, before: str, after: str, record: Record, again: bool) -> list[str]:
+    differences, root = store.differences(before, after), record.repo_path
+    if not differences:
         raise TrinityError(f"{record.name} has no change to apply.")
-    with tempfile.NamedTemporaryFile() as patch:
-        store.write_patch(before, after, patch.file, binary=True)  # type: ignore[arg-type]
-        try:
-            worktree.apply(record.repo_path, patch.name)
-        except GitError as error:
-            step = "If it has not been applied already, commit or stash your edits, or merge it by hand."
-            raise TrinityError(f"The change does not fit the checkout, which is as it was. {step} {error}") from None
-    return files
+    with transaction.alone_in(root) as copies:
+        old, new = (
+            copies.add_checked_out(
+                root, {e.path: Blob(e.mode, e.blob) for e in side if e.mode != ABSENT}, _reading(store)
+            )
+            for side in zip(*differences)
+        )
+        edits = tuple(Edit(path, old.get(path), new.get(path)) for path in sorted({*old, *new}))
+        done = undoing.apply(record.name, Change(root, record.base_commit, edits), copies, again)
+    return [each.path for each in done.change.edits]
+
+
+def _reading(store: Store) -> dict[str, str]:
+    return {"GIT_ALTERNATE_OBJECT_DIRECTORIES": quoted(os.path.join(store.path, "objects"))}

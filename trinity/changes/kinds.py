@@ -1,0 +1,34 @@
+"""Which files outside git are not anyone's work, going by their names."""
+
+import re
+
+_OURS = re.compile(
+    r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|\.trinity-merge-\w+/"
+    r"|proof-[0-9a-f]{12}\.(json|md|html)$)"
+)
+_CACHES = re.compile(r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis)/|\.coverage$|\.DS_Store$)")
+_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|[^/]+\.egg-info)/")
+_BUILT = re.compile(r"(^|/)(dist|build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
+_COMPILED = re.compile(r"\.(o|a|so|dylib|pyc|class|log|tsbuildinfo)$")
+
+
+def is_ours(path: str) -> bool:
+    return bool(_OURS.search(path))
+
+
+def is_noise(path: str) -> bool:
+    """Trinity's own files, and what running a project's tests leaves behind."""
+    return is_ours(path) or bool(_CACHES.search(path))
+
+
+def is_installed(path: str) -> bool:
+    return bool(_INSTALLED.search(path))
+
+
+def is_built(path: str) -> bool:
+    return bool(_BUILT.search(path))
+
+
+def is_replaceable(path: str) -> bool:
+    """Whether an ignored file, or a folder with its slash, is one that an install or a build makes again."""
+    return is_installed(path) or is_built(path) or bool(_COMPILED.search(path))

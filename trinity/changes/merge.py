@@ -1,0 +1,127 @@
+"""The three-way merge under `undo` and `worktree apply`. It works aside, and changes nothing in the checkout."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from trinity import limits
+from trinity.changes import trees
+from trinity.changes.change import Change, Edit, Staged
+from trinity.changes.files import SYMLINK, Copies, Disk, File, same
+from trinity.git import status
+from trinity.git.run import GitError, git, names
+from trinity.records import NamedTuple
+
+
+class Plan(NamedTuple):
+    change: Change  # from the files as they are now
+    conflicts: list[str]
+
+
+def plan(wanted: Change, copies: Copies) -> Plan:
+    """How to make `wanted` in a checkout that may have moved on from where it starts. What it replaces is saved."""
+    disk = Disk(wanted.root)
+    edits = {each.path: each for each in _following_renames(wanted, disk)}
+    ours = {path: disk.keep(path, copies) for path in edits}
+    result = {path: each.new for path, each in edits.items() if same(ours[path], each.old)}
+    contested = [path for path, each in edits.items() if path not in result and not same(ours[path], each.new)]
+    conflicts = [path for path in contested if any(_too_large(each) for each in (*edits[path][1:3], ours[path]))]
+    if contested and not conflicts:
+        # A new file may be a contested one under another name.
+        added = [path for path in result if not (edits[path].old and edits[path].new) and not edits[path].ignored]
+        small = [path for path in added if not any(map(_too_large, edits[path][1:3]))]
+        merged, conflicts = _merged([edits[path] for path in (*contested, *small)], ours, copies)
+        result.update(merged)
+    steps = [
+        Edit(path, ours[path], _with_permissions(new, ours[path], edits[path]), ignored=edits[path].ignored)
+        for path, new in sorted(result.items())
+        if not same(ours[path], new)
+    ]
+    conflicts += _blocked(disk, steps)
+    return Plan(wanted._replace(edits=tuple(steps), staged=_staged(wanted, copies)), sorted(set(conflicts)))
+
+
+def _following_renames(wanted: Change, disk: Disk) -> Iterable[Edit]:
+    """An edit to a file that the user has since renamed with git goes to its new name."""
+    gone = {each.path for each in wanted.edits if each.old and each.new and not disk.facts(each.path)}
+    renamed = status.renamed_since(wanted.root, wanted.head) if gone and wanted.head else {}
+    taken = {each.path for each in wanted.edits}
+    renamed = {old: new for old, new in renamed.items() if old in gone and new not in taken}
+    return (each._replace(path=renamed.get(each.path, each.path)) for each in wanted.edits)
+
+
+def _too_large(file: File | None) -> bool:
+    return file is not None and (file.blob is None or file.size > limits.UNTRACKED_FILE_BYTES)
+
+
+def _merged(
+    edits: Iterable[Edit], ours: Mapping[str, File | None], copies: Copies
+) -> tuple[dict[str, File | None], list[str]]:
+    """What git makes of these files, and those on which it finds a conflict."""
+    edits = [_with_line_ends_of(ours[each.path], each, copies) for each in edits]
+    with trees.repository(copies) as scratch:
+        base, theirs = scratch.tree({e.path: e.old for e in edits}), scratch.tree({e.path: e.new for e in edits})
+        here = scratch.tree({each.path: ours[each.path] for each in edits})  # last, as the index must hold it
+        try:
+            git(scratch.root, "merge-recursive", base, "--", here, theirs)
+        except GitError:
+            if not (rows := names(git(scratch.root, "ls-files", "-z", "--unmerged"))):
+                raise
+            # git sets aside, as NAME~TREE, a file that is in the way of a folder.
+            found = (row.split("\t", 1)[1] for row in rows)
+            return {}, [path.removesuffix(f"~{here}").removesuffix(f"~{theirs}") for path in found]
+        blobs = status.indexed(scratch.root)
+        copies.add_blobs(scratch.root, (blob.id for blob in blobs.values() if blob), {})
+    return {each.path: File(*blob) if (blob := blobs.get(each.path)) else None for each in edits}, []
+
+
+def _with_line_ends_of(ours: File | None, edit: Edit, copies: Copies) -> Edit:
+    """A checkout may have CRLF where git would write LF, or the reverse. That is no edit to every line."""
+    if not (ours and ours.blob and edit.old and edit.old.blob and edit.new and edit.new.blob):
+        return edit
+    here, old, new = (copies.read(blob) for blob in (ours.blob, edit.old.blob, edit.new.blob))
+    if (b"\r\n" in here) == (b"\r\n" in old) or any(b"\0" in data or b"\n" not in data for data in (here, old)):
+        return edit
+    end = b"\r\n" if b"\r\n" in here else b"\n"
+    was, now = (copies.add_bytes(data.replace(b"\r\n", b"\n").replace(b"\n", end)) for data in (old, new))
+    return edit._replace(old=edit.old._replace(blob=was), new=edit.new._replace(blob=now))
+
+
+def _with_permissions(new: File | None, ours: File | None, edit: Edit) -> File | None:
+    """A file keeps its permissions, unless the edit itself changes them."""
+    if new is None:
+        return None
+    was, wanted = (each.permissions if each else None for each in (edit.old, edit.new))
+    if ours is None or ours.permissions is None or ours.mode == SYMLINK:
+        return new._replace(permissions=wanted)
+    if wanted is not None and ours.permissions == was and edit.new and new.mode == edit.new.mode:
+        return new._replace(permissions=wanted)
+    if new.mode == ours.mode:
+        return new._replace(permissions=ours.permissions)
+    plain = ours.permissions & ~0o111
+    return new._replace(permissions=plain | (plain & 0o444) >> 2 if new.mode.endswith("755") else plain)
+
+
+def _blocked(disk: Disk, steps: Iterable[Edit]) -> Iterable[str]:
+    """New files that something of the user's is in the way of: a folder with files, or a file where a folder goes."""
+    deleted = {each.path for each in steps if each.new is None}
+    for path in (each.path for each in steps if each.new and not each.old):
+        if disk.facts(path) and not (disk.is_folder(path) and deleted.issuperset(disk.walk(path))):
+            yield path
+        parent = path
+        while parent := os.path.dirname(parent):
+            if disk.facts(parent) and not disk.is_folder(parent) and parent not in deleted:
+                yield parent
+
+
+def _staged(wanted: Change, copies: Copies) -> tuple[Staged, ...]:
+    """The edits to index entries that the user has not staged anew since."""
+    with suppress(GitError):  # the repository is gone
+        if wanted.staged and os.path.lexists(os.path.join(wanted.root, ".git")):
+            index = status.indexed(wanted.root)
+            fitting = [each for each in wanted.staged if index.get(each.path) == each.old]
+            known = status.sizes(wanted.root, {each.new.id for each in fitting if each.new}, {})
+            return tuple(each for each in fitting if not each.new or each.new.id in known or copies.has(each.new.id))
+    return ()

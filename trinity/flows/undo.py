@@ -1,0 +1,134 @@
+"""`diff` and `undo`: finding the change of a run, a gate, a pipeline or a worktree."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from dataclasses import replace
+from typing import BinaryIO
+
+from trinity.changes import places, runs, trees, undoing
+from trinity.changes.change import Change, joined
+from trinity.changes.files import Copies
+from trinity.changes.undoing import Done
+from trinity.errors import NotFoundError, TrinityError
+from trinity.flows import instances, tasks
+from trinity.flows.context import Context
+from trinity.flows.durable import engine
+from trinity.flows.gate import outcome
+from trinity.flows.gate.gate import Gate
+from trinity.flows.worktrees.records import Index
+from trinity.git.run import git
+from trinity.model import ChangedFile, FlowKind, Result, Task
+from trinity.records import NamedTuple
+
+
+class Work(NamedTuple):
+    """What an id stands for."""
+
+    name: str
+    task: Task | None = None  # None for a worktree that was made by hand
+    folders: tuple[str, ...] = ()  # of its runs
+    gate: Gate | None = None
+
+    @property
+    def in_worktree(self) -> bool:
+        return self.task is None or bool(self.gate and self.gate.site.in_worktree)
+
+
+def find(context: Context, word: str) -> Work:
+    """By a task's id, a zc instance's name, or the name of a worktree that has been applied."""
+    bus = context.bus
+    try:
+        task = _task(context, word)
+    except NotFoundError:
+        if applied := _applied(word):
+            return Work(applied)
+        raise
+    if tasks.result(bus, task) is Result.PENDING:
+        raise TrinityError(f"Task {task.id} is still at work. `trinity wait {task.id}` waits for it.")
+    if task.output_file and not bus.owns(task):
+        raise TrinityError(f"Task {task.id} ran on {task.host}, which has its checkpoints. Run this there.")
+    found, members = outcome.gate_of(bus, task.id), [task]
+    if found:
+        members = [bus.tasks.peek(each) for each in dict.fromkeys(each.task_id for each in found.gate.rounds)]
+    elif task.fronts and task.flow_id and bus.flows.get(task.flow_id).kind is FlowKind.PIPELINE:
+        members = bus.tasks.of_flow(task.flow_id)
+        task = members[0]
+    folders = tuple(os.path.dirname(each.output_file) for each in members if each.output_file)
+    return Work(task.id, task, folders, found.gate if found else None)
+
+
+def _task(context: Context, word: str) -> Task:
+    turns = [each for each in instances.current(context) if each.instance == word]
+    return turns[-1] if turns else tasks.status(context.bus, word)
+
+
+def _applied(word: str) -> str | None:
+    names = [name for name in undoing.names() if name == word or name.startswith(f"{word}-")]
+    return names[0] if len(names) == 1 and undoing.merged(names[0]).applied else None
+
+
+def of_runs(context: Context, work: Work, everything: bool) -> Change:
+    """What its agents changed where they worked."""
+    for folder in work.folders if everything else ():
+        runs.end(folder, places.ours(context.db), until=0)  # should it have had no checkpoint at its end
+    found = runs.change_of(work.folders, everything)
+    if found is None:
+        cause = "it ran outside a git checkout or with read access, never started, or its warnings say why"
+        raise TrinityError(f"Task {work.name} has no checkpoint: {cause}.")
+    return found
+
+
+def _in_checkout(context: Context, work: Work, everything: bool) -> tuple[str, Change]:
+    """The change that lies in the user's checkout, and the name under which undoing it is recorded."""
+    if not work.in_worktree:
+        return work.name, of_runs(context, work, everything)
+    name = _applied(work.name)
+    applied = undoing.merged(name).applied if name else None
+    strays = runs.change_of([runs.watch_folder(each) for each in work.folders], True) if everything else None
+    if parts := [each for each in (strays, applied) if each]:
+        return name or f"{work.name}-checkout", joined(parts)
+    step = f"`trinity worktree cleanup {work.name}` removes that."
+    raise TrinityError(f"The work of task {work.name} is in its worktree, and was never applied. {step}")
+
+
+class Shown(NamedTuple):
+    changes: list[ChangedFile] | None
+    left_out: list[str]  # too large to be in the patch
+
+
+def write_diff(context: Context, work: Work, into: BinaryIO, stat: bool = False, everything: bool = False) -> Shown:
+    patch_file = work.gate.round.patch_file if work.gate else None
+    if patch_file and os.path.exists(patch_file) and not runs.change_of(work.folders):
+        # A gate has its own patch where there is no checkpoint, as outside git.
+        if stat and os.path.getsize(patch_file):
+            git("/", "apply", "--stat", patch_file, into=into)
+        else:
+            with open(patch_file, "rb") as patch:
+                shutil.copyfileobj(patch, into)
+        return Shown(None, [])
+    in_checkout = work.in_worktree and (everything or not work.task)
+    change = _in_checkout(context, work, everything)[1] if in_checkout else of_runs(context, work, everything)
+    with Copies.opened() as copies:
+        left_out = trees.write_patch(change, copies, into, stat)
+    return Shown([each.listed for each in change.edits if not each.ignored], left_out)
+
+
+def undo(context: Context, work: Work, everything: bool = False, redo: bool = False) -> Done:
+    if redo:
+        names = (_applied(work.name), f"{work.name}-checkout") if work.in_worktree else ()
+        return undoing.redo(next((name for name in names if name and name in undoing.names()), work.name))
+    name, change = _in_checkout(context, work, everything)
+    engine.check_free(context.bus, change.root)
+    index = Index()
+    for record in index.all() if work.in_worktree else ():
+        if record.name == name:  # so that `cleanup` and `prune` know that it holds the only copy again
+            index.save(replace(record, applied_tree=None))
+    return undoing.undo(name, change)
+
+
+def unclear(work: Work) -> list[str]:
+    """The files that changed during the work, and that someone else may have changed."""
+    own, whole = (None if work.in_worktree else runs.change_of(work.folders, each) for each in (False, True))
+    return sorted({each.path for each in whole.edits} - {each.path for each in own.edits}) if own and whole else []

@@ -1,0 +1,76 @@
+"""Taking the checkpoints before and after a run. Whatever goes wrong with one, the run goes on, and says so."""
+
+from __future__ import annotations
+
+import os
+
+from trinity import limits, paths
+from trinity.agents.provider import Provider
+from trinity.bus.store import Bus
+from trinity.errors import TrinityError
+from trinity.model import CHECK, Access, ChangedFile, Task, moment
+from trinity.runner import files, journal, liveness
+from trinity.runner.lease import HEARTBEAT_SECONDS
+from trinity.runner.output import Output
+from trinity.text import one_line
+
+# `trinity.changes` is loaded only for a run in a git checkout, as a worker's other runs are much quicker without it.
+
+
+def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
+    """Returns any warning."""
+    assert task.output_file
+    only_reads = task.access is Access.READ and provider.cli
+    in_a_copy = paths.within(task.cwd, os.path.realpath(os.path.join(paths.state_dir(), "flows")))
+    root = None if only_reads or in_a_copy or task.target_agent == CHECK else _checkout(task.cwd)
+    if root is None:
+        return ()
+    from trinity.changes import places, runs
+
+    try:
+        runs.begin(root, os.path.dirname(task.output_file), places.ours(bus.location), _is_alive)
+    except (OSError, TrinityError) as error:
+        return (f"No checkpoint was taken, so this run cannot be undone: {one_line(str(error), 400)}",)
+    return ()
+
+
+def _checkout(folder: str) -> str | None:
+    """The top of the checkout that holds `folder`. A repository of dotfiles does not claim all of home."""
+    home = paths.home()
+    while folder not in ("/", home):
+        if os.path.lexists(os.path.join(folder, ".git")):
+            return folder
+        folder = os.path.dirname(folder)
+    return None
+
+
+def _is_alive(folder: str) -> bool:
+    return liveness.held(os.path.join(folder, ""))
+
+
+def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[ChangedFile, ...] | None, list[str]]:
+    """The run's changes, and warnings. An `unattended` run may have ended long ago, with its supervisor."""
+    folder = os.path.dirname(task.output_file or "")
+    if not os.path.exists(os.path.join(folder, "checkpoint-before.json")):
+        return None, []
+    from trinity.changes import places, runs
+
+    last_sign = moment(task.heartbeat_at).timestamp() if unattended and task.heartbeat_at else None
+    until = None if last_sign is None else last_sign + HEARTBEAT_SECONDS + limits.GRACE_SECONDS
+    try:
+        report = runs.end(folder, places.ours(bus.location), lambda other: _written(bus, other), until)
+    except (OSError, TrinityError) as error:
+        step = f"`trinity undo {task.id} --all` goes back to the one before it."
+        return None, [f"No checkpoint was taken after this run: {one_line(str(error), 400)}. {step}"]
+    return report or (None, [])
+
+
+def _written(bus: Bus, folder: str) -> set[str]:
+    """The files that a run's agent has named to its own edit tools."""
+    task_id = os.path.basename(folder)
+    task = bus.tasks.peek(task_id) if bus.tasks.exists(task_id) else None
+    if not (task and task.output_file and files.size(task.output_file)):
+        return set()
+    output = Output(task.output_file, journal.load(task.output_file).cli)
+    output.finish()
+    return {os.path.realpath(os.path.join(task.cwd, path)) for path in output.transcript.written if "\0" not in path}
