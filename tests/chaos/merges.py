@@ -31,7 +31,7 @@ def prepare(user, command):
     git(user.project, "add", NAMES[0])
     if command == "apply":
         return ["worktree", "apply", "t", "--force"], ["undo", "t"]
-    user.declare("a", f"sh -ec '{WORK}; git add -A' a")
+    user.declare("a", f"sh -ec 'PATH=/usr/bin:/bin; {WORK}; git add -A' a")
     user.finish("a", "x")
     return ["undo", "a"], ["undo", "a", "--redo"]
 
@@ -57,7 +57,9 @@ def campaign(user, command, kills, chance):
     for number in range(kills):
         # Most of the time goes on preparing, so every other kill is aimed at the moments when files move.
         aimed = number % 2
-        half_way = kill_at(user, forward, chance.uniform(0, 0.04 if aimed else seconds), aimed)
+        half_way = kill_at(
+            user, forward, 10 ** chance.uniform(-3.5, -1.5) if aimed else chance.uniform(0, seconds), aimed
+        )
         user.run("tasks")
         found = state_of(user.project)
         counts["rolled back" if half_way and found == old else "old" if found == old else "new"] += 1
