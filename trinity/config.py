@@ -1,4 +1,4 @@
-"""trinity.json: the user's file, overlaid by the project's."""
+"""trinity.json: the user's file, overlaid by the project's, from the repository's top down."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from functools import reduce
 
-from trinity import jsonfile, limits, paths
+from trinity import jsonfile, limits, paths, project
 from trinity.model import Access
+from trinity.project import Project
 from trinity.records import NamedTuple
 from trinity.settings import Setting
 
@@ -49,9 +50,9 @@ class Preset(NamedTuple):
 
 
 class Config(NamedTuple):
-    project: str
+    project: Project
     user: Setting  # the whole of the user's file
-    local: Setting  # the whole of the project's file
+    files: Mapping[str, Setting]  # the whole of each of the project's files, by its folder, the nearest last
     presets: Mapping[str, Preset]
     aliases: Mapping[str, str]
     deadlines: Mapping[TaskType, Deadline]  # those that are set
@@ -59,30 +60,51 @@ class Config(NamedTuple):
     access: Access | None
     quota_cooldown: float
 
+    @property
+    def local(self) -> Setting:
+        """The nearest of the project's files."""
+        return next(reversed([*self.files.values()]), Setting(paths.config_file(self.project.top), "", None))
+
+    def only(self, folder: str) -> Config:
+        """With one of the project's files, to ask what that file decides."""
+        return self._replace(files={folder: self.files[folder]})
+
     def setting(self, *keys: str) -> tuple[Setting, bool]:
         """A value that only some commands read, and whether it is the project's rather than the user's."""
-        user, local = (reduce(Setting.get, keys, file) for file in (self.user, self.local))
-        return (local, True) if local.given and local.value != user.value else (user, False)
+        user, folder = reduce(Setting.get, keys, self.user), self._giver(keys)
+        local = reduce(Setting.get, keys, self.files[folder]) if folder else user
+        return (local, True) if local.value != user.value else (user, False)
+
+    def folder_of(self, *keys: str) -> str:
+        """Where a command that this setting names is to run: beside its file, or for the user's, where the work is."""
+        folder = self._giver(keys)
+        return self.project.in_this_checkout(folder) if folder else self.project.folder
+
+    def _giver(self, keys: tuple[str, ...]) -> str | None:
+        givers = [folder for folder, file in self.files.items() if reduce(Setting.get, keys, file).given]
+        return givers[-1] if givers else None
 
 
-def load(project: str) -> Config:
-    user = _read(paths.config_file(paths.home()))
-    local_file = paths.config_file(project)
-    # In the home folder the two are one file, and it is the user's.
-    same = os.path.realpath(local_file) == os.path.realpath(user.file)
-    local = Setting(local_file, "", None) if same else _read(local_file)
+def load(folder: str) -> Config:
+    """The config for work in `folder`."""
+    found, user = project.find(folder), _read(paths.config_file(paths.home()))
+    # The file in the home folder is the user's, even if that folder is a project.
+    others = (
+        each for each in found.folders if os.path.realpath(paths.config_file(each)) != os.path.realpath(user.file)
+    )
+    files = {each: file for each in others if _has_settings(file := _read(paths.config_file(each)))}
 
     def merged(section: str) -> dict[str, Setting]:
-        entries = {**dict(user.get(section).items()), **dict(local.get(section).items())}
+        entries = {name: entry for file in (user, *files.values()) for name, entry in file.get(section).items()}
         return {name: entry for name, entry in entries.items() if entry.given}
 
     defaults = merged("defaults")
     absent = Setting(user.file, "", None)
     cooldown = defaults.get("quota_cooldown", absent._replace(value=QUOTA_COOLDOWN))
     return Config(
-        project=project,
+        project=found,
         user=user,
-        local=local,
+        files=files,
         presets={name: _preset(entry) for name, entry in merged("presets").items()},
         aliases={name: entry.text() for name, entry in merged("preset_aliases").items()},
         deadlines=dict(_deadlines(defaults.get("timeout", absent))),
@@ -95,6 +117,10 @@ def load(project: str) -> Config:
 def _read(path: str) -> Setting:
     with jsonfile.flocked(path, fcntl.LOCK_SH):
         return Setting(path, "", jsonfile.load(path))
+
+
+def _has_settings(file: Setting) -> bool:
+    return any(key != "sessions" for key, _ in file.items())
 
 
 def _count(entry: Setting) -> int:

@@ -10,6 +10,7 @@ from enum import Enum
 from trinity import settings
 from trinity.agents import cli_string, entries, stock
 from trinity.agents.provider import Provider, Source, Style
+from trinity.project import Project
 from trinity.records import NamedTuple
 from trinity.settings import Setting
 from trinity.trust import Claim
@@ -26,6 +27,7 @@ class Mode(str, Enum):
 class AgentsFile(NamedTuple):
     providers: Mapping[str, Provider]
     found: Setting | None = None  # its agents, if it came with the project rather than being named
+    folder: str | None = None  # where it was found
 
     def claims(self, only: str | None = None) -> list[Claim]:
         return [
@@ -39,15 +41,20 @@ class AgentsFile(NamedTuple):
         ]
 
 
-def load(project: str, named: str | None) -> AgentsFile:
-    path = named or os.path.join(project, LOCAL)
-    if not named and not os.path.exists(path):
+def nearest(project: Project) -> str | None:
+    """The project's own agents file."""
+    return next(filter(os.path.exists, (os.path.join(folder, LOCAL) for folder in reversed(project.folders))), None)
+
+
+def load(project: Project, named: str | None) -> AgentsFile:
+    path = named or nearest(project)
+    if not path:
         return AgentsFile({})
     agents = settings.named_file(path).get("agents")
     if not agents.given:
         raise agents.expected("an object with an entry for each agent")
     providers = {name: _provider(name, entry) for name, entry in agents.items()}
-    return AgentsFile(providers, None if named else agents)
+    return AgentsFile(providers) if named else AgentsFile(providers, agents, os.path.dirname(path))
 
 
 def _provider(name: str, entry: Setting) -> Provider:

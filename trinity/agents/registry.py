@@ -36,7 +36,7 @@ class Registry:
         return other
 
     def names(self) -> list[str]:
-        declared = [name for file in (self.config.user, self.config.local) for name in _declared(file)]
+        declared = [name for file in self._files() for name in _declared(file)]
         orphans = [name for name in self._agent_files() if not stock.provider(name)]
         return list(dict.fromkeys([*stock.NAMES, *declared, *orphans, *self.agents.providers]))
 
@@ -63,25 +63,53 @@ class Registry:
             provider = Provider(name, Source.USER)
         program, *args = provider.argv or ("",)
         # A task may run in another folder, where the same relative path is another program.
-        if os.sep in program and os.path.exists(located := os.path.join(self.config.project, program)):
-            provider = provider._replace(argv=(located, *args))
+        if os.sep in program and "{" not in program:
+            own = self.folder_of(name)
+            located = [
+                os.path.join(folder, program) for folder in ([own] if own else self.config.project.folders[::-1])
+            ]
+            provider = provider._replace(argv=(next(filter(os.path.exists, located), located[0]), *args))
         return provider._replace(name=name, obstacle=self._obstacle(provider))
+
+    def folder_of(self, name: str) -> str | None:
+        """The folder of the project's file that gives this agent its command, if one does."""
+        if name in self.agents.providers:
+            return self.agents.folder
+        found = self._entries(self.origin(name))
+        return next((folder for folder, entry in found.items() if entry.get("cli").given), None)
+
+    def _files(self) -> list[Setting]:
+        return [self.config.user, *self.config.files.values()]
+
+    def _entries(self, name: str) -> dict[str, Setting]:
+        """The project's entries for a provider, by folder. One with a `cli` replaces those above it."""
+        found: dict[str, Setting] = {}
+        for folder, file in self.config.files.items():
+            entry = file.get("providers").get(name)
+            if entry.get("cli").given:
+                found.clear()
+            if entry.given:
+                found[folder] = entry
+        return found
+
+    def _claims_of(self, name: str) -> list[Claim]:
+        name = self.origin(name)
+        return [claim for folder in self._entries(name) for claim in claims.of_provider(self.config.only(folder), name)]
 
     def _declared_provider(self, name: str) -> Provider | None:
         name = self.origin(name)
         provider = stock.provider(name)
-        for source, file in ((Source.USER, self.config.user), (Source.PROJECT, self.config.local)):
-            entry = file.get("providers").get(name)
-            if entry.given:
-                provider = entries.apply(name, source, entry, provider)
+        if (entry := self.config.user.get("providers").get(name)).given:
+            provider = entries.apply(name, Source.USER, entry, provider)
+        for entry in self._entries(name).values():
+            provider = entries.apply(name, Source.PROJECT, entry, provider)
         if provider and provider.traits == Traits():
             return provider._replace(traits=stock.TRAITS.get(identity(name), Traits()))
         return provider
 
     def origin(self, name: str) -> str:
         """The name under which a provider is defined: an alias follows its original, unless it has an entry."""
-        files = (self.config.user, self.config.local)
-        own = name in self.agents.providers or any(file.get("providers").get(name).given for file in files)
+        own = name in self.agents.providers or any(file.get("providers").get(name).given for file in self._files())
         return name if own else identity(name)
 
     def aliases(self, name: str) -> list[str]:
@@ -118,7 +146,10 @@ class Registry:
         """The level that a provider runs at when none is asked for."""
         if provider.access:
             return provider.access
-        if obstacle := self.distrust(claims.of_defaults(self.config)):
+        givers = [
+            folder for folder, file in self.config.files.items() if "access" in dict(file.get("defaults").items())
+        ]
+        if givers and (obstacle := self.distrust(claims.of_defaults(self.config.only(givers[-1])))):
             raise TrinityError(f"Refused: {obstacle.message}", obstacle.private)
         return self.config.access or Access.EDIT
 
@@ -130,13 +161,15 @@ class Registry:
 
     def claims(self) -> list[Claim]:
         """Everything in this project that `trinity trust` records."""
-        found = claims.of_defaults(self.config) + self.agents.claims()
-        for keys in claims.GUARDED_SETTINGS:
-            found += claims.of_setting(self.config, *keys)
-        for name in _declared(self.config.local):
-            found += claims.of_provider(self.config, name)
+        found = self.agents.claims()
+        for config in map(self.config.only, self.config.files):
+            found += claims.of_defaults(config)
+            for keys in claims.GUARDED_SETTINGS:
+                found += claims.of_setting(config, *keys)
+            for name in _declared(config.local):
+                found += claims.of_provider(config, name)
         for cli in map(known.load, known.NAMES):
-            found += claims.of_cli(self.config.project, cli)
+            found += claims.of_cli(self.config.project.folder, cli)
         return found
 
     def distrust(self, needed: list[Claim]) -> Obstacle | None:
@@ -153,21 +186,23 @@ class Registry:
         )
 
     def agent_file(self, name: str) -> str | None:
-        candidates = (paths.agent_file(folder, name) for folder in (self.config.project, paths.home()))
+        candidates = (
+            paths.agent_file(folder, name) for folder in (*reversed(self.config.project.folders), paths.home())
+        )
         return next(filter(os.path.isfile, candidates), None) if re.fullmatch(NAME, name) else None
 
     def _agent_files(self) -> list[str]:
-        folders = (os.path.dirname(paths.agent_file(top, "")) for top in (paths.home(), self.config.project))
+        folders = (os.path.dirname(paths.agent_file(top, "")) for top in (paths.home(), *self.config.project.folders))
         files = sorted(file for folder in folders if os.path.isdir(folder) for file in os.listdir(folder))
         return [found[1] for file in files if (found := re.fullmatch(f"trinity-({NAME})\\.md", file))]
 
     def _obstacle(self, provider: Provider) -> Obstacle | None:
-        name, project = provider.name, self.config.project
+        name, project = provider.name, self.config.project.folder
         add = f"Run `trinity providers add {name} --cli CMD`."
         listed = provider.source is Source.AGENTS_FILE
         if not provider.argv:
             return Obstacle(Lack.CONFIG, f"missing config (no providers.{name}.cli in trinity.json). {add}")
-        if doubt := self.distrust(self.agents.claims(name) if listed else claims.of_provider(self.config, name)):
+        if doubt := self.distrust(self.agents.claims(name) if listed else self._claims_of(name)):
             return doubt
         if provider.source in (Source.USER, Source.PROJECT) and not self.agent_file(name):
             return Obstacle(Lack.AGENT_FILE, f"missing agent file ~/.claude/agents/trinity-{name}.md. {add}")

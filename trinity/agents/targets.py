@@ -39,8 +39,8 @@ def preset_names(config: Config) -> set[str]:
 def redefined_panel(word: str, config: Config) -> bool:
     """Whether the project's file has taken over a name that people trust to be read-only."""
     names = (word, {**_ALIASES, **config.aliases}.get(word, word))
-    local = (config.local.get(section).get(name) for section in ("presets", "preset_aliases") for name in names)
-    return word in (*_PRESETS, *_ALIASES) and any(entry.given for entry in local)
+    sections = [file.get(section) for file in config.files.values() for section in ("presets", "preset_aliases")]
+    return word in (*_PRESETS, *_ALIASES) and any(section.get(name).given for section in sections for name in names)
 
 
 def parse(word: str, registry: Registry) -> Preset | Single | Copies:

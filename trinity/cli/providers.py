@@ -6,13 +6,13 @@ import json
 import os
 from collections.abc import Sequence
 
-from trinity import errors, trust
+from trinity import config, errors, paths, trust
 from trinity.agents import environment
 from trinity.agents.provider import Provider
 from trinity.agents.registry import Registry
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.flows import providers
+from trinity.flows import privacy, providers
 from trinity.flows.context import Context
 
 
@@ -30,8 +30,11 @@ def run_providers(argv: list[str]) -> int:
     if (args.action == "list") != (args.name is None) or (args.action == "add") != (args.cli is not None):
         parser.error("write `providers`, `providers add NAME --cli CMD` or `providers remove NAME`")
     context = Context(args.db, args.agents, args.routes)
+    if args.project:
+        context.project = _configured_folder(context.project)
     if args.action == "add":
         providers.add(context, args.name, args.cli, args.project)
+        privacy.config_changed(context.project)
     elif args.action == "remove":
         providers.remove(context, args.name, args.project)
     registry = context.registry_of(context.project)
@@ -41,6 +44,13 @@ def run_providers(argv: list[str]) -> int:
     else:
         print_table(("Provider", "Usable", "Detail"), map(_row, shown))
     return errors.DONE
+
+
+def _configured_folder(folder: str) -> str:
+    """The nearest folder of this checkout that has a config, else its top."""
+    found = config.load(folder)
+    own = [each for each in found.files if paths.within(each, found.project.top)]
+    return own[-1] if own else found.project.top
 
 
 def _row(provider: Provider) -> Sequence[str]:
@@ -113,9 +123,13 @@ def run_trust(argv: list[str]) -> int:
     which.add_argument("--revoke", action="store_true", help="forget all trust in this project")
     args = parser.parse_args(argv)
     context = Context(args.db, args.agents, args.routes)
-    claims = context.registry.claims()
-    if claims and not args.show:
-        (trust.revoke if args.revoke else trust.record)(claims)
+    claims, top = context.registry.claims(), context.registry.config.project.top
+    if args.revoke:
+        trust.revoke(claims, context.project)
+    elif claims and not args.show:
+        trust.record(claims)
+        for folder in context.registry.config.files:
+            privacy.config_changed(folder)
     doubted = trust.untrusted(claims)
     # Whole and unmasked: whatever is left out could hide anything.
     values = [json.dumps(claim.value, ensure_ascii=False) for claim in claims]
@@ -124,11 +138,11 @@ def run_trust(argv: list[str]) -> int:
             {"file": claim.file, "key": claim.key, "value": value, "trusted": claim not in doubted}
             for claim, value in zip(claims, values)
         ]
-        print_json({"project": context.project, "settings": listed})
+        print_json({"project": top, "settings": listed})
     else:
         lines = [
             f"{'Not trusted' if claim in doubted else 'Trusted'}: {claim.name} = {value}"
             for claim, value in zip(claims, values)
         ]
-        print_text("\n".join(lines) or f"Nothing in {context.project} needs trust.")
+        print_text("\n".join(lines) or f"Nothing in {top} needs trust.")
     return errors.DONE

@@ -23,7 +23,7 @@ _ARGUMENTS = {
 }
 _HELP = """\
 usage: trinity session read DIR KEY               print the session id, or NEW
-       trinity session write DIR KEY ID SUMMARY   store it in DIR/.claude/trinity.json
+       trinity session write DIR KEY ID SUMMARY   store it, where git will not take it
        trinity session clear DIR KEY|all          forget it
        trinity session heartbeat FILE             a transcript's length and last activity
        trinity session --version                  the version of this interface
@@ -71,6 +71,7 @@ def _answer(name: str, words: list[str]) -> str | None:
     project, key = os.path.abspath(words[0]), words[1]
     if name == "write":
         pointers.write(project, key, *words[2:])
+        _arrange(project)
         return None
     path = paths.config_file(project)
     if os.path.isfile(path) and not os.path.getsize(path):
@@ -78,4 +79,12 @@ def _answer(name: str, words: list[str]) -> str | None:
     if name == "read":
         return pointers.read(project, key) or pointers.NEW
     pointers.clear(project, lambda stored: key in (stored, "all"))
+    _arrange(project)
     return None
+
+
+def _arrange(project: str) -> None:
+    if pointers.are_private(project):
+        from trinity.flows import privacy
+
+        privacy.arrange(project)

@@ -41,7 +41,7 @@ class Role(NamedTuple):
     registry: Registry
     provider: Provider
     names: list[str]  # every name under which tasks are queued for it
-    folder: str | None  # below which its tasks must lie
+    folders: Sequence[str]  # if any, its tasks must lie below one of them
     renames: Sequence[Rename]
     passing_over: Callable[[str], None] = lambda _: None  # is told of each folder whose tasks it cannot run
 
@@ -59,15 +59,23 @@ def role(context: Context, agent: str, renames: Sequence[Rename] = ()) -> Role:
         raise registry.unknown(agent, "agent")
     provider = registry.require(agent)
     # An agent that this project's files define is this project's. Another's tasks for that name are not for it.
-    local = provider.source is Source.PROJECT or (provider.source is Source.AGENTS_FILE and not context.agents)
-    return Role(registry, provider, registry.aliases(agent), context.project if local else None, renames)
+    folders: list[str] = []
+    if provider.source is Source.PROJECT or (provider.source is Source.AGENTS_FILE and not context.agents):
+        ours = registry.config.project
+        folders = ours.in_every_checkout(registry.folder_of(agent) or ours.top)
+    return Role(registry, provider, registry.aliases(agent), folders, renames)
 
 
 def claim(
     bus: Bus, role: Role, task_id: str | None, take: Callable[[Task], Task | None], held: ExitStack
 ) -> Claim | None:
     """Find the oldest task that `role` can run, and `take` it. Its lock stays until `held` is closed."""
-    wanted, exclusive = Wanted(role.names, task_id, role.folder), not bus.shared
+    searches = [Wanted(role.names, task_id, folder) for folder in role.folders] or [Wanted(role.names, task_id)]
+    return next(filter(None, (_claim(bus, role, wanted, take, held) for wanted in searches)), None)
+
+
+def _claim(bus: Bus, role: Role, wanted: Wanted, take: Callable[[Task], Task | None], held: ExitStack) -> Claim | None:
+    exclusive = not bus.shared
     while bus.queue.next(wanted):  # an idle worker takes no lock
         with bus.transaction(exclusive):
             found = bus.queue.next(wanted, lock=True)
@@ -126,7 +134,7 @@ def _folder_here(cwd: str, role: Role) -> str | None:
         real = paths.allowed_cwd(cwd)
     except RootError:
         return None
-    return real if role.folder is None or paths.within(real, role.folder) else None
+    return real if not role.folders or any(paths.within(real, folder) for folder in role.folders) else None
 
 
 def _adopted(task: Task, cwd: str, role: Role) -> Task:

@@ -40,7 +40,18 @@ class Context:
             return self
         other = self.fresh()
         other.project, other.roots, other._opener = folder, self.roots, self
+        other.agents = self.agents or self._agents_for(folder)
         return other
+
+    def _agents_for(self, folder: str) -> str | None:
+        """The caller's own agents file, once it is trusted, goes along to a project that has none."""
+        from trinity import project, trust
+        from trinity.agents import agents_file
+
+        ours = project.find(self.project)
+        if agents_file.nearest(project.find(folder)) or trust.untrusted(agents_file.load(ours, None).claims()):
+            return None
+        return agents_file.nearest(ours)
 
     @cached_property
     def project(self) -> str:

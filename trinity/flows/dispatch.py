@@ -6,7 +6,6 @@ import json
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
-from trinity import paths
 from trinity.agents import targets
 from trinity.agents.provider import Lack
 from trinity.errors import TrinityError
@@ -48,7 +47,8 @@ def dispatch(context: Context, agent: str, request: Request, route: Route | None
     launch.check_prompt(request.prompt)
     for name, value in (("source agent", request.source), ("task type", request.task_type)):
         check_name(name, value)
-    request = replace(request, cwd=paths.allowed_cwd(request.cwd or context.project))
+    context = context.at(request.cwd)
+    request = replace(request, cwd=context.project)
     if identity(agent) == identity(request.source):
         return Dispatched(agent, request, route, None)
     task = Task(
@@ -75,17 +75,10 @@ def dispatch(context: Context, agent: str, request: Request, route: Route | None
 def dispatch_auto(context: Context, request: Request, previous: str | None = None) -> Dispatched:
     from trinity.flows import routing  # which a dispatch by name need not load
 
-    route = routing.route(context, launch.check_prompt(request.prompt), request.task_type, previous, request.source)
+    route = routing.route(
+        context.at(request.cwd), launch.check_prompt(request.prompt), request.task_type, previous, request.source
+    )
     return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
-
-
-def start(context: Context, task: Task) -> Task:
-    registry = context.registry
-    if not registry.find(task.target_agent):
-        raise registry.unknown(task.target_agent, "agent")
-    provider = registry.require(task.target_agent)
-    run = launch.Run(with_terms(task._replace(capped=True), provider, registry), provider)
-    return launch.start(context, [run], registry.config.max_parallel)[0]
 
 
 def check_name(what: str, value: str | None) -> None:

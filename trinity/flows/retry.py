@@ -18,7 +18,7 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
         raise TrinityError(f"Task {old.id} is a step of a review or a gate. Run that command again instead.")
     ours = context.bus.owns(old)
     cwd = paths.allowed_cwd(old.cwd if ours else old.mapped_from or old.cwd)
-    registry = context.registry_of(cwd) if old.instance else context.registry
+    registry = context.at(cwd).registry
     task = Task(
         id=new_id(),
         source_agent=old.source_agent,

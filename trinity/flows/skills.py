@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.events import AliasEvent
 
-from trinity import jsonfile, paths
+from trinity import jsonfile, paths, project
 from trinity.errors import ConfigError
 from trinity.text import one_line
 
@@ -49,10 +49,10 @@ class MemoryEntry:
     detail: str
 
 
-def installed(project: str) -> list[Skill]:
+def installed(cwd: str) -> list[Skill]:
     """Of two with one name, the first: from TRINITY_SKILLS_DIR, then the project, then home."""
     found: dict[str, Skill] = {}
-    for folder in _folders(project):
+    for folder in _folders(cwd):
         if text := _read(folder, "SKILL.md"):
             skill = _parse(folder, text)
             found.setdefault(skill.name, skill)
@@ -87,9 +87,13 @@ def input_schema(skill: Skill) -> object:
     return {}
 
 
-def _folders(project: str) -> Iterator[str]:
+def _folders(folder: str) -> Iterator[str]:
     named = [paths.absolute(each) for each in os.environ.get("TRINITY_SKILLS_DIR", "").split(":") if each]
-    usual = [os.path.join(top, host, "skills") for top in (project, paths.home()) for host in _HOSTS]
+    usual = [
+        os.path.join(top, host, "skills")
+        for top in (*reversed(project.find(folder).folders), paths.home())
+        for host in _HOSTS
+    ]
     for root in dict.fromkeys([*named, *usual, os.path.join(paths.home(), ".config", "opencode", "skills")]):
         with suppress(OSError):
             yield from [os.path.join(root, name) for name in sorted(os.listdir(root))]

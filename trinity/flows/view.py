@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from trinity import jsonfile
 from trinity.bus.store import Bus
+from trinity.flows import privacy
 from trinity.model import Failure, Outcome, Status, Task, moment
 from trinity.runner import files
 
@@ -20,8 +21,10 @@ def state(task: Task) -> str:
 
 
 def refresh(bus: Bus, project: str) -> None:
-    path = os.path.join(project, ".claude", "trinity-zc.json")
+    path = os.path.join(project, ".claude", privacy.VIEW)
     if not os.path.isdir(project) or not (os.path.exists(path) or bus.instances.tasks(project)):
+        return
+    if not privacy.arrange(project):
         return
     # Work goes on in a project that cannot be written to.
     with suppress(OSError), jsonfile.locked(path):
