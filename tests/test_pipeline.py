@@ -36,7 +36,7 @@ def test_the_samples_also_with_a_bom_and_crlf(user, name):
 
 
 def test_steps_run_in_order_and_stop_at_the_first_failure(user):
-    steps = [step("one", "pass#{task}{steps.two.result}"), step("two", "sys.exit(1)#{steps.one.result}"), step("three")]
+    steps = [step("one", "pass#{task}"), step("two", "sys.exit(1)#{steps.one.result}"), step("three")]
     done = user.json("orchestrate", "{steps.one.result}", *options(user, *steps), code=1)
     assert [each["status"] for each in done["steps"]] == ["completed", "failed"] and done["overall_status"] == "failed"
     assert user.noted("ran") == ["pass#{steps.one.result}", "sys.exit(1)#<pass#{steps.one.result}>"]
@@ -75,6 +75,10 @@ def test_a_queued_pipeline_advances_with_its_workers(user):
     [
         (step("one"), "steps[1].id is one, as an earlier step's is"),
         (step("two", "{steps.nope.result}"), "steps[1].prompt_template names nope"),
+        (step("two", "{steps.one.output}"), "has {steps.one.output}, which is no placeholder"),
+        (step("two", "{ step.one.result }"), "which is no placeholder"),
+        (step("two", "{steps.one}"), "which is no placeholder"),
+        (step("two", "{steps.two.result}"), "that step has not run by then"),
         (step("two", needs=["two"]), "wait for each other"),
         (step("two", " "), "steps[1].prompt_template must be a string that is not empty"),
         (step("two", agent="codx"), "Did you mean codex"),
@@ -84,6 +88,17 @@ def test_a_queued_pipeline_advances_with_its_workers(user):
 def test_the_whole_file_is_checked_before_any_step_starts(user, last, said):
     assert said in user.refused("orchestrate", "x", *options(user, step("one"), last))
     assert user.json("tasks") == []
+
+
+def test_a_later_result_must_be_needed_and_other_braces_are_text(tmp_path):
+    def load(*steps):
+        return file.load(str(write_json(tmp_path / "p.json", {"name": "p", "steps": steps})))[1]
+
+    for more in ({}, {"needs": []}):
+        with pytest.raises(ConfigError, match=r"steps\[0\].prompt_template has \{steps.b.result\}"):
+            load(step("a", "{steps.b.result}", **more), step("b"))
+    assert load(step("a", "{steps.b.result}", needs="b"), step("b"))[0].needs == ("b",)
+    assert load(step("a", "${{ steps.a.outputs.x }} {steps.length} {step.user.name} {}"))
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -13,6 +13,8 @@ from trinity.settings import Setting
 from trinity.text import one_line
 
 PLACEHOLDER = r"\{(?:task|steps\.([\w-]+)\.result)\}"
+# What may be meant as a step's result. `${{ steps.x.y }}` is a GitHub workflow's, and stays text.
+_LIKE_A_RESULT = r"(?i)(?<!\$\{)\{\s*(steps?)[.\[]([\w. '\"\[\]-]{1,200})\}"
 
 
 @stored
@@ -42,6 +44,7 @@ def load(path: str) -> tuple[str, tuple[Stage, ...]]:
         for key, names in (("needs", stage.needs), ("prompt_template", used)):
             if unknown := [each for each in names if each not in ids]:
                 raise entry.get(key).wrong(f"names {one_line(unknown[0], 60)}, which is no step's id")
+        _check_results(entry.get("prompt_template"), ids, [*ids[:position], *stage.needs])
         earlier = ids[:position] if in_order else [each for each in used if each in ids[:position]]
         stages[position] = replace(stage, needs=tuple(dict.fromkeys([*stage.needs, *earlier])))
     try:
@@ -49,6 +52,18 @@ def load(path: str) -> tuple[str, tuple[Stage, ...]]:
     except graphlib.CycleError as error:
         raise steps.wrong(f"wait for each other: {one_line(' → '.join(error.args[1]))}") from None
     return name, tuple(stages)
+
+
+def _check_results(template: Setting, ids: list[str], finished: list[str]) -> None:
+    """Refuse what would reach the agent as a bare placeholder, or as nothing."""
+    for found in re.finditer(_LIKE_A_RESULT, template.text()):
+        shown, parts = one_line(found[0], 80), re.findall(r"[\w-]+", found[2])
+        if proper := re.fullmatch(PLACEHOLDER, found[0]):
+            if proper[1] not in finished:
+                raise template.wrong(f"has {shown}, but that step has not run by then. Put it earlier, or in needs")
+        elif set(parts[:1]) & set(ids) or (found[1] == "steps" and parts[1:]):
+            form = "Write {steps.ID.result}, with an id of letters, digits, _ and -"
+            raise template.wrong(f"has {shown}, which is no placeholder. {form}")
 
 
 def _stage(entry: Setting) -> Stage:
