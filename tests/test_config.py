@@ -13,6 +13,8 @@ from trinity.agents import cli_string, targets, task_types
 from trinity.agents.registry import Registry
 from trinity.config import Deadline, TaskType
 from trinity.errors import ConfigError, TrinityError
+from trinity.flows import dispatch, launch, zc
+from trinity.flows.context import Context
 from trinity.text import one_line
 
 from support import write_json
@@ -71,6 +73,33 @@ def test_which_deadline_wins(user):
     user.declare("own", "true", timeout=40)
     calls = (["mock", "a proposal"], ["mock", "x"], ["own", "x"], ["--timeout", "30", "own", "x"])
     assert [user.finish(*args)["timeout"] for args in calls] == [480, 50, 40, 30]
+
+
+@pytest.mark.parametrize("defaults", [{}, {"timeout": {"general": 3000}}])
+def test_words_never_shorten_a_deadline(user, monkeypatch, defaults):
+    user.configure(defaults=defaults, presets={"each": {"providers": ["mock"]}})
+    given = []
+    monkeypatch.setattr(launch, "start", lambda _, runs, *more: given.extend(run.task.timeout for run in runs) or [0])
+    rules = {kind: {"agent": "mock"} for kind in ("implementation", "testing", "code_review")}
+    with Context(routes=str(write_json(user.home / "routes.json", {"routes": rules}))) as context:
+        for words in ("", " and run the tests", ", as the proposal says", " after you review the diff", " 测试"):
+            zc.dispatch(context, [("mock", f"rewrite the parser{words}")], zc.Options())
+            dispatch.dispatch_auto(context, dispatch.Request(f"rewrite the parser{words}", start=True))
+        zc.dispatch(context, [("each", "run the tests")], zc.Options())
+    assert given == [3000 if defaults else 1200] * 11
+
+
+def test_a_preset_or_the_user_may_shorten_a_deadline(user):
+    user.configure(defaults={"timeout": {"prp": 70}}, presets={"quick": {"providers": ["mock"], "task_type": "tdd"}})
+    tasks = user.json("zc", "--wait", "quick", "x", "mock:b", "a proposal")["tasks"]
+    tasks.append(user.json("dispatch", "mock", "x", "--type", "testing", "--wait"))
+    assert [task["timeout"] for task in tasks] == [900, 70, 900]
+
+
+def test_words_do_not_shorten_the_deadline_of_a_gate(user):
+    routes = write_json(user.home / "routes.json", {"routes": {"testing": {"agent": "mock"}}})
+    user.run("orchestrate", "test the parser", "--routes", routes, code=None)
+    assert user.sql("SELECT task_type, timeout FROM tasks ORDER BY created_at")[0] == ("testing", 1200)
 
 
 def test_a_file_as_an_editor_on_windows_saves_it(user):
@@ -175,10 +204,35 @@ def test_quoted_words_survive_splitting(words):
         "x -H 'Bearer hunter2'",
         "x http://me:hunter2@h",
         json.dumps({"A_KEY": "hunter2"}),
+        json.dumps({"apiKey": "hunter2"}, separators=(",", ":")),
+        "PGPASSWORD=hunter2 x",
+        "db_pass=hunter2 x",
+        "SECRET_KEY_BASE=hunter2 x",
+        "FLAGS='--token hunter2' x",
+        "x -H 'Authorization: Basic hunter2'",
+        "x -H 'Authorization: token hunter2'",
+        "x -H 'X-Api-Key:hunter2'",
+        "x http://h/?api_key=hunter2",
+        "ANY=hunter2Zq81xLm04Tt x",
     ],
 )
 def test_keys_are_masked(cli):
     assert "hunter2" not in cli_string.masked(cli)
+
+
+@pytest.mark.parametrize(
+    "cli",
+    [
+        "PYTHONPATH=src make test",
+        "CI=1 NODE_ENV=test RUST_LOG=debug npm run test:auth:unit",
+        "DJANGO_SETTINGS_MODULE=site2.settings.test TOKENIZERS_PARALLELISM=false SKIP_AUTH=1 pytest -k auth tests",
+        "go test ./auth ./token ./api && cargo test auth::login",
+        "KEY_FILE=dev.pem API_KEY=$KEY x --max-tokens 4096 -H 'Authorization: Bearer $KEY'",
+        "jest --passWithNoTests src",
+    ],
+)
+def test_what_is_no_secret_is_shown_as_typed(cli):
+    assert cli_string.masked(cli) == cli
 
 
 @given(st.text(), st.integers(2, 50))

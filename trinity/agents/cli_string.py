@@ -7,11 +7,14 @@ import re
 import shlex
 
 _VARIABLE = r"\$(?:\{(\w+)\}|(\w+))"
-_SECRET = r"""(?x)
-    ( (?i:key|token|secret|password|auth)["']? (?:[=:]\s*|\s+) | (?i:bearer)\s+ | (?<![\w-])[A-Z_][A-Z0-9_]*= )
-    (?: "[^"$]+" | '[^']+' | (?![-$"'])[^\s"']+ )
-    | (?<=://) [^/\s:@]+:[^/\s]+ (?=@) | \b(?:sk-|gh[pousr]_)[\w-]{8,}
-"""
+# What gives a name its value: `NAME=`, `--option `, a header's or JSON's colon, or a scheme of authorization.
+_NAMED = r"""(?x) (?<![\w-]) (?: (?P<scheme>(?i:bearer)|Basic)\s+ | (?P<option>--?[\w-]+)\s+ | (?P<name>[\w-]+)["']?=
+    | (?<=["'])(?P<quoted>[\w-]+)["']?:\s* | (?P<header>[\w-]+):\s+ )"""
+_VALUE = r"""(?x) "[^"$]+" | '[^']+' | (?![-$"']) (?:(?i:bearer|basic|token)\s+(?!\$))? [^\s"']+"""
+_SECRET_NAME = r"""(?x) ( (?:\b|_)(pat|pass|pwd?|auth|dsn|keys) | key|token|secrets?|passw(or)?d|passphrase|credentials?
+    | authorization|cookie|webhook ) (\b|_|\d) (?!(file|path|dir|sock)$|with_)"""
+_PLAIN = r"(?i)true|false|yes|no|on|off|\d{1,3}|(bearer|basic|token)"
+_KEY = r"(?<=://)[^/\s:@]+:[^/\s]+(?=@)|\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{8,}"
 
 
 def expand(word: str) -> str:
@@ -39,5 +42,22 @@ def split(cli: str) -> tuple[dict[str, str], tuple[str, ...]]:
 
 
 def masked(cli: str) -> str:
-    """`cli` without the values that look like keys."""
-    return re.sub(_SECRET, lambda match: f"{match[1] or ''}***", cli)
+    """`cli` without the values that may be secrets, by their names or their form."""
+    shown, done, read = [], 0, 0
+    for named in re.finditer(_NAMED, cli):
+        if named.start() < done:
+            continue
+        name = re.sub("(?<=[a-z])(?=[A-Z])|-", "_", named[named.lastgroup or 0]).lower()
+        by_name = named["scheme"] or re.search(_SECRET_NAME, name)
+        by_form = named["name"] and named["name"].isupper() and named.start() >= read
+        if (by_name or by_form) and (value := re.compile(_VALUE).match(cli, named.end())):
+            read = value.end()
+            if not re.fullmatch(_PLAIN, value[0]) if by_name else _looks_random(value[0]):
+                shown += [cli[done : named.end()], "***"]
+                done = value.end()
+    return re.sub(_KEY, "***", "".join(shown) + cli[done:])
+
+
+def _looks_random(value: str) -> bool:
+    """A long run of letters and digits together is no word, path or version."""
+    return any(not (run.isalpha() or run.isdigit()) for run in re.findall(r"[a-zA-Z0-9]{16,}", value))

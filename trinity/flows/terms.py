@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
+
 from trinity.agents import agents_file
 from trinity.agents.provider import Provider, Source
 from trinity.agents.registry import Registry
-from trinity.config import DEADLINES, TaskType
+from trinity.config import DEADLINES, Deadline, TaskType
 from trinity.model import Access, Task
 
 _KINDS = {
@@ -21,13 +23,20 @@ def at_most(task: Task, access: Access) -> Task:
     return task._replace(access=access) if levels.index(access) < levels.index(task.access or Access.EDIT) else task
 
 
-def with_terms(task: Task, provider: Provider, registry: Registry) -> Task:
-    """`task`, with whatever its caller left open filled in from the config."""
-    kind = _KINDS.get(task.task_type or "", TaskType.GENERAL)
-    usual = DEADLINES[kind]
-    if provider.source is Source.AGENTS_FILE:
-        usual = usual.until(agents_file.TIMEOUT_SECONDS)
-    deadline = registry.config.deadlines.get(kind, usual)
+def with_terms(task: Task, provider: Provider, registry: Registry, guessed: bool = False) -> Task:
+    """`task`, with whatever its caller left open filled in from the config.
+
+    A type that was `guessed` from the task's words, here or by routing, shortens it only if the user said so.
+    """
+    kind, configured = _KINDS.get(task.task_type or "", TaskType.GENERAL), registry.config.deadlines
+
+    def deadline_of(kind: TaskType) -> Deadline:
+        listed = provider.source is Source.AGENTS_FILE
+        return configured.get(kind, DEADLINES[kind].until(agents_file.TIMEOUT_SECONDS) if listed else DEADLINES[kind])
+
+    deadline = deadline_of(kind)
+    if kind not in configured and (guessed or _routed_by_words(task)):
+        deadline = max(deadline, deadline_of(TaskType.GENERAL), key=lambda each: each.max_at)
     deadline = deadline.until(task.timeout or provider.timeout or deadline.max_at)
     return task._replace(
         timeout=deadline.max_at,
@@ -35,3 +44,11 @@ def with_terms(task: Task, provider: Provider, registry: Registry) -> Task:
         access=task.access or registry.access(provider),
         cli=provider.shown or None,
     )
+
+
+def _routed_by_words(task: Task) -> bool:
+    try:
+        route = json.loads(task.route_json or "null")
+    except ValueError:  # another machine may have written the row
+        return False
+    return isinstance(route, dict) and route.get("source") == "pattern/default"

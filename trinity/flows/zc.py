@@ -75,11 +75,11 @@ class _Plan:
         if isinstance(target, Preset):
             return self._add_preset(word, target, launch.check_prompt(prompt))
         provider = self._registry.require(target.provider)
-        kind = task_types.infer(launch.check_prompt(prompt))
+        launch.check_prompt(prompt)
         if isinstance(target, targets.Single):
-            return self._add_run(provider, target.key, prompt, kind)
+            return self._add_run(provider, target.key, prompt)
         for _ in range(target.number):
-            self._add_run(provider, launch.fresh_instance(provider.name), prompt, kind)
+            self._add_run(provider, launch.fresh_instance(provider.name), prompt)
         return None
 
     def _add_preset(self, word: str, preset: Preset, prompt: str) -> None:
@@ -97,7 +97,7 @@ class _Plan:
             self.panels.append(self._panel(lineup, prompt))
         else:
             for provider in members:
-                self._add_run(provider, provider.name, prompt, kind)
+                self._add_run(provider, provider.name, prompt, preset.task_type)
 
     def _panel(self, lineup: Lineup, prompt: str) -> Request:
         from trinity.flows.panel.freeze import Selection
@@ -111,14 +111,14 @@ class _Plan:
             lineup, prompt, selection, asked, out_dir=options.out_dir, timeout=options.timeout, as_instances=True
         )
 
-    def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType) -> None:
+    def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType | None = None) -> None:
         options = self._options
         conversation = Conversation.NEW if options.new else Conversation.RESUME
         task = Task(
             id=new_id(),
             source_agent="user",
             target_agent=provider.name,
-            task_type=kind.value,
+            task_type=(kind or task_types.infer(prompt)).value,
             prompt=prompt,
             cwd=self._cwd,
             instance=key,
@@ -127,4 +127,4 @@ class _Plan:
             timeout=options.timeout,
             capped=True,
         )
-        self.runs.append(Run(with_terms(task, provider, self._registry), provider))
+        self.runs.append(Run(with_terms(task, provider, self._registry, guessed=kind is None), provider))
