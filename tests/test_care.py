@@ -94,6 +94,7 @@ def test_prune_spares_running_work_unread_words_and_unapplied_worktrees(user):
     ("deed", "why"),
     [
         ("echo 1 > results.log", "results.log, which git ignores"),
+        ('echo 1 > same.log && echo 1 > "$HOME/project/same.log"', None),
         ("echo staged > a && git add a && : > a", "staged changes"),
         ("git worktree lock .", "is locked"),
         (None, "still at work"),

@@ -67,6 +67,11 @@ def test_apply_names_ignored_files_and_cleanup_saves_them(user, repo):
     assert user.json("worktree", "apply", task)["left_out"] == ["lib/"]
     saved = Path(user.json("worktree", "cleanup", task)["saved_folder"])
     assert [each.name for each in saved.iterdir()] == ["lib"] and (saved / "lib/data.csv").read_text() == "7\n"
+    (repo / "lib").symlink_to(saved / "lib")
+    assert user.json("prune", "--older-than", "0")["kept_folders"] == {str(saved): 2}
+    (repo / "lib").unlink()
+    write(repo, {"lib/data.csv": "7\n"})
+    assert user.json("prune")["kept_folders"] == {} and list(saved.parent.iterdir()) == []
 
 
 @pytest.mark.parametrize("code", [0, 1])

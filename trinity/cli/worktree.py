@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from trinity import errors
@@ -14,10 +16,11 @@ from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.flows import launch
 from trinity.flows.context import Context
 from trinity.flows.settle import reconcile
-from trinity.flows.worktrees import applying, lifecycle
+from trinity.flows.worktrees import applying, diffing, lifecycle, removal, repair
 from trinity.flows.worktrees.records import Index, Record
+from trinity.git import worktree
 from trinity.model import new_id
-from trinity.text import one_line
+from trinity.text import one_line, printable
 
 _USAGE = """\
 worktree create TASK [--repo DIR] [--agent NAME] [--task-id ID] [--base REF]
@@ -59,15 +62,23 @@ def run_worktree(argv: list[str]) -> int:
     index = Index(args.worktree_root)
     if args.action in ("create", "list"):
         (_create if args.action == "create" else _list)(index, args)
+        return errors.DONE
+    with Context(args.db) as context:
+        record = repair.reconnected(context, index, index.find(args.subject))
+    if args.action == "cleanup":
+        _cleanup(index, record, args)
     else:
-        {"diff": _diff, "apply": _apply, "cleanup": _cleanup}[args.action](index, index.find(args.subject), args)
+        (_diff if args.action == "diff" else _apply)(index, repair.restored(index, record), args)
     return errors.DONE
+
+
+def _named(record: Record) -> dict[str, object]:
+    return {name: getattr(record, name) for name in ("task_id", "agent_id", "worktree_path", "branch")}
 
 
 def _show(args: Namespace, record: Record, fields: dict[str, object], text: str) -> None:
     if wants_json(args.json):
-        names = ("task_id", "agent_id", "worktree_path", "branch")
-        print_json({**{name: getattr(record, name) for name in names}, **fields})
+        print_json({**_named(record), **fields})
     else:
         print_text(text)
 
@@ -80,7 +91,7 @@ def _create(index: Index, args: Namespace) -> None:
 
 def _list(index: Index, args: Namespace) -> None:
     root = lifecycle.checkout_of(args.repo) if args.repo else None
-    records = [each for each in index.all() if root in (None, each.repo_path)]
+    records = [each for each in index.all() if root is None or _belongs(each, root)]
     if wants_json(args.json):
         print_json(
             [
@@ -98,15 +109,36 @@ def _list(index: Index, args: Namespace) -> None:
         print("No worktrees.")
 
 
+def _belongs(record: Record, root: str) -> bool:
+    if os.path.exists(record.repo_path):
+        return record.repo_path == root
+    return worktree.git_folder(root, record.worktree_path) is not None
+
+
 def _state(record: Record) -> str:
     return "gone" if not os.path.isdir(record.worktree_path) else "applied" if record.applied_tree else "open"
 
 
 def _diff(_: Index, record: Record, args: Namespace) -> None:
-    found = lifecycle.diff(record, args.base, args.stat_only)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr] # in JSON, that keeps every byte
-    stat = "\n".join([found.stat, *(f" Ignored by git: {one_line(name)}" for name in found.ignored_files)])
-    _show(args, record, found._asdict(), f"{stat}\n\n{found.patch or ''}".strip() or "No change.")
+    with diffing.diff(record, args.base, args.stat_only) as (found, patch):
+        fields = {**_named(record), **found._asdict()}
+        if not wants_json(args.json):
+            notes = [f" Ignored by git: {one_line(name)}" for name in found.ignored_files]
+            notes += [f" Too large to show: {one_line(name)}" for name in found.large_files]
+            print_text("\n".join([found.stat, *notes]).strip("\n") + "\n" if found.stat or notes else "No change.")
+            sys.stdout.writelines(map(printable, patch))
+        elif args.stat_only:
+            print_json({**fields, "patch": None})
+        else:
+            _print_json_with_patch(fields, patch)
+
+
+def _print_json_with_patch(fields: dict[str, object], patch: Iterable[str]) -> None:
+    escaped = sys.stdout.isatty()  # a terminal obeys some characters that JSON need not escape
+    print(json.dumps({**fields, "patch": ""}, indent=2, ensure_ascii=escaped).removesuffix('"\n}'), end="")
+    sys.stdout.writelines(json.dumps(piece, ensure_ascii=escaped)[1:-1] for piece in patch)
+    print('"\n}')
 
 
 def _apply(index: Index, record: Record, args: Namespace) -> None:
@@ -121,7 +153,9 @@ def _cleanup(index: Index, record: Record, args: Namespace) -> None:
     with Context(args.db) as context:
         reconcile(context.bus)
         lifecycle.check_idle(context.bus, record)
-    done = lifecycle.cleanup(index, record, args.force, args.delete_branch)
+    done = removal.cleanup(index, record, args.force, args.delete_branch)
+    stays = os.path.exists(record.worktree_path)
+    said = f"Forgot {record.name}. Its files stay in {record.worktree_path}." if stays else f"Removed {record.name}."
     saved = f" Its work is saved as {done.saved_ref}." if done.saved_ref else ""
     saved += f" Files that git ignores are now in {done.saved_folder}." if done.saved_folder else ""
-    _show(args, record, {**done._asdict(), "metadata_removed": True}, f"Removed {record.name}.{saved}")
+    _show(args, record, {**done._asdict(), "metadata_removed": True}, f"{said}{saved}")

@@ -6,7 +6,6 @@ import filecmp
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from trinity import limits, paths, sensitive
@@ -28,14 +27,23 @@ def not_installed(root: str) -> list[str]:
     return entries
 
 
+def not_in(root: str, other: str) -> list[str]:
+    """What `root` ignores and `other` does not have just the same."""
+    return [entry for entry in not_installed(root) if not all_copied(root, other, entry)]
+
+
 def only_in(root: str, other: str) -> list[str]:
-    """What `root` ignores and `other` does not have just the same, less the bulk that a build has made."""
+    """`not_in`, less the bulk that a build has made."""
     return [
         entry
         for entry in not_installed(root)
-        if not (is_built(entry) and _few_files(root, entry) is None)
-        and not all(_same(os.path.join(root, name), os.path.join(other, name)) for name in _files(root, entry))
+        if not (is_built(entry) and _few_files(root, entry) is None) and not all_copied(root, other, entry)
     ]
+
+
+def all_copied(root: str, other: str, entry: str = "./") -> bool:
+    """Whether `other` has each file of `entry` just the same, but for caches and dependencies."""
+    return all(_same(os.path.join(root, name), os.path.join(other, name)) for name in _files(root, entry))
 
 
 def source(root: str) -> list[str]:
@@ -62,15 +70,21 @@ def _files(root: str, entry: str) -> Iterator[str]:
     if not entry.endswith("/"):
         yield entry
         return
-    with suppress(OSError), os.scandir(os.path.join(root, entry)) as children:
-        for child in children:
-            name = entry + child.name + "/" * child.is_dir(follow_symlinks=False)
-            if not _is_replaceable(name):
-                yield from _files(root, name)
+    try:
+        with os.scandir(os.path.join(root, entry)) as children:
+            for child in children:
+                name = entry + child.name + "/" * child.is_dir(follow_symlinks=False)
+                if not _is_replaceable(name):
+                    yield from _files(root, name)
+    except OSError:
+        yield entry  # a folder that cannot be read may hold anything
 
 
 def _same(one: str, other: str) -> bool:
     try:
+        # A symlink that leads to `one` is no copy of it.
+        if not os.path.islink(one) and os.path.realpath(other) == os.path.realpath(one):
+            return False
         return filecmp.cmp(one, other, shallow=False)
     except OSError:
         return False

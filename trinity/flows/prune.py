@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from trinity import folders
 from trinity.bus.history import Old
 from trinity.bus.store import Bus
 from trinity.errors import StateError, TrinityError
-from trinity.flows import view
+from trinity.flows import leftovers, view
 from trinity.flows.gate import outcome
-from trinity.flows.panel import copies
 from trinity.flows.settle import reconcile
-from trinity.flows.worktrees import lifecycle
+from trinity.flows.worktrees import lifecycle, removal, saved
 from trinity.flows.worktrees.records import Index, Record
 from trinity.model import ago
 from trinity.runner import liveness
@@ -29,19 +30,26 @@ class Tally:
     worktrees: list[str] = field(default_factory=list)
     kept_worktrees: dict[str, str] = field(default_factory=dict)  # name: why
     kept_patches: list[str] = field(default_factory=list)  # the only copies of edits that an agent undid
+    leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
+    kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
 
 
 def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
     reconcile(bus)
     before, tally = ago(seconds), Tally()
+    # First, since a flow without a row is taken for one that never began.
+    _prune_leftovers(bus, index, dry_run, tally)
+    _prune_saved(index, dry_run, tally)
     # A worktree that stays keeps its gate's evidence, without which it could not be applied as accepted.
     needed = {
         bus.tasks.peek(record.task_id).flow_id
         for record in index.all()
-        if not (record.created_at < before and _prune_worktree(bus, index, record, before, dry_run, tally))
+        if record.name not in tally.worktrees
+        and not (record.created_at < before and _prune_worktree(bus, index, record, before, dry_run, tally))
         and bus.tasks.exists(record.task_id)
     } - {None}
-    flows: set[str] = set()
+    # An interrupted prune may have deleted a flow's tasks, and not the flow.
+    flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
     projects: set[str] = set()
     last: Old | None = None
     while batch := bus.history.ended_before(before, last, BATCH):
@@ -83,18 +91,57 @@ def _in_use(task: Old) -> bool:
         return True
 
 
+def _prune_leftovers(bus: Bus, index: Index, dry_run: bool, tally: Tally) -> None:
+    def remove(found: Iterable[str]) -> None:
+        for folder in found:
+            tally.leftovers.append(folder)
+            tally.bytes += _delete(folder, dry_run)
+
+    for file, prepared in leftovers.preparations(bus):
+        if prepared:
+            for root, task_id in prepared.worktrees:
+                for record in Index(root).all():
+                    if record.task_id == task_id:
+                        _remove_worktree(bus, Index(root), record, dry_run, tally)
+            remove(leftovers.folders_of(file, prepared))
+        _delete(file, dry_run)
+    for record in index.all():
+        if record.half_removed:
+            _remove_worktree(bus, index, record, dry_run, tally)
+    remove(folder for flow in leftovers.ended_flows(bus) for folder in leftovers.copies_of(flow))
+    remove(leftovers.unused_runs())
+    remove(leftovers.trash())
+
+
+def _prune_saved(index: Index, dry_run: bool, tally: Tally) -> None:
+    in_use = {saved.folder_of(index, record) for record in index.all()}
+    for folder in saved.everything(index):
+        if folder not in in_use and saved.is_spare(folder):
+            tally.bytes += _delete(folder, dry_run)
+            _delete(saved.origin_file(folder), dry_run)
+        else:
+            tally.kept_folders[folder] = folders.size(folder)
+
+
 def _prune_worktree(bus: Bus, index: Index, record: Record, before: str, dry_run: bool, tally: Tally) -> bool:
+    if not bus.tasks.exists(record.task_id):
+        why = "no gate on this bus made it, so `worktree cleanup` is for its owner to run"
+        tally.kept_worktrees.setdefault(record.name, why)
+        return False
+    is_old = (bus.tasks.peek(record.task_id).gate_updated_at or "") < before
+    return is_old and _remove_worktree(bus, index, record, dry_run, tally)
+
+
+def _remove_worktree(bus: Bus, index: Index, record: Record, dry_run: bool, tally: Tally) -> bool:
+    """Unless it holds work. A cleanup that was interrupted has saved that, and is finished as it was asked for."""
     try:
         lifecycle.check_idle(bus, record)
-        if not bus.tasks.exists(record.task_id):
-            raise TrinityError("it was made by hand, so `worktree cleanup` is for its owner to run")
-        if (bus.tasks.peek(record.task_id).gate_updated_at or "") >= before:
-            return False
-        if what := lifecycle.only_there(record):
+        if not record.half_removed and (what := removal.only_there(record)):
             raise TrinityError(f"it has {what}")
-        size = _size(record.worktree_path)
-        lifecycle.cleanup(index, record, delete_branch=True, dry_run=dry_run)
-    except TrinityError as error:
+        size = folders.size(record.worktree_path)
+        delete_branch = record.delete_branch if record.half_removed else True
+        removal.cleanup(index, record, delete_branch=delete_branch, dry_run=dry_run)
+    except (TrinityError, OSError) as error:
         tally.kept_worktrees[record.name] = str(error)
         return False
     tally.bytes += size
@@ -104,13 +151,11 @@ def _prune_worktree(bus: Bus, index: Index, record: Record, before: str, dry_run
 
 def _remove(folder: str, kind: str, name: str, dry_run: bool) -> int:
     """Only a folder that has the place and name that we gave it, whatever a row may say."""
-    if not folder.endswith(os.path.join(os.sep, kind, name)):
-        return 0
-    size = _size(folder)
+    return _delete(folder, dry_run) if folder.endswith(os.path.join(os.sep, kind, name)) else 0
+
+
+def _delete(path: str, dry_run: bool) -> int:
+    size = folders.size(path)
     if not dry_run:
-        copies.remove(folder)
+        folders.delete(path)
     return size
-
-
-def _size(folder: str) -> int:
-    return sum(os.lstat(os.path.join(parent, name)).st_size for parent, _, names in os.walk(folder) for name in names)

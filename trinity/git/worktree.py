@@ -1,15 +1,20 @@
-"""Adding and removing linked worktrees, and bringing a patch into a checkout."""
+"""Adding, joining and removing linked worktrees.
+
+Files are written and deleted in a folder beside the worktree, so that its own path holds all of it or nothing.
+"""
 
 from __future__ import annotations
 
 import fcntl
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from trinity import jsonfile
+from trinity import folders, jsonfile
 from trinity.git import repository
 from trinity.git.run import IDENTITY, GitError, git, line
+from trinity.git.status import STREAMING
 
 
 @contextmanager
@@ -19,26 +24,106 @@ def _alone(root: str) -> Iterator[None]:
         yield
 
 
+def _aside(path: str) -> str:
+    return f"{path}~"
+
+
 def add(root: str, path: str, branch: str, commit: str) -> None:
     with _alone(root):
         if tip(root, branch):
             raise GitError(f"The branch {branch} already exists. Delete it, or give another --task-id.")
         try:
             # From a commit, never a remote's branch, so that git has no tracking to write into its config.
-            git(root, "worktree", "add", "--quiet", "--no-track", "-b", branch, "--", path, commit, env=IDENTITY)
-        except GitError:
-            with suppress(GitError):
-                git(root, "branch", "-D", "--", branch)
+            options = ("--quiet", "--no-track", "-b", branch)
+            git(root, "worktree", "add", *options, "--", _aside(path), commit, env=IDENTITY)
+            git(root, "worktree", "move", "--", _aside(path), path)
+        except BaseException:
+            with suppress(GitError, OSError):
+                _forget(root, path, branch)
+            folders.delete(_aside(path))
             raise
 
 
 def remove(root: str, path: str, branch: str | None) -> None:
-    """Whatever is in it. The caller has made sure that nothing is lost."""
+    """Whatever is in it. The caller has made sure that nothing is lost. If it is interrupted, it can be run again."""
+    if os.path.lexists(path):
+        if not is_linked(root, path):
+            raise GitError(f"{path} is not a worktree of {root}, so it stays.")
+        folders.delete(_aside(path))
+        os.rename(path, _aside(path))
     with _alone(root):
-        with suppress(*(() if os.path.exists(path) else (GitError,))):
-            git(root, "worktree", "remove", "--force", "--", path)
-        if branch:
-            git(root, "branch", "-D", "--", branch)
+        _forget(root, path, branch)
+    folders.delete(_aside(path))  # which may take long, so no other work waits for it
+    if os.path.lexists(_aside(path)):
+        raise GitError(f"Some files in {_aside(path)} cannot be deleted. Delete them, then clean up again.")
+
+
+def _forget(root: str, path: str, branch: str | None) -> None:
+    # Not `git worktree prune`, which would also forget the user's own worktrees on a disk that is not mounted.
+    for each in (path, _aside(path)):
+        if folder := git_folder(root, each):
+            folders.delete(folder)
+    if branch and tip(root, branch):
+        git(root, "branch", "-D", "--", branch)
+
+
+def git_folder(root: str, path: str) -> str | None:
+    """Where the repository of `root` keeps the HEAD and the index of its worktree at `path`."""
+    if not os.path.lexists(os.path.join(root, ".git")):
+        return None
+    wanted = os.path.join(os.path.realpath(path), ".git")
+    listed = folders.children(repository.path_of(root, "worktrees"))
+    return next((os.path.realpath(each) for each in listed if _named_in(os.path.join(each, "gitdir")) == wanted), None)
+
+
+def is_linked(root: str, path: str) -> bool:
+    """Whether the repository and the worktree each name the other."""
+    folder = git_folder(root, path)
+    return folder is not None and _named_in(os.path.join(path, ".git"), "gitdir: ") == folder
+
+
+def _named_in(file: str, prefix: str = "") -> str | None:
+    try:
+        with open(file, "rb") as opened:
+            return os.path.realpath(os.path.join(os.path.dirname(file), line(opened.read()).removeprefix(prefix)))
+    except OSError:
+        return None
+
+
+def link(root: str, path: str, branch: str, commit: str) -> None:
+    """Make the files at `path` a worktree of `root`, as they are. A missing `branch` is made at `commit`."""
+    if os.path.isdir(os.path.join(path, ".git")):
+        raise GitError(f"{path} has become a repository of its own. Move its .git folder away first.")
+    with _alone(root):
+        folder = git_folder(root, path)
+        if folder is None:
+            _forget(root, path, None)
+            folders.delete(aside := _aside(path))
+            if not tip(root, branch):
+                git(root, "branch", "--no-track", "--", branch, commit, env=IDENTITY)
+            git(root, "worktree", "add", "--quiet", "--no-checkout", "--", aside, branch, env=IDENTITY)
+            git(aside, "reset", "--quiet", env=IDENTITY)
+            folder = line(git(aside, "rev-parse", "--absolute-git-dir"))
+            _write(os.path.join(folder, "gitdir"), os.path.join(path, ".git"))
+            folders.delete(aside)
+        _write(os.path.join(path, ".git"), f"gitdir: {folder}")
+
+
+def _write(file: str, text: str) -> None:
+    folders.delete(file)  # it may be a symlink
+    with open(file, "wb") as opened:
+        opened.write(os.fsencode(f"{text}\n"))
+
+
+def restore(root: str, path: str, branch: str, commit: str, files: str) -> None:
+    """Bring back a worktree that `remove` has begun on, with the files of the commit `files`."""
+    remove(root, path, None)
+    os.makedirs(aside := _aside(path))
+    with tempfile.TemporaryDirectory(prefix="trinity-") as scratch:
+        env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), "GIT_WORK_TREE": aside}
+        git(root, "read-tree", "--reset", "-u", files, env=env)
+    os.rename(aside, path)
+    link(root, path, branch, commit)
 
 
 def tip(root: str, branch: str) -> str | None:
@@ -67,7 +152,8 @@ def keep(root: str, name: str, commit: str) -> str:
 
 
 def status(path: str) -> str:
-    return git(path, "status", "--porcelain", "--untracked-files=normal").decode(errors="replace").rstrip()
+    rows = git(path, "status", "--porcelain", "--untracked-files=normal", env=STREAMING)
+    return rows.decode(errors="replace").rstrip()
 
 
 def has_work_only_staged(path: str) -> bool:

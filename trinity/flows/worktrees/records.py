@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 
 from trinity import jsonfile, paths
-from trinity.errors import ConfigError, NotFoundError
+from trinity.errors import ConfigError, NotFoundError, TrinityError
 from trinity.text import one_line
 
 
@@ -24,6 +25,13 @@ class Record:
     created_at: str
     dirty_at_create: bool = False
     applied_tree: str | None = None  # what the worktree held when it was brought into the checkout
+    last_commit: str | None = None  # has all of its files, from when a cleanup began to remove it
+    saved_ref: str | None = None  # where that cleanup put work that would have been lost
+    delete_branch: bool = False  # whether that cleanup was to
+
+    @property
+    def half_removed(self) -> bool:
+        return bool(self.last_commit) and not os.path.lexists(self.worktree_path)
 
     @property
     def name(self) -> str:
@@ -46,6 +54,17 @@ class Index:
     def save(self, record: Record) -> None:
         with jsonfile.locked(self.file(record.name)):
             jsonfile.replace(self.file(record.name), asdict(record), 0o600)
+
+    def add(self, record: Record) -> None:
+        with jsonfile.locked(self.file(record.name)):
+            if os.path.lexists(record.worktree_path) or os.path.exists(self.file(record.name)):
+                step = "Clean it up, or give another --task-id."
+                raise TrinityError(f"The worktree {record.name} already exists. {step}")
+            jsonfile.replace(self.file(record.name), asdict(record), 0o600)
+
+    def remove(self, record: Record) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(self.file(record.name))
 
     def all(self) -> list[Record]:
         folder = os.path.dirname(self.file(""))
