@@ -217,13 +217,16 @@ def test_a_diff_names_a_large_file_and_holds_no_patch_in_memory(user):
     write(Path(record.worktree_path), {"large.csv": b"1,2\n" * 10_000_000, "long.txt": ("界" * 999 + "\n") * 3000})
     tracemalloc.start()
     try:
-        with diffing.diff(record) as (found, patch):
-            counts = [(piece.count("界"), "b/large.csv differ" in piece) for piece in patch]
+        with diffing.diff(record) as (found, patch), open(user.home / "patch", "w", encoding="utf-8") as file:
+            file.writelines(patch)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
     assert found.large_files == ["large.csv"] and "large.csv" in found.stat and peak < 4_000_000
-    assert sum(count for count, _ in counts) == 999 * 3000 and counts[-1][1]
+    refused = subprocess.run(["git", "apply", "../patch"], capture_output=True, text=True)
+    assert refused.returncode and "large.csv" in refused.stderr
+    git(user.project, "apply", "--exclude=large.csv", "../patch")
+    assert (user.project / "long.txt").read_bytes() == Path(record.worktree_path, "long.txt").read_bytes()
 
 
 def test_a_diff_on_a_terminal_is_only_text(user, tree):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from trinity.flows.worktrees import lifecycle
 from trinity.flows.worktrees.records import Record
 from trinity.git import worktree
 from trinity.git.run import git, names
+from trinity.git.status import quoted
 from trinity.git.store import Difference, Store
 from trinity.records import NamedTuple
 
@@ -38,7 +40,8 @@ def diff(record: Record, base: str | None = None, stat_only: bool = False) -> It
         if not stat_only:
             without_large = store.amended(taken.tree, (each.old for each in large))
             store.write_patch(before, without_large, patch, binary=True)
-            store.write_patch(without_large, taken.tree, patch)
+            patch.seek(0, os.SEEK_END)
+            patch.writelines(map(_mention, large))
             patch.seek(0)
         found = Diff(
             base or record.base_commit,
@@ -50,6 +53,13 @@ def diff(record: Record, base: str | None = None, stat_only: bool = False) -> It
         )
         with io.TextIOWrapper(patch, "utf-8", "surrogateescape", newline="") as text:
             yield found, iter(lambda: text.read(PIECE), "")
+
+
+def _mention(large: Difference) -> bytes:
+    """A section that `git apply` refuses, so that the file is not missed. git would read the file to write it."""
+    old, new = quoted(f"a/{large.old.path}"), quoted(f"b/{large.new.path}")
+    index = f"index {large.old.blob[:12]}..{large.new.blob[:12]}"
+    return os.fsencode(f"diff --git {old} {new}\n{index}\nBinary files {old} and {new} differ\n")
 
 
 def _large(store: Store, differences: list[Difference]) -> list[Difference]:
