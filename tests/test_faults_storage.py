@@ -14,7 +14,7 @@ from trinity.runner.journal import Journal
 from trinity.runner.output import Output
 from trinity.runner.supervisor import _gave_up_at_once
 
-from support import alive, until, write_json
+from support import above, alive, until, write_json
 
 HOLDS = "note('pid', os.getpid()); hold(); print('the answer')"
 
@@ -88,3 +88,31 @@ def test_no_resumed_run_is_run_again_on_a_full_disk(tmp_path, monkeypatch):
     assert _gave_up_at_once(attempt)
     monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_bavail=1, f_frsize=4096))
     assert not _gave_up_at_once(attempt)
+
+
+@pytest.mark.parametrize("content", [b"", b"\n", b"x" * 50_000], ids=["emptied", "one byte", "overwritten"])
+def test_a_bus_that_is_destroyed_during_a_run_is_an_error_that_nobody_waits_out(user, content):
+    user.agent("slow", HOLDS)
+    waiter = user.start("zc", "--wait", "slow", "x")
+    supervisor = above(user.first("pid"))["supervisor"]
+    ((output_file,),) = user.sql("SELECT output_file FROM tasks")
+    user.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    user.db.write_bytes(content)
+    assert "Move the file away" in user.refused("tasks")
+    user.release()
+    assert waiter.wait(30) == 2 and "Move the file away" in waiter.stderr.read()
+    until(lambda: not alive(supervisor))
+    assert "the answer" in Path(output_file).read_text()
+    user.db.rename(user.home / "damaged")
+    assert user.json("tasks") == []
+
+
+def test_a_bus_that_is_moved_away_during_a_run_makes_way_for_a_new_one(user):
+    user.agent("slow", HOLDS)
+    user.dispatch("slow", "x")
+    supervisor = above(user.first("pid"))["supervisor"]
+    user.db.rename(user.home / "moved")
+    task = user.finish("mock", "x")
+    user.release()
+    until(lambda: not alive(supervisor))
+    assert [each["id"] for each in user.json("tasks")] == [task["id"]]

@@ -8,11 +8,15 @@ from contextlib import AbstractContextManager
 from enum import Enum
 from typing import Any, Protocol, TypeVar
 
-from trinity.errors import OutageError
+from trinity.errors import OutageError, StorageError
 
 Row = tuple[Any, ...]
 T = TypeVar("T")
 RETRY_SECONDS = 0.25
+
+
+class DamageError(StorageError):
+    """The database has been emptied or overwritten, which no waiting mends."""
 
 
 class Topic(Enum):

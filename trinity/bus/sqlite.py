@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import sqlite3
 import time
@@ -9,12 +10,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 
 from trinity import paths
-from trinity.bus.database import Row, Topic
+from trinity.bus.database import DamageError, Row, Topic
 from trinity.errors import StorageError
 from trinity.model import now
 
 APPLICATION_ID = 0x5452494E  # "TRIN"
 BUSY_SECONDS = 60
+_SMALLEST_PAGE = 512
 
 
 class SQLite:
@@ -25,9 +27,9 @@ class SQLite:
         self.location, self._seed = path, seed
         folder = paths.private_dir(os.path.dirname(path))
         try:
-            # Created here for its mode, which SQLite copies to the files that it puts beside it.
-            with suppress(FileExistsError):
-                os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+            if not os.path.lexists(path):
+                _create(path)
+            self._check_not_emptied()
             self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
         except OSError as error:
             raise paths.unwritable(folder, error.strerror) from None
@@ -35,8 +37,21 @@ class SQLite:
             raise self._explain(error) from None
         self.execute("PRAGMA synchronous = NORMAL")
 
+    def _check_not_emptied(self) -> None:
+        """SQLite would take it for a new database, and wait for all who have it open to close it."""
+        # A new one gets its first page before its index of the log, so the size is read again after that.
+        path = self.location
+        if _lacks_pages(path) and os.path.exists(f"{os.path.realpath(path)}-shm") and _lacks_pages(path):
+            raise self._damage("it was emptied while in use")
+
+    def _damage(self, cause: str) -> DamageError:
+        step = f"Move the file away, or name another with --db. What agents printed stays in {paths.state_dir()}."
+        return DamageError(f"Cannot use the bus at {self.location}: {cause}. {step}")
+
     def _explain(self, error: sqlite3.Error) -> StorageError:
         cause = str(error)
+        if "malformed" in cause or "not a database" in cause:
+            return self._damage(cause)
         if "readonly" in cause or "unable to open" in cause:
             return paths.unwritable(self.location, cause)
         if "locked" in cause:
@@ -48,12 +63,14 @@ class SQLite:
         return StorageError(f"Cannot use the bus at {self.location}: {cause}. {step}")
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        self._check_not_emptied()
         try:
             return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
             raise self._explain(error) from None
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        self._check_not_emptied()
         try:
             return self._connection.execute(sql, parameters).rowcount
         except sqlite3.Error as error:
@@ -135,3 +152,25 @@ class SQLite:
 
     def close(self) -> None:
         self._connection.close()
+
+
+def _lacks_pages(path: str) -> bool:
+    try:
+        return os.stat(path).st_size < _SMALLEST_PAGE
+    except OSError:
+        return False
+
+
+def _create(path: str) -> None:
+    """Created here for its mode, which SQLite copies to the files that it puts beside it."""
+    folder = os.open(os.path.dirname(path), os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        if not os.path.lexists(path):
+            for suffix in ("-wal", "-shm"):  # of a bus that was moved away, and that others may still have open
+                with suppress(FileNotFoundError):
+                    os.unlink(path + suffix)
+            with suppress(FileExistsError):
+                os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+    finally:
+        os.close(folder)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from trinity.bus.database import DamageError
 from trinity.errors import StorageError
 
 PATIENCE_SECONDS = 600
@@ -22,7 +23,7 @@ def patiently(action: Callable[[], T]) -> T:
         try:
             return action()
         except StorageError as error:
-            if time.monotonic() > give_up:
+            if isinstance(error, DamageError) or time.monotonic() > give_up:
                 raise
             if not told:
                 with suppress(OSError):  # the log may be on the same disk
