@@ -22,5 +22,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y git-lfs pgbouncer postgresql
+      - if: runner.os == 'macOS'
+        run: brew install git-lfs
       - run: make lint
       - run: make test
+      - if: runner.os == 'Linux'
+        run: make test-postgres

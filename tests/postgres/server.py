@@ -27,6 +27,7 @@ def _programs():
 # Found on import, before a test takes on a scratch PATH.
 PROGRAMS = _programs()
 OPENSSL, SETPRIV = shutil.which("openssl"), shutil.which("setpriv")
+PGBOUNCER = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
 RULES = """\
 local all all trust
 hostssl all tls_only all scram-sha-256
@@ -129,6 +130,35 @@ class Server:
             cursor = connection.cursor()
             cursor.execute(query.replace("%", "%%").replace("?", "%s") if parameters else query, parameters)
             return [tuple(row) for row in cursor.fetchall()] if cursor.description else []
+
+
+class Pooler:
+    """PgBouncer in front of a server."""
+
+    def __init__(self, server, mode, size=20):
+        assert PGBOUNCER, "install PgBouncer: apt-get install pgbouncer"
+        self._server, self.port = server, free_port()
+        users, settings = server.folder / "users.txt", server.folder / f"pooler{self.port}.ini"
+        users.write_text(f'"team" "{server.secret}"\n')
+        settings.write_text(
+            f"[databases]\n* = host={server.address} port={server.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            f"auth_type = scram-sha-256\nauth_file = {users}\npool_mode = {mode}\ndefault_pool_size = {size}\n"
+        )
+        self._process = subprocess.Popen([*server._as_owner, PGBOUNCER, "-q", settings], cwd=server.folder, env={})
+        until(self._listens)
+
+    def _listens(self):
+        assert self._process.poll() is None
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def url(self, database):
+        return self._server.url(database).replace(f":{self._server.port}/", f":{self.port}/")
+
+    def close(self):
+        self._process.kill()
+        self._process.wait()
 
 
 class Member(User):

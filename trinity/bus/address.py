@@ -14,12 +14,37 @@ from trinity import paths
 from trinity.errors import ConfigError
 
 _FILES = {"sslrootcert": "root.crt", "sslcrl": "root.crl", "sslcert": "postgresql.crt", "sslkey": "postgresql.key"}
-_OPTIONS = ("connect_timeout", "sslmode", *_FILES)
+# The values that can be honoured. A bus is written to, so it is no standby; and there is no GSSAPI here.
+_CHOICES = {
+    "channel_binding": ("prefer", "require", "disable"),
+    "target_session_attrs": ("any", "read-write", "primary"),
+    "gssencmode": ("prefer", "disable"),
+    "ssl": ("true",),
+}
+_OPTIONS = (
+    "connect_timeout",
+    "sslmode",
+    *_FILES,
+    "application_name",
+    "options",
+    "channel_binding",
+    "target_session_attrs",
+)
 # Each parameter, and the variable that stands for it.
 _VARIABLES = {
-    name: "PGDATABASE" if name == "dbname" else f"PG{name.upper()}"
-    for name in ("host", "port", "dbname", "user", "password", *_OPTIONS)
+    **{
+        name: f"PG{name.upper()}"
+        for name in ("host", "port", "user", "password", "connect_timeout", "sslmode", *_FILES)
+    },
+    "dbname": "PGDATABASE",
+    "application_name": "PGAPPNAME",
+    "channel_binding": "PGCHANNELBINDING",
+    "target_session_attrs": "PGTARGETSESSIONATTRS",
 }
+_KNOWN = tuple(dict.fromkeys((*_VARIABLES, *_OPTIONS, *_CHOICES)))
+# Hosted services add these for other clients. None bears on which database is reached, or on how safely.
+_IGNORED = r"keepalives\w*|tcp_user_timeout|client_encoding|fallback_application_name|sslsni|sslnegotiation"
+_IGNORED += r"|pgbouncer|supa|schema|connection_limit|pool_timeout"
 _FORM = "Write it as postgresql://USER@HOST:PORT/DATABASE, with the password percent-encoded, or in PGPASSWORD."
 SYSTEM_ROOTS = "system"
 CONNECT_SECONDS = 5
@@ -75,6 +100,9 @@ class Address:
 def parse(url: str) -> Address:
     given = {name: os.environ[variable] for name, variable in _VARIABLES.items() if os.environ.get(variable)}
     given.update((name, value) for name, value in _parameters(url).items() if value)
+    for name, choices in _CHOICES.items():
+        if given.get(name, choices[0]) not in choices:
+            raise ConfigError(f"The bus's {name} must be one of {', '.join(choices)}.")
     system = given.get("sslrootcert") == SYSTEM_ROOTS
     for name in given.keys() & _FILES.keys() - ({"sslrootcert"} if system else set()):
         given[name] = paths.absolute(given[name])
@@ -115,8 +143,10 @@ def _parameters(url: str) -> dict[str, str]:
     for pair in filter(None, parts.query.split("&")):
         name, _, value = pair.partition("=")
         found[name] = value
-        if name not in _VARIABLES:
-            raise ConfigError(f"The bus's URL has an unknown parameter. It may have: {', '.join(_VARIABLES)}.")
+        if (name, value) == ("ssl", "true"):
+            found.setdefault("sslmode", SslMode.REQUIRE.value)
+        if name not in _KNOWN and not re.fullmatch(_IGNORED, name):
+            raise ConfigError(f"The bus's URL has an unknown parameter. It may have: {', '.join(_KNOWN)}.")
     return {name: unquote(value, errors="surrogateescape") for name, value in found.items()}
 
 

@@ -22,10 +22,11 @@ from trinity.records import NamedTuple
 
 SILENCE_SECONDS = 20
 MOST_PREPARED = 200
+PROBE_SECONDS = 0.5
+# Set after connecting, since a pooler refuses them as startup parameters.
 _SETTINGS = {
-    "client_encoding": "UTF8",
     "search_path": "trinity",
-    "default_transaction_isolation": "read\\ committed",
+    "default_transaction_isolation": "read committed",
     # A machine that is cut off in a transaction must not hold up the others for long.
     "idle_in_transaction_session_timeout": "10s",
     "tcp_user_timeout": "10s",
@@ -53,6 +54,21 @@ class Reply(NamedTuple):
     changed: int
 
 
+class _BoundDriver(Driver):  # type: ignore[misc]
+    """Logs in only by SCRAM that is bound to this TLS connection, and gives its password in no other way."""
+
+    _proved = False
+
+    def handle_AUTHENTICATION_REQUEST(self, data: bytes, context: object) -> None:
+        (kind,) = struct.unpack_from("!i", data)
+        accepted, offer, challenge, proof = 0, 10, 11, 12
+        bound = self.channel_binding and b"SCRAM-SHA-256-PLUS" in data[4:].split(b"\0")
+        if not {accepted: self._proved, offer: bound, challenge: True, proof: True}.get(kind):
+            raise InterfaceError("it does not offer the channel binding that the URL requires")
+        super().handle_AUTHENTICATION_REQUEST(data, context)
+        self._proved = kind == proof
+
+
 def libraries() -> tuple[str, ...]:
     """The folders in which pg8000 and what it needs were found."""
     packages = (str(sys.modules[name].__file__) for name in ("pg8000", "scramp", "asn1crypto", "dateutil"))
@@ -69,9 +85,36 @@ class Connection:
         self._driver = self._connect()
         self._socket: socket.socket = self._driver._usock  # which pg8000 offers in no other way
         self._socket.settimeout(SILENCE_SECONDS)
-        if self._driver.parameter_statuses["server_encoding"] != "UTF8":
+        try:
+            self._set_up()
+        except BaseException:
             self.close()
+            raise
+
+    def _set_up(self) -> None:
+        ((encoding, pid, read_only),) = self.script(
+            "SELECT current_setting('server_encoding'), pg_backend_pid(), current_setting('transaction_read_only')"
+        ).rows
+        if encoding != "UTF8":
             raise self._refusal("its encoding is not UTF8", "Name a database that was created with ENCODING 'UTF8'.")
+        if read_only == "on" and self._address.options.get("target_session_attrs", "any") != "any":
+            raise self._refusal("it takes no writes", "Name the primary server.")
+        pooled = (self._driver._backend_key_data or b"")[:4] != struct.pack("!i", pid)  # a pooler makes up its own key
+        if pooled and self._shares_its_session():
+            step = "Use the direct URL, or a pooler in session mode."
+            raise self._refusal("its pooler gives one session to several clients", step)
+        self.script("".join(f"SET {name} = '{value}';" for name, value in _SETTINGS.items()))
+
+    def _shares_its_session(self) -> bool:
+        """In transaction mode our settings would be lost to us, and would reach other programs."""
+        mark, question = os.urandom(8).hex(), "SELECT current_setting('trinity.client', true)"
+        self.script(f"SET trinity.client = '{mark}'")
+        theirs = None
+        # A pool of sessions that is used up leaves this second client waiting, or turns it away.
+        with suppress(StorageError, DatabaseError, InterfaceError, OSError, struct.error), self._connect() as other:
+            other._usock.settimeout(PROBE_SECONDS)
+            theirs = other.execute_simple(question).rows[0][0]
+        return bool(theirs == mark or self.script(question).rows[0][0] != mark)
 
     def script(self, sql: str) -> Reply:
         """Run statements that have no parameters, in one round trip."""
@@ -128,19 +171,21 @@ class Connection:
     def _connect(self) -> Any:
         address = self._address
         failures: list[StorageError] = []
+        driver = _BoundDriver if address.options.get("channel_binding") == "require" else Driver
+        options = {"options": os.fsencode(address.options["options"])} if "options" in address.options else {}
         for encrypted in (False,) if address.host.startswith("/") else _ATTEMPTS.get(address.sslmode, (True,)):
             context = self._tls() if encrypted else False
             line = self._dial()
             try:
-                return Driver(
+                return driver(
                     address.user,
                     host=address.host,
                     database=address.database,
                     password=os.fsencode(address.password),
                     sock=line,
                     ssl_context=context,
-                    application_name="trinity",
-                    startup_params={"options": " ".join(f"-c {name}={value}" for name, value in _SETTINGS.items())},
+                    application_name=os.fsencode(address.options.get("application_name", "trinity")),
+                    startup_params={"client_encoding": "UTF8", **options},
                 )
             except DatabaseError as error:
                 failures.append(self._explained(error))
