@@ -5,7 +5,13 @@ import subprocess
 
 import pytest
 
+from trinity import paths
+from trinity.flows import checkup, tasks, zc
+from trinity.flows.context import Context
+from trinity.model import Failure
 from trinity.runner import processes, tree
+
+from support import alive, until
 
 # As macOS prints it: the start time is padded, and the environment follows the command.
 MACOS_PS = """\
@@ -52,3 +58,49 @@ def test_a_stored_pid_is_signalled_only_if_its_start_time_matches(any_system, mo
 def test_ancestors_start_with_the_parent(any_system, monkeypatch):
     monkeypatch.setenv("TRINITY_PROCESSES", any_system)
     assert processes.ancestors()[0].pid == os.getppid()
+
+
+# Stand-ins for macOS's `ps`: in a sandbox, and as it treats programs in /bin.
+LIMITED = {
+    "refused": None,
+    "fails": "exit 1",
+    "no rows": "exit 0",
+    "no environments": 'selection=$(echo "$1" | sed s/e//); shift; exec /bin/ps "$selection" "$@"',
+}
+
+
+@pytest.mark.parametrize("how", LIMITED)
+def test_with_a_limited_ps_work_runs_and_a_deadline_ends_the_group(user, monkeypatch, how):
+    ps = user.script("ps", LIMITED[how] or "", interpreter="/bin/sh")
+    ps.chmod(0o755 if LIMITED[how] else 0o644)
+    own_process = paths.own_process
+
+    def with_that_ps(*args, **options):
+        """Trinity's own processes get it too, and pass it on."""
+        *start, code, root = own_process(*args, **options)
+        patch = f"from trinity.runner import processes; processes.PS = {str(ps)!r}; "
+        guard = own_process("trinity.runner.guard_process")
+        guard[-2] = guard[-2].replace("from trinity", patch + "from trinity")
+        patch += f"from trinity import paths; paths.own_process = lambda _: {guard!r}; "
+        return [*start, code.replace("from trinity", patch + "from trinity"), root]
+
+    user.agent("slow", "note('pids', [os.getpid(), subprocess.Popen(['sleep', '300']).pid]); time.sleep(300)")
+    with monkeypatch.context() as patched, Context() as context:
+        patched.setenv("TRINITY_PROCESSES", "ps")
+        patched.setattr(processes, "PS", str(ps))
+        patched.setattr(paths, "own_process", with_that_ps)
+        started = zc.dispatch(context, [("mock", "x"), ("slow", "x")], zc.Options(timeout=3)).tasks
+        ended = tasks.wait(context.bus, [task.id for task in started], 60)
+        report = checkup.run(context, checkup.Extras())
+    assert [task.failure for task in ended] == [None, Failure.TIMEOUT] and ended[0].result
+    assert not any(map(alive, user.first("pids")))
+    assert report.healthy and ("processes" in [check.name for check in report.checks]) == (how != "no environments")
+
+
+def test_the_group_of_a_known_process_ends_with_it(user):
+    command = ["sh", "-c", "(sleep 300 & echo $!); exec sleep 300"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as leader:
+        orphan = int(leader.stdout.readline())
+        until(lambda: processes.find(processes.find(orphan).parent or 1).group != leader.pid)
+        tree.end("no-such-task", [processes.identify(leader.pid)])
+        assert not alive(orphan)

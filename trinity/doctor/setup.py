@@ -12,6 +12,7 @@ from trinity.agents.router import Router
 from trinity.bus.store import Bus
 from trinity.doctor.check import Check, Level
 from trinity.errors import TrinityError
+from trinity.runner import processes
 
 
 def bus_check(named: str) -> str:
@@ -29,6 +30,15 @@ def bus(opened: Bus) -> Iterator[Check]:
     yield Check("acceptance_schema", True, "has the evidence columns")
     hint = "The evidence on these tasks contradicts itself. Do not rely on their acceptance; run them again."
     yield Check("acceptance_consistency", not bad, bad or "ok", hint)
+
+
+def process_list() -> Iterator[Check]:
+    """Work runs without one, so this only informs."""
+    if not processes.visible():
+        detail = (
+            f"{processes.PS} is refused here or lists too little, so only an agent's process group is ended with it"
+        )
+        yield Check("processes", True, detail, level=Level.OPTIONAL)
 
 
 def config(registry: Registry) -> Check:

@@ -27,6 +27,7 @@ class Extras:
 def run(context: Context, extras: Extras) -> Report:
     checks = [Check("python_version", True, sys.version.split()[0])]
     checks += _guarded(setup.bus_check(context.db), lambda: _bus(context))
+    checks += setup.process_list()
     checks += _guarded("config", lambda: [setup.config(context.registry)])
     checks += _guarded("routes", lambda: [setup.routing(context.registry, context.routes)])
     checks += _guarded("agents", lambda: [setup.agents(context.registry)])

@@ -27,13 +27,14 @@ class Attempt:
         self._lease, self._guard, self._task = lease, guard, task
         self.journal = journal
         self.output = Output(output_file, journal.cli)
+        self._group: int | None = None  # the agent's
 
     def run(self, command: Command, turn: Turn, seconds: float, adopts: bool) -> None:
         """Return when the agent and all that it started are gone. The journal then has the ending."""
         ending = self._run(command, turn, seconds)
         if ending.cause is Cause.LOST:  # the guard may have been killed before it could do this
             agent = [each for each in self.journal.processes if each.pid != self._guard.pid]
-            tree.end(self._task.id, agent, group=agent[0].pid if agent else None, mine=adopts)
+            tree.end(self._task.id, agent, group=self._group, mine=adopts)
         self.journal = self.journal._replace(ending=ending)
 
     def _run(self, command: Command, turn: Turn, seconds: float) -> Ending:
@@ -55,6 +56,7 @@ class Attempt:
         started = self._guard.start(job)
         if isinstance(started, Ending):
             return started
+        self._group = started
         self._note(processes.identify(started))
         ending = self._watch()
         if command.stdin:

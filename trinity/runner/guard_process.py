@@ -66,7 +66,7 @@ class _Keeper:
         if self._reap(pid) or not self.adopts:
             from trinity.runner import tree
 
-            tree.end(task_id, group=pid, mine=True)
+            tree.end(task_id, group=pid, mine=True, reap=lambda: self._reap(pid))
             self._reap(pid)
         return _reply(cause, self.returncode)
 

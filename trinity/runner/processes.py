@@ -8,6 +8,8 @@ import re
 from trinity.records import NamedTuple
 from trinity.runner import linux
 
+PS = "/bin/ps"
+
 
 class Identity(NamedTuple):
     """A pid is reused. A pid together with its start time is not."""
@@ -48,14 +50,26 @@ def find(pid: int) -> Process | None:
     return _from_proc(pid) if linux.available() else _from_ps("", "-p", str(pid)).get(pid)
 
 
+def visible() -> dict[int, Process]:
+    """`table`, or nothing where it is not to be had: a sandbox may refuse `ps`, or let it list too little."""
+    try:
+        found = table()
+    except OSError:
+        return {}
+    return found if os.getpid() in found else {}
+
+
 def identify(pid: int) -> Identity | None:
-    process = find(pid)
+    try:
+        process = find(pid)
+    except OSError:
+        return None
     return process.identity if process else None
 
 
 def ancestors() -> list[Process]:
     """The processes above this one, nearest first."""
-    look_up = _from_proc if linux.available() else table().get
+    look_up = _from_proc if linux.available() else visible().get
     line: list[Process] = []
     pid = os.getppid()
     while pid > 1 and len(line) < 200 and (process := look_up(pid)):
@@ -97,7 +111,7 @@ def _ps(*args: str, tries: int = 3) -> dict[int, Process]:
 
     names = ("pid", "ppid", "pgid", "stat", "lstart", "command")
     with subprocess.Popen(
-        ["/bin/ps", *args, *(word for name in names for word in ("-o", f"{name}="))],
+        [PS, *args, *(word for name in names for word in ("-o", f"{name}="))],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -107,7 +121,7 @@ def _ps(*args: str, tries: int = 3) -> dict[int, Process]:
         listing = ps.communicate()[0].decode(errors="replace")
     if ps.returncode < 0:  # a listing that was cut short would say that an agent has gone
         if tries == 1:
-            raise ChildProcessError(f"/bin/ps keeps dying of signal {-ps.returncode}, so processes cannot be listed.")
+            raise ChildProcessError(f"{PS} keeps dying of signal {-ps.returncode}, so processes cannot be listed.")
         return _ps(*args, tries=tries - 1)
     rows = re.findall(r"^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$", listing, re.M)
     return {
