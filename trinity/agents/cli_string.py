@@ -21,6 +21,11 @@ def expand(word: str) -> str:
     return os.path.expandvars(os.path.expanduser(word))
 
 
+def variables(text: str) -> list[str]:
+    """The names of those that `text` refers to."""
+    return [braced or bare for braced, bare in re.findall(_VARIABLE, text)]
+
+
 def split(cli: str) -> tuple[dict[str, str], tuple[str, ...]]:
     """The leading `NAME=value` words, and the command. Raises ValueError for an open quote."""
 

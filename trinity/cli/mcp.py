@@ -72,7 +72,7 @@ def _config(argv: list[str]) -> int:
     from dataclasses import asdict
 
     from trinity.cli.output import print_json
-    from trinity.mcp import registration
+    from trinity.mcp import registration, variables
 
     parser = Parser(
         "mcp config CLIENT",
@@ -86,7 +86,9 @@ def _config(argv: list[str]) -> int:
     for name in ("db", "agents", "routes"):
         command += [f"--{name}", _portable(getattr(args, name))] if getattr(args, name) else []
     shared = paths.is_url(paths.database(args.db))
-    launch = registration.Launch(command, _settings(), [*os.environ], ("PGPASSWORD",) if shared else ())
+    secrets = variables.secrets(os.environ, _configured(args))
+    env = {**variables.settings(os.environ), **_settings()}
+    launch = registration.Launch(command, env, [*secrets, *(["PGPASSWORD"] if shared else [])])
     found = registration.of(registration.Client(args.client), launch)
     if args.json:
         print_json(asdict(found))
@@ -95,9 +97,21 @@ def _config(argv: list[str]) -> int:
     print(f"\n{found.text}" if found.file.endswith(".toml") else found.text, flush=True)
     step = f"Merge this into {found.file}" + (f", or run:\n{found.shortcut}" if found.shortcut else ".")
     print(f"trinity: {step}", file=sys.stderr)
+    if secrets:
+        print(
+            f"trinity: Start the client with these set, as they may be secret: {', '.join(secrets)}.", file=sys.stderr
+        )
     if shared:
         print("trinity: If the bus needs a password, start the client with PGPASSWORD set.", file=sys.stderr)
     return errors.DONE
+
+
+def _configured(args: Namespace) -> list[str]:
+    """The user's own entries for agents, as text. A project's files do not choose what a server is given."""
+    from trinity import jsonfile
+
+    files = {paths.config_file(paths.home()): "providers", **({args.agents: "agents"} if args.agents else {})}
+    return [str(jsonfile.load(paths.absolute(file)).get(section)) for file, section in files.items()]
 
 
 def _portable(named: str) -> str:

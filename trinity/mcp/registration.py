@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,6 @@ from trinity.mcp import bounds
 NAME = "trinity"
 # The longest wait, and time to start its task and to answer.
 TIMEOUT_SECONDS = bounds.WAIT_SECONDS + 100
-_FOR_AGENTS = r"(ANTHROPIC|CLAUDE_CODE_OAUTH|CODEX|OPENAI|GEMINI|GOOGLE|DASHSCOPE|FACTORY|DEEPSEEK|OPENROUTER)"
-_FOR_AGENTS += r"(_\w+)?_(KEY|TOKEN|URL|MODEL)"
 _FOR_US = ("TRINITY_HOME", "TRINITY_DB", "TRINITY_LITE_ALLOWED_ROOTS", "TRINITY_DISABLE_DISPATCH")
 
 
@@ -30,9 +27,8 @@ class Client(str, Enum):
 @dataclass(frozen=True)
 class Launch:
     command: Sequence[str]
-    env: Mapping[str, str]  # Trinity's own settings
-    variables: Sequence[str]  # the names in the user's environment
-    secrets: Sequence[str] = ()  # the names of more that the server needs
+    env: Mapping[str, str]
+    secrets: Sequence[str]  # the names of more variables that the server needs
 
 
 @dataclass(frozen=True)
@@ -45,8 +41,7 @@ class Registration:
 def of(client: Client, launch: Launch) -> Registration:
     program, *args = launch.command
     # codex and gemini keep these from their servers, and the agents would have no key. Only names are written.
-    withheld = sorted(name for name in launch.variables if re.fullmatch(_FOR_AGENTS, name))
-    withheld += launch.secrets
+    withheld = launch.secrets
     if client is Client.CODEX:
         return Registration("~/.codex/config.toml", _toml(launch, withheld))
     timeout, env = TIMEOUT_SECONDS * 1000, dict(launch.env)
