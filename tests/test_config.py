@@ -204,7 +204,7 @@ def test_quoted_words_survive_splitting(words):
         "x -H 'Bearer hunter2'",
         "x http://me:hunter2@h",
         json.dumps({"A_KEY": "hunter2"}),
-        json.dumps({"apiKey": "hunter2"}, separators=(",", ":")),
+        json.dumps({"accessKey": "hunter2"}, separators=(",", ":")),
         "PGPASSWORD=hunter2 x",
         "db_pass=hunter2 x",
         "SECRET_KEY_BASE=hunter2 x",
@@ -239,3 +239,21 @@ def test_what_is_no_secret_is_shown_as_typed(cli):
 def test_one_line_is_one_harmless_line(text, width):
     line = one_line(text, width)
     assert len(line) <= width and len(line.splitlines()) <= 1 and not set(line) & set("\x1b\x07\x9b\r")
+
+
+def listed(user, **entry):
+    return Registry(load(user), str(write_json(user.home / "a.json", {"agents": {"a": entry}}))).require("a")
+
+
+@pytest.mark.parametrize("shell", [["sh", "-c"], ["/bin/bash", "-lc"], ["env", "bash", "-o", "pipefail", "-c"]])
+def test_a_prompt_is_never_part_of_a_shell_script(user, shell):
+    with pytest.raises(TrinityError, match="would run its prompt as code"):
+        listed(user, command=[*shell, "echo '{prompt}'"])
+    assert listed(user, command=[*shell, 'echo "$1"', "sh", "{prompt}"])
+
+
+@pytest.mark.parametrize("entry", [{"comand": ["x", "{prompt}"]}, {"cli": "x -p"}])
+def test_a_command_under_another_key_makes_no_mock(user, entry):
+    with pytest.raises(ConfigError, match="is not read"):
+        listed(user, **entry)
+    assert listed(user, mode="mock", **entry)

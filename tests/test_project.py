@@ -135,3 +135,9 @@ def test_a_provider_added_in_a_subfolder_is_the_whole_project_s(user):
     commit(user.project, {"pkg/a": ""})
     user.run("providers", "add", "new", "--cli", "true", "--project", cwd=user.project / "pkg")
     assert registry(user.project).require("new")
+
+
+def test_a_worker_elsewhere_does_not_lift_the_project_s_read_access(user):
+    write_json(user.project_config, {"defaults": {"access": "read"}})
+    user.run("dispatch", "mock", "x")
+    assert user.json("worker", "mock", "--once", cwd=user.notes)["access"] == "read"

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Mapping
 from enum import Enum
+from itertools import takewhile
 
 from trinity import settings
 from trinity.agents import cli_string, entries, stock
-from trinity.agents.provider import Provider, Source, Style
+from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style
 from trinity.project import Project
 from trinity.records import NamedTuple
 from trinity.settings import Setting
@@ -68,6 +70,28 @@ def _provider(name: str, entry: Setting) -> Provider:
         shown = cli_string.masked(shlex.join(command.texts()))
         env = entries.variables(entry)
         provider = Provider(name, Source.AGENTS_FILE, shown, argv, Style.TEMPLATE, env, keep_env=("*",))
+        if _puts_prompt_in_script(argv):
+            step = 'Pass it after the script, as in ["sh", "-c", "my-cli \\"$1\\"", "sh", "{prompt}"].'
+            provider = provider._replace(
+                obstacle=Obstacle(Lack.CONFIG, f"a shell would run its prompt as code. {step}")
+            )
     else:
+        if not entry.get("mode").given:
+            _check_no_stray_command(entry)
         provider = stock.mock(name, Source.AGENTS_FILE)
     return provider._replace(timeout=entry.get("timeout").seconds(), traits=entries.traits(entry))
+
+
+def _puts_prompt_in_script(argv: tuple[str, ...]) -> bool:
+    shells = [n for n, word in enumerate(argv) if re.fullmatch("(ba|da|k|z|a)?sh", os.path.basename(word))]
+    words = argv[shells[0] + 1 :] if shells else ()
+    options = list(takewhile(lambda word: word.startswith(("-", "+")) or word == "pipefail", words))
+    script = words[len(options) :][:1]
+    return any(re.fullmatch("-[a-z]*c[a-z]*", word) for word in options) and "{prompt}" in "".join(script)
+
+
+def _check_no_stray_command(entry: Setting) -> None:
+    """A command under another key would leave a mock, which reports work that nobody did as completed."""
+    for key, value in entry.items():
+        if key in ("cli", "cmd") or (key not in ("roles", "capabilities") and "{prompt}" in str(value.value)):
+            raise value.wrong('is not read. Put the command under "command", or set "mode" to "mock"')

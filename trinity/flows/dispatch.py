@@ -65,6 +65,10 @@ def dispatch(context: Context, agent: str, request: Request, route: Route | None
         timeout=request.timeout,
     )
     notice, registry = check_target(context, agent, request.start), context.registry
+    # A worker has a config of its own, which must not lift this project's limit.
+    known = registry.find(agent)
+    if not (request.start or request.access) and ((known and known.access) or registry.config.access) is Access.READ:
+        task = task._replace(access=Access.READ)
     run = launch.Run(task, None)
     if request.start:
         provider = registry.require(agent)

@@ -30,7 +30,7 @@ def refresh(bus: Bus, project: str) -> None:
     with suppress(OSError), jsonfile.locked(path):
         # Read under the lock, so that an older view never replaces a newer one.
         sessions = {task.instance: _entry(bus, task) for task in bus.instances.tasks(project)}
-        jsonfile.replace(path, {"sessions": sessions}, durable=False)
+        jsonfile.replace(path, {"sessions": sessions}, 0o600, durable=False)
 
 
 def _entry(bus: Bus, task: Task) -> dict[str, object]:
