@@ -87,6 +87,7 @@ def test_a_checkpoint_only_reads_the_repository_and_runs_no_hook(user):
 def test_changes_are_the_runs_own_whether_or_not_it_commits(user, tmp_path):
     with_uncommitted_work(user.project)
     start = git(user.project, "rev-parse", "--short=10", "HEAD")
+    write(user.project, {"__pycache__/a.pyc": "", ".claude/trinity-zc.json": "{}"})
     with run_in(user) as run:
         shell(user.project, "echo x >> clean.txt; echo y > 'né w'; git add -A; git commit -qm all; rm staged.txt")
     assert run.changes == {"clean.txt": "modified", "né w": "added", "staged.txt": "deleted"}

@@ -18,6 +18,8 @@ PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=Tru
 
 
 def repository(user, files):
+    commit(user.project)
+    git(user.project, "config", "gc.auto", "0")
     commit(user.project, {f"p{n // 50}/m{n}.py": f"value = {n}\n" * 20 for n in range(files)})
     git(user.project, "gc", "-q")
     time.sleep(1)  # git reads again any file that is as new as its index

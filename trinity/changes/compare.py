@@ -86,7 +86,7 @@ def _differing(
             matters = (not new or new.size < old.size) if old else bool(new and not edit.ignored)
         else:
             matters = not same(old, new) and not (edit.ignored and kinds.is_replaceable(path))
-        if matters:
+        if matters and not (kinds.is_ours(path) or (kinds.is_noise(path) and not edit.committed)):
             edits.append(edit)
     return edits
 
