@@ -303,3 +303,17 @@ def test_apply_keeps_the_checkouts_line_endings(user, attributes, end):
     shell(tree.path, "sed -i.old 's/line 4/theirs/' a.txt; rm *.old")
     tree.apply()
     assert (user.project / "a.txt").read_bytes() == LINES.replace("line 4", "theirs").replace("\n", end).encode()
+
+
+def test_prune_removes_checkpoints_with_their_tasks_and_keeps_the_only_copy_of_lost_work(user):
+    with_uncommitted_work(user.project)
+    before, copies = state_of(user.project), user.state / "checkpoints" / "copies"
+    user.agent("wiper", WIPES)
+    user.finish("mock", "x")
+    task = user.finish("wiper", "x")
+    pruned = user.json("prune", "--older-than", "0s")
+    assert pruned["tasks"] == 1 and "new/notes.txt" in pruned["kept_checkpoints"][os.path.dirname(task["output_file"])]
+    user.run("undo", task["id"])
+    assert state_of(user.project) == before and any(copies.iterdir())
+    assert user.json("prune", "--older-than", "0s")["kept_checkpoints"] == {}
+    assert [path for path in copies.parent.rglob("*") if not path.is_dir()] == []

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from trinity import folders
 from trinity.bus.history import Old
 from trinity.bus.store import Bus
+from trinity.changes import pruning
+from trinity.changes.losses import named
 from trinity.errors import StateError, TrinityError
 from trinity.flows import leftovers, view
 from trinity.flows.gate import outcome
 from trinity.flows.settle import reconcile
 from trinity.flows.worktrees import lifecycle, removal, saved
 from trinity.flows.worktrees.records import Index, Record
-from trinity.model import ago
+from trinity.model import ago, moment
 from trinity.runner import liveness
 
 BATCH = 500
@@ -30,6 +32,7 @@ class Tally:
     worktrees: list[str] = field(default_factory=list)
     kept_worktrees: dict[str, str] = field(default_factory=dict)  # name: why
     kept_patches: list[str] = field(default_factory=list)  # the only copies of edits that an agent undid
+    kept_checkpoints: dict[str, str] = field(default_factory=dict)  # a run's folder: the lost work that it holds
     leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
     kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
 
@@ -52,6 +55,7 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
     flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
     projects: set[str] = set()
     last: Old | None = None
+    removed_runs: list[str] = []
     while batch := bus.history.ended_before(before, last, BATCH):
         last = batch[-1]
         if bus.shared:  # a row that only says that it is ours does not choose what is removed here
@@ -64,7 +68,10 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
                     tally.kept_patches += patches
             except StateError:  # it may hold such a patch
                 needed.add(flow_id)
-        doomed = [each for each in batch if each.flow_id not in needed and not _in_use(each)]
+        holding = [each for each in batch if _holds_lost_work(bus, each, tally)]
+        needed.update(each.flow_id for each in holding if each.flow_id)
+        doomed = [each for each in batch if each.flow_id not in needed and each not in holding and not _in_use(each)]
+        removed_runs += [os.path.dirname(each.output_file) for each in doomed if each.output_file and dry_run]
         flows.update(each.flow_id for each in doomed if each.flow_id)
         projects.update(each.project for each in doomed if each.project)
         tally.tasks += len(doomed)
@@ -81,7 +88,21 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
     for project in () if dry_run else projects:
         view.refresh(bus, project)
     tally.messages = bus.history.spent_messages(before, delete=not dry_run)
+    worktrees = {record.name for record in index.all()}
+    tally.bytes += pruning.sweep(
+        lambda name: name in worktrees or bus.tasks.exists(name[:12]), moment(before).timestamp(), removed_runs, dry_run
+    )
     return tally
+
+
+def _holds_lost_work(bus: Bus, task: Old, tally: Tally) -> bool:
+    folder = os.path.dirname(task.output_file or "")
+    if not folder or not os.access(folder, os.R_OK):
+        return False
+    ids = [each.id for each in bus.tasks.of_flow(task.flow_id)] if task.flow_id else [task.id]
+    if lost := pruning.only_copies(folder, ids):
+        tally.kept_checkpoints[folder] = named(lost)
+    return bool(lost)
 
 
 def _in_use(task: Old) -> bool:
