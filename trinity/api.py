@@ -13,7 +13,7 @@ from typing import Any, Union
 from trinity import limits, paths
 from trinity.doctor.check import report_json
 from trinity.errors import DepthError, TrinityError
-from trinity.flows import checkup, launch, messages, routing, tasks, worker
+from trinity.flows import checkup, launch, messages, outcome, routing, tasks, worker
 from trinity.flows.context import Context
 from trinity.flows.dispatch import check_name
 from trinity.flows.shapes import task_json
@@ -32,8 +32,8 @@ def _plain(value: Mapping[str, object]) -> Json:
     return dict(json.loads(json.dumps(value)))
 
 
-def _task(task: Task) -> Json:
-    return _plain(task_json(task))
+def _task(context: Context, task: Task) -> Json:
+    return _plain(task_json(task, bus=context.bus))
 
 
 def _limit(limit: int) -> int:
@@ -84,29 +84,30 @@ class TrinityBus:
                 parent_task_id=parent_task_id,
                 route_json=json.dumps(route, sort_keys=True) if route else None,
             )
-            return _task(launch.start(context, [launch.Run(task, None)])[0])
+            return _task(context, launch.start(context, [launch.Run(task, None)])[0])
 
     def get_task(self, task_id: str) -> Json:
         with Context(self.db_path) as context:
-            return _task(tasks.status(context.bus, task_id))
+            return _task(context, tasks.status(context.bus, task_id))
 
     def latest_source_task(self, agent: str, include_reviews: bool = False) -> Json | None:
         with Context(self.db_path) as context:
             task = tasks.latest(context.bus, agent, include_reviews)
-        return _task(task) if task else None
+            return _task(context, task) if task else None
 
     def list_tasks(self, agent: str | None = None, limit: int = 20) -> list[Json]:
         """The newest tasks to or from `agent`, whole."""
         with Context(self.db_path) as context:
-            return [_task(context.bus.tasks.get(task.id)) for task in tasks.recent(context.bus, _limit(limit), agent)]
+            found = tasks.recent(context.bus, _limit(limit), agent)
+            return [_task(context, context.bus.tasks.get(task.id)) for task in found]
 
     def await_task(self, task_id: str, timeout: float = 300) -> Json:
-        """The task once it has ended. On `TimeoutError` it goes on."""
+        """The task once it has ended, and any gate, panel or pipeline that it fronts. On `TimeoutError` it goes on."""
         with Context(self.db_path) as context:
             (task,) = tasks.wait(context.bus, [context.bus.tasks.resolve(task_id)], timeout)
-        if not task.status.final:
-            raise TimeoutError(f"Task {task.id} is still {task.status.value} after {timeout:g} s.")
-        return _task(task)
+            if (found := outcome.of(context.bus, task)).pending:
+                raise TimeoutError(f"Task {task.id} is still {found.verdict.value} after {timeout:g} s.")
+            return _task(context, task)
 
     def send_message(self, source_agent: str, target_agent: str, message: str, task_id: str | None = None) -> Json:
         with Context(self.db_path) as context:
@@ -138,7 +139,7 @@ def run_once(
     """Run the agent's oldest queued task, or that one, to its end. None if there is none."""
     with Context(bus.db_path, _path(agents_path)) as context:
         task = worker.Crew(context, agent).once(task_id)
-    return _task(task) if task else None
+        return _task(context, task) if task else None
 
 
 def run_review_flow(
@@ -159,7 +160,8 @@ def run_review_flow(
     worktree: bool = False,
 ) -> Json:
     """Take a task through the gate. Without `run_workers`, queue it for workers and return at once."""
-    from trinity.flows.gate import outcome, request
+    from trinity.flows.gate import request
+    from trinity.flows.gate.outcome import flow_json, gate_of
     from trinity.flows.gate.verifier import attend
 
     if verifier and not run_workers:
@@ -183,9 +185,9 @@ def run_review_flow(
             attend(context.bus, primary.id, lambda: _call(verifier, bus, primary.id, context))
         elif run_workers:
             tasks.wait(context.bus, [primary.id])
-        found = outcome.gate_of(context.bus, primary.id)
+        found = gate_of(context.bus, primary.id)
         assert found
-        return _plain(outcome.flow_json(context.bus, found))
+        return _plain(flow_json(context.bus, found))
 
 
 def _call(verifier: Callable[..., object], bus: TrinityBus, task_id: str, context: Context) -> object:

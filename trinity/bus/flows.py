@@ -35,9 +35,21 @@ class Flows:
         return terms and f"{terms} {self._machine.seal('state', flow.id, flow.state)}"
 
     def get(self, flow_id: str) -> Flow:
-        for flow in self._select(_WHOLE, "WHERE id = ?", flow_id):
+        return self._one(_WHOLE, flow_id)
+
+    def peek(self, flow_id: str) -> Flow:
+        """A flow without its state."""
+        return self._one(_BARE, flow_id)
+
+    def _one(self, columns: str, flow_id: str) -> Flow:
+        for flow in self._select(columns, "WHERE id = ?", flow_id):
             return flow
         raise NotFoundError(f"Flow {flow_id} is no longer on the bus.")
+
+    def last_in(self, checkout: str) -> Flow | None:
+        """The newest flow that has worked in a checkout of this machine's."""
+        clauses = "WHERE checkout = ? AND machine = ? ORDER BY created_at DESC LIMIT 1"
+        return next((self.get(flow.id) for flow in self._select(_BARE, clauses, checkout, self._machine.id)), None)
 
     def finished(self, flow_id: str) -> bool:
         return not self._db.query("SELECT 1 FROM flows WHERE id = ? AND finished_at IS NULL", [flow_id])

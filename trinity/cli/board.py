@@ -10,11 +10,17 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from trinity.flows.outcome import Verdict
 from trinity.flows.overview import Group, Line
 from trinity.model import Status
 from trinity.text import dollars, duration, one_line
 
-_STYLES = {Status.RUNNING: "cyan", Status.COMPLETED: "green", Status.FAILED: "red"}
+_STYLES = {
+    Verdict.RUNNING: "cyan",
+    **dict.fromkeys((Verdict.COMPLETED, Verdict.ACCEPTED), "green"),
+    **dict.fromkeys((Verdict.NEEDS_INPUT, Verdict.REVIEW_ATTENTION), "yellow"),
+    **dict.fromkeys((Verdict.FAILED, Verdict.BLOCKED), "red"),
+}
 
 
 def live(stderr: bool, transient: bool) -> Live:
@@ -57,10 +63,11 @@ def _cells(line: Line) -> list[Text]:
     limit = f"/{duration(task.timeout).removesuffix(' 0s')}" if task.status is Status.RUNNING and task.timeout else ""
     slow = task.status is Status.RUNNING and task.warn_after and task.elapsed >= task.warn_after
     cost = task.usage.cost_usd if task.usage else None
+    state = task.failure if task.failure and line.verdict is Verdict.FAILED else line.verdict
     return [
         Text(task.id[:6], "dim"),
         Text(one_line(task.label + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
-        Text(task.failure.value if task.failure else task.status.value, _STYLES.get(task.status, "")),
+        Text(state.value, _STYLES.get(line.verdict, "")),
         Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
         Text("" if cost is None else dollars(cost)),
         Text(line.activity),

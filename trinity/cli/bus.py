@@ -97,17 +97,17 @@ def _dispatch(args: Namespace) -> int:
             sent = dispatch.dispatch_auto(context, request, args.previous_agent)
         code = errors.DONE
         if sent.task and args.wait:
-            found = waiting.wait(context.bus, [sent.task.id], args.wait_timeout)
+            found = waiting.wait(context, [sent.task.id], args.wait_timeout)
             sent, code = sent._replace(task=found[0]), waiting.exit_code(context.bus, found)
-    shown = dispatch.dispatched_json(sent)
-    if wants_json(args.json):
-        print_json(shown)
-    elif sent.task:
-        if sent.route:
-            print_text(f"{sent.route.reason}\n")
-        print_results([sent.task])
-    else:
-        print_text(f"Not dispatched. {shown['recommended_action']}")
+        shown = dispatch.dispatched_json(sent)
+        if wants_json(args.json):
+            print_json(shown)
+        elif sent.task:
+            if sent.route:
+                print_text(f"{sent.route.reason}\n")
+            print_results(context, [sent.task])
+        else:
+            print_text(f"Not dispatched. {shown['recommended_action']}")
     if sent.notice:
         print(f"trinity: {sent.notice}", file=sys.stderr)
     return code
@@ -120,7 +120,7 @@ def run_latest(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     with Context(args.db, args.agents, args.routes) as context:
         task = tasks.latest(context.bus, args.agent, args.include_reviews)
-    print_task(task, args.json)
+        print_task(context, task, args.json)
     return errors.DONE
 
 

@@ -35,11 +35,11 @@ def run_watch(argv: list[str]) -> int:
             lines = [(group.title, line) for group in groups for line in group.lines]
             shown = [
                 {
-                    **task_json(context.bus.tasks.brief(task.id), LONG_TEXTS),
+                    **task_json(context.bus.tasks.brief(task.id), LONG_TEXTS, context.bus),
                     "group": title,
                     "activity": activity,
                 }
-                for title, (task, activity) in lines
+                for title, (task, activity, _) in lines
             ]
             print_json({"tasks": shown})
             return errors.DONE

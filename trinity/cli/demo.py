@@ -7,7 +7,7 @@ import os
 import sys
 import tempfile
 
-from trinity import errors, paths
+from trinity import paths
 from trinity.cli import waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.gate import print_gate
@@ -82,7 +82,7 @@ def _story(folder: str, agents: str, as_json: bool) -> int:
     with Context(agents=agents) as context:
         bus = context.bus
         (primary,) = waiting.wait(
-            bus, [request.begin(context, request.Request(TASK, verify=(CHECK,), fix_rounds=1))[0].id]
+            context, [request.begin(context, request.Request(TASK, verify=(CHECK,), fix_rounds=1))[0].id]
         )
         found = outcome.gate_of(bus, primary.id)
         assert found
@@ -90,7 +90,7 @@ def _story(folder: str, agents: str, as_json: bool) -> int:
         if as_json:
             print_json({**outcome.flow_json(bus, found), "proof": page})
         else:
-            print_gate(bus, found, next_steps=False)
+            print_gate(context, found, next_steps=False)
             print(f"\nThe proof page: {page}")
             print('Next, in your own project: trinity zc --wait codex "explain this repository"')
-        return errors.DONE if primary.accepted_at else errors.FAILED
+        return waiting.exit_code(bus, [primary])

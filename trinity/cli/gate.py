@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trinity import errors, paths
-from trinity.bus.store import Bus
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.bus import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.cli.results import print_results
-from trinity.flows import dispatch
+from trinity.cli.results import failed_checks, next_step, print_results, state
+from trinity.flows import dispatch, outcome
 from trinity.flows.context import Context
-from trinity.flows.gate import outcome
+from trinity.flows.gate import outcome as gates
 from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipeline
 from trinity.flows.proof import bundle, documents, outline
@@ -33,7 +32,6 @@ _GATE_ONLY = (
     "fix_rounds",
     "worktree",
 )
-_MARKS = {"accepted": "✅", "blocked": "❌", "review_attention": "⚠️"}
 
 
 def _parser() -> Parser:
@@ -75,16 +73,15 @@ def run_orchestrate(argv: list[str]) -> int:
         bus, fronts = context.bus, _begin(context, args)
         waits = args.wait or not (args.no_run or args.start)
         if waits:
-            fronts = waiting.wait(bus, [task.id for task in fronts], args.wait_timeout)
-        found = outcome.gate_of(bus, fronts[0].id)
+            fronts = waiting.wait(context, [task.id for task in fronts], args.wait_timeout)
+        found = gates.gate_of(bus, fronts[0].id)
         if wants_json(args.json):
-            print_json(outcome.flow_json(bus, found) if found else pipeline.pipeline_json(bus, fronts[0]))
+            print_json(gates.flow_json(bus, found) if found else pipeline.pipeline_json(bus, fronts[0]))
         elif found:
-            print_gate(bus, found)
+            print_gate(context, found)
         else:
-            _print_pipeline(bus, fronts[0])
-        best = bus.tasks.peek(found.contest.ranking[0].primary_id) if found else fronts[0]
-        return waiting.exit_code(bus, [best]) if waits else errors.DONE
+            _print_pipeline(context, fronts[0])
+        return outcome.of_flow(bus, fronts[0].flow_id or "").exit_code if waits else errors.DONE
 
 
 def _begin(context: Context, args: Namespace) -> list[Task]:
@@ -116,8 +113,8 @@ def _begin(context: Context, args: Namespace) -> list[Task]:
     )
 
 
-def print_gate(bus: Bus, found: outcome.Found, next_steps: bool = True) -> None:
-    scores = outcome.scores(bus, found)
+def print_gate(context: Context, found: gates.Found, next_steps: bool = True) -> None:
+    scores = gates.scores(context.bus, found)
     best, leader = scores[0], found.contest.ranking[0]
     if len(scores) > 1:
         print_table(("Agent", "Gate", "Checks", "Score", "Lines", "Time", "Cost"), map(_score_row, scores))
@@ -125,31 +122,30 @@ def print_gate(bus: Bus, found: outcome.Found, next_steps: bool = True) -> None:
         verdict = f"Winner: {best.agent}." if leader.accepted_at else "None passed."
         print_text("".join(lines) + (f"\n{verdict}\n" if found.flow.finished_at else "\n"))
     else:
-        rounds = (*leader.rounds[:-1], replace(leader.round, note=""))  # the last line below has that note
+        *earlier, last = leader.history
+        rounds = (*earlier, replace(last, note=""))  # the last line below has that note
         print_text("".join(f"{outline.round_line(n, each)}\n" for n, each in enumerate(rounds, 1) if each.frozen))
-    print_text(f"{_MARKS.get(best.acceptance_status, '🔄')} {best.acceptance_status} ({best.agent}): {best.reason}")
-    if not next_steps:
-        return
-    if not found.flow.finished_at:
-        print(f"Wait for the gate:  trinity wait {best.task_id}")
-    elif best.worktree and leader.round.patch_file:
-        label, action = ("Bring it in", "apply") if leader.accepted_at else ("Look at it", "diff")
-        print(f"{label}:  trinity worktree {action} {best.task_id}")
-    print(f"Evidence:  trinity proof {best.task_id} --format html")
+    primary = context.bus.tasks.peek(best.task_id)
+    ended = outcome.of(context.bus, primary)
+    for output in failed_checks(primary):
+        print_text(f"{output}\n")
+    print_text(f"{state(primary, ended)} ({best.agent}): {ended.sentence}")
+    for line in next_step(context, ended) if next_steps else ():
+        print_text(line)
 
 
-def _score_row(each: outcome.Score) -> Sequence[str]:
+def _score_row(each: gates.Score) -> Sequence[str]:
     score = "" if each.score is None else f"{each.score:.1f}"
     cost = "unknown" if each.cost_usd is None else dollars(each.cost_usd)
-    return each.agent, each.acceptance_status, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
+    return each.agent, each.outcome, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
 
 
-def _print_pipeline(bus: Bus, front: Task) -> None:
-    print_results(
-        [task._replace(instance=f"{name} ({task.target_agent})") for name, task in pipeline.steps(bus, front)]
-    )
-    shown = pipeline.pipeline_json(bus, front)
-    print_text(f"\n{shown['pipeline_name']}: {shown['overall_status']} {shown.get('reason', '')}".rstrip())
+def _print_pipeline(context: Context, front: Task) -> None:
+    steps = pipeline.steps(context.bus, front)
+    named = [task._replace(instance=f"{name} ({task.target_agent})", fronts=False) for name, task in steps]
+    print_results(context, named)
+    ended, name = outcome.of(context.bus, front), pipeline.pipeline_json(context.bus, front)["pipeline_name"]
+    print_text("\n".join([f"\n{name}: {ended.verdict.value}. {ended.sentence}", *next_step(context, ended)]))
 
 
 def run_proof(argv: list[str]) -> int:

@@ -2,44 +2,66 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 
 from trinity import limits
 from trinity.cli.output import print_text
-from trinity.model import CHECK, Access, Failure, Status, Task, Usage
+from trinity.errors import TrinityError
+from trinity.flows import outcome
+from trinity.flows.context import Context
+from trinity.flows.outcome import Outcome, Verdict
+from trinity.model import CHECK, Access, Failure, FlowKind, Status, Task, Usage
 from trinity.text import duration, one_line
 
-
-def state(task: Task) -> str:
-    if task.status is Status.FAILED:
-        worded = {
-            Failure.TIMEOUT: "🚨 timeout",
-            Failure.LAUNCH: "❌ failed to launch",
-            Failure.ERROR: "❌ failed",
-        }
-        failure = task.failure or Failure.ERROR
-        return worded.get(failure, f"❌ failed ({failure.value})")
-    return {
-        Status.QUEUED: "🟡 queued",
-        Status.RUNNING: "🔄 running",
-        Status.COMPLETED: "✅ done",
-        Status.CANCELLED: "❌ failed (cancelled)",
-    }[task.status]
+_LABELS = {
+    Verdict.QUEUED: "🟡 queued",
+    Verdict.RUNNING: "🔄 running",
+    Verdict.COMPLETED: "✅ done",
+    Verdict.NEEDS_INPUT: "❓ needs_input",
+    Verdict.FAILED: "❌ failed",
+    Verdict.CANCELLED: "❌ failed (cancelled)",
+    Verdict.ACCEPTED: "✅ accepted",
+    Verdict.REVIEW_ATTENTION: "⚠️ review_attention",
+    Verdict.BLOCKED: "❌ blocked",
+}
+_FAILURES = {Failure.TIMEOUT: "🚨 timeout", Failure.LAUNCH: "❌ failed to launch", Failure.ERROR: "❌ failed"}
 
 
-def print_results(tasks: Sequence[Task], threshold: float | None = None) -> None:
-    print_text("\n\n".join(_result(task, threshold) for task in tasks))
+def state(task: Task, found: Outcome) -> str:
+    """A gate's outcome stands for its task. A panel's or a pipeline's follows that of the task's own run."""
+    if found.flow is FlowKind.GATE:
+        return _LABELS[found.verdict]
+    own = _LABELS[outcome.of_run(task).verdict]
+    if task.failure:
+        own = _FAILURES.get(task.failure, f"❌ failed ({task.failure.value})")
+    return f"{own}, {found.flow.value} {found.verdict.value}" if found.flow and task.status.final else own
 
 
-def _result(task: Task, threshold: float | None) -> str:
+def print_results(context: Context, tasks: Sequence[Task]) -> None:
+    print_text("\n\n".join(_result(context, task, outcome.of(context.bus, task)) for task in tasks))
+
+
+def next_step(context: Context, found: Outcome) -> list[str]:
+    return [f"Next: {outcome.command(context, *found.next)}"] if found.next else []
+
+
+def failed_checks(task: Task) -> list[str]:
+    """What each of a gate's failing checks printed. The first line of its detail is in the gate's reason."""
+    checks = json.loads(task.verification_json or "{}").get("checks", ()) if task.flow_id else ()
+    failed = ((each["name"], each["detail"].partition("\n")[2]) for each in checks if not each["ok"])
+    return [f"`{name}` printed:\n{output}" for name, output in failed if output]
+
+
+def _result(context: Context, task: Task, found: Outcome) -> str:
     facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.usage or Usage())])
-    parts = [f"## {task.label}: {state(task)} ({facts})"]
-    if not task.status.final:
-        parts.append(f"It goes on. `trinity wait {task.id}` waits for it, and `trinity cancel {task.id}` stops it.")
+    parts = [f"## {task.label}: {state(task, found)} ({facts})"]
+    if found.flow is FlowKind.GATE and not found.pending:
+        parts += [f"Gate: {found.sentence}", *failed_checks(task)]
+    elif found.flow or found.pending or task.needs_input:
+        parts.append(found.sentence)
     if task.status is Status.COMPLETED and task.task_type == "review":
-        parts.append(_verdict(task, threshold))
-    if task.acceptance_status and task.gate_status:
-        parts.append(f"Gate: {task.acceptance_status}. {task.acceptance_reason}")
+        parts.append(_decision(context, task))
     if task.error:
         parts.append(task.error)
     if task.result and task.result not in (task.error or ""):
@@ -47,7 +69,7 @@ def _result(task: Task, threshold: float | None) -> str:
     if task.status.final and task.access is not Access.READ and task.target_agent != CHECK:
         parts.append(_changes(task))
     parts += [f"Warning: {warning}" for warning in task.warnings]
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, *next_step(context, found)])
 
 
 def _changes(task: Task) -> str:
@@ -66,14 +88,15 @@ def _usage(usage: Usage) -> list[str]:
     return tokens + ([f"${usage.cost_usd:.4f}"] if usage.cost_usd else [])
 
 
-def _verdict(task: Task, threshold: float | None) -> str:
+def _decision(context: Context, task: Task) -> str:
+    from trinity.flows.threshold import threshold_of
     from trinity.review import verdict
 
     try:
         found = verdict.parse(task.result or "", task.prompt + verdict.ADDENDUM)
-    except verdict.UnreadableError as error:
-        return f"No verdict, so this is not a pass: {error}."
-    decision = found.decision(limits.PASS_THRESHOLD if threshold is None else threshold)
+        decision = found.decision(threshold_of(context, task))
+    except (verdict.UnreadableError, TrinityError) as error:
+        return f"No verdict, so this is not a pass: {str(error).rstrip('.')}."
     lines = [f"Decision: {decision.value}, score {found.score:g}, {len(found.blocking)} blocking"]
     lines += [f"- {one_line(each.title, 300)} ({one_line(each.evidence) or 'no evidence'})" for each in found.blocking]
     return "\n".join(lines)

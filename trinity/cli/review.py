@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Sequence
 
-from trinity import errors
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text
 from trinity.cli.synthesize import report
+from trinity.flows import outcome
 from trinity.flows.context import Context
 from trinity.flows.panel import request, seats
 from trinity.flows.panel.freeze import Selection
@@ -48,7 +48,8 @@ def run_review(argv: list[str]) -> int:
         "--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the panel goes on"
     )
     args = parser.parse_with_text(argv)
-    with Context(args.db, args.agents, args.routes) as context:
+    with Context(args.db, args.agents, args.routes) as here:
+        context = here.at(args.root)
         asked = request.Request(
             selection=selection(args),
             lineup=seats.choose(context, args.providers, args.preset),
@@ -58,14 +59,18 @@ def run_review(argv: list[str]) -> int:
             timeout=args.timeout,
         )
         ids = [task.id for task in request.begin(context, [asked])]
-        found = waiting.wait(context.bus, ids, args.wait_timeout)
+        found = waiting.wait(context, ids, args.wait_timeout)
+        ended = outcome.of(context.bus, found[0])
         (standing,) = request.standings(context.bus, found)
-        going = waiting.exit_code(context.bus, found) == errors.STILL_RUNNING
+        if standing.synthesis and ended.pending:  # it has ended this moment
+            ended = outcome.of(context.bus, found[0])
     if standing.synthesis:
-        return report(standing.synthesis, standing.directory, args.json)
-    if args.json:
+        report(standing.synthesis, standing.directory, args.json)
+    elif args.json:
         print_json({**request.standing_json(standing), "task_ids": ids})
+    elif standing.error:
+        print_text(standing.error)
     else:
-        goes_on = f"The panel goes on. `trinity wait {ids[0]}` waits for its reports in {standing.directory}"
-        print_text(standing.error or goes_on)
-    return errors.INCONCLUSIVE if standing.error and not going else errors.STILL_RUNNING
+        wait = outcome.command(context, "wait", ids[0])
+        print_text(f"{ended.sentence} `{wait}` waits for its reports in {standing.directory}")
+    return ended.exit_code

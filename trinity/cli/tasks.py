@@ -12,20 +12,20 @@ from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.cli.results import print_results
-from trinity.flows import tasks
+from trinity.flows import outcome, tasks
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
-from trinity.model import LONG_TEXTS, Access, Result, Task, age
+from trinity.model import LONG_TEXTS, Access, Task, age
 from trinity.text import duration, one_line, printable
 
 _ID = "a task's id, or any unique start of it"
 
 
-def print_task(task: Task | None, as_json: bool) -> None:
+def print_task(context: Context, task: Task | None, as_json: bool) -> None:
     if wants_json(as_json):
-        print_json(task_json(task) if task else None)
+        print_json(task_json(task, bus=context.bus) if task else None)
     elif task:
-        print_results([task])
+        print_results(context, [task])
     else:
         print("No task.")
 
@@ -36,16 +36,16 @@ def run_status(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     with Context(args.db, args.agents, args.routes) as context:
         task = tasks.status(context.bus, args.id)
-    if not wants_json(args.json):
-        facts = {
-            "Host": task.host,
-            "Folder": task.cwd,
-            "Output": task.output_file,
-            "Session": task.session_id,
-            "Task": task.prompt,
-        }
-        print_text("".join(f"{name + ':':<9}{value}\n" for name, value in facts.items() if value))
-    print_task(task, args.json)
+        if not wants_json(args.json):
+            facts = {
+                "Host": task.host,
+                "Folder": task.cwd,
+                "Output": task.output_file,
+                "Session": task.session_id,
+                "Task": task.prompt,
+            }
+            print_text("".join(f"{name + ':':<9}{value}\n" for name, value in facts.items() if value))
+        print_task(context, task, args.json)
     return errors.DONE
 
 
@@ -56,17 +56,17 @@ def run_tasks(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     with Context(args.db, args.agents, args.routes) as context:
         found = tasks.recent(context.bus, args.limit, args.agent)
-    if wants_json(args.json):
-        print_json([task_json(task, LONG_TEXTS) for task in found])
-    elif found:
-        print_table(("Id", "Agent", "Status", "Age", "Task"), map(_row, found))
-    else:
-        print('No tasks yet. Try: trinity zc --wait mock "hello"')
+        if wants_json(args.json):
+            print_json([task_json(task, LONG_TEXTS, context.bus) for task in found])
+        elif found:
+            print_table(("Id", "Agent", "Outcome", "Age", "Task"), (_row(context, task) for task in found))
+        else:
+            print('No tasks yet. Try: trinity zc --wait mock "hello"')
     return errors.DONE
 
 
-def _row(task: Task) -> Sequence[str]:
-    status = task.status.value + (f" ({task.failure.value})" if task.failure else "")
+def _row(context: Context, task: Task) -> Sequence[str]:
+    status = outcome.of(context.bus, task).verdict.value + (f" ({task.failure.value})" if task.failure else "")
     since = duration(age(task.created_at))
     agent = task.label + (f"@{task.host}" if task.host else "")
     return task.id, agent, status, since, one_line(task.prompt, 60)
@@ -86,13 +86,13 @@ def run_wait(argv: list[str]) -> int:
     args = parser.parse_intermixed_args(argv)
     with Context(args.db, args.agents, args.routes) as context:
         ids = list(dict.fromkeys(map(context.bus.tasks.resolve, args.ids)))
-        found = waiting.wait(context.bus, ids, args.timeout, first=args.any)
-        ended = [task for task in found if tasks.result(context.bus, task) is not Result.PENDING]
+        found = waiting.wait(context, ids, args.timeout, first=args.any)
+        ended = [task for task in found if not outcome.of(context.bus, task).pending]
         code = waiting.exit_code(context.bus, ended if args.any and ended else found)
-    if wants_json(args.json):
-        print_json({"tasks": [task_json(task, ["prompt"]) for task in found]})
-    else:
-        print_results(found)
+        if wants_json(args.json):
+            print_json({"tasks": [task_json(task, ["prompt"], context.bus) for task in found]})
+        else:
+            print_results(context, found)
     return code
 
 
@@ -134,7 +134,7 @@ def run_cancel(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     with Context(args.db, args.agents, args.routes) as context:
         (task,) = tasks.cancel(context.bus, [context.bus.tasks.resolve(args.id)])
-    print_task(task, args.json)
+        print_task(context, task, args.json)
     return errors.DONE if task.status.final else errors.STILL_RUNNING
 
 
@@ -154,6 +154,6 @@ def run_retry(argv: list[str]) -> int:
     with Context(args.db, args.agents, args.routes) as context:
         task = retry(context, args.id, Access(args.access) if args.access else None, args.timeout)
         if args.wait:
-            (task,) = waiting.wait(context.bus, [task.id])
-        print_task(task, args.json)
+            (task,) = waiting.wait(context, [task.id])
+        print_task(context, task, args.json)
         return waiting.exit_code(context.bus, [task]) if args.wait else errors.DONE

@@ -7,29 +7,26 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from trinity import errors
 from trinity.bus.store import Bus
-from trinity.flows import tasks
-from trinity.model import FlowKind, Result, Task
+from trinity.flows import outcome, tasks
+from trinity.flows.context import Context
+from trinity.model import FlowKind, Task
 
 REDRAW_SECONDS = 0.25
-_CODES = {
-    Result.PENDING: errors.STILL_RUNNING,
-    Result.FAILED: errors.FAILED,
-    Result.INCONCLUSIVE: errors.INCONCLUSIVE,
-    Result.PASSED: errors.DONE,
-}
 
 
-def wait(bus: Bus, ids: Sequence[str], timeout: float | None = None, first: bool = False) -> list[Task]:
+def wait(context: Context, ids: Sequence[str], timeout: float | None = None, first: bool = False) -> list[Task]:
+    bus = context.bus
     try:
         with _progress(bus, ids) as tick:
             return tasks.wait(bus, ids, timeout, first, tick=tick)
     except KeyboardInterrupt:
-        going = [task for task in map(bus.tasks.peek, ids) if tasks.result(bus, task) is Result.PENDING]
+        going = [task for task in map(bus.tasks.peek, ids) if outcome.of(bus, task).pending]
         names = {each.id: each.label for task in going for each in _to_cancel(bus, task)}
-        lines = (f"\n  {name}: `trinity cancel {task_id}` stops it" for task_id, name in names.items())
-        again = f"`trinity wait {' '.join(task.id for task in going)}` waits again."
+        lines = (
+            f"\n  {name}: `{outcome.command(context, 'cancel', task_id)}` stops it" for task_id, name in names.items()
+        )
+        again = f"`{outcome.command(context, 'wait', *(task.id for task in going))}` waits again."
         raise KeyboardInterrupt(
             f"Still running:{''.join(lines)}\n{again}" if going else "Nothing is running."
         ) from None
@@ -43,9 +40,7 @@ def _to_cancel(bus: Bus, task: Task) -> list[Task]:
 
 
 def exit_code(bus: Bus, found: Sequence[Task]) -> int:
-    """That of the worst of them."""
-    results = {tasks.result(bus, task) for task in found}
-    return next((code for result, code in _CODES.items() if result in results), errors.DONE)
+    return outcome.exit_code(outcome.of(bus, task) for task in found)
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def run_worker(argv: list[str]) -> int:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: crew.interrupt())
         if args.once:
-            print_task(crew.once(), args.json)
+            print_task(context, crew.once(), args.json)
             return errors.DONE
         if args.daemon or args.pid_file:
             path = paths.absolute(args.pid_file) if args.pid_file else presence.pid_file(args.agent)

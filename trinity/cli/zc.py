@@ -12,9 +12,8 @@ from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import print_results, state
-from trinity.config import pass_threshold
 from trinity.errors import TrinityError
-from trinity.flows import instances, zc
+from trinity.flows import instances, outcome, zc
 from trinity.flows.context import Context
 from trinity.flows.shapes import task_json
 from trinity.model import Access, Status, Task
@@ -106,17 +105,17 @@ def _dispatch(context: Context, args: Namespace) -> int:
     if args.wait:
         return _report(context, args, started, None, skipped)
     if args.json:
-        _print_json(started, skipped, _standings(context, started))
+        _print_json(context, started, skipped, _standings(context, started))
         return errors.DONE
-    print_table(("Instance", "State", "Id", "Task", "Output file"), map(_row, started))
+    print_table(("Instance", "State", "Id", "Task", "Output file"), (_row(context, task) for task in started))
     notes = [f"❌ {task.error}" for task in started if task.error and not task.output_file]
-    keys = " ".join(dict.fromkeys(task.instance or task.id for task in started))
-    print_text("\n".join(["", *notes, *_skips(skipped), f"Wait for the results with: zc wait {keys}"]))
+    wait = outcome.command(context, "zc", "wait", *dict.fromkeys(task.instance or task.id for task in started))
+    print_text("\n".join(["", *notes, *_skips(skipped), f"Wait for the results with: {wait}"]))
     return errors.DONE
 
 
-def _row(task: Task) -> Sequence[str]:
-    shown = "🟡 starting" if task.status is Status.QUEUED else state(task)
+def _row(context: Context, task: Task) -> Sequence[str]:
+    shown = "🟡 starting" if task.status is Status.QUEUED else state(task, outcome.of(context.bus, task))
     return task.instance or "", shown, task.id, one_line(task.prompt, 60), task.output_file or ""
 
 
@@ -127,13 +126,12 @@ def _report(
     timeout: float | None,
     skipped: Sequence[zc.Skipped] = (),
 ) -> int:
-    found = waiting.wait(context.bus, [task.id for task in selected], timeout)
+    found = waiting.wait(context, [task.id for task in selected], timeout)
     standings = _standings(context, found)
     if args.json:
-        _print_json(found, skipped, standings)
+        _print_json(context, found, skipped, standings)
     elif found:
-        is_review = any(task.task_type == "review" for task in found)
-        print_results(found, pass_threshold(context.registry.config) if is_review else None)
+        print_results(context, found)
         for line in _skips(skipped):
             print_text(f"\n{line}")
         if standings:
@@ -143,9 +141,7 @@ def _report(
     else:
         print("Nothing has been dispatched from this folder.")
     instances.mark_reported(context, found)
-    code = waiting.exit_code(context.bus, found)
-    # A pass that cannot be shown is none.
-    return errors.INCONCLUSIVE if code == errors.DONE and any(each.error for each in standings) else code
+    return waiting.exit_code(context.bus, found)
 
 
 def _standings(context: Context, found: Sequence[Task]) -> list[Standing]:
@@ -160,9 +156,11 @@ def _skips(skipped: Sequence[zc.Skipped]) -> list[str]:
     return [f"Skipped {each.provider}, which is optional: {each.reason}" for each in skipped]
 
 
-def _print_json(found: Sequence[Task], skipped: Sequence[zc.Skipped], standings: Sequence[Standing]) -> None:
+def _print_json(
+    context: Context, found: Sequence[Task], skipped: Sequence[zc.Skipped], standings: Sequence[Standing]
+) -> None:
     shown: dict[str, object] = {
-        "tasks": [task_json(task, ["prompt"]) for task in found],
+        "tasks": [task_json(task, ["prompt"], context.bus) for task in found],
         "skipped": [each._asdict() for each in skipped],
     }
     if standings:

@@ -11,7 +11,7 @@ from trinity.agents import stock, targets
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import state
 from trinity.errors import TrinityError
-from trinity.flows import health, instances
+from trinity.flows import health, instances, outcome
 from trinity.flows.context import Context
 from trinity.flows.health import Health, Report
 from trinity.flows.instances import Pulse
@@ -32,7 +32,7 @@ def status(context: Context, _: Sequence[str], args: Namespace) -> int:
     pulses = instances.pulses(context, [task for task in known if task.id not in older])
     reports, problems = health.remembered(context), targets.problems(context.registry)
     if args.json:
-        providers, shown = list(map(_report_json, reports)), list(map(_pulse_json, pulses))
+        providers, shown = list(map(_report_json, reports)), [_pulse_json(context, each) for each in pulses]
         print_json({"providers": providers, "tasks": shown, "problems": problems})
         return errors.DONE
     marks = {Health.VERIFIED: "✅", Health.UNVERIFIED: "⚠️", Health.FAILED: "❌"}
@@ -42,7 +42,7 @@ def status(context: Context, _: Sequence[str], args: Namespace) -> int:
     )
     print()
     if pulses:
-        print_table(_COLUMNS, (_row(pulse, _state(pulse, "🔄 running")) for pulse in pulses))
+        print_table(_COLUMNS, (_row(pulse, _state(context, pulse, "🔄 running")) for pulse in pulses))
     else:
         print("No sessions in this folder.")
     _print_notes(reports, [*problems, *([f"{len(older)} older instances are not shown."] if older else [])])
@@ -56,22 +56,24 @@ def heartbeat(context: Context, keys: Sequence[str], args: Namespace) -> int:
         selected = [task for task in instances.current(context) if not task.status.final]
     pulses = instances.pulses(context, selected)
     if args.json:
-        print_json({"tasks": list(map(_pulse_json, pulses))})
+        print_json({"tasks": [_pulse_json(context, each) for each in pulses]})
     elif pulses:
-        print_table((*_COLUMNS, "Last activity"), ((*_row(each, _alive(each)), each.activity) for each in pulses))
+        print_table(
+            (*_COLUMNS, "Last activity"), ((*_row(each, _alive(context, each)), each.activity) for each in pulses)
+        )
     else:
         print("No running sessions in this folder.")
     return errors.DONE
 
 
-def _alive(pulse: Pulse) -> str:
-    return _state(pulse, f"🔄 alive (+{pulse.growth} bytes)" if pulse.growth else "🔄 running")
+def _alive(context: Context, pulse: Pulse) -> str:
+    return _state(context, pulse, f"🔄 alive (+{pulse.growth} bytes)" if pulse.growth else "🔄 running")
 
 
-def _state(pulse: Pulse, lively: str) -> str:
+def _state(context: Context, pulse: Pulse, lively: str) -> str:
     task = pulse.task
     if task.status is not Status.RUNNING:
-        return state(task)
+        return state(task, outcome.of(context.bus, task))
     slow = ", ⚠️ possibly slow" if task.warn_after and task.elapsed >= task.warn_after else ""
     if pulse.bytes is None:
         return "🟡 starting" if task.elapsed < STARTING_SECONDS else "⚠️ running, but its output file is missing"
@@ -87,9 +89,9 @@ def _row(pulse: Pulse, shown: str) -> Sequence[str]:
     return task.instance or task.id, shown, duration(task.elapsed), growth, one_line(task.prompt, 60)
 
 
-def _pulse_json(pulse: Pulse) -> dict[str, object]:
-    seen = {"state": _alive(pulse), "bytes": pulse.bytes, "delta": pulse.growth, "activity": pulse.activity}
-    return {**task_json(pulse.task, LONG_TEXTS), **seen}
+def _pulse_json(context: Context, pulse: Pulse) -> dict[str, object]:
+    seen = {"state": _alive(context, pulse), "bytes": pulse.bytes, "delta": pulse.growth, "activity": pulse.activity}
+    return {**task_json(pulse.task, LONG_TEXTS, context.bus), **seen}
 
 
 def clear(context: Context, keys: Sequence[str], args: Namespace) -> int:

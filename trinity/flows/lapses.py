@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from trinity.bus.store import Bus
+from trinity.flows.outcome import can_retry
 from trinity.model import Evidence, Failure, Flow, FlowKind, Outcome, Result, Status, Task
 from trinity.text import one_line
 
@@ -13,10 +14,11 @@ def expire(bus: Bus, task: Task) -> bool:
         if not bus.leases.lapsed(task.id):
             return False
         task = bus.tasks.peek(task.id)
-        when = "during the run. Look at its edits there before you" if task.started_at else "before the run. You can"
-        cause = (
-            f"{one_line(task.host or 'its machine')} stopped renewing its lease {when} run `trinity retry {task.id}`."
-        )
+        when = "during" if task.started_at else "before"
+        cause = f"{one_line(task.host or 'its machine')} stopped renewing its lease {when} the run."
+        if can_retry(task):
+            cause += f" {'Look at its edits there before you' if task.started_at else 'You can'} run"
+            cause += f" `trinity retry {task.id}`."
         return bus.tasks.finish(task.id, Outcome(Status.FAILED, Failure.LOST, f"{task.target_agent} failed: {cause}"))
 
 

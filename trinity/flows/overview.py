@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from trinity.bus.store import Bus
+from trinity.flows import outcome
 from trinity.flows.settle import reconcile
-from trinity.model import CHECK, Result, Status, Task, age
+from trinity.model import CHECK, Status, Task, age
 from trinity.records import NamedTuple
 from trinity.runner.output import last_activity
 from trinity.text import one_line
@@ -18,6 +19,7 @@ MOST_TASKS = 60
 class Line(NamedTuple):
     task: Task
     activity: str
+    verdict: outcome.Verdict
 
 
 class Group(NamedTuple):
@@ -61,20 +63,19 @@ def around(bus: Bus, ids: Sequence[str]) -> list[Group]:
 
 
 def _flow(bus: Bus, flow_id: str) -> Group:
-    flow, members = bus.flows.get(flow_id), bus.tasks.of_flow(flow_id)
+    members = bus.tasks.of_flow(flow_id)
     front = next(task for task in members if task.fronts)
-    state = front.acceptance_status if flow.result is Result.PENDING and front.acceptance_status else flow.result.value
-    if state == Status.QUEUED.value and any(task.status is Status.RUNNING for task in members):
-        state = "working"
-    return Group(f"{flow.kind.value} {front.id}: {state}", [_line(bus, task) for task in members])
+    title = f"{bus.flows.peek(flow_id).kind.value} {front.id}: {outcome.of_flow(bus, flow_id).verdict.value}"
+    return Group(title, [_line(bus, task) for task in members])
 
 
 def _line(bus: Bus, task: Task) -> Line:
+    # A gate's primary task stands for its candidate. The steps of other flows differ only in their own runs.
+    verdict = (outcome.of(bus, task) if task.gate_status else outcome.of_run(task)).verdict
     if task.status is Status.RUNNING and task.output_file:
         activity = last_activity(task.output_file) if bus.owns(task) else one_line(bus.tails.activity(task.id), 150)
         if activity:
-            return Line(task, activity)
+            return Line(task, activity, verdict)
     brief = bus.tasks.brief(task.id)
-    return Line(
-        task, one_line(brief.prompt if task.target_agent == CHECK else brief.error or brief.result or brief.prompt, 150)
-    )
+    text = brief.prompt if task.target_agent == CHECK else brief.error or brief.result or brief.prompt
+    return Line(task, one_line(text, 150), verdict)

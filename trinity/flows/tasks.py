@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from trinity.bus.store import Bus
 from trinity.flows.settle import ended, reconcile, settled
-from trinity.model import FlowKind, Result, Status, Task
+from trinity.model import FlowKind, Task
 from trinity.runner import cancelling
 
 POLL_SECONDS = 0.02
@@ -69,27 +69,7 @@ def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS, p
     return [bus.tasks.get(task_id) for task_id in ids]
 
 
-def was_cancelled(bus: Bus, task: Task) -> bool:
-    """Whether a task was, or the flow that it fronts. Of several candidates, one may have been accepted before."""
-    flow = bus.flows.get(task.flow_id) if task.fronts and task.flow_id else None
-    if flow and flow.stopped == cancelling.FLOW_CANCELLED:
-        return flow.result is not Result.PASSED
-    return task.status is Status.CANCELLED
-
-
-def result(bus: Bus, task: Task) -> Result:
-    """What a task has come to. One that fronts a flow has come to what the flow has."""
-    if not (task.fronts and task.flow_id):
-        return {Status.COMPLETED: Result.PASSED}.get(
-            task.status, Result.FAILED if task.status.final else Result.PENDING
-        )
-    found = bus.flows.get(task.flow_id).result
-    # Of several candidates, one may be accepted and another not.
-    beaten = found is Result.PASSED and task.gate_status and not task.accepted_at
-    return Result.FAILED if beaten else found
-
-
 def _stands_for_flow(bus: Bus, task: Task, panels: bool) -> bool:
     if not (task.fronts and task.flow_id):
         return False
-    return panels or bus.flows.get(task.flow_id).kind is not FlowKind.PANEL
+    return panels or bus.flows.peek(task.flow_id).kind is not FlowKind.PANEL

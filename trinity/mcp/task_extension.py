@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from trinity import limits
-from trinity.flows import tasks
+from trinity.flows import outcome, tasks
 from trinity.flows.context import Context
 from trinity.mcp import catalog, results, waiting
 from trinity.mcp.declaration import Tool
@@ -35,7 +35,8 @@ def answer(context: Context, request: Request, query: TaskQuery) -> Json:
     described = _described(context, query.handle, task_ids)
     if left:
         return {**described, "status": "working"}
-    if all(tasks.was_cancelled(context.bus, context.bus.tasks.peek(each)) for each in task_ids):
+    found = (outcome.of(context.bus, context.bus.tasks.peek(each)) for each in task_ids)
+    if all(each.verdict is outcome.Verdict.CANCELLED for each in found):
         return {**described, "status": "cancelled"}
     # An agent's failure is a result too: `failed` would mean an error of the protocol.
     result = request.tool_result(results.presentable(context, results.after(context, tool, task_ids)))
@@ -64,7 +65,7 @@ def _described(context: Context, name: str, task_ids: Sequence[str]) -> Json:
     found = [context.bus.tasks.peek(each) for each in task_ids]
     return {
         "taskId": name,
-        "statusMessage": waiting.state(found),
+        "statusMessage": waiting.state(context, found),
         "createdAt": min(task.created_at for task in found),
         "lastUpdatedAt": max(task.finished_at or task.started_at or task.created_at for task in found),
         "ttlMs": None,

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Protocol
 
+from trinity.flows import outcome
 from trinity.flows.context import Context
 from trinity.flows.settle import settled
 from trinity.mcp.replies import Request, Wait
@@ -35,15 +36,16 @@ def wait(context: Context, request: Request, wanted: Wait, caller: Caller) -> li
         waited = time.monotonic() - began
         if request.progress_token is not None and waited >= due:
             reports, due = reports + 1, waited + PROGRESS_SECONDS
-            caller.notify(request.progress(reports, state([context.bus.tasks.peek(each) for each in left])))
+            caller.notify(request.progress(reports, state(context, [context.bus.tasks.peek(each) for each in left])))
         if waited >= wanted.seconds or not caller.pause(min(POLL_SECONDS, 0.005 + waited / 20)):
             break
     return left
 
 
-def state(tasks: Sequence[Task]) -> str:
+def state(context: Context, tasks: Sequence[Task]) -> str:
     """One line for a person who is watching. It has the ids, which a caller who gives up will need."""
-    lines = [f"Task {task.id} ({task.target_agent}): {task.status.value}, {duration(task.elapsed)}" for task in tasks]
+    words = ((task, outcome.of(context.bus, task).verdict.value) for task in tasks)
+    lines = [f"Task {task.id} ({task.target_agent}): {word}, {duration(task.elapsed)}" for task, word in words]
     lines += ["no worker has taken it yet; trinity_worker runs it"] * any(map(is_unclaimed, tasks))
     return "; ".join(lines[:4]) + (f"; and {len(lines) - 4} more" if lines[4:] else "")
 

@@ -54,6 +54,16 @@ class Gate:
     def fixes(self) -> int:
         return len({each.task_id for each in self.rounds}) - 1
 
+    @property
+    def history(self) -> tuple[Round, ...]:
+        """What ran in each round. One that changed nothing stands on the review and the checks of the one before."""
+        return self.rounds[:1] + tuple(
+            Round(this.task_id, Review.PENDING, Work.UNCHANGED, note=this.note, frozen=this.frozen)
+            if this.patch_file and this.patch_file == last.patch_file
+            else this
+            for last, this in zip(self.rounds, self.rounds[1:])
+        )
+
     def _with(self, **changes: object) -> Gate:
         return replace(self, rounds=(*self.rounds[:-1], replace(self.round, **changes)))  # type: ignore[arg-type]
 

@@ -6,6 +6,7 @@ import json
 import os
 
 from trinity.bus.store import Bus
+from trinity.flows import outcome
 from trinity.flows.durable import engine
 from trinity.flows.gate.contest import Contest
 from trinity.flows.gate.evidence import reason, verification
@@ -28,6 +29,7 @@ class Score(NamedTuple):
 
     agent: str
     task_id: str
+    outcome: str
     acceptance_status: str
     reason: str
     checks: str
@@ -59,17 +61,18 @@ def scores(bus: Bus, found: Found) -> list[Score]:
     """Best first."""
     tasks = bus.tasks.of_flow(found.flow.id)
     return [
-        _score(gate, [task for task in tasks if gate.primary_id in (task.id, task.parent_task_id)])
+        _score(bus, gate, [task for task in tasks if gate.primary_id in (task.id, task.parent_task_id)])
         for gate in found.contest.ranking
     ]
 
 
-def _score(gate: Gate, tasks: list[Task]) -> Score:
+def _score(bus: Bus, gate: Gate, tasks: list[Task]) -> Score:
     this, turns = gate.round, {each.task_id for each in gate.rounds}
     checks = str(verification(this)["status"])
     return Score(
         gate.plan.author.name,
         gate.primary_id,
+        outcome.of(bus, tasks[0]).verdict.value,
         tasks[0].acceptance_status or "",
         reason(gate),
         "none" if checks == "passed" and not gate.plan.commands else checks,
@@ -85,7 +88,7 @@ def round_json(this: Round) -> dict[str, object]:
     return {
         "task_id": this.task_id,
         "work": this.work.value,
-        "review": this.review.value,
+        "review": this.review.value if this.reached_review else "skipped",
         "score": this.score,
         "open": list(this.open_findings),
         "review_dir": this.sitting.directory if this.sitting else None,
@@ -102,8 +105,9 @@ def flow_json(bus: Bus, found: Found) -> dict[str, object]:
     primary = bus.tasks.get(gate.primary_id)
     review = bus.tasks.get(primary.review_task_id) if primary.review_task_id else None
     shown: dict[str, object] = {
+        "outcome": outcome.of(bus, primary).verdict.value,
         "route": json.loads(primary.route_json or "null"),
-        "primary_task": task_json(primary),
+        "primary_task": task_json(primary, bus=bus),
         "review_route": json.loads(gate.plan.review_route or "null") if review else None,
         "review_task": task_json(review, ["prompt"]) if review else None,
         "verification": json.loads(primary.verification_json or "null"),
@@ -112,7 +116,7 @@ def flow_json(bus: Bus, found: Found) -> dict[str, object]:
         "acceptance_reason": primary.acceptance_reason,
         "accepted_at": primary.accepted_at,
         "open": list(gate.round.open_findings),
-        "rounds": [round_json(each) for each in gate.rounds],
+        "rounds": [round_json(each) for each in gate.history],
         "worktree": gate.site.root if gate.site.in_worktree else None,
     }
     if len(found.contest.gates) > 1:

@@ -76,5 +76,9 @@ class Round:
         return states.look_up(self.work, self.review, self.checks)
 
     @property
+    def reached_review(self) -> bool:
+        return self.review is Review.NOT_REQUIRED or self.work in (Work.PENDING, Work.DONE)
+
+    @property
     def tree(self) -> str | None:
         return self.frozen.after if self.frozen else None

@@ -27,15 +27,17 @@ class Progress:
     started: tuple[tuple[str, str], ...] = ()  # the id of each stage that has a task, and that task's
 
     def advance(self, scene: Scene) -> Step:
-        statuses = {stage_id: scene.context.bus.tasks.peek(task_id).status for stage_id, task_id in self.started}
-        done = {stage_id for stage_id, status in statuses.items() if status is Status.COMPLETED}
-        failed = any(status.final and status is not Status.COMPLETED for status in statuses.values())
+        tasks = {stage_id: scene.context.bus.tasks.peek(task_id) for stage_id, task_id in self.started}
+        ended = {stage_id for stage_id, task in tasks.items() if task.status.final}
+        # A question is no result for a later step to build on.
+        done = {name for name, task in tasks.items() if task.status is Status.COMPLETED and not task.needs_input}
+        failed = done != ended
         runs = {
             stage.id: self._run(scene, stage, member)
             for stage, member in zip(self.stages, self.members)
-            if not failed and stage.id not in statuses and done.issuperset(stage.needs)
+            if not failed and stage.id not in tasks and done.issuperset(stage.needs)
         }
-        if runs or not all(status.final for status in statuses.values()):
+        if runs or len(ended) < len(tasks):
             started = (*self.started, *((stage_id, run.task.id) for stage_id, run in runs.items()))
             return Step(replace(self, started=started), list(runs.values()))
         copies.remove(scene.flow.folder)

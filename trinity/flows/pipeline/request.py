@@ -5,7 +5,7 @@ from __future__ import annotations
 from trinity import paths
 from trinity.bus.store import Bus
 from trinity.errors import SelfDelegationError
-from trinity.flows import dispatch, launch
+from trinity.flows import dispatch, launch, outcome
 from trinity.flows.context import Context
 from trinity.flows.dispatch import Request
 from trinity.flows.durable import engine
@@ -19,6 +19,7 @@ _OVERALL = {Result.PASSED: "completed", Result.PENDING: "queued"}
 
 def begin(context: Context, path: str, request: Request) -> list[Task]:
     """The first steps' tasks. To wait for any of them is to wait for the whole pipeline."""
+    context = context.at(request.cwd)
     launch.check_prompt(request.prompt)
     dispatch.check_name("source agent", request.source)
     name, stages = file.load(paths.absolute(path))
@@ -27,7 +28,7 @@ def begin(context: Context, path: str, request: Request) -> list[Task]:
         if identity(stage.agent) == identity(request.source):
             raise SelfDelegationError(f"Step {stage.id} is for {stage.agent}, who asked. Name another agent or source.")
         dispatch.check_target(context, stage.agent, request.start)
-    cwd = paths.allowed_cwd(request.cwd or context.project)
+    cwd = paths.allowed_cwd(context.project)
     members = tuple(Member.of(context, stage.agent) for stage in stages)
     progress = Progress(name, request.prompt, request.source, cwd, request.access, request.timeout, stages, members)
     scene = Scene.new(context, FlowKind.PIPELINE, for_workers=not request.start)
@@ -48,6 +49,7 @@ def pipeline_json(bus: Bus, task: Task) -> dict[str, object]:
     state = engine.state_of(flow)
     assert isinstance(state, Progress)
     return {
+        "outcome": outcome.of(bus, task).verdict.value,
         "pipeline_name": state.name,
         "steps": [
             {"id": stage_id, "task_id": each.id, "status": each.status, "result": each.result, "error": each.error}

@@ -54,14 +54,14 @@ def gather(bus: Bus, prefix: str) -> Proof:
         bus.tasks.get(task.review_task_id) if task.review_task_id and bus.tasks.exists(task.review_task_id) else None
     )
     found = outcome.gate_of(bus, task.id)
-    rounds = found.gate.rounds if found else ()
+    rounds = found.gate.history if found else ()
     steps = [review] if review else []
     if found:
         steps = [
             bus.tasks.brief(each.id) for each in bus.tasks.of_flow(found.flow.id) if each.parent_task_id == task.id
         ]
     moments = sorted(_timeline(task, steps, rounds), key=lambda each: each.at)
-    patch = _patch(rounds[-1]) if found and rounds and bus.owns(found.flow) else None
+    patch = _patch(found.gate.round) if found and bus.owns(found.flow) else None
     return Proof(task, review, rounds, patch, tuple(moments), now())
 
 
@@ -79,7 +79,7 @@ def _patch(this: Round) -> Patch | None:
 
 def _timeline(task: Task, steps: list[Task], rounds: tuple[Round, ...]) -> Iterator[Moment]:
     yield Moment("route", task.created_at, task.source_agent, f"{task.task_type or 'task'} for {task.target_agent}")
-    fixes = {each.task_id: n for n, each in enumerate(rounds) if n}
+    fixes = {task_id: n for n, task_id in enumerate(dict.fromkeys(each.task_id for each in rounds)) if n}
     verdicts = {seat.task_id: each for each in rounds if each.sitting for seat in each.sitting.seats}
     for step in (task, *steps):
         stage, what = "review", "review"

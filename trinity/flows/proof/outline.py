@@ -62,7 +62,6 @@ def sections(proof: Proof) -> Iterator[Section]:
 def round_line(number: int, this: Round) -> str:
     score = f" ({this.score:.1f})" if this.score is not None else ""
     checks = "not reached" if not this.checked else this.checks.value
-    facts = (
-        f"Round {number}: work {this.work.value}, review {this.review.value.replace('_', ' ')}{score}, checks {checks}"
-    )
+    review = this.review.value.replace("_", " ") if this.reached_review else "not reached"
+    facts = f"Round {number}: work {this.work.value}, review {review}{score}, checks {checks}"
     return f"{facts}\n  {this.note}" if this.note else facts

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 
 from trinity import paths
 from trinity.errors import TrinityError
-from trinity.flows import dispatch, tasks
+from trinity.flows import dispatch
 from trinity.flows.context import Context
 from trinity.flows.gate import outcome as gates
 from trinity.flows.gate import request as gate
+from trinity.flows.outcome import of_flow
 from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle
 from trinity.mcp.handlers.names import check_known, check_source
+from trinity.mcp.handlers.outcomes import is_error
 from trinity.mcp.replies import Result, Wait
-from trinity.model import Result as Outcome
 from trinity.model import Task
 
 
@@ -34,6 +35,7 @@ def orchestrate(
     wait: bool,
     wait_timeout: float,
 ) -> Result | Wait:
+    context = context.at(cwd)
     check_source(context, source_agent)
     if previous_agent:
         check_known(context, previous_agent)
@@ -62,7 +64,7 @@ def orchestrate(
 def outcome(context: Context, fronts: Sequence[Task]) -> Result:
     bus = context.bus
     found = gates.gate_of(bus, fronts[0].id)
-    failed = not {tasks.result(bus, each) for each in fronts} & {Outcome.PASSED, Outcome.PENDING}
+    failed = is_error(of_flow(bus, fronts[0].flow_id or ""))
     return Result(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, fronts[0]), failed)
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from trinity.flows import tasks
 from trinity.flows.context import Context
+from trinity.flows.outcome import of as outcome_of
 from trinity.flows.panel import request, seats
 from trinity.flows.panel.freeze import Selection
 from trinity.mcp.handlers.names import check_source
+from trinity.mcp.handlers.outcomes import is_error
 from trinity.mcp.replies import Result, Wait
-from trinity.model import Result as Outcome
 from trinity.model import Task
 
 
@@ -29,6 +29,7 @@ def review(
     wait: bool,
     wait_timeout: float,
 ) -> Result | Wait:
+    context = context.at(cwd)
     check_source(context, source_agent)
     lineup = seats.choose(context, providers, preset, author=source_agent)
     asked = request.Request(lineup, focus or "", Selection(staged, base, head, pr, scope), cwd=cwd, source=source_agent)
@@ -37,7 +38,6 @@ def review(
 
 
 def outcome(context: Context, reviewers: Sequence[Task]) -> Result:
-    """Findings are what was asked for. Only a review without a verdict has failed."""
     (standing,) = request.standings(context.bus, reviewers)
-    failed = bool(standing.error) or tasks.result(context.bus, reviewers[0]) is Outcome.INCONCLUSIVE
+    failed = bool(standing.error) or is_error(outcome_of(context.bus, reviewers[0]))
     return Result({**request.standing_json(standing), "task_ids": [each.id for each in reviewers]}, failed)

@@ -8,25 +8,26 @@ from contextlib import suppress
 
 from trinity.flows import tasks
 from trinity.flows.context import Context
+from trinity.flows.outcome import of as outcome_of
 from trinity.flows.shapes import task_json
 from trinity.mcp.handlers.names import check_known
+from trinity.mcp.handlers.outcomes import is_error
 from trinity.mcp.replies import Result, Wait
 from trinity.model import LONG_TEXTS, Task
-from trinity.model import Result as Outcome
 
 
 def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> Result | Wait:
     task = tasks.status(context.bus, task_id)
-    return Wait((task.id,), wait_timeout) if wait else Result(task_json(task))
+    return Wait((task.id,), wait_timeout) if wait else Result(task_json(task, bus=context.bus))
 
 
 def outcome(context: Context, awaited: Sequence[Task]) -> Result:
     """The result of waiting for one task."""
     (task,) = awaited
-    fields = task_json(task)
+    fields = task_json(task, bus=context.bus)
     with suppress(ValueError):  # an imported row may hold anything
         fields["route"] = json.loads(task.route_json or "")
-    failed = tasks.result(context.bus, task) is not Outcome.PASSED
+    failed = is_error(outcome_of(context.bus, task))
     if task.flow_id:
         from trinity.flows.panel.request import standing_json, standings
 
@@ -39,15 +40,15 @@ def outcome(context: Context, awaited: Sequence[Task]) -> Result:
 def latest(context: Context, agent: str, include_reviews: bool) -> Result:
     check_known(context, agent)
     task = tasks.latest(context.bus, agent, include_reviews)
-    return Result(task_json(task) if task else None)
+    return Result(task_json(task, bus=context.bus) if task else None)
 
 
 def recent(context: Context, agent: str | None, limit: int) -> Result:
     if agent:
         check_known(context, agent)
-    return Result([task_json(task, LONG_TEXTS) for task in tasks.recent(context.bus, limit, agent)])
+    return Result([task_json(task, LONG_TEXTS, context.bus) for task in tasks.recent(context.bus, limit, agent)])
 
 
 def cancel(context: Context, task_id: str) -> Result:
     (task,) = tasks.cancel(context.bus, [task_id])
-    return Result(task_json(task))
+    return Result(task_json(task, bus=context.bus))
