@@ -35,6 +35,15 @@ class Route:
 
 
 @dataclass(frozen=True)
+class Demands:
+    """What a gate asks of a task's work."""
+
+    needs_edit: bool
+    reviews_edit: bool
+    reviews_answer: bool
+
+
+@dataclass(frozen=True)
 class Router:
     routes: Routes
     pool: Sequence[Provider]
@@ -44,7 +53,7 @@ class Router:
         kind, rule, why_type = self.classify(text, task_type)
         agent, selection, why_agent = self._choose(kind, rule, previous)
         source = "explicit" if task_type else "pattern/default"
-        return Route(agent, kind, rule.review_required, source, selection, f"{kind} ({why_type}): {why_agent}")
+        return Route(agent, kind, bool(rule.review_required), source, selection, f"{kind} ({why_type}): {why_agent}")
 
     def classify(self, text: str, task_type: str | None = None) -> tuple[str, Rule, str]:
         """A task's type, the rule for it, and why it has that type."""
@@ -53,6 +62,23 @@ class Router:
             known = ", ".join(self.routes.rules) or "none"
             raise TrinityError(f"No route for task type {one_line(kind, 60)}. Use --type with one of: {known}.")
         return kind, self.routes.rules[kind], why
+
+    def demands(self, text: str, task_type: str | None = None) -> Demands:
+        """Only the caller asks for less than an implementation gets: by naming the type, or in a routes file."""
+        routes = self.routes
+        kind, rule, _ = self.classify(text, task_type)
+        guessed = not task_type and kind not in routes.own_patterns
+        needs_edit = rule.edits
+        if needs_edit is None:
+            # "Fix the audit log" has the type of an audit.
+            asks_for_edit = not routes.own_rules or re.match(
+                r"(?ai)\s*(please )?((fix|implement)\b|请?(修复|实现))", text
+            )
+            needs_edit = kind == DEFAULT_TYPE or bool(guessed and asks_for_edit)
+        reviews_edit = rule.review_required if routes.own_rules else True
+        if reviews_edit is None and guessed:
+            reviews_edit = routes.rules.get(DEFAULT_TYPE, rule).review_required
+        return Demands(needs_edit, bool(reviews_edit), bool(rule.review_required))
 
     def _infer(self, text: str) -> tuple[str, str]:
         lowered = text.lower()

@@ -18,8 +18,8 @@ class Rule:
     requires: tuple[str, ...] = ()
     prefer: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
-    review_required: bool = False
-    edits: bool | None = None  # whether work that changes no file is refused. By default, only an implementation
+    review_required: bool | None = None  # None where the rule does not say
+    edits: bool | None = None  # whether work that changes no file is refused
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Routes:
     # What the user wrote is binding. What is built in gives way to the agents that are there.
     own_rules: bool = False
     own_opposites: bool = False
+    own_patterns: tuple[str, ...] = ()  # the task types whose words are the user's
 
 
 def _words(alternatives: str) -> str:
@@ -81,6 +82,7 @@ def load(path: str | None) -> Routes:
         ),
         own_rules=rules.given,
         own_opposites=opposites.given,
+        own_patterns=tuple(own),
     )
     if stray := next((kind for kind in own if own[kind] and kind not in routes.rules), None):
         raise patterns.get(stray).wrong(f"names a task type that has no rule: add routes.{stray}")
@@ -96,7 +98,7 @@ def _rule(entry: Setting) -> Rule:
         requires=entry.get("requires").texts(),
         prefer=entry.get("prefer").texts(),
         avoid=entry.get("avoid").texts(),
-        review_required=entry.get("review_required").flag(),
+        review_required=entry.get("review_required").flag() if entry.get("review_required").given else None,
         edits=entry.get("edits").flag() if entry.get("edits").given else None,
     )
 

@@ -155,7 +155,7 @@ def _of_gate(task: Task, flow: Flow) -> Outcome:
     if task.needs_input and task.gate_status == "primary_failed" and not task.review_task_id:
         verdict = Verdict.NEEDS_INPUT
     step: tuple[str, ...] = ("proof", task.id, "--format", "html")
-    if not flow.checkout and task.changes != () and os.path.isdir(task.cwd):
+    if not flow.checkout and json.loads(task.verification_json or "{}").get("changed") and os.path.isdir(task.cwd):
         step = ("worktree", "apply" if verdict is Verdict.ACCEPTED else "diff", task.id, *_worktree_root(task))
     return Outcome(verdict, code, task.acceptance_reason or "", step)
 

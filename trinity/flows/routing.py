@@ -8,15 +8,18 @@ from contextlib import suppress
 from trinity.agents import routes
 from trinity.agents.provider import Style
 from trinity.agents.registry import PEOPLE
-from trinity.agents.router import REVIEW_TYPES, Route, Router
-from trinity.agents.routes import Rule
+from trinity.agents.router import REVIEW_TYPES, Demands, Route, Router
 from trinity.errors import TrinityError
 from trinity.flows.context import Context
 from trinity.model import Status, age, ago, identity
 
 
-def kind_of(context: Context, text: str, task_type: str | None = None) -> tuple[str, Rule]:
-    return Router(routes.load(context.routes), ()).classify(text, task_type or None)[:2]
+def kind_of(context: Context, text: str, task_type: str | None = None) -> str:
+    return Router(routes.load(context.routes), ()).classify(text, task_type or None)[0]
+
+
+def demands(context: Context, text: str, task_type: str | None = None) -> Demands:
+    return Router(routes.load(context.routes), ()).demands(text, task_type or None)
 
 
 def route(

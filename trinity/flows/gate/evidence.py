@@ -36,10 +36,16 @@ def reason(gate: Gate) -> str:
             return f"fix round {gate.fixes} is not complete" if gate.fixes else "primary task is not complete"
         return "the review is not complete" if this.review is Review.PENDING else "the checks are not complete"
     parts = _merits(gate) if this.row.result is Result.PASSED else [this.note]
+    if this.question is not None:
+        parts.append(f"the agent stopped to ask: {one_line(this.question, 500)}")
+    if (left := gate.site.leftover) and this.tree != gate.site.before:
+        where = f" in {one_line(', '.join(left.paths))}" if left.paths else ""
+        keep = "" if this.row.result is Result.PASSED else ", unless you undo it or commit it"
+        parts.append(f"what task {left.task_id} left unaccepted{where} counts as part of this change{keep}")
     if this.undone:
         undone = one_line(", ".join(this.undone))
         parts.append(f"the agent undid your uncommitted edits to {undone}, which {this.patch_file} holds")
-    return storable("; ".join(parts))
+    return storable("; ".join([*(part.rstrip(".") for part in parts[:-1]), parts[-1]]))
 
 
 def _merits(gate: Gate) -> list[str]:
@@ -47,8 +53,11 @@ def _merits(gate: Gate) -> list[str]:
     checks = [f"`{cli_string.masked(command.text)}`" for command in plan.commands] + [
         "the verifier"
     ] * plan.has_verifier
+    unreviewed = (
+        "the route asks for no review" if gate.round.changed else "nothing was changed, so nothing was reviewed"
+    )
     return [
-        f"the review passed (score {gate.round.score or 0:.1f})" if plan.lineup else "the route asks for no review",
+        f"the review passed (score {gate.round.score or 0:.1f})" if gate.round.sitting else unreviewed,
         *([f"{' and '.join(checks)} passed"] if checks else []),
         *([] if plan.commands else ["no project check ran"]),
     ]
@@ -58,4 +67,4 @@ def verification(this: Round) -> dict[str, object]:
     status = {Checks.PASSED: "passed", Checks.PENDING: "skipped"}.get(this.checks, "failed")
     checks = [{name: value for name, value in asdict(each).items() if name != "broken"} for each in this.checked]
     why = {"reason": "the gate has not got to the end of its checks"} if this.checks is Checks.PENDING else {}
-    return {"status": status, "checks": checks, "tree": this.tree, **why}
+    return {"status": status, "checks": checks, "tree": this.tree, "changed": this.changed, **why}

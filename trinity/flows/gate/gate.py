@@ -69,7 +69,7 @@ class Gate:
 
     def opened(self, scene: Scene) -> Gate:
         site = self.site.opened(scene)
-        return replace(self, site=site, definitions=verifying.fingerprints(self.plan, site))
+        return replace(self, site=site, definitions=verifying.fingerprints(self.plan, site, site.root))
 
     def advance(self, scene: Scene) -> Move:
         this = self.round
@@ -94,7 +94,7 @@ class Gate:
         if this.row.result is not Result.PENDING and this.row.result is not Result.PASSED:
             gate = self._with(note=f"{this.note}; no fix round followed, because {cause}")
         elif this.work is Work.PENDING:
-            gate = self._with(work=Work.FAILED, note=cause)._with_undone_edits(scene)
+            gate = self._with(work=Work.FAILED, note=cause)._with_unfinished_work(scene)
         elif this.review is Review.PENDING:
             if this.sitting:
                 this.sitting.adjourn(scene, cause)
@@ -118,23 +118,37 @@ class Gate:
         if turn.status is not Status.COMPLETED:
             cause = f"{turn.failure.value}: {one_line(turn.error or '', 400)}" if turn.failure else "it was cancelled"
             failed = self._with(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
-            return failed._with_undone_edits(scene)
-        frozen = self.site.freeze(scene)
+            return failed._with_unfinished_work(scene)
+        frozen, leftover = self.site.freeze(scene), self.site.leftover
         unchanged = frozen.after == frozen.before
+        question = (turn.result or "")[-500:] if turn.needs_input else None
         last = self.rounds[-2] if self.rounds[1:] else None
         if last and frozen.after == last.tree and not (unchanged and turn.result != scene.task(last.task_id).result):
-            this = replace(last, task_id=turn.id, note=f"{last.note}; fix round {self.fixes} changed nothing")
+            note = f"{last.note}; fix round {self.fixes} changed nothing"
+            this = replace(last, task_id=turn.id, note=note, question=question, head=self.site.head())
             return replace(self, rounds=(*self.rounds[:-1], this), ended=True)
-        if unchanged and self.plan.needs_edit:
-            refusals = "".join(f" {warning}" for warning in turn.warnings)
-            return self._with(work=Work.UNCHANGED, frozen=frozen, note=f"the agent changed nothing.{refusals}")
-        return self._with(work=Work.DONE)._with_patch(scene, frozen)
+        gate = self._with(question=question)._with_patch(scene, frozen)
+        idle = unchanged or bool(leftover and frozen.after == leftover.tree)
+        if idle and (self.plan.needs_edit or turn.needs_input):
+            return gate._with(work=Work.UNCHANGED, note=self._idle_note(turn))
+        if unchanged and not frozen.left_out and not self.plan.reviews_answer:
+            return gate._with(work=Work.DONE, review=Review.NOT_REQUIRED)
+        if self.plan.no_reviewer:
+            note = f"files were changed, and nobody can review them: {self.plan.no_reviewer}"
+            return gate._with(work=Work.DONE, review=Review.INCONCLUSIVE, note=note)
+        return gate._with(work=Work.DONE)
 
-    def _with_undone_edits(self, scene: Scene) -> Gate:
-        """An agent that did not finish may have undone the user's edits all the same."""
+    def _idle_note(self, turn: Task) -> str:
+        note = "".join(["the agent changed nothing.", *(f" {warning}" for warning in turn.warnings)])
+        if self.plan.answer_type and not turn.needs_input:
+            note += f" If you want an answer and no change, give the task's type, as in --type {self.plan.answer_type}."
+        return note
+
+    def _with_unfinished_work(self, scene: Scene) -> Gate:
+        """An agent that did not finish may have changed files all the same."""
         with suppress(TrinityError, OSError):
-            if self.site.earlier_edits and self.site.undone(scene, (frozen := self.site.freeze(scene)).after):
-                return self._with_patch(scene, frozen)
+            if self.site.before:
+                return self._with_patch(scene, self.site.freeze(scene))
         return self
 
     def _with_patch(self, scene: Scene, frozen: Frozen) -> Gate:
@@ -143,7 +157,8 @@ class Gate:
             store.write_patch(frozen.before, frozen.after, patch, binary=True)
         lines = store.lines_changed(frozen.before, frozen.after)
         undone = self.site.undone(scene, frozen.after)
-        return self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
+        gate = self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
+        return gate._with(head=self.site.head(), excluded=self.site.excludes())
 
     def _convene(self, scene: Scene) -> Move:
         plan, frozen, store = self.plan, self.round.frozen, self.site.store(scene)
@@ -158,7 +173,7 @@ class Gate:
             acceptance_status="queued",
             acceptance_reason="a review is not itself gated",
         )
-        background = wording.background(primary, turn, self.site.earlier_edits, self.round, last, since)
+        background = wording.background(primary, turn, self.site, self.round, last, since)
         brief = Brief(wording.focus(primary, bool(shown.changed)), background, template, scene.path("reviews"))
         heading = Heading(
             self.site.root, Selection(scope=f"task {primary.id}"), frozen, shown, plan.lineup, plan.threshold
@@ -210,4 +225,4 @@ Move = tuple[Gate, Sequence[Run]]
 
 
 def first_round(task_id: str, plan: Plan) -> Round:
-    return Round(task_id, Review.PENDING if plan.lineup else Review.NOT_REQUIRED)
+    return Round(task_id, Review.PENDING if plan.lineup or plan.no_reviewer else Review.NOT_REQUIRED)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
 from trinity import limits, paths
-from trinity.agents import routes
-from trinity.agents.router import Route, Selection
+from trinity.agents.router import DEFAULT_TYPE, Demands, Route, Selection
 from trinity.config import pass_threshold
 from trinity.errors import SelfDelegationError, TrinityError
 from trinity.flows import dispatch, launch, routing
@@ -19,7 +17,7 @@ from trinity.flows.context import Context
 from trinity.flows.durable import engine
 from trinity.flows.durable.engine import Opening
 from trinity.flows.durable.scene import Member, Scene, Step
-from trinity.flows.gate import detect
+from trinity.flows.gate import detect, leftovers, verifying
 from trinity.flows.gate.contest import Contest
 from trinity.flows.gate.gate import Gate, first_round
 from trinity.flows.gate.rounds import Command, Plan
@@ -60,14 +58,18 @@ class Request:
 
 def begin(context: Context, request: Request, keeper: ExitStack | None = None) -> list[Task]:
     """The primary tasks. With a `keeper`, the gate awaits the caller's verifier for as long as that stays open."""
+    context = context.at(request.cwd)
     cwd, root = _check(context, request)
     in_worktrees = request.worktree or len(request.authors) > 1
     checkout = lifecycle.checkout_of(cwd) if in_worktrees else root or cwd
     scene = Scene.new(context, FlowKind.GATE, request.for_workers, None if in_worktrees else checkout)
-    chosen = _routes(context, request)
-    plans = [_plan(scene, request, route, in_worktrees, keeper is not None) for route in chosen]
+    demands = _demands(context, request)
+    chosen = _routes(context, request, demands)
+    plans = [_plan(scene, request, route, demands, in_worktrees, keeper is not None) for route in chosen]
     reconcile(context.bus)
     engine.check_free(context.bus, scene.flow.checkout)
+    if in_worktrees:
+        leftovers.check_head(scene, checkout, repository.head(checkout))
     with engine.preparing(scene), ExitStack() as undo:
         Store.create(scene.path("store"), root)
         if keeper:
@@ -78,8 +80,7 @@ def begin(context: Context, request: Request, keeper: ExitStack | None = None) -
             task_id, site = new_id(), Site(checkout, cwd, repository.head(root) if root else None)
             if in_worktrees:
                 site = _in_worktree(scene, request, site, task_id, route.agent, undo)
-            plan = replace(plan, commands=_commands(context, request, site.cwd, site.root))
-            gate, first = _open(scene, request, route, Gate(plan, site, (first_round(task_id, plan),)))
+            gate, first = _open(scene, request, route, _gate(scene, request, plan, site, task_id))
             gates.append(gate)
             runs += first
         started = engine.begin(context, [Opening(scene, Step(Contest(tuple(gates)), runs))])
@@ -98,7 +99,7 @@ def _check(context: Context, request: Request) -> tuple[str, str | None]:
         or len(request.authors) > limits.CANDIDATES
     ):
         raise TrinityError(f"--best-of takes up to {limits.CANDIDATES} agents, each named once.")
-    cwd = paths.allowed_cwd(request.cwd or context.project, context.roots)
+    cwd = paths.allowed_cwd(context.project, context.roots)
     root = repository.top(cwd)
     if root is None and os.path.commonpath([cwd, paths.home()]) == cwd:
         raise TrinityError(f"The gate cannot follow every file in {cwd}. Name the project's folder with --cwd.")
@@ -106,13 +107,19 @@ def _check(context: Context, request: Request) -> tuple[str, str | None]:
     return cwd, root
 
 
-def _routes(context: Context, request: Request) -> list[Route]:
+def _demands(context: Context, request: Request) -> Demands:
+    demands = routing.demands(context, request.prompt, request.task_type)
+    wants_review = request.reviewers or request.preset or len(request.authors) > 1
+    return replace(demands, reviews_edit=True, reviews_answer=True) if wants_review else demands
+
+
+def _routes(context: Context, request: Request, demands: Demands) -> list[Route]:
+    reviewed = demands.reviews_edit if demands.needs_edit else demands.reviews_answer
     if request.authors:
-        kind, rule = routing.kind_of(context, request.prompt, request.task_type)
+        kind = routing.kind_of(context, request.prompt, request.task_type)
         source = "explicit" if request.task_type else "pattern/default"
         found = [
-            Route(name, kind, rule.review_required, source, Selection.EXPLICIT, f"{name} was named")
-            for name in request.authors
+            Route(name, kind, reviewed, source, Selection.EXPLICIT, f"{name} was named") for name in request.authors
         ]
     else:
         found = [routing.route(context, request.prompt, request.task_type, request.previous)]
@@ -120,43 +127,71 @@ def _routes(context: Context, request: Request) -> list[Route]:
         if identity(route.agent) == identity(request.source):
             raise SelfDelegationError(f"This task routes to {route.agent}, who asked. Do it, then ask for a review.")
         dispatch.check_target(context, route.agent, starting=not request.for_workers)
-    wanted = bool(request.reviewers or request.preset or len(request.authors) > 1)
-    return [replace(route, review_required=route.review_required or wanted) for route in found]
+    return [replace(route, review_required=reviewed) for route in found]
 
 
-def _commands(context: Context, request: Request, cwd: str, top: str) -> tuple[Command, ...]:
-    given = request.verify
+def _gate(scene: Scene, request: Request, plan: Plan, site: Site, task_id: str) -> Gate:
+    """With its checks. A worktree that has a set-up is opened only after that."""
+    if not plan.setup:
+        site = site.opened(scene)
+    if not site.in_worktree:
+        site = leftovers.taken_over(scene, site, request.prompt)
+    with leftovers.as_before(scene, site) as view:
+        plan = replace(plan, commands=_commands(scene.context, request, site, view))
+        definitions = verifying.fingerprints(plan, site, view) if site.before else ()
+    return Gate(plan, site, (first_round(task_id, plan),), definitions=definitions)
+
+
+def _commands(context: Context, request: Request, site: Site, view: str) -> tuple[Command, ...]:
+    given, folder = request.verify, os.path.relpath(site.cwd, site.root)
     if not given and (setting := context.registry.guarded_setting("verify")).given:
         given = setting.texts()
+        if setting.file != context.registry.config.user.file:
+            folder = _folder_of(setting.file, site)
     elif not given:
-        declared = ((detect.test_command(folder), os.path.relpath(folder, top)) for folder in (cwd, top))
-        return tuple(Command(text, folder) for text, folder in declared if text)[:1]
+        declared = ((detect.test_command(os.path.join(view, each)), each) for each in (folder, os.curdir))
+        return tuple(Command(text, each) for text, each in declared if text)[:1]
     if not all(text.strip() for text in given):
         raise TrinityError("A check's command cannot be empty.")
-    return tuple(Command(text, os.path.relpath(cwd, top)) for text in given)
+    return tuple(Command(text, folder) for text in given)
 
 
-def _plan(scene: Scene, request: Request, route: Route, in_worktree: bool, has_verifier: bool) -> Plan:
+def _folder_of(config_file: str, site: Site) -> str:
+    """The folder that a project's config is for, from the top of whichever of the project's checkouts has it."""
+    folder = os.path.dirname(os.path.dirname(config_file))
+    return os.path.relpath(folder, repository.top(folder) or site.root)
+
+
+def _plan(
+    scene: Scene, request: Request, route: Route, demands: Demands, in_worktree: bool, has_verifier: bool
+) -> Plan:
     context = scene.context
-    lineup, review_route = _reviewers(context, request, route.agent) if route.review_required else (None, None)
+    lineup, review_route, no_reviewer = None, None, None
+    try:
+        if demands.reviews_edit:
+            lineup, review_route = _reviewers(context, request, route.agent)
+    except TrinityError as error:
+        if route.review_required:
+            raise
+        no_reviewer = str(error)  # an answer needs none
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
-    # "Fix the audit log" routes to an audit, and still asks for an edit.
-    asks_for_edit = not request.task_type and re.match(
-        r"(?ai)\s*(please )?((fix|implement)\b|请?(修复|实现))", request.prompt
-    )
-    edits = routes.load(context.routes).rules[route.task_type].edits
+    guessed = route.task_type != DEFAULT_TYPE and not request.task_type
+    hint = guessed and not routing.demands(context, request.prompt, route.task_type).needs_edit
     return Plan(
         author=Member.of(context, route.agent),
         lineup=lineup,
         review_route=_json(review_route) if review_route else None,
         commands=(),
         setup=" && ".join(setup) or None,
-        needs_edit=bool(asks_for_edit or route.task_type == "implementation") if edits is None else edits,
+        needs_edit=demands.needs_edit,
         fix_rounds=request.fix_rounds,
         threshold=pass_threshold(context.registry.config),
         most_diff_bytes=sitting.most_diff_bytes(scene),
         check_seconds=context.registry.config.setting("verify_timeout")[0].seconds() or CHECK_SECONDS,
         has_verifier=has_verifier,
+        reviews_answer=demands.reviews_answer,
+        no_reviewer=no_reviewer,
+        answer_type=route.task_type if hint else None,
     )
 
 
@@ -183,7 +218,7 @@ def _open(scene: Scene, request: Request, route: Route, gate: Gate) -> tuple[Gat
     task = Task(gate.primary_id, request.source, "", route.task_type, request.prompt, gate.site.cwd, fronts=True)
     task = task._replace(route_json=_json(route), access=request.access, timeout=request.timeout)
     if not gate.plan.setup:
-        return gate.opened(scene), [scene.run(task, gate.plan.author)]
+        return gate, [scene.run(task, gate.plan.author)]
     setup = scene.command(gate.plan.setup, gate.site.root, task.id, gate.plan.check_seconds)
     return replace(gate, setup_id=setup.task.id), [scene.run(task._replace(held=True), gate.plan.author), setup]
 

@@ -26,7 +26,7 @@ class Plan:
     """Fixed before the agent starts, so that nothing it edits can change how it is judged."""
 
     author: Member
-    lineup: Lineup | None  # None where the route asks for no review
+    lineup: Lineup | None  # None where the user's routes ask for no review, or nobody can give one
     review_route: str | None  # JSON
     commands: tuple[Command, ...]
     setup: str | None
@@ -36,6 +36,9 @@ class Plan:
     most_diff_bytes: int
     check_seconds: float
     has_verifier: bool = False
+    reviews_answer: bool = True  # also if nothing was changed
+    no_reviewer: str | None = None  # why an edit could not be reviewed
+    answer_type: str | None = None  # of a task whose words alone suggest that it asks for an answer
 
 
 @stored
@@ -70,6 +73,9 @@ class Round:
     checked: tuple[Finding, ...] = ()
     check_id: str | None = None  # the task of the check that is running
     awaits_verifier: bool = False
+    question: str | None = None  # with which the agent stopped
+    head: str | None = None  # the commit that was checked out after the work
+    excluded: str | None = None  # the repository's own ignore rules after the work
 
     @property
     def row(self) -> Row:
@@ -78,6 +84,10 @@ class Round:
     @property
     def reached_review(self) -> bool:
         return self.review is Review.NOT_REQUIRED or self.work in (Work.PENDING, Work.DONE)
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.frozen and self.frozen.after != self.frozen.before)
 
     @property
     def tree(self) -> str | None:

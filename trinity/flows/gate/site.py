@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from trinity.flows import ignored
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene
+from trinity.flows.gate import detect
 from trinity.flows.panel import freeze
 from trinity.flows.panel.freeze import Frozen, LeftOut
 from trinity.git import nested, repository, snapshot
@@ -17,6 +20,18 @@ from trinity.sensitive import is_code
 
 IGNORED = "new, and ignored by git, so the change must not need it unless a build makes it"
 _HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
+# A comment, or an agent CLI listing its own folder.
+_HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
+
+
+@stored
+@dataclass(frozen=True)
+class Leftover:
+    """Work that an earlier gate did not accept, and that is judged as part of this one's change."""
+
+    task_id: str
+    paths: tuple[str, ...]
+    tree: str | None  # the checkout with it. None if the task is the same, so that it may be the whole of the work
 
 
 @stored
@@ -26,12 +41,14 @@ class Site:
     cwd: str
     base: str | None  # the commit that was checked out
     checkout: str | None = None  # if `root` is a worktree of it
-    before: str = ""  # the tree when the agent started
+    before: str = ""  # the tree when the agent started, less any leftover
     earlier_edits: tuple[str, ...] = ()  # the user's, which were uncommitted then
     withheld: tuple[str, ...] = ()  # a stamp of each file that no tree holds, as it was then
     ignored: tuple[str, ...] = ()  # what git ignored then
     litter: tuple[tuple[str, str], ...] = ()  # the path and blob of each file that a check has left
     known_source: tuple[str, ...] = ()  # the names of ignored files that the user, a set-up or a check has written
+    excluded: str | None = None  # what `excludes` gave then
+    leftover: Leftover | None = None
 
     @property
     def in_worktree(self) -> bool:
@@ -47,9 +64,28 @@ class Site:
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
         site = self._knowing(self.root)._knowing(self.checkout)
-        return replace(
-            site, before=now.after, earlier_edits=edits, withheld=stamps, ignored=tuple(snapshot.ignored(self.root))
-        )
+        site = replace(site, ignored=tuple(snapshot.ignored(self.root)), excluded=self.excludes())
+        return replace(site, before=now.after, earlier_edits=edits, withheld=stamps)
+
+    def forgetting(self, paths: Collection[str]) -> Site:
+        """As if these files, which no tree holds, had not been there when the agent started."""
+        stamps = set(map(self._stamp, paths))
+        withheld = tuple(each for each in self.withheld if each not in stamps)
+        return replace(self, withheld=withheld, ignored=tuple(path for path in self.ignored if path not in paths))
+
+    def head(self) -> str | None:
+        return repository.head(self.root) if self._is_repository else None
+
+    def excludes(self) -> str | None:
+        """The rules of `.git/info/exclude`. A file that is listed there is in no diff."""
+        if not self._is_repository:
+            return None
+        rows = (detect.text_of(*os.path.split(repository.path_of(self.root, "info/exclude"))) or "").splitlines()
+        return repr([row for row in rows if not _HARMLESS_EXCLUDE.match(row)])
+
+    @property
+    def _is_repository(self) -> bool:
+        return os.path.lexists(os.path.join(self.root, ".git"))
 
     def _knowing(self, root: str | None) -> Site:
         found = map(os.path.basename, ignored.source(root) if root else ())

@@ -13,7 +13,7 @@ from trinity.records import NamedTuple
 class Work(Enum):
     PENDING = "pending"
     FAILED = "failed"
-    UNCHANGED = "unchanged"  # an implementation that changed nothing
+    UNCHANGED = "unchanged"  # a change was asked for, or the agent stopped to ask, and there is none
     DONE = "done"
 
 

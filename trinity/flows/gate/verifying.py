@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from trinity import sensitive
 from trinity.flows.durable.scene import Scene
-from trinity.flows.gate import definitions, detect, unshown
+from trinity.flows.gate import definitions, unshown
 from trinity.flows.gate.rounds import Finding, Plan, Round
 from trinity.flows.gate.site import Site
 from trinity.flows.gate.states import Checks
 from trinity.flows.launch import Run
-from trinity.git import repository
 from trinity.model import Failure, Status, Task
 from trinity.runner import files, journal, liveness
 from trinity.text import one_line, printable
@@ -22,20 +20,25 @@ from trinity.text import one_line, printable
 TAIL_BYTES = 3000
 VERIFIER = "verifier"
 SAME_TREE = "same_tree"
-# A comment, or an agent CLI listing its own folder.
-_HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
 
 
-def fingerprints(plan: Plan, site: Site) -> tuple[tuple[str, str], ...]:
-    found = [
-        (os.path.relpath(path, site.root), digest)
-        for command in plan.commands
-        for path, digest in sorted(definitions.fingerprints(command.text, os.path.join(site.root, command.folder)))
+def fingerprints(plan: Plan, site: Site, view: str | None = None) -> tuple[tuple[str, str], ...]:
+    """Of the checks as they are now, or with a `view` of the checkout, as they were before the agent started."""
+    found = _defined(plan, site, site.root)
+    if view and view != site.root:
+        inside = [each for each in _defined(plan, site, view) if not each[0].startswith(os.pardir + os.sep)]
+        found = inside + [each for each in found if each[0].startswith(os.pardir + os.sep)]
+    excludes = site.excluded if view else site.excludes()
+    return (*found, *([(".git/info/exclude", excludes)] if excludes else []))
+
+
+def _defined(plan: Plan, site: Site, root: str) -> list[tuple[str, str]]:
+    commands = ((each.text.replace(site.root, root), os.path.join(root, each.folder)) for each in plan.commands)
+    return [
+        (os.path.relpath(path, root), digest)
+        for text, folder in commands
+        for path, digest in sorted(definitions.fingerprints(text, folder))
     ]
-    if os.path.lexists(os.path.join(site.root, ".git")):  # a file that is listed there is in no diff
-        rows = (detect.text_of(*os.path.split(repository.path_of(site.root, "info/exclude"))) or "").splitlines()
-        found.append((".git/info/exclude", repr([row for row in rows if not _HARMLESS_EXCLUDE.match(row)])))
-    return tuple(found)
 
 
 def step(
@@ -86,14 +89,14 @@ def _open(scene: Scene, plan: Plan, site: Site, expected: Sequence[tuple[str, st
     if hidden := unshown.imported(site.root, site.store(scene), this.patch_file, this.tree, set(site.known_source)):
         detail = f"git ignores {one_line(', '.join(hidden), 100)}, which the change imports: mend the ignore rule"
         return _closed(this, [Finding("source_not_ignored", False, detail)])
-    return replace(this, checked=(_doctor(scene, plan),))
+    return replace(this, checked=(_doctor(scene, plan, this),))
 
 
-def _doctor(scene: Scene, plan: Plan) -> Finding:
+def _doctor(scene: Scene, plan: Plan, this: Round) -> Finding:
     """Of what this flow used, and no more: an agent that it never needed cannot block it."""
     faults = [f"the evidence on the bus contradicts itself in task {each}" for each in _inconsistent(scene)]
-    # A worker has its own agents.
-    for member in () if scene.flow.for_workers else (plan.author, *(plan.lineup.members if plan.lineup else ())):
+    reviewers = plan.lineup.members if plan.lineup and this.sitting else ()
+    for member in () if scene.flow.for_workers else (plan.author, *reviewers):  # a worker has its own agents
         if member.required and (obstacle := scene.provider(member).obstacle):
             faults.append(f"{member.name}: {obstacle.message}")
     return Finding("doctor", not faults, " ".join(faults) or "healthy", broken=bool(faults))

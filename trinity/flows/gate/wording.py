@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from trinity.flows.gate.rounds import Round
+from trinity.flows.gate.site import Site
 from trinity.flows.gate.states import Checks
 from trinity.model import Task
 from trinity.review.prompt import fenced, listed, section
@@ -23,14 +22,15 @@ def focus(primary: Task, has_diff: bool) -> str:
     return f"Review task {primary.id} from {primary.target_agent}: judge its {what}. Is it what was asked, and right?"
 
 
-def background(
-    primary: Task, turn: Task, earlier_edits: Sequence[str], this: Round, last: Round | None, since: str
-) -> list[str]:
+def background(primary: Task, turn: Task, site: Site, this: Round, last: Round | None, since: str) -> list[str]:
     """The task and the answer go whole: where nothing was edited, the answer is the work."""
     parts = [section("The task", fenced(primary.prompt)), section("What its author says", fenced(turn.result or ""))]
-    if earlier_edits := [path for path in earlier_edits if path not in this.undone]:
+    if earlier_edits := [path for path in site.earlier_edits if path not in this.undone]:
         lead = "These files had uncommitted edits before the task. Those are the user's, and are not in the diff:"
         parts.append(section("Not the author's work", f"{lead}\n{listed([one_line(path) for path in earlier_edits])}"))
+    if site.leftover and site.leftover.paths:
+        lead = "An earlier task changed these files, and was not accepted. That is in the diff. Judge it too:"
+        parts.append(section("Earlier work", f"{lead}\n{listed([one_line(path) for path in site.leftover.paths])}"))
     if this.undone:
         lead = "The author has undone the user's uncommitted edits to these files. Unless asked for, that is a fault:"
         parts.append(section("Lost edits", f"{lead}\n{listed([one_line(path) for path in this.undone])}"))
