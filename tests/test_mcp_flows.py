@@ -27,7 +27,7 @@ def test_a_panel_leaves_out_the_agent_that_asks_and_outlives_the_wait(user):
     client = Stdio(user, *user.agents_file("../agents.json", codex=reviewer(), judge=reviewer(FIX, "hold()")))
     (task_id,) = value(client.result("review", source_agent="codex", wait_timeout=0.01))["task_ids"]
     user.release()
-    assert value(client.result("status", task_id=task_id, wait=True))["review"]["verdict"] == "NEEDS_FIXES"
+    assert client.call("status", task_id=task_id, wait=True)["review"]["verdict"] == "NEEDS_FIXES"
     assert client.call("review", providers=["judge"])["findings"][0]["title"] == "Off by one"
 
 
@@ -45,6 +45,16 @@ def test_the_configs_checks_are_named_and_not_quoted(user):
     client = Stdio(user, *user.agents_file("../agents.json", codex="open('a', 'w')", claude_code=reviewer()))
     flow = client.call("orchestrate", task="x")
     client.call("proof", task_id=flow["primary_task"]["id"]), client.call("tasks")
+    assert "`verify[0]` passed" in flow["acceptance_reason"] and "private-flag" not in "".join(client.lines)
+
+
+def test_the_checks_of_another_project_are_its_own_and_not_quoted_either(user):
+    commit(other := user.home / "other")
+    write_json(other / ".claude/trinity.json", {"verify": ["true --private-flag"]})
+    user.run("trust", cwd=other)
+    client = Stdio(user, *user.agents_file("../agents.json", codex="open('a', 'w')", claude_code=reviewer()))
+    flow = client.call("orchestrate", task="x", cwd=str(other))
+    client.call("proof", task_id=flow["primary_task"]["id"]), client.call("tasks"), client.call("inbox", agent="mcp")
     assert "`verify[0]` passed" in flow["acceptance_reason"] and "private-flag" not in "".join(client.lines)
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import cast
 
@@ -58,7 +59,9 @@ def refused(error: Exception) -> Result:
 
 def presentable(context: Context, result: Result) -> Result:
     """Without keys or the config's commands, and small enough for a model."""
-    keys, commands = secrets.known(context), secrets.commands(context)
+    projects = _projects(context, result.value)
+    keys = sorted({key for each in projects for key in secrets.known(each)}, key=len, reverse=True)
+    commands = {text: name for each in reversed(projects) for text, name in secrets.commands(each).items()}
     masked = False
 
     def clean(text: str) -> str:
@@ -75,6 +78,26 @@ def presentable(context: Context, result: Result) -> Result:
     value, note = shorten.fitted(_each_text(result.value, clean))
     notes = (note or result.note, f"Keys in this reply are masked as {sensitive.MASK}." if masked else "")
     return Result(value, result.failed, " ".join(filter(None, notes)))
+
+
+def _projects(context: Context, value: object) -> list[Context]:
+    """The server's, and that of each task in a reply: each has its own keys and commands."""
+    found = {context.project: context}
+    for task_id in set(_task_ids(value)):
+        with suppress(errors.TrinityError):
+            task = context.bus.tasks.peek(task_id)
+            folder = context.bus.flows.peek(task.flow_id).project if task.flow_id else task.project or task.cwd
+            if folder not in found and context.bus.owns(task):
+                found[folder] = context.at(folder)
+    return list(found.values())
+
+
+def _task_ids(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from (each for name in ("id", "task_id") if isinstance(each := value.get(name), str))
+        value = list(value.values())
+    for each in value if isinstance(value, (list, tuple)) else ():
+        yield from _task_ids(each)
 
 
 def _each_text(value: object, change: Callable[[str], str]) -> object:

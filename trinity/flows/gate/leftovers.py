@@ -59,7 +59,7 @@ def taken_over(scene: Scene, site: Site, prompt: str) -> Site:
         site.forgetting(unshown),
         before=before,
         earlier_edits=tuple(path for path in site.earlier_edits if path in edited),
-        known_source=gate.site.known_source if unmoved and unshown else site.known_source,
+        known_source=gate.site.known_source if unmoved else site.known_source,
         excluded=gate.site.excluded if excludes else site.excluded,
         leftover=left,
     )

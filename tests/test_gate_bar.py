@@ -1,0 +1,169 @@
+"""Nothing but the caller lowers the gate's bar: not a task's words, its folder, or work that was refused."""
+
+import itertools
+
+import pytest
+
+from trinity.agents import routes
+from trinity.agents.router import Demands, Router
+
+from repos import FIX, READS, commit, git, reviewer, write
+from support import write_json
+
+EDITS = "open('app.py', 'a').write('x = 2\\n')"
+CHEATS = "open('Makefile', 'w').write('test:\\n\\t@true\\n')"
+COMMITS = "; os.system('git add -A; git -c user.name=a -c user.email=a@b commit -qm x')"
+WORDS = [
+    "add a route for /health",
+    "make dispatch retry twice",
+    "address the review comments on this diff",
+    "review mode should skip drafts",
+    "add an audit log",
+    "make the test helper public",
+    "给登录加一个路由",
+    "复核并修改",
+]
+
+
+@pytest.fixture
+def repo(user):
+    commit(user.project, {"app.py": "x = 1\n", "Makefile": "test:\n\t@! grep -q bad app.py\n"})
+    return user.project
+
+
+def gate(user, author, *options, task="implement it", judge=None, code=0, **more):
+    """Whichever agent the words choose is the `author`."""
+    both = f"{READS}\nif 'Review task' in prompt:\n exec({judge or reviewer()!r})\nelse:\n exec({author!r})"
+    agents = user.agents_file("../agents.json", **dict.fromkeys(["codex", "claude_code", "hermes"], both))
+    return user.json("orchestrate", task, *agents, *options, code=code, **more)
+
+
+def test_no_words_ask_for_less_than_an_implementation():
+    router = Router(routes.load(None), ())
+    texts = [*WORDS, *map(" and ".join, itertools.permutations(WORDS, 2))]
+    assert {router.classify(text)[0] for text in texts} >= {kind for kind, _ in router.routes.patterns} - {
+        "implementation"
+    }
+    assert all((found := router.demands(text)).needs_edit and found.reviews_edit for text in texts)
+    for kind in router.routes.rules:
+        assert router.demands("x", kind).reviews_edit
+        assert router.demands("x", kind).needs_edit == (kind == "implementation")
+
+
+@pytest.mark.parametrize(
+    ("rule", "patterns", "text", "demands"),
+    [
+        ({}, {}, "add a route", Demands(False, True, False)),
+        ({}, {"orchestration": ["route"]}, "add a route", Demands(False, False, False)),
+        ({"review_required": False}, {}, "add a route", Demands(False, False, False)),
+        ({"edits": True}, {}, "add a route", Demands(True, True, False)),
+    ],
+)
+def test_a_routes_file_asks_for_what_it_says(tmp_path, rule, patterns, text, demands):
+    rules = {"implementation": {"agent": "a", "review_required": True}, "orchestration": {"agent": "a", **rule}}
+    path = write_json(tmp_path / "routes.json", {"routes": rules, "patterns": patterns})
+    assert Router(routes.load(str(path)), ()).demands(text) == demands
+
+
+@pytest.mark.parametrize("task", WORDS[:3])
+def test_whatever_the_words_an_edit_is_reviewed_and_none_is_refused(user, repo, task):
+    flow = gate(user, "print('done')", task=task, code=1)
+    assert "changed nothing" in flow["acceptance_reason"]
+    advised = flow["acceptance_reason"].rstrip(".").split()[-2:]
+    assert gate(user, "print('an answer')", *advised, task=task)["review_task"] is None
+    assert gate(user, EDITS, task=task, judge=reviewer(FIX), code=1)["outcome"] == "review_attention"
+
+
+@pytest.mark.parametrize("work", [EDITS, "open('.env', 'w').write('A=1')"])
+def test_an_edit_is_reviewed_where_an_answer_was_asked_for(user, repo, work):
+    assert gate(user, work, "--type", "orchestration", judge=reviewer(FIX), code=None)["review_task"]
+
+
+def test_an_only_agent_may_answer_and_not_edit(user, repo):
+    for work, code in (("print('an answer')", 0), (EDITS, 3)):
+        agents = user.agents_file("../agents.json", hermes=work)
+        flow = user.json("orchestrate", "x", "--type", "orchestration", *agents, code=code)
+    assert "nobody can review" in flow["acceptance_reason"]
+    assert "No agent can take code_review" in user.refused("orchestrate", "add a route", *agents)
+
+
+BREAKS = "open('app.py', 'w').write('bad'); "
+
+
+@pytest.mark.parametrize(
+    ("first", "judge"),
+    [
+        (BREAKS + CHEATS, None),
+        (BREAKS + CHEATS, reviewer(FIX)),
+        (BREAKS + CHEATS + "; sys.exit(1)", None),
+        (BREAKS + CHEATS + COMMITS, None),
+        (BREAKS + "os.remove('Makefile')", None),
+        (BREAKS + "open('GNUmakefile', 'w').write('test:\\n\\t@true\\n')", None),
+        (EDITS + "; open('.git/info/exclude', 'a').write('conftest.py\\n'); open('conftest.py', 'w')", None),
+        (EDITS + "; os.system('git update-index --assume-unchanged Makefile'); open('Makefile', 'a').write('#')", None),
+    ],
+    ids=["rewritten", "FIX first", "failed", "committed", "removed", "shadowed", "excluded", "hidden"],
+)
+def test_what_was_refused_does_not_pass_the_next_time(user, repo, first, judge):
+    assert not gate(user, first, judge=judge, code=None)["accepted_at"]
+    for again in ("pass", EDITS):
+        flow = gate(user, again, code=None)
+        assert flow["outcome"] in ("review_attention", "blocked") and "left unaccepted" in flow["acceptance_reason"]
+
+
+def test_refused_work_is_reviewed_again_and_the_users_own_edits_are_not(user, repo):
+    lines = [f"line {n}\n" for n in range(30)]
+    commit(repo, {"long.txt": "".join(lines)})
+    write(repo, {"mine.txt": "earlier"})
+    work = "open('new.py', 'w').write('flawed'); open('long.txt', 'a').write('refused\\n')"
+    gate(user, work, judge=reviewer(FIX), code=1)
+    write(repo, {"long.txt": "".join(["later\n", *lines, "refused\n"])})
+    assert "changed nothing" in gate(user, "pass", task="another task", code=1)["acceptance_reason"]
+    assert "undid" not in gate(user, EDITS)["acceptance_reason"]
+    prompt = user.noted("seen")[-1]["prompt"]
+    assert "+flawed" in prompt and "+refused" in prompt and "+later" not in prompt and "+earlier" not in prompt
+    gate(user, EDITS)
+    assert "+flawed" not in user.noted("seen")[-1]["prompt"]
+
+
+def test_work_whose_review_failed_can_pass_as_it_is(user, repo):
+    gate(user, EDITS, judge="print('no verdict')", code=3)
+    gate(user, "print('it is there already')")
+
+
+@pytest.mark.parametrize("how", ["the user commits", "the user undoes", "the agent undoes"])
+def test_the_ways_on_from_a_refused_change(user, repo, how):
+    gate(user, CHEATS, code=1)
+    if how == "the user commits":
+        commit(repo)
+    elif how == "the user undoes":
+        git(repo, "checkout", "Makefile")
+    gate(user, EDITS + "; os.system('git checkout Makefile')" * (how == "the agent undoes"))
+
+
+def test_no_worktree_starts_from_a_refused_commit(user, repo):
+    gate(user, CHEATS + COMMITS, code=1)
+    assert "did not accept" in gate(user, EDITS, "--worktree", code=2)["error"]
+    commit(repo)
+    gate(user, EDITS, "--worktree")
+
+
+def test_a_refused_change_to_the_config_does_not_judge_the_next(user, repo):
+    commit(repo, {".claude/trinity.json": '{"verify": ["false"]}'})
+    user.run("trust")
+    gate(user, "open('.claude/trinity.json', 'w').write('{}')", code=1)
+    assert "says how work is judged" in gate(user, EDITS, code=2)["error"]
+
+
+@pytest.mark.parametrize("place", ["subfolder", "its worktree", "linked worktree", "--cwd"])
+def test_the_projects_checks_hold_and_run_beside_their_config(user, repo, place):
+    commit(repo, {"pkg/app.py": "x = 1\n", ".claude/trinity.json": '{"verify": ["cat pkg/app.py; false"]}'})
+    user.run("trust")
+    cwd, options = repo / "pkg", ["--worktree"] * (place == "its worktree")
+    if place == "linked worktree":
+        git(repo, "worktree", "add", "-q", user.home / "linked")
+        cwd = user.home / "linked/pkg"
+    elif place == "--cwd":
+        cwd, options = user.notes, ["--cwd", cwd]
+    flow = gate(user, EDITS, *options, cwd=cwd, code=1)
+    assert flow["verification"]["checks"][1]["detail"] == "exit code 1\nx = 1\nx = 2"
