@@ -33,7 +33,8 @@ def repo(user):
 
 def gate(user, author, *options, task="implement it", judge=None, code=0, **more):
     """Whichever agent the words choose is the `author`."""
-    both = f"{READS}\nif 'Review task' in prompt:\n exec({judge or reviewer()!r})\nelse:\n exec({author!r})"
+    judge = (judge or reviewer()).removeprefix(READS)
+    both = f"{READS}\nif 'Review task' in prompt:\n exec({judge!r})\nelse:\n exec({author!r})"
     agents = user.agents_file("../agents.json", **dict.fromkeys(["codex", "claude_code", "hermes"], both))
     return user.json("orchestrate", task, *agents, *options, code=code, **more)
 

@@ -1,6 +1,7 @@
 """Every front end gives the same outcome for the same work, and advice that works."""
 
 import json
+import os
 import re
 import shlex
 import sys
@@ -10,7 +11,7 @@ from dataclasses import replace
 import pytest
 
 import trinity
-from trinity.cli.main import main
+from trinity.cli.main import COMMANDS, main
 from trinity.flows import lapses, outcome
 from trinity.flows.context import Context
 from trinity.flows.durable import codec
@@ -24,7 +25,7 @@ from trinity.mcp import catalog, results
 from trinity.model import Failure, Outcome, Result, Status, Task, new_id, now
 
 from repos import FIX, PASS, READS, changed_project, commit, reviewer
-from support import on_terminal, pipeline, write_json
+from support import ROOT, on_terminal, pipeline, write_json
 
 EDITS = "open('app.py', 'a').write('x = 2\\n')"
 
@@ -39,7 +40,7 @@ def call(user, capsys, monkeypatch):
             patch.setenv("COLUMNS", "200")
             code = main([*map(str, args)])
         shown = capsys.readouterr().out
-        return code, shown if terminal else json.loads(shown)
+        return code, re.sub("\x1b.*?[a-z]", "", shown) if terminal else json.loads(shown)
 
     return call
 
@@ -70,6 +71,12 @@ def assert_all_agree(call, task_id, word, code, tool="trinity_status"):
     assert timed_out == (code == 124)
 
 
+def end(bus, task_id, ending):
+    """As a worker would, without an agent."""
+    bus.tasks.claim(bus.tasks.get(task_id)._replace(output_file=os.path.abspath("../output")))
+    bus.tasks.finish(task_id, ending)
+
+
 def advice(text):
     """The arguments of each command in a text."""
     found = re.findall(r"`(trinity [^`]+)`|: +(trinity [^\r\n]+)", text)
@@ -86,10 +93,9 @@ def test_every_front_end_agrees_on_every_state_of_the_gate(user, call, row):
         this = replace(gate.round, work=row.work, review=row.review or Review.PASS, checks=row.checks or Checks.PENDING)
         accepted_at = now() if row.result is Result.PASSED else None
         state = Contest((replace(gate, rounds=(replace(this, note="why"),), ended=ended, accepted_at=accepted_at),))
-        bus.tasks.start(task.id)
         if not ended:  # a step for a worker keeps it from being taken for abandoned
             bus.tasks.add(Task(new_id(), "user", "codex", None, "x", task.cwd, flow_id=flow.id))
-        bus.tasks.finish(task.id, Outcome(Status.COMPLETED))
+        end(bus, task.id, Outcome(Status.COMPLETED))
         bus.flows.save(flow, codec.encode(state), row.result)
         state.publish(Scene(context, flow))
     word = row.acceptance_status if ended else "queued"
@@ -116,8 +122,7 @@ def test_every_front_end_agrees_on_a_plain_task(call, ending, word, code):
     assert task["outcome"] == "queued"
     with Context() as context:
         if ending:
-            context.bus.tasks.start(task["id"])
-            context.bus.tasks.finish(task["id"], ending)
+            end(context.bus, task["id"], ending)
     assert_all_agree(call, task["id"], word, code)
 
 
@@ -145,8 +150,7 @@ def ask(task_id):
     """End a queued task as an agent that stopped to ask, and take its flow's next step."""
 
     with Context() as context:
-        context.bus.tasks.start(task_id)
-        context.bus.tasks.finish(task_id, Outcome(Status.COMPLETED, result="Redis or memory?", needs_input=True))
+        end(context.bus, task_id, Outcome(Status.COMPLETED, result="Redis or memory?", needs_input=True))
         after_end(context.bus, context.bus.tasks.peek(task_id))
 
 
@@ -235,6 +239,12 @@ def test_the_advice_about_plain_tasks_works(user, call):
         context.bus.tasks.finish(task_id, Outcome(Status.FAILED, Failure.LOST))
     retry = advice(call("status", task_id, *options, terminal=True)[1])[-1]
     assert user.json(*retry, "--wait")["retry_of"] == task_id
+
+
+def test_advice_names_only_commands_that_exist():
+    source = "".join(path.read_text() for path in (ROOT / "trinity").rglob("*.py"))
+    named = set(re.findall(r"`trinity ([a-z][a-z-]*)", source))
+    assert "status" in named and named <= set(COMMANDS)
 
 
 def test_nobody_is_told_to_retry_a_step_that_retry_refuses(user, call, monkeypatch):

@@ -63,11 +63,11 @@ def _cells(line: Line) -> list[Text]:
     limit = f"/{duration(task.timeout).removesuffix(' 0s')}" if task.status is Status.RUNNING and task.timeout else ""
     slow = task.status is Status.RUNNING and task.warn_after and task.elapsed >= task.warn_after
     cost = task.usage.cost_usd if task.usage else None
-    state = task.failure if task.failure and line.verdict is Verdict.FAILED else line.verdict
+    cause = f" ({task.failure.value})" if task.failure and line.verdict is Verdict.FAILED else ""
     return [
         Text(task.id[:6], "dim"),
         Text(one_line(task.label + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
-        Text(state.value, _STYLES.get(line.verdict, "")),
+        Text(line.verdict.value + cause, _STYLES.get(line.verdict, "")),
         Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
         Text("" if cost is None else dollars(cost)),
         Text(line.activity),

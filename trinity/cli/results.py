@@ -67,19 +67,19 @@ def _result(context: Context, task: Task, found: Outcome) -> str:
     if task.result and task.result not in (task.error or ""):
         parts.append(task.result if task.status is Status.COMPLETED else f"Output so far:\n{task.result}")
     if task.status.final and task.access is not Access.READ and task.target_agent != CHECK:
-        parts.append(_changes(task))
+        parts.append(_changes(context, task))
     parts += [f"Warning: {warning}" for warning in task.warnings]
     return "\n\n".join([*parts, *next_step(context, found)])
 
 
-def _changes(task: Task) -> str:
+def _changes(context: Context, task: Task) -> str:
     if task.changes is None:
         return "No checkpoint was taken, so its changes are not known."
     if not task.changes:
         return "Changes: none."
     shown = [f"{one_line(each.path)} ({each.change})" for each in task.changes[: limits.LISTED_CHANGES]]
     more = f" and {len(task.changes) - len(shown)} more" if len(task.changes) > len(shown) else ""
-    return f"Changes: {', '.join(shown)}{more}. `trinity diff {task.id}` shows them."
+    return f"Changes: {', '.join(shown)}{more}. `{outcome.command(context, 'diff', task.id)}` shows them."
 
 
 def _usage(usage: Usage) -> list[str]:

@@ -45,7 +45,11 @@ class Outcome(NamedTuple):
 
     @property
     def pending(self) -> bool:
-        return self.exit_code == errors.STILL_RUNNING
+        return self.result is Result.PENDING
+
+    @property
+    def result(self) -> Result:
+        return next(result for result, code in _EXIT_CODES.items() if code == self.exit_code)
 
 
 # The worst first.

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable, Sequence
 
 from trinity.bus.store import Bus
+from trinity.flows import outcome
 from trinity.flows.settle import ended, reconcile, settled
-from trinity.model import FlowKind, Task
+from trinity.model import FlowKind, Result, Task
 from trinity.runner import cancelling
 
 POLL_SECONDS = 0.02
@@ -67,6 +68,10 @@ def cancel(bus: Bus, ids: Sequence[str], wait_seconds: float = CANCEL_SECONDS, p
     wait(bus, [task.id for task in asked.reached], wait_seconds, whole_flows=False)
     wait(bus, [task.id for task in asked.fronts], wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
+
+
+def result(bus: Bus, task: Task) -> Result:
+    return outcome.of(bus, task).result
 
 
 def _stands_for_flow(bus: Bus, task: Task, panels: bool) -> bool:

@@ -146,20 +146,13 @@ def _commands(context: Context, request: Request, site: Site, view: str) -> tupl
     given, folder = request.verify, os.path.relpath(site.cwd, site.root)
     if not given and (setting := context.registry.guarded_setting("verify")).given:
         given = setting.texts()
-        if setting.file != context.registry.config.user.file:
-            folder = _folder_of(setting.file, site)
+        folder = os.path.relpath(context.registry.config.folder_of("verify"), site.checkout or site.root)
     elif not given:
         declared = ((detect.test_command(os.path.join(view, each)), each) for each in (folder, os.curdir))
         return tuple(Command(text, each) for text, each in declared if text)[:1]
     if not all(text.strip() for text in given):
         raise TrinityError("A check's command cannot be empty.")
     return tuple(Command(text, folder) for text in given)
-
-
-def _folder_of(config_file: str, site: Site) -> str:
-    """The folder that a project's config is for, from the top of whichever of the project's checkouts has it."""
-    folder = os.path.dirname(os.path.dirname(config_file))
-    return os.path.relpath(folder, repository.top(folder) or site.root)
 
 
 def _plan(
