@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from trinity import limits
 from trinity.errors import TrinityError
@@ -23,6 +23,24 @@ class _NoChecks:
         return lambda *_, **__: None
 
 
+class _Store(argparse.Action):
+    """Where argparse would keep an option's last value, lists of names add up and any other repeat is refused."""
+
+    _given_to: argparse.Namespace | None = None
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: Any, option: str | None = None
+    ) -> None:
+        if option and self._given_to is namespace:
+            earlier = getattr(namespace, self.dest)
+            if self.type is names:
+                value = earlier + value
+            elif value != earlier:
+                raise argparse.ArgumentError(self, "it is given twice, and takes one value")
+        self._given_to = namespace
+        setattr(namespace, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, usage: str, description: str, example: str, bus: bool = True) -> None:
         super().__init__(
@@ -34,6 +52,8 @@ class Parser(argparse.ArgumentParser):
             # Without a width argparse loads shutil to ask for one, which is a tenth of our start-up.
             formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
         )
+        for action in (None, "store"):
+            self.register("action", action, _Store)
         self.add_argument("--json", action="store_true", help="print JSON")
         if bus:
             self.add_argument(
@@ -136,5 +156,7 @@ def scope_options(parser: Parser) -> None:
     parser.add_argument("--base", metavar="REF", help="review the commits since the merge base with REF")
     parser.add_argument("--head", metavar="REF", help="with --base: up to REF (default: HEAD)")
     parser.add_argument("--pr", type=count, metavar="N", help="review a pull request, through gh")
-    parser.add_argument("--scope", metavar="PATH", help="limit the diff to a path; anything else is a label")
+    parser.add_argument(
+        "--scope", action="append", metavar="PATH", help="limit the diff to a path (repeat it for more); else a label"
+    )
     parser.add_argument("--out-dir", metavar="DIR", help="where the review's folder goes (default: .trinity/reviews)")
