@@ -34,7 +34,7 @@ def _plain(value: object) -> object:
         return {"@": type(value).__name__, "value": value.value}
     if is_dataclass(value):
         return {"@": type(value).__name__, **{each.name: _plain(getattr(value, each.name)) for each in fields(value)}}
-    return [_plain(each) for each in value] if isinstance(value, tuple) else value
+    return [_plain(each) for each in value] if isinstance(value, (tuple, list)) else value
 
 
 def _built(value: object) -> object:

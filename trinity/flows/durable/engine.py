@@ -19,7 +19,7 @@ from trinity.bus.store import Bus
 from trinity.errors import NewerStateError, StateError, StorageError, TrinityError
 from trinity.flows import lapses, launch
 from trinity.flows.context import Context
-from trinity.flows.durable import codec
+from trinity.flows.durable import codec, trash
 from trinity.flows.durable.scene import Scene, State, Step
 from trinity.flows.launch import Run
 from trinity.model import Flow, FlowKind, Outcome, Result, Status, Task
@@ -123,6 +123,15 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
     if bus.owns(flow) and not flow.finished_at and not os.path.isdir(flow.folder):
         with suppress(StorageError):
             _make_folder(flow)  # it is the lock, without which a step could be taken twice
+    try:
+        _take_steps(bus, flow, cue, change)
+    finally:
+        if bus.owns(flow):
+            trash.empty(flow)
+
+
+def _take_steps(bus: Bus, flow: Flow, cue: Cue, change: Callable[[State], State] | None) -> None:
+    flow_id = flow.id
     with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
         flow = bus.flows.get(flow_id)
         if cue is Cue.ABANDONED and liveness.attended(flow, bus.tasks.of_flow(flow_id)):
@@ -134,7 +143,10 @@ def advance(bus: Bus, flow_id: str, cue: Cue, change: Callable[[State], State] |
                     return _wind_up(scene, flow.stopped)
                 state = state_of(flow)
                 step = (change(state) if change else state).advance(scene)
-                if step.state == state and not step.runs and step.result is Result.PENDING:
+                # By their stored forms: states that differ only in memory would be committed for ever.
+                if step.result is Result.PENDING and codec.encode(step.state) == codec.encode(state):
+                    if step.runs:
+                        raise RuntimeError("a step starts tasks that its state does not name")
                     return None
                 _commit(scene, step)
             except StorageError:
