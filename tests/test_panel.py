@@ -9,10 +9,10 @@ import pytest
 
 from trinity.git import commits
 from trinity.git.store import Store
-from trinity.runner import processes
+from trinity.runner import liveness, processes
 
 from repos import FIX, PASS, READS, commit, everything, fence, git, make_hostile, reviewer, write
-from support import until, write_json
+from support import above, alive, until, write_json
 
 KEY = "sk-" + "b2" * 15
 
@@ -34,7 +34,10 @@ def test_a_panel_merges_its_findings_and_leaves_its_directory(user, repo):
     user.agent("two", reviewer(FIX))
     done = user.run("review", "the maths", code=1)
     folder = Path(done.stdout.strip())
-    assert "NEEDS_FIXES — 1/3 PASS · 2 FIX" in done.stderr and folder.parent == repo / ".trinity/reviews"
+    assert "Off by one" in done.stderr and "app.py:1" in done.stderr
+    assert (
+        "NEEDS_FIXES — 1/3 PASS · 2 FIX" in done.stderr.splitlines()[-1] and folder.parent == repo / ".trinity/reviews"
+    )
     (finding,) = json.loads((folder / "synthesis.json").read_text())["findings"]
     assert sorted(finding["providers"]) == ["one", "two"] and "x = 2" in (folder / "report.html").read_text()
     metadata = json.loads((folder / "metadata.json").read_text())
@@ -54,12 +57,55 @@ def test_a_required_reviewer_without_a_verdict_makes_it_inconclusive(user, repo,
     assert found["verdict"] == "INCONCLUSIVE" and found["causes"][0].startswith("bad: ") and found["findings"]
 
 
-def test_an_optional_reviewer_is_only_noted_but_someone_has_to_answer(user, repo):
-    user.agent("bad", "sys.exit(1)")
+def test_only_an_optional_reviewer_that_could_not_begin_is_passed_over(user, repo):
+    user.agent("locked", "sys.exit('HTTP 401 Unauthorized')")
+    user.agent("spent", "sys.exit('usage limit reached')")
     assert review(user)["verdict"] == "ALL_PASS"
-    user.agent("good", "print('fine')")
-    review(user, code=3)
+    about_keys = {**FIX, "blocking": [{"title": "It ignores the rate limit"}]}
+    began = {
+        "comma": f"print({fence(FIX).replace(']}', '],}')!r})",
+        "exits": reviewer(FIX) + "; sys.exit(1)",
+        "killed": "os.kill(os.getpid(), 9)",
+        "wordy": reviewer(about_keys) + "; sys.exit(1)",
+    }
+    for name, code in began.items():
+        user.agent(name, code)
+    assert {cause.split(":")[0] for cause in review(user, code=3)["causes"]} == set(began)
+
+
+def test_someone_has_to_answer(user, repo):
+    user.agent("good", "sys.exit('HTTP 401 Unauthorized')")
+    assert review(user, code=3)["causes"] == ["no reviewer gave a valid verdict"]
     review(user, "--providers", "mock", code=3)
+
+
+def test_a_prompt_that_went_as_a_file_has_to_be_read(user, repo):
+    write(repo, {"long.txt": "a line of text\n" * 14_000})
+    user.agent("lazy", f"print({fence(PASS)!r})")
+    # As on a disk that keeps no access times.
+    forget = "os.utime(sys.argv[-1].rpartition('Prompt file: ')[2], (1, 1))"
+    user.agent("noatime", f"{READS}\n{forget}\nsay({{**{PASS}, 'receipt': prompt.split('\"')[-2]}})")
+    (cause,) = review(user, code=3)["causes"]
+    assert cause.startswith("lazy: nothing shows that it opened")
+
+
+def test_a_waiting_panel_writes_nothing_and_is_lost_once_all_is_killed(user, repo):
+    user.agent("slow", reviewer(before="note('pid', os.getpid()); hold()"))
+    caller = user.start("review")
+    pid = user.first("pid")
+    until(lambda: any('"heard": true' in state for (state,) in user.sql("SELECT state FROM flows")))
+    user.sql("CREATE TABLE saves (n)")
+    user.sql("CREATE TRIGGER counted AFTER UPDATE ON flows BEGIN INSERT INTO saves VALUES (1); END")
+    ((output,),) = user.sql("SELECT output_file FROM tasks WHERE target_agent = 'good'")
+    until(lambda: not liveness.held(output))  # its supervisor has nothing more to do
+    assert len(user.json("tasks")) == 2 and user.sql("SELECT * FROM saves") == []
+    doomed = (caller.pid, *reversed(above(pid).values()), pid)
+    for sent in (signal.SIGSTOP, signal.SIGKILL):
+        for each in doomed:
+            os.kill(each, sent)
+    caller.wait()
+    until(lambda: not any(map(alive, doomed)))
+    assert {task["target_agent"]: task["failure"] for task in user.json("tasks")} == {"good": None, "slow": "lost"}
 
 
 @pytest.mark.parametrize(
@@ -121,13 +167,13 @@ def test_what_is_left_out_is_listed_and_a_secret_reaches_nobody(user, repo):
     assert {each["path"] for each in found["left_out"]} == {".env", "notes.txt", "logo.png", "nested"}
     seen = user.first("seen")
     assert "hunter2" not in seen["prompt"] and KEY not in seen["prompt"] and user.first("dump").strip() == "0"
-    assert seen["files"] == [".env.example", ".git", "app.py", "dangling", "lib", "logo.png"]
+    assert seen["files"] == [".env.example", ".git", "app.py", "dangling", "lib", "logo.png", "notes.txt"]
 
 
 @pytest.mark.parametrize(
     "files",
-    [{f"gen/{n}.txt": f"{n}\n" * 7000 for n in range(300)}, {"hidden.py": f"k = '{KEY}'"}, {"odd.py": b"\0evil()"}],
-    ids=["too large", "source with a key", "binary source"],
+    [{f"gen/{n}.txt": f"{n}\n" * 7000 for n in range(300)}, {"odd.py": b"\0evil()"}],
+    ids=["too large", "binary source"],
 )
 def test_a_change_that_was_not_shown_whole_never_passes(user, repo, files):
     write(repo, files)
@@ -183,6 +229,8 @@ def test_the_copys_own_agent_settings_are_moved_aside(user, repo):
         ([], {"app.py", "staged.py", "lib/util.py"}),
         (["--staged"], {"staged.py"}),
         (["--scope", "lib"], {"lib/util.py"}),
+        (["--scope", "lib", "--scope", "app.py"], {"app.py", "lib/util.py"}),
+        (["--scope", "lib", "--scope", "ap.py"], {"app.py", "staged.py", "lib/util.py"}),
         (["--scope", "just a label"], {"app.py", "staged.py", "lib/util.py"}),
         (["--base", "main", "--head", "topic"], {"topic 名.py"}),
     ],
@@ -204,15 +252,21 @@ def test_what_each_selection_covers_with_hostile_settings(user, repo, args, show
 def test_a_pull_request_is_fetched_without_touching_the_users_refs(user, repo, fp):
     fp.allow_unregistered(True)
     git(user.home, "clone", "-q", repo, "upstream")
-    base = git(repo, "rev-parse", "HEAD")
+    base = commit(user.home / "upstream", {"theirs.py": "t\n"})
     head = commit(user.home / "upstream", {"pr.py": "p\n"})
     git(user.home / "upstream", "update-ref", "refs/pull/7/head", head)
     git(repo, "remote", "add", "origin", user.home / "upstream")
     pull = {"headRefOid": head, "baseRefOid": base, "baseRefName": "main", "url": "https://example.invalid/a/b/pull/7"}
-    fp.register(["gh", "pr", "view", "7", "--json", fp.any()], stdout=json.dumps(pull))
+    view = ["gh", "pr", "view", "7", "--json", fp.any()]
+    fp.register(view, stdout=json.dumps(pull))
+    # As gh 2.23 answers.
+    fp.register(view, stderr='Unknown JSON field: "baseRefOid"', returncode=1)
+    fp.register(view, stdout=json.dumps({key: pull[key] for key in pull if key != "baseRefOid"}))
+    git(user.home / "upstream", "update-ref", "refs/heads/main", base)
     before = everything(repo)
-    with Store.temporary(str(repo)) as store:
-        assert commits.pull_request(str(repo), store, 7) == (base, head, pull["url"])
+    for _ in ("a new gh", "an old one"):
+        with Store.temporary(str(repo)) as store:
+            assert commits.pull_request(str(repo), store, 7) == (base, head, pull["url"])
     user.script("gh", f"print({json.dumps(pull)!r})")
     user.configure(presets={"solo": {"providers": ["good"], "task_type": "review"}})
     user.run("zc", "--wait", "solo", "look at PR #7")

@@ -115,7 +115,7 @@ def test_the_sarif_fits_its_schema(folder):
     (run,) = log["runs"]
     blocking, advisory = run["results"]
     assert run["invocations"][0]["executionSuccessful"] is False
-    assert (blocking["level"], advisory["level"], advisory["locations"]) == ("error", "warning", [])
+    assert (blocking["level"], advisory["level"], len(advisory["locations"])) == ("error", "warning", 1)
     place = blocking["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]) == ("a.py", {"startLine": 2, "endLine": 3})
     assert r"\[link\](z) {{0}}" in advisory["message"]["text"]

@@ -24,6 +24,9 @@ TOO_LARGE = {"input": {"incomplete": "the diff is too large"}}
         ({"a": block(weighted_score=0)}, {"pass_threshold": 0}, "ALL_PASS", None),
         ({"a": block(), "b": {"answer": FAULT, "required": False}}, {}, "NEEDS_FIXES", None),
         ({"a": block(), "b": {"answer": "", "required": False}}, {}, "ALL_PASS", None),
+        ({"a": block(), "b": {"answer": "", "required": False, "began": True}}, {}, "INCONCLUSIVE", "b: its answer"),
+        ({"a": FAULT, "b": {"answer": "", "required": False, "began": True}}, {}, "NEEDS_FIXES", None),
+        ({"a": FAULT.split("\n")[1]}, {}, "NEEDS_FIXES", None),
         ({"a": {"answer": "", "required": False}}, {}, "INCONCLUSIVE", "no reviewer gave a valid verdict"),
         ({}, {}, "INCONCLUSIVE", "no reviewer gave a valid verdict"),
         ({"a": {"answer": block(), "returncode": 124}}, {}, "INCONCLUSIVE", "a: it timed out"),
@@ -41,6 +44,15 @@ def test_verdicts(tmp_path, answers, metadata, verdict, cause):
     synthesis = rebuild(str(write_review(tmp_path, answers, **metadata)))
     assert synthesis.verdict.value == verdict
     assert [cause in each for each in synthesis.causes] == ([True] if cause else [])
+
+
+@pytest.mark.parametrize(("changed", "uri"), [(["gone.py", "b.py"], "b.py"), ([], ".")])
+def test_every_sarif_result_has_a_location(tmp_path, changed, uri):
+    answer = fix(finding("No tests"), finding("Elsewhere", "/etc/x.py:3"))
+    rebuild(str(write_review(tmp_path, {"a": answer}, input={"changed_paths": changed}, absent=["gone.py"])))
+    results = json.loads((tmp_path / "review.sarif").read_text())["runs"][0]["results"]
+    places = [location["physicalLocation"] for result in results for location in result["locations"]]
+    assert [(each["artifactLocation"]["uri"], each["region"]["startLine"]) for each in places] == [(uri, 1)] * 2
 
 
 def test_an_aborted_review_is_no_pass(tmp_path):

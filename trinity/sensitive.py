@@ -6,9 +6,13 @@ import os
 import re
 from collections.abc import Iterable
 
-_KEY = re.compile(
+# What follows `sk-` in a name such as the CSS class sk-toggleable__label-arrow.
+_WORDS = r"(?:[a-z]{1,14}[_-]{1,2}){1,8}(?:[a-z]{1,14}|\d{1,3})(?![\w-])"
+KEY = re.compile(
     # It may follow an escape such as \n, as it does inside JSON.
-    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:sk-[\w-]{20,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}"
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
+    rf"(?:sk-(?!{_WORDS})"
+    r"[\w-]{20,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}"
     r"|AKIA[A-Z0-9]{16}(?<!EXAMPLE)\b|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
     re.ASCII,
 )
@@ -25,6 +29,8 @@ _SECRET_FILE = re.compile(
     r"|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|auth\.json"
     r"|([^/]*[._-])?(secrets?|credentials)(\.(json|ya?ml|toml|ini|txt))?|\.(secrets|ssh|aws)/.*)$"
 )
+# Those of them that also decide what is run, or where it comes from.
+_ALSO_SETTINGS = re.compile(r"(\.envrc|\.tfvars|\.npmrc|\.pypirc|\.(ssh|aws)/(config|rc|authorized_keys))$")
 _SOURCE = re.compile(
     r"\.(py|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|c|cc|cpp|h|hpp|m|cs|swift|dart|php|pl|lua|exs?|sql)$"
 )
@@ -66,16 +72,20 @@ def masked(text: str, known: Iterable[str]) -> str:
 def masked_output(text: str) -> str:
     """A command's output, without our environment's secrets or anything else that looks like one."""
     inline = (found for line in text.splitlines() for found in values([("", line)]))
-    return _KEY.sub(MASK, masked(text, [*values(os.environ.items()), *inline]))
+    return KEY.sub(MASK, masked(text, [*values(os.environ.items()), *inline]))
 
 
 def has_secret_name(path: str) -> bool:
     return bool(_SECRET_FILE.search(path.lower()))
 
 
+def holds_only_credentials(path: str) -> bool:
+    return has_secret_name(path) and not is_code(path) and not _ALSO_SETTINGS.search(path.lower())
+
+
 def holds_key(text: str) -> bool:
     """Whether `text` has a key in some vendor's format."""
-    return bool(_KEY.search(text))
+    return bool(KEY.search(text))
 
 
 def found_in(name: str, text: str) -> bool:

@@ -9,7 +9,7 @@ from trinity import errors
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
 from trinity.flows.synthesize import rebuild
-from trinity.review import labels
+from trinity.review import labels, markdown
 from trinity.review.shapes import synthesis_json
 from trinity.review.synthesis import PanelVerdict, Synthesis
 
@@ -31,10 +31,10 @@ def run_synthesize(argv: list[str]) -> int:
     parser.add_argument("dir", metavar="DIR", help="a review directory")
     args = parser.parse_args(argv)
     folder = os.path.abspath(args.dir)
-    return report(rebuild(folder), folder, args.json)
+    return report(rebuild(folder), folder, args.json, findings=False)
 
 
-def report(synthesis: Synthesis, review_dir: str, as_json: bool) -> int:
+def report(synthesis: Synthesis, review_dir: str, as_json: bool, findings: bool = True) -> int:
     """Print a review's outcome, and return its exit code."""
     if as_json:
         print_json(synthesis_json(synthesis, review_dir))
@@ -43,7 +43,9 @@ def report(synthesis: Synthesis, review_dir: str, as_json: bool) -> int:
 
         show(synthesis, review_dir)
     else:
-        print(review_dir, flush=True)
+        print(review_dir, flush=True)  # all of stdout, which scripts capture
+        if findings and (lines := markdown.details(synthesis)):
+            print("\n".join(lines[1:]), end="\n\n", file=sys.stderr)
         outcome = f"{synthesis.verdict.value} — {labels.tally(synthesis)}"
         print(f"trinity review: {outcome} — synthesis: {os.path.join(review_dir, 'synthesis.md')}", file=sys.stderr)
     return EXIT_CODES[synthesis.verdict]

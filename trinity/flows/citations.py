@@ -68,7 +68,7 @@ class _Tree:
 
     def lines(self, path: str) -> list[str] | None:
         """None for what is not there to be read, or is not text."""
-        if ".git" in path.split("/"):
+        if ".git" in path.split("/") or path in self._absent:
             return None
         try:
             text = confined.read(self._root, path, limits.INPUT_BYTES)

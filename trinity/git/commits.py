@@ -8,7 +8,7 @@ import re
 import subprocess
 from contextlib import suppress
 
-from trinity.git import repository
+from trinity.git import partial, repository
 from trinity.git.run import GitError, git, line
 from trinity.git.store import Store
 from trinity.git.variables import GIT_LOCATION
@@ -17,6 +17,7 @@ from trinity.records import NamedTuple
 from trinity.text import one_line
 
 GH_SECONDS = 60
+_FIELDS = "url,headRefOid,baseRefName"
 
 
 class Span(NamedTuple):
@@ -30,9 +31,30 @@ def between(root: str, store: Store, base: str, head: str) -> Span:
     return Span(_merge_base(root, store, repository.commit(root, base), tip), tip)
 
 
+def upstream_ahead(root: str, store: Store, base: str, head: str) -> str | None:
+    """The remote's version of the branch `base`, if `head` starts from commits there that the branch lacks."""
+    if not repository.find(root, f"refs/heads/{base}"):
+        return None
+    upstream = line(git(root, "for-each-ref", "--format=%(upstream)", f"refs/heads/{base}"))
+    upstream = upstream if upstream.startswith("refs/remotes/") else f"refs/remotes/origin/{base}"
+    with suppress(GitError):  # the remote has no such branch, or an unrelated one
+        local, remote = (between(root, store, each, head) for each in (base, upstream))
+        if (
+            remote.base not in (local.base, remote.head)
+            and _merge_base(root, store, local.base, remote.base) == local.base
+        ):
+            return upstream.removeprefix("refs/remotes/")
+    return None
+
+
 def pull_request(root: str, store: Store, number: int) -> Span:
     """What is not here yet is fetched into `store`, so the user's refs stay as they are."""
-    pull = _view(root, number)
+    try:
+        pull = _view(root, number, f"{_FIELDS},baseRefOid")
+    except GitError as error:
+        if "Unknown JSON field" not in str(error):  # as an older gh says
+            raise
+        pull = _view(root, number, _FIELDS)
     head, url = str(pull.get("headRefOid")), str(pull.get("url") or "")
     if not re.fullmatch("[0-9a-f]{40,64}", head):
         raise GitError(f"gh named no commit for pull request {number}. Check it with `gh pr view {number}`.")
@@ -41,12 +63,12 @@ def pull_request(root: str, store: Store, number: int) -> Span:
     if re.fullmatch("[0-9a-f]{40,64}", base):
         _ensure(root, store, url, base, f"refs/heads/{branch}")
     else:
-        base = _known_branch(root, url, branch)
+        base = _branch_tip(root, store, url, branch)
     return Span(_merge_base(root, store, base, head), head, url or None)
 
 
-def _view(root: str, number: int) -> dict[str, object]:
-    command = ["gh", "pr", "view", str(number), "--json", "url,headRefOid,baseRefOid,baseRefName"]
+def _view(root: str, number: int, fields: str) -> dict[str, object]:
+    command = ["gh", "pr", "view", str(number), "--json", fields]
     env = {
         name: value
         for name, value in os.environ.items()
@@ -79,16 +101,20 @@ def _ensure(root: str, store: Store, url: str, commit: str, ref: str) -> None:
         return not store.git("cat-file", "--batch-check", stdin=commit.encode()).endswith(b"missing\n")
 
     if not present():
-        options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
-        git(root, "fetch", *options, "--", _remote(root, url), ref, env=store.as_objects)
+        git(root, *partial.FETCH, "--", _remote(root, url), ref, env=store.as_objects)
     if not present():
         raise GitError(f"Commit {commit[:12]} of the pull request could not be fetched. It may have moved: try again.")
 
 
-def _known_branch(root: str, url: str, branch: str) -> str:
+def _branch_tip(root: str, store: Store, url: str, branch: str) -> str:
+    """As the remote has it now. An older tip would count other people's commits as the pull request's."""
+    remote, ref = _remote(root, url), f"refs/heads/{branch}"
     with suppress(GitError):
-        return repository.commit(root, f"refs/remotes/{_remote(root, url)}/{branch}")
-    return repository.commit(root, f"refs/heads/{branch}")
+        for tip, name in map(str.split, line(git(root, "ls-remote", "--", remote, ref)).splitlines()):
+            if name == ref:
+                _ensure(root, store, url, tip, ref)
+                return tip
+    return repository.find(root, f"refs/remotes/{remote}/{branch}") or repository.commit(root, ref)
 
 
 def _merge_base(root: str, store: Store, base: str, head: str) -> str:

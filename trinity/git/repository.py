@@ -24,16 +24,34 @@ def path_of(root: str, name: str) -> str:
     return os.path.join(root, line(git(root, "rev-parse", "--git-path", name)))
 
 
-def commit(root: str, ref: str) -> str:
+def index(root: str) -> str:
+    """The index that is about to be committed. For `git commit -a`, git gives its hooks one of their own."""
+    own, given = path_of(root, "index"), os.environ.get("GIT_INDEX_FILE")
+    if not given:
+        return own
+    given = os.path.join(root, given)
+    folder = os.path.realpath(os.path.dirname(given))
+    if os.path.exists(os.path.join(folder, "HEAD")):  # a git folder, which may be another repository's
+        return given if folder == os.path.realpath(os.path.dirname(own)) else own
+    return given if os.path.exists(given) and top(paths.start_dir()) == root else own
+
+
+def find(root: str, ref: str) -> str | None:
+    """The commit that `ref` names, if any. An error of git is raised, not taken for none."""
     try:
         return line(git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"))
-    except GitError:
-        raise GitError(f"{one_line(ref, 80)} names no commit in {root}. Check it, or fetch it first.") from None
+    except GitError as error:
+        if error.code == 1:
+            return None
+        raise
+
+
+def commit(root: str, ref: str) -> str:
+    if found := find(root, ref):
+        return found
+    raise GitError(f"{one_line(ref, 80)} names no commit in {root}. Check it, or fetch it first.")
 
 
 def head(root: str) -> str | None:
     """None before the first commit."""
-    try:
-        return commit(root, "HEAD")
-    except GitError:
-        return None
+    return find(root, "HEAD")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import BinaryIO
 
 from trinity.errors import TrinityError
@@ -12,9 +13,15 @@ from trinity.git.variables import GIT_LOCATION
 from trinity.paths import PASSWORD_VARIABLES
 from trinity.text import one_line
 
+_HOOKS = (
+    *("post-checkout", "post-index-change", "reference-transaction", "pre-auto-gc", "post-rewrite", "post-merge"),
+    *("pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit"),
+)
 _SETTINGS = (
     "core.hooksPath=/dev/null",  # a repository's hooks must not run on our account
+    *(f"hook.{event}.enabled=false" for event in _HOOKS),  # nor those that its config defines
     "core.fsmonitor=false",  # it names a command, and may leave a daemon
+    "core.ignoreStat=false",  # it would have git overlook every later edit to the files that we check out
     "core.quotePath=false",
     "core.safecrlf=false",  # it would refuse to read a file with mixed line endings
     "core.splitIndex=false",  # it would write part of our own index into the repository
@@ -23,6 +30,7 @@ _SETTINGS = (
     "gc.auto=0",
     "maintenance.auto=false",
 )
+_RUN_NO_HOOK = ("version", "config", "rev-parse", "ls-files", "ls-tree", "diff-tree", "cat-file", "status", "init")
 _FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
 # For the commits that we make ourselves, so that they need no identity from the user.
 IDENTITY = {
@@ -38,12 +46,15 @@ _WITHHELD = (*_IGNORED, *PASSWORD_VARIABLES)
 class GitError(TrinityError):
     """git refused, or is not there."""
 
+    code: int | None = None  # its exit code. Many commands answer "there is none" with 1
+
 
 def git(
     folder: str, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, into: BinaryIO | None = None
 ) -> bytes:
     """What git prints, unless that is sent `into` a file because it may be large."""
-    command = ["git", "-C", folder, *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
+    settings = (*_SETTINGS, *(() if args[0] in _RUN_NO_HOOK else _named_hooks(folder, env)))
+    command = ["git", "-C", folder, *(word for setting in settings for word in ("-c", setting)), *args]
     inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
     try:
         done = subprocess.run(
@@ -57,8 +68,35 @@ def git(
         raise GitError("git was not found. Install it, or put it on PATH.") from None
     if done.returncode:
         said = one_line(done.stderr.decode(errors="replace"), 400) or f"exit code {done.returncode}"
-        raise GitError(f"git {args[0]} failed in {folder}: {said}")
+        error = GitError(f"git {args[2] if args[0] == '-c' else args[0]} failed in {folder}: {said}")
+        error.code = done.returncode
+        raise error
     return done.stdout or b""
+
+
+def _named_hooks(folder: str, env: Mapping[str, str] | None) -> list[str]:
+    """git 2.54 was the first to take hooks from its config, and can switch them off only by name."""
+    if not _version().startswith(b"git version 2.54."):
+        return []
+    keys = names(git(folder, "config", "-z", "--list", "--name-only", env=env))
+    hooks = [key.removesuffix(".event") for key in keys if key.startswith("hook.") and key.endswith(".event")]
+    return [f"{hook}.enabled=false" for hook in hooks]
+
+
+@cache
+def _version() -> bytes:
+    return git("/", "version")
+
+
+def setting(folder: str, key: str) -> bool:
+    """A switch as the user has set it, whatever we make of it."""
+    try:
+        rows = git(folder, "config", "--show-scope", "--type=bool", "--get-all", key).splitlines()
+    except GitError as error:
+        if error.code == 1:
+            return False
+        raise
+    return [row.endswith(b"true") for row in rows if not row.startswith(b"command")][-1:] == [True]
 
 
 def line(output: bytes) -> str:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from trinity import limits
 from trinity.git import repository
-from trinity.git.run import GitError, git, line, listing, names
+from trinity.git.run import GitError, git, line, listing, names, setting
 from trinity.git.store import Store
 from trinity.records import NamedTuple
 
@@ -38,6 +38,9 @@ def working_tree(
     """
     with _private_index(root, store) as run:
         flagged = _flagged(root, run)
+        if flagged and setting(root, "core.ignoreStat"):  # then it is git that has flagged them, not the user
+            run("update-index", "--no-assume-unchanged", "-z", "--stdin", stdin=listing(flagged))
+            flagged = _flagged(root, run)
         if flagged_too:
             for option in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
                 run("update-index", option, "-z", "--stdin", stdin=listing(flagged))
@@ -65,14 +68,14 @@ def working_tree(
 
 
 def staged(root: str, store: Store) -> str:
-    with _private_index(root, store) as run:
+    with _private_index(root, store, repository.index(root)) as run:
         if run("ls-files", "--unmerged"):
             raise GitError("The index has unresolved conflicts. Resolve them first.")
         return line(run("write-tree"))
 
 
 @contextmanager
-def _private_index(root: str, store: Store | None) -> Iterator[Callable[..., bytes]]:
+def _private_index(root: str, store: Store | None, source: str | None = None) -> Iterator[Callable[..., bytes]]:
     with tempfile.TemporaryDirectory(prefix="trinity-", dir=store.path if store else None) as folder:
         env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **(store.as_objects if store else {})}
         if store and not os.path.lexists(os.path.join(root, ".git")):  # a plain folder
@@ -80,7 +83,7 @@ def _private_index(root: str, store: Store | None) -> Iterator[Callable[..., byt
         else:
             # A copy, with its time, so that git need not read again the files that have not changed.
             with suppress(FileNotFoundError):
-                shutil.copy2(repository.path_of(root, "index"), env["GIT_INDEX_FILE"])
+                shutil.copy2(source or repository.path_of(root, "index"), env["GIT_INDEX_FILE"])
 
         def run(*args: str, stdin: bytes = b"") -> bytes:
             return git(root, *args, stdin=stdin, env=env)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from trinity.git import repository
+from trinity.git import partial, repository
 from trinity.git.run import IDENTITY, GitError, git, line, listing, names
 from trinity.records import NamedTuple
 
 # Above whatever a tree's own .gitattributes say, so that they can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"
 _DIFF = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
+_ALTERNATES = "objects/info/alternates"
+_CLONE = "partial-clone"  # a link to the checkout, if that may lack objects
 ABSENT = "000000"
+EXECUTABLE = "100755"
 
 
 class Entry(NamedTuple):
@@ -24,6 +27,11 @@ class Entry(NamedTuple):
     path: str
     mode: str
     blob: str
+
+    @property
+    def is_file(self) -> bool:
+        """Or a symlink: it has a blob."""
+        return self.mode[:3] in ("100", "120")
 
 
 class Difference(NamedTuple):
@@ -39,7 +47,10 @@ class Store:
     def create(cls, path: str, root: str | None) -> Store:
         """`root` is the checkout whose objects it may read."""
         hashing = line(git(root, "rev-parse", "--show-object-format")) if root else "sha1"
-        _init(path, path, hashing, repository.path_of(root, "objects") if root else None)
+        objects = repository.path_of(root, "objects") if root else None
+        _init(path, path, hashing, objects)
+        if root and objects and partial.is_partial(objects):
+            os.symlink(root, os.path.join(path, _CLONE))
         return cls(path)
 
     @classmethod
@@ -53,18 +64,61 @@ class Store:
         """The environment in which git, run in the user's checkout, writes its objects here."""
         return {"GIT_OBJECT_DIRECTORY": os.path.join(self.path, "objects")}
 
+    @property
+    def borrowed_from(self) -> str:
+        """The git folder whose objects it may read."""
+        return os.path.dirname(self._borrowed() or self.as_objects["GIT_OBJECT_DIRECTORY"])
+
+    def _borrowed(self) -> str:
+        with open(os.path.join(self.path, _ALTERNATES), "rb") as file:
+            return line(file.read())
+
+    def _clone(self) -> partial.Clone | None:
+        with suppress(FileNotFoundError):
+            return partial.Clone(os.readlink(os.path.join(self.path, _CLONE)), self.as_objects)
+        return None
+
+    def fetch(self, before: str, after: str) -> None:
+        """Get what a partial clone lacks of the files that differ."""
+        if clone := self._clone():
+            blobs = {entry.blob for each in self.differences(before, after) for entry in each}
+            clone.fetch(blobs & clone.missing(before, after))
+
+    def fetch_blobs(self, tree: str, entries: Iterable[Entry]) -> None:
+        if clone := self._clone():
+            clone.fetch({entry.blob for entry in entries} & clone.missing(tree))
+
+    def at_hand(self, tree: str) -> list[Entry]:
+        """The files of `tree`, less those that a partial clone has left out of its sparse checkout."""
+        clone = self._clone()
+        missing = clone.missing(tree) if clone else set()
+        if clone and missing and not clone.is_sparse:
+            clone.fetch(missing)
+            missing = set()
+        return [entry for entry in self.entries(tree) if entry.blob not in missing]
+
     def git(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, into: BinaryIO | None = None
     ) -> bytes:
         return git(self.path, *args, stdin=stdin, env={"GIT_DIR": self.path, **(env or {})}, into=into)
 
     def tree_of(self, commit: str | None) -> str:
+        if commit and (clone := self._clone()):
+            clone.fetch(clone.missing(commit, blobs=False))
         return line(self.git("rev-parse", f"{commit}^{{tree}}") if commit else self.git("mktree"))
 
     def paths(self, tree: str) -> list[str]:
         return names(self.git("ls-tree", "-r", "-z", "--name-only", tree))
 
-    def differences(self, before: str, after: str, scope: str | None = None, renames: bool = False) -> list[Difference]:
+    def entries(self, tree: str) -> list[Entry]:
+        rows = (row.split("\t", 1) for row in names(self.git("ls-tree", "-r", "-z", tree)))
+        return [Entry(path, facts[:6], facts.rpartition(" ")[2]) for facts, path in rows]
+
+    def differences(
+        self, before: str, after: str, scope: Sequence[str] | None = None, renames: bool = False
+    ) -> list[Difference]:
+        if renames:
+            self.fetch(before, after)
         output = self.git(*_DIFF, "-z", "--raw", "-M" if renames else "--no-renames", *_range(before, after, scope))
         fields, found = iter(os.fsdecode(output).split("\0")[:-1]), []
         for header in fields:
@@ -75,21 +129,62 @@ class Store:
         return found
 
     def write_patch(
-        self, before: str, after: str, into: BinaryIO, scope: str | None = None, binary: bool = False
+        self, before: str, after: str, into: BinaryIO, scope: Sequence[str] | None = None, binary: bool = False
     ) -> None:
         """One section for each of `differences(renames=True)`, in the same order."""
         options = ("-p", "-M", "--src-prefix=a/", "--dst-prefix=b/", *(("--binary", "--full-index") if binary else ()))
+        self.fetch(before, after)
         self.git(*_DIFF, *options, *_range(before, after, scope), into=into)
 
     def stat(self, before: str, after: str) -> str:
+        self.fetch(before, after)
         return self.git(*_DIFF, "-M", "--stat=100", before, after).decode(errors="replace").rstrip()
 
     def lines_changed(self, before: str, after: str) -> int:
+        self.fetch(before, after)
         rows = self.git(*_DIFF, "-M", "--numstat", before, after).splitlines()
         return sum(int(count) if count.isdigit() else 1 for row in rows for count in row.split(b"\t")[:2])
 
     def read(self, entry: Entry) -> bytes:
-        return self.git("cat-file", "blob", entry.blob) if entry.mode[:3] in ("100", "120") else b""
+        if entry.is_file and (clone := self._clone()):  # where git fetches a blob that it lacks
+            return git(clone.root, "cat-file", "blob", entry.blob, env=clone.env)
+        return self.git("cat-file", "blob", entry.blob) if entry.is_file else b""
+
+    def sizes(self, entries: Sequence[Entry]) -> list[int]:
+        rows = self.git("cat-file", "--batch-check=%(objectsize)", stdin=_ids(entries)).splitlines()
+        if lost := [row for row in rows if not row.isdigit()]:
+            raise GitError(f"The repository lacks the object {lost[0].split()[0].decode()}. Check it with `git fsck`.")
+        found = map(int, rows)
+        return [next(found) if entry.is_file else 0 for entry in entries]
+
+    def read_all(self, files: Sequence[Entry], most: int) -> Iterator[bytes | None]:
+        """Each file in turn, through one git process. None for one of over `most` bytes."""
+        if not files:
+            return
+        sizes = self.sizes(files)
+        with tempfile.TemporaryFile(dir=self.path) as blobs:
+            small = (entry for entry, size in zip(files, sizes) if size <= most)
+            self.git("cat-file", "--batch=", "--buffer", stdin=_ids(small), into=blobs)
+            blobs.seek(0)
+            for size in sizes:
+                if size > most:
+                    yield None
+                else:
+                    blobs.readline()
+                    yield blobs.read(size)
+                    blobs.readline()
+
+    def write_all(self, files: Iterable[tuple[Entry, bytes]]) -> list[Entry]:
+        """The entries with these contents, through one git process."""
+        entries: list[Entry] = []
+        with tempfile.TemporaryDirectory(dir=self.path) as folder:
+            for entry, data in files:
+                with open(os.path.join(folder, str(len(entries))), "wb") as file:
+                    file.write(data)
+                entries.append(entry)
+            listed = "".join(f"{os.path.basename(folder)}/{n}\n" for n in range(len(entries))).encode()
+            ids = self.git("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=listed) if listed else b""
+        return [entry._replace(blob=blob) for entry, blob in zip(entries, ids.decode().split())]
 
     def write(self, data: bytes) -> str:
         return line(self.git("hash-object", "-w", "--no-filters", "--stdin", stdin=data))
@@ -102,25 +197,32 @@ class Store:
             env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
             self.git("read-tree", tree, env=env)
             self.git("update-index", "-z", "--index-info", stdin=rows, env=env)
-            return line(self.git("write-tree", env=env))
+            return line(self.git("write-tree", "--missing-ok", env=env))
 
-    def check_out(self, before: str, after: str, folder: str) -> None:
-        """Make `folder` a repository of its own that holds `after`, as staged changes to `before`.
+    def check_out(self, before: str, after: str, files: Sequence[Entry], folder: str) -> None:
+        """Make `folder` a repository of its own that holds `files` of `after`, as staged changes to `before`.
 
         Being one, it stops a `git checkout` inside it from finding a repository of the user's above it.
         """
         hashing = line(self.git("rev-parse", "--show-object-format"))
-        _init(folder, os.path.join(folder, ".git"), hashing, os.path.join(self.path, "objects"))
+        _init(folder, os.path.join(folder, ".git"), hashing, self._borrowed())
+        # Only what these trees hold. The store also has the files as they were before their secrets were masked.
+        pack = ("pack-objects", "--quiet", "--revs", "--local", "--window=0", "--missing=allow-any")
+        self.git(*pack, os.path.join(folder, ".git/objects/pack/pack"), stdin=f"{before}\n{after}\n".encode())
         # A symlink becomes a file that names its target, so that nothing here leads out to the user's files.
         git(folder, "config", "core.symlinks", "false")
         commit = line(git(folder, "commit-tree", "-m", "Before the change", before, env=IDENTITY))
         git(folder, "update-ref", "HEAD", commit, env=IDENTITY)
         git(folder, "read-tree", after)
-        git(folder, "checkout-index", "--all", "--force", "--index")
+        git(folder, "checkout-index", "--force", "--index", "-z", "--stdin", stdin=listing(each.path for each in files))
 
 
-def _range(before: str, after: str, scope: str | None) -> tuple[str, ...]:
-    return (before, after, "--", scope) if scope else (before, after)
+def _ids(entries: Iterable[Entry]) -> bytes:
+    return "".join(f"{entry.blob}\n" for entry in entries if entry.is_file).encode()
+
+
+def _range(before: str, after: str, scope: Sequence[str] | None) -> tuple[str, ...]:
+    return (before, after, "--", *([scope] if isinstance(scope, str) else scope)) if scope else (before, after)
 
 
 def _init(folder: str, git_dir: str, hashing: str, borrowed: str | None) -> None:
@@ -135,7 +237,7 @@ def _init(folder: str, git_dir: str, hashing: str, borrowed: str | None) -> None
     )
     if borrowed and "\n" in borrowed:
         raise GitError(f"git cannot borrow objects from {borrowed!r}. Take the line break out of that path.")
-    for name, text in (("info/attributes", _ATTRIBUTES), ("objects/info/alternates", f"{borrowed or ''}\n")):
+    for name, text in (("info/attributes", _ATTRIBUTES), (_ALTERNATES, f"{borrowed or ''}\n")):
         os.makedirs(os.path.dirname(os.path.join(git_dir, name)), exist_ok=True)
         with open(os.path.join(git_dir, name), "wb") as file:
             file.write(os.fsencode(text))

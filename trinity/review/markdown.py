@@ -58,19 +58,26 @@ def document(synthesis: Synthesis) -> str:
 
 def summary(synthesis: Synthesis, review_dir: str) -> str:
     """What a caller needs in order to act. Long text and long lists are cut, and the reports have the rest."""
-    findings = [line for group in synthesis.findings[:SUMMARY_FINDINGS] for line in _brief(group)]
-    left_out = [f"- {_short(each.name)}: {_short(each.reason)}" for each in synthesis.left_out[:SUMMARY_LEFT_OUT]]
     lines = [
         f"## Review: {synthesis.verdict.value} — {labels.tally(synthesis)}",
-        *_list("Inconclusive because", [f"- {_short(cause, 600)}" for cause in synthesis.causes]),
         *_list("Reviewers", [f"- {_short(each.provider)}: {labels.status(each)}" for each in synthesis.reviewers]),
-        *_list(f"Findings ({labels.finding_counts(synthesis)})", findings, len(synthesis.findings) - SUMMARY_FINDINGS),
-        *_list("Left out", left_out, len(synthesis.left_out) - SUMMARY_LEFT_OUT),
-        *_list("Notes", [f"- {_short(note, 600)}" for note in synthesis.notes]),
+        *details(synthesis),
         "",
         f"Synthesis: {printable(os.path.join(review_dir, 'synthesis.md'))}",
     ]
     return "\n".join(lines)
+
+
+def details(synthesis: Synthesis) -> list[str]:
+    """The lines of the summary that say why, each list after an empty line. A clean pass has none."""
+    findings = [line for group in synthesis.findings[:SUMMARY_FINDINGS] for line in _brief(group)]
+    left_out = [f"- {_short(each.name)}: {_short(each.reason)}" for each in synthesis.left_out[:SUMMARY_LEFT_OUT]]
+    return [
+        *_list("Inconclusive because", [f"- {_short(cause, 600)}" for cause in synthesis.causes]),
+        *_list(f"Findings ({labels.finding_counts(synthesis)})", findings, len(synthesis.findings) - SUMMARY_FINDINGS),
+        *_list("Left out", left_out, len(synthesis.left_out) - SUMMARY_LEFT_OUT),
+        *_list("Notes", [f"- {_short(note, 600)}" for note in synthesis.notes]),
+    ]
 
 
 def _section(heading: str, lines: Sequence[str]) -> list[str]:

@@ -25,6 +25,8 @@ class Run:
     usage: Usage = field(default_factory=Usage)
     task_id: str | None = None
     warnings: tuple[str, ...] = ()
+    began: bool = False  # it was not turned away for want of a program, a login or quota
+    prompt_unread: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Metadata:
     absent: frozenset[str] = frozenset()
     incomplete: str | None = None
     running: bool = False
+    changed: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def read(root: Setting) -> Metadata:
@@ -55,7 +59,7 @@ def read(root: Setting) -> Metadata:
             raise entry.wrong(f"repeats the provider {one_line(run.provider, 40)}")
     for name in map(storable, root.get("providers").texts()):
         runs.setdefault(name, Run(name, cause="it has no result"))
-    threshold, change = root.get("pass_threshold"), root.get("input")
+    threshold, change, absent = root.get("pass_threshold"), root.get("input"), root.get("absent")
     left_out = _omissions(change.get("left_out"), "path")
     return Metadata(
         runs=tuple(runs.values()),
@@ -63,9 +67,11 @@ def read(root: Setting) -> Metadata:
         threshold=threshold.number("a number from 0 to 10", 0, 10) if threshold.given else PASS_THRESHOLD,
         skipped=_omissions(root.get("preset").get("skipped_optional_providers"), "provider"),
         left_out=left_out,
-        absent=frozenset((*root.get("absent").texts(), *(each.name for each in left_out))),
+        absent=frozenset(absent.texts() if absent.given else (each.name for each in left_out)),
         incomplete=_text(change.get("incomplete")),
         running=root.get("status").value == "running",
+        changed=tuple(map(storable, change.get("changed_paths").texts())),
+        notes=tuple(map(storable, change.get("notes").texts())),
     )
 
 
@@ -85,6 +91,8 @@ def _run(entry: Setting) -> Run:
         usage=Usage(sent, received, cached, _amount(usage.get("cost_usd"))),
         task_id=_text(entry.get("task_id")),
         warnings=tuple(map(storable, entry.get("warnings").texts())),
+        began=entry.get("began").flag(),
+        prompt_unread=entry.get("prompt_unread").flag(),
     )
 
 

@@ -32,12 +32,17 @@ def listed(lines: Sequence[str]) -> str:
     return "\n".join(f"- {line}" for line in (*lines[:MOST_LISTED], *more))
 
 
-def build(focus: str, background: Sequence[str], diff: str, left_out: Sequence[str]) -> str:
+def build(
+    focus: str, background: Sequence[str], diff: str, left_out: Sequence[str], as_before: Sequence[str] = ()
+) -> str:
     """Everything but the request for the verdict block."""
     parts = [focus.strip() or DEFAULT_FOCUS, section("Your part", _RULES), *background]
     if diff:
         where = "The current folder holds the files as they are after it."
         parts.append(section("The change", f"{where}\n\n{fenced(diff, 'diff')}"))
+    if as_before:
+        lead = "Agents take instructions from these, so the folder lacks their changes. Judge those by the diff:"
+        parts.append(section("Changed only in the diff", f"{lead}\n{listed(as_before)}"))
     if left_out:
         parts.append(section("Not shown above", listed(left_out)))
     return "\n\n".join(parts)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from trinity import __version__
 from trinity.review import labels
 from trinity.review.findings import Group, severity
-from trinity.review.places import Citation
+from trinity.review.places import Citation, Place
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import printable
 
@@ -32,18 +32,21 @@ def document(synthesis: Synthesis) -> dict[str, object]:
     run = {
         "tool": {"driver": {"name": "Trinity", "version": __version__, "rules": rules}},
         "invocations": [invocation],
-        "results": [_result(group) for group in synthesis.findings],
+        "results": [_result(group, synthesis.first_file or ".") for group in synthesis.findings],
         "properties": {"verdict": synthesis.verdict.value},
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
-def _result(group: Group) -> dict[str, object]:
+def _result(group: Group, first_file: str) -> dict[str, object]:
     lines = [group.title, *(f"Cites {labels.place(each)}" for each in group.citations if each.fault), ""]
     for report in group.reports:
         parts = ((report.provider, report.title), ("Evidence", report.evidence), ("Fix", report.fix))
         lines += [f"{name}: {text}" for name, text in parts if text]
     locations = [_location(citation) for citation in group.citations if _is_in_tree(citation)]
+    if not locations:  # for which GitHub would reject the whole file
+        locations = [_location(Citation(Place(first_file)))]
+        lines.append("It cites no file of the project, so it is shown at the start of the change.")
     return {
         "ruleId": severity(group),
         "level": "error" if group.blocking else "warning",
@@ -64,9 +67,8 @@ def _is_in_tree(citation: Citation) -> bool:
 def _location(citation: Citation) -> dict[str, object]:
     place = citation.where
     location: dict[str, object] = {"artifactLocation": {"uri": quote(place.path), "uriBaseId": "%SRCROOT%"}}
-    if place.line:
-        end = min(place.end, citation.first + len(citation.code) - 1) if citation.code else place.end
-        location["region"] = {"startLine": place.line, "endLine": end}
+    end = min(place.end, citation.first + len(citation.code) - 1) if citation.code else place.end
+    location["region"] = {"startLine": place.line or 1, "endLine": end or 1}
     return {"physicalLocation": location}
 
 

@@ -54,6 +54,7 @@ class Synthesis:
     left_out: tuple[Omission, ...]
     scope: str
     threshold: float
+    first_file: str | None = None  # of the change, for a report that has to name one
 
     def count(self, decision: Decision | None) -> int:
         return sum(reviewer.decision is decision for reviewer in self.reviewers)
@@ -76,6 +77,8 @@ def judge(run: Run, answer: str, prompt: str, threshold: float) -> Reviewer:
         found = verdict.parse(answer, prompt)
     except verdict.UnreadableError as error:
         return Reviewer(run, cause=f"its answer is unreadable: {error}")
+    if run.prompt_unread and found.decision(threshold) is Decision.PASS:
+        return Reviewer(run, cause="nothing shows that it opened the file that held its prompt")
     reports = tuple(
         Report(each.title, each.evidence, each.fix, blocking, run.provider, places.cited(each.title, each.evidence))
         for blocking, findings in ((True, found.blocking), (False, found.advisories))
@@ -93,6 +96,10 @@ def synthesize(
     if metadata.running and not aborted:
         causes.append("the review has not ended")
     causes += [f"{each.provider}: {each.cause}" for each in reviewers if each.cause and each.run.required]
+    if not wants_fixes:
+        # It may have been about to object. Only one that could not begin is passed over.
+        silent = (each for each in reviewers if each.cause and each.run.began and not each.run.required)
+        causes += [f"{each.provider}: {each.cause}" for each in silent]
     if not scores and not causes:
         causes.append("no reviewer gave a valid verdict")
     notes = _notes(metadata, reviewers)
@@ -110,11 +117,12 @@ def synthesize(
         left_out=metadata.left_out,
         scope=metadata.scope,
         threshold=metadata.threshold,
+        first_file=min(metadata.changed, key=metadata.absent.__contains__, default=None),
     )
 
 
 def _notes(metadata: Metadata, reviewers: Sequence[Reviewer]) -> list[str]:
-    notes = [f"{each.name} (optional) was skipped: {each.reason}" for each in metadata.skipped]
+    notes = [*metadata.notes, *(f"{each.name} (optional) was skipped: {each.reason}" for each in metadata.skipped)]
     for each in reviewers:
         if each.cause and not each.run.required:
             notes.append(f"{each.provider} (optional) gave no verdict: {each.cause}")

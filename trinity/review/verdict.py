@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 
@@ -16,6 +17,8 @@ __all__ = ["ADDENDUM", "PASS_THRESHOLD", "Decision", "Finding", "UnreadableError
 
 _OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
 _CLOSING = re.compile(r"\s*(?:```|~~~)")
+_BARE_OBJECT = re.compile(r"^[^\S\n]*\{", re.MULTILINE)
+_MOST_TRIED = 50
 # The start of a verdict that has no proper fence.
 _SECOND_THOUGHT = re.compile(r"""```[ \t]*json|["']decision["']\s*:""", re.IGNORECASE)
 # What indenting, quoting, commenting out, a diff or a string literal puts around the text of a block.
@@ -60,7 +63,7 @@ def parse(answer: str, prompt: str = "") -> Verdict:
         raise UnreadableError("it is empty")
     start = max((opening.end() for opening in _OPENING.finditer(text)), default=None)
     if start is None:
-        raise UnreadableError("it has no json block")
+        return _unfenced(text, prompt)
     data, end = _object_at(text, start)
     if _is_echo(text[start:end], _plain(prompt)):
         raise UnreadableError("its json block only repeats the prompt")
@@ -70,16 +73,27 @@ def parse(answer: str, prompt: str = "") -> Verdict:
     return verdict
 
 
+def _unfenced(text: str, prompt: str) -> Verdict:
+    """An answer that ends in a bare object can ask for fixes. Only a proper block can pass."""
+    starts = [found.end() - 1 for found in _BARE_OBJECT.finditer(text)]
+    for start in dict.fromkeys((*starts[:1], *starts[-_MOST_TRIED:])):
+        with suppress(ValueError, RecursionError):
+            data, end = _DECODER.raw_decode(text, start)
+            verdict = _verdict(data)
+            objects = verdict.stated is Decision.FIX or verdict.blocking
+            if objects and not text[end:].strip("`~ \t\n") and not _is_echo(text[start:end], _plain(prompt)):
+                return verdict
+    raise UnreadableError("it has no json block")
+
+
 def _plain(text: str) -> str:
     return printable(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _object_at(text: str, start: int) -> tuple[dict[str, object], int]:
     """The object of the block that opens at `start`, and where it ends."""
-    # Not strict: a line break inside a string is a matter of form.
-    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
     try:
-        data, end = decoder.raw_decode(text, start)
+        data, end = _DECODER.raw_decode(text, start)
     except UnreadableError:
         raise
     except (ValueError, RecursionError):
@@ -97,6 +111,10 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     if any(data[key] is not value and data[key] != value for key, value in pairs):
         raise UnreadableError("its json block gives one key two values")
     return data
+
+
+# Not strict: a line break inside a string is a matter of form.
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
 
 
 def _is_echo(block: str, prompt: str) -> bool:

@@ -14,8 +14,10 @@ from trinity import jsonfile
 from trinity.agents.clis.event import total
 from trinity.errors import TrinityError
 from trinity.flows import view
+from trinity.flows.panel import receipt
 from trinity.flows.panel.excerpt import Excerpt
 from trinity.flows.panel.freeze import Frozen, Selection
+from trinity.flows.panel.legible import MASKED
 from trinity.flows.panel.seats import Lineup
 from trinity.model import Failure, Outcome, Status, Task, Usage, now
 from trinity.records import NamedTuple
@@ -44,7 +46,7 @@ class Answer(NamedTuple):
 
 
 def create(parent: str, heading: Heading, prompt: str) -> str:
-    slug = re.sub(r"[^A-Za-z0-9._-]+", "-", heading.selection.scope or "").strip("-.")[:40] or "review"
+    slug = re.sub(r"[^A-Za-z0-9._-]+", "-", heading.selection.label).strip("-.")[:40] or "review"
     try:
         os.makedirs(parent, exist_ok=True)
         folder = tempfile.mkdtemp(prefix=f"{time.strftime('%Y%m%d-%H%M%S')}-{slug}-", dir=parent)
@@ -69,7 +71,7 @@ def _opening(folder: str, heading: Heading, prompt: str) -> dict[str, object]:
         "status": "running",
         "started_at": view.local_time(now()),
         "finished_at": None,
-        "scope": selection.scope or ".",
+        "scope": selection.label,
         "root": root,
         "providers": [member.name for member in lineup.members],
         "pass_threshold": threshold,
@@ -87,16 +89,17 @@ def _opening(folder: str, heading: Heading, prompt: str) -> dict[str, object]:
             "base": selection.base,
             "head": selection.head,
             "pr": selection.pr,
-            "scope": selection.scope or ".",
+            "scope": selection.label,
             "changed_paths": shown.changed,
             "snapshot_source": f"tree {frozen.after}" if frozen else None,
             "review_input_sha256": hashlib.sha256(prompt.encode()).hexdigest(),
             "head_oid": frozen and frozen.head_oid,
             "pr_url": frozen and frozen.pr_url,
+            "notes": frozen.notes if frozen else (),
             "left_out": [{"path": each.path, "reason": each.reason} for each in shown.left_out],
             "incomplete": f"{len(unread)} of the changed files, such as {unread[0]}" if unread else None,
         },
-        "absent": [*shown.deleted, *(each.path for each in shown.left_out)],
+        "absent": [*shown.deleted, *(each.path for each in shown.left_out if each.reason != MASKED)],
         "results": [],
         "provider_states": {},
     }
@@ -162,11 +165,20 @@ def _result(answer: Answer) -> dict[str, object]:
     return {
         "required": answer.required,
         "cause": None if first.status is Status.COMPLETED else cause,
+        "began": _began(first),
+        "prompt_unread": receipt.is_unread(first),
         "task_id": first.id,
         "seconds": round(sum(task.elapsed for task in answer.turns), 1),
         "usage": spent(answer.turns)._asdict(),
         "warnings": [warning for task in answer.turns for warning in task.warnings],
     }
+
+
+def _began(task: Task) -> bool:
+    """A review's own words may look like a refused key or a spent quota, so any sign of one counts."""
+    if task.failure not in (Failure.LAUNCH, Failure.AUTH, Failure.QUOTA):
+        return True
+    return bool((task.usage and task.usage.output_tokens) or re.search(r"\bFIX\b|decision[\"']", task.result or ""))
 
 
 def _write_output(folder: str, stem: str, answer: Answer) -> dict[str, str]:

@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from trinity import sensitive
 from trinity.flows.panel.freeze import Frozen, LeftOut
+from trinity.flows.panel.legible import BINARY, legible
 from trinity.git.store import ABSENT, Store
 from trinity.records import NamedTuple
 
@@ -17,11 +17,14 @@ class Excerpt(NamedTuple):
     changed: tuple[str, ...]
     deleted: tuple[str, ...]
     left_out: tuple[LeftOut, ...]
+    trees: Frozen | None = None  # between which the diff was taken
 
 
 def excerpt(store: Store, frozen: Frozen, most: int) -> Excerpt:
+    frozen = legible(store, frozen)
     differences = store.differences(frozen.before, frozen.after, frozen.path, renames=True)
     shown, left_out = bytearray(), list(frozen.left_out)
+    binary = {each.path for each in left_out if each.reason == BINARY}
     with tempfile.TemporaryFile(dir=store.path) as patch:
         store.write_patch(frozen.before, frozen.after, patch, frozen.path)
         patch.seek(0)
@@ -32,11 +35,11 @@ def excerpt(store: Store, frozen: Frozen, most: int) -> Excerpt:
                 left_out.append(LeftOut(path, "the diff is larger than review.max_diff_bytes", unread=True))
                 continue
             shown += section
-            if b"\nBinary files " in section and difference.new.mode != ABSENT:
-                left_out.append(LeftOut(path, "binary", unread=sensitive.is_code(path)))
+            if b"\nBinary files " in section and difference.new.mode != ABSENT and path not in binary:
+                left_out.append(LeftOut(path, "git gives no diff of it", unread=True))
     deleted = (old.path for old, new in differences if new.mode == ABSENT or old.path != new.path)
     changed = tuple(each.new.path for each in differences)
-    return Excerpt(shown.decode(errors="replace"), changed, tuple(deleted), tuple(left_out))
+    return Excerpt(shown.decode(errors="replace"), changed, tuple(deleted), tuple(left_out), frozen)
 
 
 def _sections(patch: BinaryIO, most: int) -> Iterator[bytes]:

@@ -14,6 +14,7 @@ from trinity.errors import TrinityError
 from trinity.flows.durable.codec import stored
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
+from trinity.review.harmless import is_harmless
 
 _OURS = re.compile(
     r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|proof-[0-9a-f]{12}\.(json|md|html)$)"
@@ -23,6 +24,8 @@ _CACHES = re.compile(r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesi
 _CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
 _WITHHELD = "may hold a secret"
+# A commit of the working tree would not hold these, so they are no part of the change.
+_NEVER_COMMITTED = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,21 @@ class Selection:
     base: str | None = None
     head: str | None = None
     pr: int | None = None
-    scope: str | None = None
+    scope: str | Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         if sum((self.staged, self.base is not None, self.pr is not None)) > 1:
             raise TrinityError("Choose one of --staged, --base and --pr.")
         if self.head is not None and self.base is None:
             raise TrinityError("--head needs --base, to say what it is compared with.")
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return tuple(filter(None, [self.scope] if isinstance(self.scope, str) else self.scope or ()))
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.scopes) or "."
 
     @property
     def mode(self) -> str:
@@ -64,9 +75,13 @@ class Frozen:
     before: str
     after: str
     left_out: tuple[LeftOut, ...] = ()
-    path: str | None = None  # to which the diff is limited
+    path: tuple[str, ...] | None = None  # the files and folders to which the diff is limited
     head_oid: str | None = None
     pr_url: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def covers(self, path: str) -> bool:
+        return not self.path or any(paths.within(path, each) for each in self.path)
 
 
 def check_top(root: str | None, only: Sequence[str] = ()) -> None:
@@ -77,40 +92,51 @@ def check_top(root: str | None, only: Sequence[str] = ()) -> None:
 
 def freeze(root: str, store: Store, selection: Selection, cwd: str, db: str) -> Frozen:
     if selection.pr or selection.base is not None:
-        if selection.pr:
-            span = commits.pull_request(root, store, selection.pr)
-        else:
-            span = commits.between(root, store, selection.base or "", selection.head or "HEAD")
-        frozen = Frozen(store.tree_of(span.base), store.tree_of(span.head), head_oid=span.head, pr_url=span.url)
+        frozen = _committed(root, store, selection)
     else:
         base = repository.head(root)
         before = store.tree_of(base)
         frozen = _staged(root, store, before) if selection.staged else working_tree(root, store, base, before, db)
-    return _scoped(frozen, store, root, cwd, selection.scope) if selection.scope else frozen
+    return _scoped(frozen, store, root, cwd, selection.scopes)
+
+
+def _committed(root: str, store: Store, selection: Selection) -> Frozen:
+    base, head, notes = selection.base or "", selection.head or "HEAD", []
+    if not selection.pr and (upstream := commits.upstream_ahead(root, store, base, head)):
+        notes.append(f"{base} is behind {upstream}, so only the commits since {upstream} were reviewed")
+        base = f"refs/remotes/{upstream}"
+    span = commits.pull_request(root, store, selection.pr) if selection.pr else commits.between(root, store, base, head)
+    before, after = store.tree_of(span.base), store.tree_of(span.head)
+    return Frozen(before, after, head_oid=span.head, pr_url=span.url, notes=tuple(notes))
 
 
 def working_tree(root: str, store: Store, base: str | None, before: str, db: str) -> Frozen:
-    """The files as they are now, less Trinity's own, and less any secret that the commit `base` lacks."""
+    """The files as they are now, less Trinity's own, and less the files of secrets that the commit `base` lacks."""
     taken = snapshot.working_tree(root, store, base, omission(root, db))
     left_out = (
-        LeftOut(path, why, why not in (snapshot.NESTED, snapshot.FLAGGED) and sensitive.is_code(path))
+        LeftOut(path, why, why not in _NEVER_COMMITTED and not is_harmless(path, _is_program(os.path.join(root, path))))
         for path, why in sorted(taken.omitted.items())
         if why != _SILENTLY
     )
     return Frozen(before, without_our_files(store, before, taken.tree), tuple(left_out))
 
 
+def _is_program(path: str) -> bool:
+    """The mode alone does not tell: on some disks every file is executable, and git then goes by `core.fileMode`."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+    return False
+
+
 def _staged(root: str, store: Store, before: str) -> Frozen:
+    """A new file that mixes secrets with settings is left out, as no mask can tell the two apart."""
     after = without_our_files(store, before, snapshot.staged(root, store))
-    added = [each for each in store.differences(before, after) if each.old.mode == ABSENT]
-    secret = [
-        each
-        for each in added
-        if sensitive.has_secret_name(each.new.path)
-        or sensitive.holds_key(store.read(each.new).decode(errors="replace"))
-    ]
-    left_out = tuple(LeftOut(new.path, f"staged, and {_WITHHELD}", sensitive.is_code(new.path)) for _, new in secret)
-    return Frozen(before, store.amended(after, (each.old for each in secret)), left_out)
+    added = (old for old, _ in store.differences(before, after) if old.mode == ABSENT)
+    mixed = [old for old in added if sensitive.has_secret_name(old.path) and not is_harmless(old.path, False)]
+    left_out = tuple(LeftOut(each.path, f"staged, and {_WITHHELD}", unread=True) for each in mixed)
+    return Frozen(before, store.amended(after, mixed), left_out)
 
 
 def omission(root: str, db: str) -> Callable[[str], str | None]:
@@ -128,17 +154,21 @@ def omission(root: str, db: str) -> Callable[[str], str | None]:
             return None
         try:
             with open(full, "rb") as file:
-                if os.fstat(file.fileno()).st_size > limits.UNTRACKED_FILE_BYTES:
-                    return f"untracked, and over {limits.UNTRACKED_FILE_BYTES // limits.MB} MB"
-                return _WITHHELD if sensitive.holds_key(file.read().decode(errors="replace")) else None
+                large = os.fstat(file.fileno()).st_size > limits.UNTRACKED_FILE_BYTES
         except OSError:
             return "unreadable"
+        return f"untracked, and over {limits.UNTRACKED_FILE_BYTES // limits.MB} MB" if large else None
 
     return why
 
 
 def is_noise(path: str) -> bool:
-    return bool(_OURS.search(path) or _CACHES.search(path))
+    return _is_ours(path) or (bool(_CACHES.search(path)) and not sensitive.is_code(path))
+
+
+def _is_ours(path: str) -> bool:
+    """Source code never is, wherever it has been put."""
+    return bool(_OURS.search(path)) and (path.endswith(".html") or not sensitive.is_code(path))
 
 
 def without_our_files(store: Store, before: str, after: str) -> str:
@@ -148,7 +178,7 @@ def without_our_files(store: Store, before: str, after: str) -> str:
 
 def _neutral(store: Store, difference: Difference) -> Entry | None:
     old, new = difference
-    if _OURS.search(new.path):
+    if _is_ours(new.path):
         return old
     if not _CONFIG.search(new.path) or new.mode == ABSENT:
         return None
@@ -164,15 +194,13 @@ def _neutral(store: Store, difference: Difference) -> Entry | None:
     return None
 
 
-def _scoped(frozen: Frozen, store: Store, root: str, cwd: str, scope: str) -> Frozen:
-    """A scope that names a path limits the diff. Any other is only a label."""
-    path = os.path.relpath(os.path.join(cwd, scope), root)
-    if path == "." or path.split(os.sep)[0] == ".." or "\0" in path:
-        return frozen
-    if not os.path.lexists(os.path.join(root, path)) and not store.differences(frozen.before, frozen.after, path):
-        return frozen
-    return replace(frozen, path=path, left_out=_within(frozen.left_out, path))
-
-
-def _within(left_out: Sequence[LeftOut], path: str) -> tuple[LeftOut, ...]:
-    return tuple(each for each in left_out if f"{each.path}/".startswith(f"{path}/"))
+def _scoped(frozen: Frozen, store: Store, root: str, cwd: str, scopes: Sequence[str]) -> Frozen:
+    """Scopes that all name paths limit the diff. Any other is only a label, and stands for the whole change."""
+    named = tuple(os.path.relpath(os.path.join(cwd, scope), root) for scope in scopes)
+    for path in named:
+        if path == "." or path.split(os.sep)[0] == ".." or "\0" in path:
+            return frozen
+        if not os.path.lexists(os.path.join(root, path)) and not store.differences(frozen.before, frozen.after, [path]):
+            return frozen
+    scoped = replace(frozen, path=named or None)
+    return replace(scoped, left_out=tuple(each for each in frozen.left_out if scoped.covers(each.path)))

@@ -11,10 +11,11 @@ from trinity import limits
 from trinity.agents import invocation
 from trinity.errors import TrinityError
 from trinity.flows import synthesize
+from trinity.flows.durable import trash
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Member, Scene, Step
 from trinity.flows.launch import Run
-from trinity.flows.panel import copies, directory
+from trinity.flows.panel import copies, directory, receipt
 from trinity.flows.panel.directory import Answer, Heading
 from trinity.git.store import Store
 from trinity.model import Access, Result, Status, Task, identity, new_id
@@ -50,12 +51,12 @@ class Sitting:
     def advance(self, scene: Scene) -> Step:
         sitting, runs, found = self.listen(scene)
         if found:
-            copies.remove(scene.flow.folder)
+            trash.put(scene.flow, scene.flow.folder)
         return Step(sitting, runs, RESULTS[found.verdict] if found else Result.PENDING)
 
     def give_up(self, scene: Scene, cause: str) -> Step:
         self.adjourn(scene, cause)
-        copies.remove(scene.flow.folder)
+        trash.put(scene.flow, scene.flow.folder)
         return Step(self, result=Result.INCONCLUSIVE)
 
     def publish(self, scene: Scene) -> None:
@@ -85,7 +86,7 @@ class Sitting:
         source = os.path.join(self.copies or "", "shared")
         found = synthesize.rebuild(self.directory, source if self.copies and os.path.isdir(source) else None)
         if self.copies:
-            copies.remove(self.copies)
+            trash.put(scene.flow, self.copies)
         return found
 
 
@@ -104,23 +105,32 @@ class Brief(NamedTuple):
 
 def convene(scene: Scene, store: Store | None, heading: Heading, brief: Brief) -> Hearing:
     """Make the copies and the review's directory, and the runs that are to read them."""
-    frozen, shown = heading.frozen, heading.shown
-    folder = scene.path(f"copies-{new_id()}") if store and frozen else None
-    shared = os.path.join(folder, "shared") if folder else heading.root
-    if store and frozen:
-        heading = heading._replace(
-            shown=shown._replace(left_out=(*shown.left_out, *copies.make(store, frozen, shared)))
-        )
+    folder = scene.path(f"copies-{new_id()}") if store and heading.shown.trees else None
+    try:
+        return _convene(scene, store, heading, brief, folder)
+    except BaseException:
+        if folder:  # at once: it may have filled the disk on which the cause is to be recorded
+            copies.remove(folder)
+        raise
+
+
+def _convene(scene: Scene, store: Store | None, heading: Heading, brief: Brief, folder: str | None) -> Hearing:
+    shown, members = heading.shown, heading.lineup.members
+    cwds = [heading.root] * len(members)
     not_shown = [f"{one_line(each.path)}: {each.reason}" for each in shown.left_out]
-    text = storable(prompt.build(brief.focus, brief.background, shown.diff, not_shown)) + ADDENDUM
+    as_before = []
+    if store and shown.trees and folder:
+        shared = os.path.join(folder, "shared")
+        cwds = [shared if _only_reads(scene, each) else os.path.join(folder, str(n)) for n, each in enumerate(members)]
+        altered = copies.make(store, shown.trees, list(dict.fromkeys([shared, *cwds])))
+        as_before = [one_line(each.path) for each in altered if each.path in shown.changed]
+        heading = heading._replace(shown=shown._replace(left_out=(*shown.left_out, *altered)))
+    text = storable(prompt.build(brief.focus, brief.background, shown.diff, not_shown, as_before)) + ADDENDUM
+    text += receipt.request(text)
     most = scene.context.registry.config.setting("review", "max_parallel_providers")[0]
     cap = int(most.number("a whole number above 0", 1, 1000)) if most.given else None
     runs = []
-    for position, member in enumerate(heading.lineup.members):
-        provider, cwd = scene.provider(member), shared
-        # A program that cannot be held to reading must not change what the others read.
-        if store and frozen and folder and (scene.flow.for_workers or not (provider.cli or provider.obstacle)):
-            copies.make(store, frozen, cwd := os.path.join(folder, str(position)))
+    for member, cwd in zip(members, cwds):
         source = brief.template.source_agent
         task = brief.template._replace(
             id=new_id(),
@@ -131,8 +141,14 @@ def convene(scene: Scene, store: Store | None, heading: Heading, brief: Brief) -
             access=Access.READ,
         )
         runs.append(scene.run(task, member)._replace(cap=cap))
-    seats = tuple(Seat(member, run.task.id) for member, run in zip(heading.lineup.members, runs))
+    seats = tuple(Seat(member, run.task.id) for member, run in zip(members, runs))
     return Hearing(Sitting(directory.create(brief.out_dir, heading, text), seats, folder), runs, None)
+
+
+def _only_reads(scene: Scene, member: Member) -> bool:
+    """A program that cannot be held to reading must not change what the others read."""
+    provider = scene.provider(member)
+    return not scene.flow.for_workers and bool(provider.cli or provider.obstacle)
 
 
 def most_diff_bytes(scene: Scene) -> int:

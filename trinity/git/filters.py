@@ -1,0 +1,26 @@
+"""Letting a repository's filters work in a linked worktree."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from trinity.git import repository
+from trinity.git.run import git, names
+
+# What git itself, or Git LFS, keeps in a git folder.
+_GITS_OWN = re.compile(
+    r"[A-Z_]+|config.*|index.*|sharedindex.*|.*\.(lock|pid|log)|(rebase|fsmonitor)-.*|objects|refs|reftable|packed-refs"
+    r"|logs|hooks|info|worktrees|modules|branches|remotes|description|shallow|rr-cache|sequencer|commondir|gitdir"
+    r"|locked|lost-found|lfs"
+)
+
+
+def share_keys(root: str, worktree: str) -> None:
+    """A filter such as git-crypt looks for its key in the git folder, and a worktree has one of its own."""
+    if not any(key.startswith("filter.") for key in names(git(root, "config", "-z", "--list", "--name-only"))):
+        return
+    ours, theirs = (os.path.dirname(repository.path_of(each, "HEAD")) for each in (root, worktree))
+    for name in os.listdir(ours):
+        if not _GITS_OWN.fullmatch(name) and not os.path.lexists(os.path.join(theirs, name)):
+            os.symlink(os.path.join(ours, name), os.path.join(theirs, name))
