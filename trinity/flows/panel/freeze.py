@@ -14,7 +14,7 @@ from trinity.errors import TrinityError
 from trinity.flows.durable.codec import stored
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
-from trinity.review.harmless import is_harmless
+from trinity.review.harmless import is_harmless, is_program
 
 _OURS = re.compile(
     r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|proof-[0-9a-f]{12}\.(json|md|html)$)"
@@ -114,19 +114,21 @@ def working_tree(root: str, store: Store, base: str | None, before: str, db: str
     """The files as they are now, less Trinity's own, and less the files of secrets that the commit `base` lacks."""
     taken = snapshot.working_tree(root, store, base, omission(root, db))
     left_out = (
-        LeftOut(path, why, why not in _NEVER_COMMITTED and not is_harmless(path, _is_program(os.path.join(root, path))))
+        LeftOut(
+            path, why, why not in _NEVER_COMMITTED and not is_harmless(path, _holds_program(os.path.join(root, path)))
+        )
         for path, why in sorted(taken.omitted.items())
         if why != _SILENTLY
     )
     return Frozen(before, without_our_files(store, before, taken.tree), tuple(left_out))
 
 
-def _is_program(path: str) -> bool:
-    """The mode alone does not tell: on some disks every file is executable, and git then goes by `core.fileMode`."""
+def _holds_program(path: str) -> bool:
+    """By its start, since on some disks every file is executable."""
     with suppress(OSError):
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+                return is_program(file.read(4))
     return False
 
 

@@ -12,7 +12,7 @@ from trinity.git import lfs
 from trinity.git.nested import GITLINK
 from trinity.git.store import EXECUTABLE, Entry, Store
 from trinity.records import NamedTuple
-from trinity.review.harmless import is_harmless
+from trinity.review.harmless import is_harmless, is_program
 from trinity.review.masking import Masks
 
 MASKED = "only its secrets, which are shown as <masked:N>"
@@ -29,6 +29,7 @@ class _Version(NamedTuple):
     data: bytes | None  # None leaves it as it is
     reason: str | None = None  # why that is less than the file
     hidden: bool = False  # none of it is shown
+    program: bool = False
 
 
 def legible(store: Store, frozen: Frozen) -> Frozen:
@@ -56,7 +57,8 @@ def legible(store: Store, frozen: Frozen) -> Frozen:
         if new.mode == GITLINK:
             found.append(LeftOut(new.path, "a submodule, of which only the commit's id is shown"))
         elif version := lacking.get(new):
-            known = (new.blob, _kind(new)) in moved or is_harmless(new.path, new.mode == EXECUTABLE)
+            program = version.program or new.mode == EXECUTABLE
+            known = (new.blob, _kind(new)) in moved or is_harmless(new.path, program)
             found.append(LeftOut(new.path, version.reason or "", version.hidden and not known))
     listed = {each.path for each in frozen.left_out}
     found = [each for each in found if frozen.covers(each.path) and (each.unread or each.path not in listed)]
@@ -68,12 +70,14 @@ def _kind(entry: Entry) -> str:
 
 
 def _version(store: Store, entry: Entry, blob: bytes | None, masks: Masks, as_text: bool) -> _Version:
+    data = blob or b""
+
     def note(reason: str) -> _Version:
-        return _Version(f"[Not shown: {reason}. Its id is {entry.blob[:16]}.]\n".encode(), reason, hidden=True)
+        text = f"[Not shown: {reason}. Its id is {entry.blob[:16]}.]\n"
+        return _Version(text.encode(), reason, hidden=True, program=is_program(data))
 
     if blob is None:
         return note(_TOO_LARGE)
-    data = blob
     if path := lfs.content_file(store.borrowed_from, blob):
         if not os.path.isfile(path):
             return note(_NOT_FETCHED)
@@ -87,7 +91,7 @@ def _version(store: Store, entry: Entry, blob: bytes | None, masks: Masks, as_te
     if b"\0" in data[:_SNIFFED_BYTES]:
         if sensitive.has_secret_name(entry.path) or sensitive.holds_key(text):
             return note("binary, and may hold a secret")
-        return note(BINARY) if as_text else _Version(None if data is blob else data, BINARY, hidden=True)
+        return note(BINARY) if as_text else note(BINARY)._replace(data=None if data is blob else data)
     masked = masks.file(entry.path, text, entry.mode == EXECUTABLE)
     if masked != text:
         return _Version(masked.encode("latin-1"), MASKED)
