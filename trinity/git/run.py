@@ -30,7 +30,7 @@ _SETTINGS = (
     "gc.auto=0",
     "maintenance.auto=false",
 )
-_RUN_NO_HOOK = ("version", "config", "rev-parse", "ls-files", "ls-tree", "diff-tree", "cat-file", "status", "init")
+_RUN_NO_HOOK = ("version", "config", "rev-parse", "ls-files", "ls-tree", "diff-tree", "cat-file", "status")
 _FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
 # For the commits that we make ourselves, so that they need no identity from the user.
 IDENTITY = {
