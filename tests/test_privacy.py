@@ -1,6 +1,8 @@
 """What zc writes into a project stays out of its commits."""
 
 import json
+import os
+import time
 
 import pytest
 
@@ -105,3 +107,16 @@ def test_a_repository_that_is_begun_afterwards_takes_nothing(user):
     user.finish("claude", "x")
     commit(user.project)
     assert git(user.project, "ls-files") == ""
+
+
+def test_git_is_asked_again_only_after_a_change(user):
+    commit(user.project, {CONFIG: SETTINGS})
+    assert point(user.project)
+    write(user.project, {VIEW: "{}"})
+    os.utime(user.project / VIEW, (0, later := time.time() + 60))
+    (user.bin / "git").rename(user.bin / "away")
+    assert privacy.arrange(str(user.project))
+    (user.bin / "away").rename(user.bin / "git")
+    git(user.project, "add", "-f", VIEW)
+    os.utime(user.project / ".git/index", (0, later + 1))
+    assert not privacy.arrange(str(user.project))

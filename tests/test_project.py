@@ -11,7 +11,7 @@ from trinity.agents.registry import Registry
 from trinity.errors import TrinityError
 from trinity.flows.context import Context
 
-from repos import commit, git, write
+from repos import commit, git, reviewer, write
 from support import write_json
 
 SETTINGS = {"verify": "make test", "providers": {"own": {"cli": "./say"}}, "defaults": {"max_parallel": 3}}
@@ -141,3 +141,15 @@ def test_a_worker_elsewhere_does_not_lift_the_project_s_read_access(user):
     write_json(user.project_config, {"defaults": {"access": "read"}})
     user.run("dispatch", "mock", "x")
     assert user.json("worker", "mock", "--once", cwd=user.notes)["access"] == "read"
+
+
+@pytest.mark.parametrize("folder", ["project/pkg", "linked/pkg"])
+def test_a_gate_in_a_subfolder_runs_the_project_s_checks(user, folder):
+    commit(user.project, {"pkg/calc": "good"})
+    git(user.project, "worktree", "add", "-q", user.home / "linked")
+    check = 'grep good "$(git rev-parse --show-toplevel)/pkg/calc"'
+    write_json(user.project_config, {"verify": check})
+    user.run("trust")
+    agents = user.agents_file("../agents.json", codex="open('calc', 'w').write('bad')", claude_code=reviewer())
+    user.run("orchestrate", "fix calc", *agents, cwd=user.home / folder, code=1)
+    assert user.sql("SELECT prompt, status FROM tasks WHERE prompt LIKE 'grep%'")[0] == (check, "failed")

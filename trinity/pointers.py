@@ -21,7 +21,8 @@ def _private_root() -> str:
     return os.path.join(paths.state_dir(), "pointers")
 
 
-def _private_file(folder: str) -> str:
+def private_file(folder: str) -> str:
+    """Where a folder's pointers are in the state folder."""
     return paths.config_file(_private_root() + os.path.realpath(folder))
 
 
@@ -31,7 +32,7 @@ def _in_file(path: str) -> dict[str, object]:
 
 
 def _sessions(folder: str) -> dict[str, object]:
-    private = _private_file(folder)
+    private = private_file(folder)
     with jsonfile.flocked(_private_root(), fcntl.LOCK_SH):  # so that none is on its way between the two files
         found = {**_in_file(paths.config_file(folder)), **_in_file(private)}
     return {key: entry for key, entry in found.items() if entry is not None}
@@ -61,7 +62,7 @@ def _save(folder: str, entries: dict[str, object]) -> None:
     """None stands for a pointer that was cleared, which a committed file may still hold."""
     from trinity import project  # which reading a pointer need not load
 
-    path, private = paths.config_file(folder), _private_file(folder)
+    path, private = paths.config_file(folder), private_file(folder)
     if not (project.find(os.path.dirname(os.path.realpath(path))).git_dir or os.path.exists(private)):
         return _put(path, entries)
     with jsonfile.flocked(paths.private_dir(_private_root()), fcntl.LOCK_EX), jsonfile.editing(private, 0o600) as data:
@@ -76,11 +77,11 @@ def _put(path: str, entries: dict[str, object]) -> None:
 
 def are_private(folder: str) -> bool:
     """Whether any are in the state folder."""
-    return os.path.exists(_private_file(folder))
+    return os.path.exists(private_file(folder))
 
 
 def move_to_project(folder: str) -> None:
-    private = _private_file(folder)
+    private = private_file(folder)
     with jsonfile.flocked(_private_root(), fcntl.LOCK_EX):
         if entries := _in_file(private):
             _put(paths.config_file(folder), entries)
@@ -88,7 +89,7 @@ def move_to_project(folder: str) -> None:
 
 
 def move_out_of_project(folder: str) -> None:
-    path, private = paths.config_file(folder), _private_file(folder)
+    path, private = paths.config_file(folder), private_file(folder)
     with jsonfile.flocked(paths.private_dir(_private_root()), fcntl.LOCK_EX), jsonfile.editing(path) as config:
         with jsonfile.editing(private, 0o600) as data:
             data[KEY] = {**jsonfile.section(path, config, KEY), **jsonfile.section(private, data, KEY)}

@@ -27,6 +27,12 @@ class Project(NamedTuple):
         return parent if name == ".git" else self.top
 
     @property
+    def index_file(self) -> str:
+        """The file in which git lists what this checkout tracks."""
+        entry = os.path.join(self.top, ".git")
+        return os.path.join(_named_in(entry, "gitdir: ") or entry, "index")
+
+    @property
     def folders(self) -> list[str]:
         """Where its settings may be, the nearest last: from the top down, in the main checkout and then in this one."""
         steps = os.path.relpath(self.folder, self.top).split(os.sep) if self.folder != self.top else []

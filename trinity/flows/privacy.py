@@ -28,15 +28,28 @@ def arrange(folder: str) -> bool:
     claude = os.path.dirname(config)
     # Work goes on in a project that cannot be written to, or that git cannot read. The pointers then stay private.
     with suppress(OSError, TrinityError):
-        git_dir = project.find(claude).git_dir
+        found = project.find(claude)
         ours = _only_for_pointers(folder)
         has_rules = _write_rules(claude, _WITH_CONFIG if ours else _RULES)
-        if git_dir:
-            return _arrange_in_repository(folder, git_dir, has_rules, ours)
+        if found.git_dir:
+            if has_rules and _view_is_newest(folder, found.index_file):
+                return True
+            return _arrange_in_repository(folder, found.git_dir, has_rules, ours)
         if not os.path.islink(config):
             pointers.move_to_project(folder)
         return True
     return False
+
+
+def _view_is_newest(folder: str, index: str) -> bool:
+    """The view is written only after git was asked. Until one of these files changes, the answer stands."""
+    view, *inputs = (os.path.join(folder, ".claude", name) for name in (VIEW, _IGNORE, _CONFIG))
+    others = filter(os.path.exists, (*inputs, index, pointers.private_file(folder)))
+    # A pointer that was written while git was being asked is older than the view, and has yet to be moved.
+    waiting = pointers.are_private(folder) and _only_for_pointers(folder)
+    return (
+        not waiting and os.path.exists(view) and all(os.path.getmtime(each) < os.path.getmtime(view) for each in others)
+    )
 
 
 def _arrange_in_repository(folder: str, git_dir: str, has_rules: bool, ours: bool) -> bool:
