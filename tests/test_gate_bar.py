@@ -149,11 +149,15 @@ def test_no_worktree_starts_from_a_refused_commit(user, repo):
     gate(user, EDITS, "--worktree")
 
 
-def test_a_refused_change_to_the_config_does_not_judge_the_next(user, repo):
-    commit(repo, {".claude/trinity.json": '{"verify": ["false"]}'})
+@pytest.mark.parametrize("ignored", ["", ".claude/"])
+def test_a_refused_change_to_the_config_does_not_judge_the_next(user, repo, ignored):
+    commit(repo, {".claude/trinity.json": '{"verify": ["false"]}', ".gitignore": ignored})
     user.run("trust")
-    gate(user, "open('.claude/trinity.json', 'w').write('{}')", code=1)
-    assert "says how work is judged" in gate(user, EDITS, code=2)["error"]
+    gate(user, EDITS + "; open('.claude/trinity.json', 'w').write('{}')", code=1)
+    for options in ([], ["--worktree"]):
+        assert "says how work is judged" in gate(user, EDITS, *options, code=2)["error"]
+    commit(repo)
+    gate(user, EDITS)
 
 
 @pytest.mark.parametrize("place", ["subfolder", "its worktree", "linked worktree", "--cwd"])

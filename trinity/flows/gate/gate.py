@@ -158,7 +158,7 @@ class Gate:
         lines = store.lines_changed(frozen.before, frozen.after)
         undone = self.site.undone(scene, frozen.after)
         gate = self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
-        return gate._with(head=self.site.head(), excluded=self.site.excludes())
+        return gate._with(head=self.site.head(), excluded=self.site.excludes(), configs=self.site.changed_configs())
 
     def _convene(self, scene: Scene) -> Move:
         plan, frozen, store = self.plan, self.round.frozen, self.site.store(scene)

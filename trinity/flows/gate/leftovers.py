@@ -18,7 +18,7 @@ from trinity.flows.durable import engine
 from trinity.flows.durable.scene import Scene
 from trinity.flows.gate.contest import Contest
 from trinity.flows.gate.gate import Gate
-from trinity.flows.gate.site import Leftover, Site
+from trinity.flows.gate.site import Leftover, Site, config_digest
 from trinity.git.run import GitError
 from trinity.git.store import ABSENT, Entry, Store
 from trinity.text import one_line
@@ -43,7 +43,7 @@ def taken_over(scene: Scene, site: Site, prompt: str) -> Site:
         originals = _originals(store, site, gate, after)
     except GitError:  # its objects are gone, so this is another repository in the same place
         return site
-    _check_settings(scene, site, gate, originals)
+    _check_settings(scene, gate, site.base, [os.path.join(site.root, each.path) for each in originals])
     # What no tree holds cannot be committed, so any new commit adopts it.
     unmoved = site.base == _head_after(gate)
     unshown = {each.path for each in frozen.left_out} if frozen and unmoved else set()
@@ -65,12 +65,13 @@ def taken_over(scene: Scene, site: Site, prompt: str) -> Site:
     )
 
 
-def check_head(scene: Scene, checkout: str, head: str | None) -> None:
-    """Refuse a worktree that would start from an agent's unaccepted commit, and so take it as given."""
+def check_worktree(scene: Scene, checkout: str, head: str | None) -> None:
+    """Refuse a worktree that would take an agent's unaccepted commit, or its change to the config, as given."""
     earlier = _unaccepted(scene, checkout)
-    if earlier is None or not head or head != earlier[0].round.head or not earlier[0].round.frozen:
+    if earlier is None or not head or head != earlier[0].round.head:
         return
     gate, store = earlier
+    _check_settings(scene, gate, head, ())
     before, after = gate.site.before, gate.round.tree or ""
     with suppress(GitError):
         spared = {new.path for _, new in store.differences(store.tree_of(head), after)} | set(gate.site.earlier_edits)
@@ -163,14 +164,15 @@ def _without(store: Store, now: Entry, old: Entry, new: Entry) -> Entry | None:
     return None
 
 
-def _check_settings(scene: Scene, site: Site, gate: Gate, originals: Sequence[Entry]) -> None:
-    """These have been read by now, and have chosen the reviewers and the threshold."""
+def _check_settings(scene: Scene, gate: Gate, head: str | None, left: Sequence[str]) -> None:
+    """These have been read by now, and have chosen the checks, the reviewers and the threshold."""
     context = scene.context
     named = {os.path.realpath(each) for each in (context.agents, context.routes) if each}
-    for each in originals:
-        path = os.path.join(site.root, each.path)
-        if path in named or path.lower().endswith(paths.config_file(os.sep)):
-            raise TrinityError(
-                f"Task {gate.primary_id} changed {one_line(each.path)}, which says how work is judged, and its gate "
-                "did not accept that. Undo the change, or commit it to keep it."
-            )
+    changed = [path for path in left if path in named or path.lower().endswith(paths.config_file(os.sep))]
+    if head == _head_after(gate):
+        changed += [path for path, digest in gate.round.configs if config_digest(path) == digest]
+    if changed:
+        raise TrinityError(
+            f"{one_line(changed[0], 300)} says how work is judged, and was changed during task {gate.primary_id}, "
+            "whose gate did not accept that. Undo the change, or make a commit to keep it."
+        )

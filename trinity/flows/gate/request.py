@@ -21,7 +21,7 @@ from trinity.flows.gate import detect, leftovers, verifying
 from trinity.flows.gate.contest import Contest
 from trinity.flows.gate.gate import Gate, first_round
 from trinity.flows.gate.rounds import Command, Plan
-from trinity.flows.gate.site import Site
+from trinity.flows.gate.site import Site, config_digest
 from trinity.flows.launch import Run
 from trinity.flows.panel import seats, sitting
 from trinity.flows.panel.freeze import check_top
@@ -69,7 +69,7 @@ def begin(context: Context, request: Request, keeper: ExitStack | None = None) -
     reconcile(context.bus)
     engine.check_free(context.bus, scene.flow.checkout)
     if in_worktrees:
-        leftovers.check_head(scene, checkout, repository.head(checkout))
+        leftovers.check_worktree(scene, checkout, repository.head(checkout))
     with engine.preparing(scene), ExitStack() as undo:
         Store.create(scene.path("store"), root)
         if keeper:
@@ -135,6 +135,8 @@ def _gate(scene: Scene, request: Request, plan: Plan, site: Site, task_id: str) 
     if not plan.setup:
         site = site.opened(scene)
     if not site.in_worktree:
+        configs = map(paths.config_file, scene.context.registry.config.project.folders)
+        site = replace(site, configs=tuple((path, config_digest(path)) for path in configs))
         site = leftovers.taken_over(scene, site, request.prompt)
     with leftovers.as_before(scene, site) as view:
         plan = replace(plan, commands=_commands(scene.context, request, site, view))

@@ -76,6 +76,7 @@ class Round:
     question: str | None = None  # with which the agent stopped
     head: str | None = None  # the commit that was checked out after the work
     excluded: str | None = None  # the repository's own ignore rules after the work
+    configs: tuple[tuple[str, str], ...] = ()  # those of the site's that had changed by then, with their new digests
 
     @property
     def row(self) -> Row:

@@ -8,6 +8,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from trinity import jsonfile
+from trinity.errors import TrinityError
 from trinity.flows import ignored
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene
@@ -22,6 +24,15 @@ IGNORED = "new, and ignored by git, so the change must not need it unless a buil
 _HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
 # A comment, or an agent CLI listing its own folder.
 _HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
+
+
+def config_digest(path: str) -> str:
+    """Of a config's settings. Git may ignore the file, so no tree can tell of a change to it."""
+    try:
+        settings = {key: value for key, value in jsonfile.load(path).items() if key != "sessions"}
+    except (TrinityError, OSError):
+        return ""
+    return hashlib.sha256(ascii(settings).encode()).hexdigest()
 
 
 @stored
@@ -48,6 +59,7 @@ class Site:
     litter: tuple[tuple[str, str], ...] = ()  # the path and blob of each file that a check has left
     known_source: tuple[str, ...] = ()  # the names of ignored files that the user, a set-up or a check has written
     excluded: str | None = None  # what `excludes` gave then
+    configs: tuple[tuple[str, str], ...] = ()  # the path and `config_digest` of each of the project's files then
     leftover: Leftover | None = None
 
     @property
@@ -72,6 +84,9 @@ class Site:
         stamps = set(map(self._stamp, paths))
         withheld = tuple(each for each in self.withheld if each not in stamps)
         return replace(self, withheld=withheld, ignored=tuple(path for path in self.ignored if path not in paths))
+
+    def changed_configs(self) -> tuple[tuple[str, str], ...]:
+        return tuple((path, now) for path, then in self.configs if (now := config_digest(path)) != then)
 
     def head(self) -> str | None:
         return repository.head(self.root) if self._is_repository else None
