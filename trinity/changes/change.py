@@ -56,6 +56,10 @@ class Change(NamedTuple):
     edits: tuple[Edit, ...] = ()
     staged: tuple[Staged, ...] = ()
 
+    @property
+    def paths(self) -> set[str]:
+        return {each.path for each in self.edits} | {each.path for each in self.staged}
+
     def own(self, tasks: Iterable[str] = ()) -> Change:
         """Without what a run other than those of `tasks` may have done."""
         ours = set(tasks)

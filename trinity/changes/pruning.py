@@ -18,7 +18,7 @@ def only_copies(folder: str, undone_as: Collection[str]) -> list[str]:
         with Copies.opened() as copies:
             lost = losses.of(each, copies)
         undone = filter(None, (undoing.merged(name).undone for name in undoing.names() if name[:12] in undone_as))
-        back = {edit.path for made in undone for edit in (*made.edits, *made.staged)}
+        back = {path for made in undone for path in made.paths}
         disk, only_staged = Disk(each.root), {edit.path for edit in each.staged if edit.discarded}
         back.update(
             edit.path for edit in each.edits if edit.path not in only_staged and disk.holds(edit.path, edit.old)

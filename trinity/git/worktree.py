@@ -159,9 +159,3 @@ def status(path: str) -> str:
 def has_work_only_staged(path: str) -> bool:
     """Whether the index has a version of some file that neither HEAD nor the working tree has."""
     return any(row[0] in "MARC" and row[1] in "MD" for row in status(path).splitlines())
-
-
-def apply(root: str, patch_file: str, *options: str) -> None:
-    """To the files only, not the index. git changes all of them or none."""
-    with _alone(root):
-        git(root, "apply", "--whitespace=nowarn", "--no-ignore-whitespace", *options, "--", patch_file)
