@@ -161,7 +161,11 @@ class Store:
         """Each file in turn, through one git process. None for one of over `most` bytes."""
         if not files:
             return
-        sizes = self.sizes(files)
+        # git maps all of a loose object into memory even to tell its size.
+        folders = (self._borrowed(), self.as_objects["GIT_OBJECT_DIRECTORY"])
+        large = {each for each in files if any(_loose_bytes(folder, each.blob) > most for folder in folders if folder)}
+        asked = iter(self.sizes([each for each in files if each not in large]))
+        sizes = [most + 1 if each in large else next(asked) for each in files]
         with tempfile.TemporaryFile(dir=self.path) as blobs:
             small = (entry for entry, size in zip(files, sizes) if size <= most)
             self.git("cat-file", "--batch=", "--buffer", stdin=_ids(small), into=blobs)
@@ -215,6 +219,12 @@ class Store:
         git(folder, "update-ref", "HEAD", commit, env=IDENTITY)
         git(folder, "read-tree", after)
         git(folder, "checkout-index", "--force", "--index", "-z", "--stdin", stdin=listing(each.path for each in files))
+
+
+def _loose_bytes(objects: str, blob: str) -> int:
+    with suppress(FileNotFoundError):
+        return os.path.getsize(os.path.join(objects, blob[:2], blob[2:]))
+    return 0
 
 
 def _ids(entries: Iterable[Entry]) -> bytes:
