@@ -17,8 +17,15 @@ def published(folder: str) -> list[str] | None:
     return list(dict.fromkeys(listed)) or None
 
 
-def is_tracked(path: str) -> bool:
+def may_be_tracked(path: str) -> bool:
+    """False only if the file is in no repository, or git says that it tracks no such name in any case."""
+    top = folder = os.path.realpath(os.path.dirname(path))
+    while not os.path.lexists(os.path.join(top, ".git")):
+        if top == os.path.dirname(top):
+            return False
+        top = os.path.dirname(top)
+    name = os.path.relpath(os.path.join(folder, os.path.basename(path)), top)
     try:
-        return bool(git(os.path.dirname(path), "ls-files", "-z", "--", os.path.basename(path)))
+        return bool(git(top, "ls-files", "-z", "--", f":(icase,literal){name}", env={"GIT_LITERAL_PATHSPECS": "0"}))
     except GitError:
-        return False
+        return True

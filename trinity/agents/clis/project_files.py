@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
 
 from trinity import jsonfile, limits, paths
 from trinity.agents.clis.event import Event
@@ -17,6 +19,7 @@ STEERING_VARIABLES = (
     r"(LD|DYLD|GIT|SSL_CERT|OPENSSL|XDG|RIPGREP|OTEL)_\w+",
     r"BASH_ENV|ZDOTDIR|SHELL|PATH|SANDBOX(_\w+)?|BUILD_SANDBOX|SEATBELT_PROFILE",
 )
+_INERT = (".DS_Store", ".gitkeep", ".gitignore")
 
 
 def folders(cwd: str) -> Iterator[str]:
@@ -29,14 +32,34 @@ def folders(cwd: str) -> Iterator[str]:
 
 def obeyed(cwd: str, files: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, str, object]]:
     """The path, the key and the value of each setting that `files` describes."""
-    import glob
-
+    listing = cache(_listing)
     for folder in folders(cwd):
         for pattern, keys in files.items():
-            found = glob.glob(os.path.join(glob.escape(folder), pattern))
-            for path in sorted(filter(os.path.isfile, found)):
+            for path in sorted(filter(os.path.isfile, _named(folder, pattern.split("/"), listing))):
                 for key, value in _settings(path, keys).items():
                     yield path, key, value
+
+
+def _listing(folder: str) -> dict[str, str] | None:
+    """Each name in a folder, and that name without its case. None if the folder cannot be listed."""
+    try:
+        return {name: name.casefold() for name in os.listdir(folder) if name not in _INERT}
+    except OSError:
+        return None
+
+
+def _named(folder: str, parts: list[str], listing: Callable[[str], dict[str, str] | None]) -> Iterator[str]:
+    """The paths that fit a glob pattern in any case, since on macOS a CLI opens them in any case."""
+    if not parts:
+        yield folder
+    elif parts[0] == "**":
+        for below, _, _ in os.walk(folder):
+            yield from _named(below, parts[1:], listing)
+    else:
+        names, pattern = listing(folder), parts[0].casefold()
+        fitting = parts[:1] if names is None else [name for name in names if fnmatchcase(names[name], pattern)]
+        for name in fitting:
+            yield from _named(os.path.join(folder, name), parts[1:], listing)
 
 
 def _settings(path: str, keys: tuple[str, ...]) -> Mapping[str, object]:
@@ -46,9 +69,9 @@ def _settings(path: str, keys: tuple[str, ...]) -> Mapping[str, object]:
     except OSError:
         return {}  # the CLI cannot read it either
     if keys and len(text) < limits.INPUT_BYTES:
-        if path.endswith(".env"):
+        if path.casefold().endswith(".env"):
             return _variables(text, keys)
-        if path.endswith(".md"):
+        if path.casefold().endswith(".md"):
             return {"": text} if _in_front_matter(text, keys) else {}
         try:
             return _json_keys(jsonfile.parse(path, text.lstrip("\ufeff").strip() or "{}"), keys)
