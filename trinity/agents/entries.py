@@ -58,6 +58,8 @@ def _from_cli(name: str, source: Source, cli: Setting) -> Provider:
         # The trinity skill has been removed. The stock provider does what its script did.
         argv = (same.argv[0], *argv[1:])
         return same._replace(name=name, source=source, shown=provider.shown, argv=argv, env={**same.env, **env})
-    if wrapper and wrapper in stock.GATEWAYS and isinstance(key := stock.gateway_key(wrapper), Obstacle):
-        return provider._replace(obstacle=key)
+    if wrapper and wrapper in stock.GATEWAYS:
+        key = stock.gateway_key(wrapper)
+        env = {**stock.GATEWAYS[wrapper].aliases, **env}
+        return provider._replace(env=env, obstacle=key if isinstance(key, Obstacle) else None)
     return provider

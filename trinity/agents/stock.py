@@ -29,11 +29,20 @@ class Gateway(NamedTuple):
 
     url: str
     model: str
+    small_model: str  # for subagents and side requests
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """Without these claude asks for its own models, which the vendor serves at a higher price."""
+        large = ("ANTHROPIC_DEFAULT_OPUS_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_FABLE_MODEL")
+        small = ("ANTHROPIC_DEFAULT_HAIKU_MODEL", "CLAUDE_CODE_SUBAGENT_MODEL")
+        return {**dict.fromkeys(large, self.model), **dict.fromkeys(small, self.small_model)}
 
 
 GATEWAYS = {
-    "deepseek": Gateway("https://api.deepseek.com/anthropic", "deepseek-v4-flash"),
-    "openrouter": Gateway("https://openrouter.ai/api", "qwen/qwen3.6-plus:free"),
+    "deepseek": Gateway("https://api.deepseek.com/anthropic", "deepseek-flash[1m]", "deepseek-flash"),
+    # Free models come and go, so this names OpenRouter's own choice among them.
+    "openrouter": Gateway("https://openrouter.ai/api", "openrouter/free", "openrouter/free"),
 }
 NAMES = (*COMMANDS, *GATEWAYS, MOCK)
 _BUILDER = ("architecture_design", "code_edit", "documentation", "project_audit", "test_run")
@@ -71,9 +80,9 @@ def _through_claude(name: str) -> Provider:
         "CLAUDE_CONFIG_DIR": os.path.expanduser(f"~/.claude-{name}"),
         "ANTHROPIC_BASE_URL": gateway.url,
         "ANTHROPIC_AUTH_TOKEN": key,
-        "ANTHROPIC_API_KEY": key,
+        "ANTHROPIC_API_KEY": "",  # claude would take it for a key of Anthropic's
         "ANTHROPIC_MODEL": gateway.model,
-        "ANTHROPIC_SMALL_FAST_MODEL": gateway.model,
+        **gateway.aliases,
         "API_TIMEOUT_MS": "600000",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }

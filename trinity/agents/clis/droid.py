@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from trinity.agents.clis import flags
+from trinity.agents.clis import droid_models, flags
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.tools import read_call
@@ -22,6 +22,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += (_BYPASS,)
     elif turn.access is Access.EDIT and not flags.has(args, "--auto", _BYPASS):
         args += ("--auto", "low")
+    args = droid_models.with_ids(args, turn.env.get("HOME", "~"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     return Command(("exec", *args, "-o", "stream-json", *resume), stdin=turn.prompt)
 
