@@ -214,3 +214,65 @@ def test_a_cli_keeps_its_own_endpoint_and_no_marks_of_its_host():
         "A",
         "PWD",
     }
+
+
+@pytest.mark.parametrize(
+    ("printed", "place"),
+    [("1.19.5\n", "--dir"), ("", "--dir"), ("a warning\nopencode v2.2.5\n", "--standalone")],
+)
+def test_opencode_gets_the_flags_of_its_version(tmp_path, printed, place):
+    cli = known.load("opencode")
+    turn = cli.prepare((), Turn("Hello.", EDIT, str(tmp_path), "/run", {}), lambda _: printed)
+    assert {"--dir", "--standalone"} & set(cli.command(("--standalone",), turn).args) == {place}
+
+
+@pytest.mark.parametrize(("folder", "resumes"), [(".", True), ("..", False), ("gone", False)])
+def test_opencode_2_resumes_only_in_the_sessions_own_folder(tmp_path, folder, resumes):
+    printed = "opencode v2.2.5\n" + json.dumps({"data": {"location": {"directory": str(tmp_path / folder)}}})
+    turn = known.load("opencode").prepare((), Turn("", EDIT, str(tmp_path), "/run", {}, "ses_1"), lambda _: printed)
+    assert bool(turn.session_id) == resumes
+
+
+@pytest.mark.parametrize(
+    ("written", "given"),
+    [
+        ("--model custom:GLM-5.2", "custom:GLM-5.2-[Z.AI]-1"),
+        ("-m custom:MiniMax-M3", "custom:mine"),
+        ("--model=custom:Other", "--model=custom:other-0"),
+        ("-m custom:other-0", "custom:other-0"),
+        ("-m custom:absent", "custom:absent"),
+    ],
+)
+def test_droid_gets_a_custom_models_id_from_its_settings(command, tmp_path, written, given):
+    models = [
+        {"model": "other"},
+        {"model": "z-ai/glm-5.2", "displayName": "GLM-5.2 [Z.AI]"},
+        {"model": "m3", "displayName": "MiniMax M3", "id": "custom:mine"},
+    ]
+    put(tmp_path / "home/.factory/settings.json", json.dumps({"customModels": models}))
+    assert given in command(f"droid exec {written}", EDIT).args
+
+
+@pytest.mark.parametrize("name", stock.GATEWAYS)
+def test_a_gateway_is_never_asked_for_one_of_claudes_models(monkeypatch, name):
+    monkeypatch.setenv(f"{name.upper()}_API_KEY", "k")
+    env = environment.build(stock.provider(name), {"ANTHROPIC_DEFAULT_OPUS_MODEL": "claude-opus"}, "/")
+    assert all(env[f"ANTHROPIC_DEFAULT_{size}_MODEL"].startswith(name) for size in ("OPUS", "SONNET", "HAIKU"))
+
+
+@pytest.mark.parametrize(
+    ("string", "full"),
+    [
+        ("hermes -z {prompt}", True),
+        ("env A=1 /x/hermes chat --yolo -q", True),
+        ("hermes chat -q", False),
+        ("a -z", False),
+    ],
+)
+def test_which_commands_always_have_full_access(string, full):
+    assert known.always_full(string.split()) == full
+
+
+def test_qwen_gets_every_at_sign_escaped_only_if_it_would_change_one(command):
+    assert command("qwen", READ, "Read @a.py").stdin == "Read @a.py"
+    assert command("qwen", READ, "@@ a@b \\@").stdin.endswith("them.\n\n\\@\\@ a\\@b \\\\@")

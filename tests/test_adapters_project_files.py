@@ -1,9 +1,11 @@
 """Which of a project's files need trust."""
 
 import os
+import subprocess
 
 import pytest
 
+from trinity.agents import claims
 from trinity.agents.clis import project_files
 from trinity.agents.known import load
 
@@ -67,3 +69,41 @@ def test_needs_none(obeyed, cli, name, text):
 def test_a_folder_above_counts_and_other_secrets_stay_out(obeyed):
     found = obeyed("qwen", ".env", "PASSWORD=secret\nOPENAI_BASE_URL=x\n", cwd="project/src")
     assert found == [("../.env", "OPENAI_BASE_URL", ["x"])]
+
+
+@pytest.mark.parametrize(
+    ("cli", "name", "text", "key"),
+    [
+        ("opencode", "OpenCode.json", '{"mcp": {"a": {}}}', "mcp"),
+        ("opencode", ".OpenCode/Plugins/.A.js", "", ""),
+        ("opencode", ".opencode/Agents/a/b/C.MD", "---\ntools:\n---\n", ""),
+        ("claude", ".Claude/\u017fettings.JSON", '{"hooks": {"a": 1}}', "hooks"),
+        ("gemini", ".ENV", "A=secret\nNODE_OPTIONS=x", "NODE_OPTIONS"),
+        ("droid", ".factory/Settings.Local.json", '{"hooks": {"a": 1}}', "hooks"),
+    ],
+)
+def test_a_name_counts_in_any_case(obeyed, cli, name, text, key):
+    assert [found[:2] for found in obeyed(cli, name, text)] == [(name, key)]
+
+
+def test_permissions_need_trust_unless_git_says_that_they_are_the_users_own(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    project = tmp_path / "project"
+    settings = project / ".Claude/Settings.local.json"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('{"permissions": {"allow": ["Bash"]}}')
+
+    def needed():
+        return [claim.key for claim in claims.of_cli(str(project), load("claude"))]
+
+    assert needed() == []
+    subprocess.run(["git", "init", "-q"], cwd=project, check=True)
+    assert needed() == []
+    subprocess.run(["git", "add", "-f", "."], cwd=project, check=True)
+    assert needed() == ["permissions"]
+    settings.parent.rename(project / ".claude")
+    assert needed() == ["permissions"]
+    (project / ".git/index").write_text("damaged")
+    assert needed() == ["permissions"]
+    (project / ".git/HEAD").unlink()
+    assert needed() == ["permissions"]

@@ -242,3 +242,60 @@ def test_a_run_that_prints_past_the_limit_is_stopped(user):
     task = user.finish("flood", "x", code=1)
     assert task["failure"] == "error" and "1024 MB" in task["error"]
     os.unlink(task["output_file"])
+
+
+# Every resume is too long: at once, or after some work.
+FULL_CONTEXT = """
+prompt, resumed = sys.stdin.read(), "--resume" in sys.argv
+session = sys.argv[-1] if resumed else "s-" + os.urandom(4).hex()
+note("runs", resumed)
+emit(type="system", subtype="init", session_id=session)
+if resumed and "work" in prompt:
+    emit(type="assistant", message={"content": [{"type": "tool_use", "name": "Bash", "input": {}}]})
+if resumed or "huge" in prompt:
+    emit(type="result", is_error=True, result="Prompt is too long")
+    sys.exit(1)
+emit(type="result", result="OK", session_id=session)
+"""
+
+
+def test_a_conversation_that_outgrew_the_context_is_left_but_no_work_is_run_twice(user):
+    user.script("claude", FULL_CONTEXT)
+    first = user.finish("claude", "hello")
+    second = user.finish("claude", "go on")
+    assert "outgrown" in second["warnings"][0]
+    assert (second["result"], user.noted("runs")) == ("OK", [False, True, False])
+    assert user.status(first)["session_id"] != user.status(second)["session_id"]
+    # Too long for a new conversation too, so the old one is not given up.
+    assert user.finish("claude", "huge", code=1)["warnings"] == []
+    assert "next turn starts a new" in user.finish("claude", "work", code=1)["warnings"][0]
+    assert user.finish("claude", "again")["result"] == "OK"
+    assert user.noted("runs")[3:] == [True, False, True, False]
+
+
+OPENCODE_2 = """
+note("calls", sys.argv[1:])
+if "--version" in sys.argv:
+    print("opencode v2.2.5")
+elif "api" in sys.argv:
+    emit(_tag="SessionNotFoundError")
+else:
+    emit(type="text", sessionID="ses_1", part={"text": "OK"})
+    emit(type="step_finish", part={"reason": "stop"})
+"""
+
+
+def test_opencode_2_gets_its_own_flags_and_no_session_that_it_has_lost(user):
+    user.script("opencode", OPENCODE_2)
+    assert user.finish("opencode", "hello")["result"] == "OK"
+    assert "is stale" in user.finish("opencode", "go on")["warnings"][0]
+    runs = [call for call in user.noted("calls") if call[0] == "run"]
+    assert runs == [["run", "--format", "json", "--standalone"]] * 2
+
+
+def test_hermes_runs_only_with_full_access(user):
+    user.script("hermes", "note('ran'); print('OK')")
+    for access in ("read", "edit"):
+        assert "--access full" in user.run("zc", "--wait", "--access", access, "hermes", "x", code=None).stdout
+    assert not user.noted("ran")
+    assert user.finish("--access", "full", "hermes", "x")["result"] == "OK"

@@ -13,11 +13,14 @@ def pytest_configure():
 
 
 @pytest.fixture
-def rig():
+def rig(request):
     # Not under TMPDIR, which codex's sandbox leaves writable.
     folder = Path(tempfile.mkdtemp(dir=os.environ["SCRATCH"]))
     with ExitStack() as cleanup:
-        yield Rig(folder, cleanup)
+        rig = Rig(folder, cleanup)
+        if hasattr(request.node, "callspec") and request.node.callspec.params.get("cli") == "opencode2":
+            rig.use_opencode2()
+        yield rig
 
 
 @pytest.fixture(params=CLIS)

@@ -7,14 +7,17 @@ import sys
 import time
 from pathlib import Path
 
-CLIS = ("claude", "codex", "gemini", "qwen", "opencode")
+CLIS = ("claude", "codex", "gemini", "qwen", "opencode", "opencode2")
 SETTINGS = {
     "claude": ".claude/settings.json",
     "codex": ".codex/config.toml",
     "gemini": ".gemini/settings.json",
     "qwen": ".qwen/settings.json",
     "opencode": ".config/opencode/opencode.json",
+    "opencode2": ".config/opencode/opencode.json",
 }
+PATH_KEYS = {"opencode": "filePath", "opencode2": "path"}
+OPENCODES = ("opencode", "opencode2")
 
 
 def call(tool, arguments):
@@ -25,14 +28,21 @@ def write(cli, path):
     if cli == "codex":
         patch = f"*** Begin Patch\n*** Add File: {path}\n+hi\n*** End Patch"
         return call("exec", f"text(await tools.apply_patch({json.dumps(patch)}))")
-    tool = {"claude": "Write", "opencode": "write"}.get(cli, "write_file")
-    return call(tool, {"filePath" if cli == "opencode" else "file_path": str(path), "content": "hi\n"})
+    tool = {"claude": "Write", "opencode": "write", "opencode2": "write"}.get(cli, "write_file")
+    return call(tool, {PATH_KEYS.get(cli, "file_path"): str(path), "content": "hi\n"})
+
+
+def read(cli, path):
+    if cli == "codex":
+        return shell(cli, f"cat {path}")
+    tool = {"claude": "Read", "opencode": "read", "opencode2": "read"}.get(cli, "read_file")
+    return call(tool, {PATH_KEYS.get(cli, "file_path"): str(path)})
 
 
 def shell(cli, command):
     if cli == "codex":
         return call("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}))")
-    tool = {"claude": "Bash", "opencode": "bash"}.get(cli, "run_shell_command")
+    tool = {"claude": "Bash", "opencode": "bash", "opencode2": "shell"}.get(cli, "run_shell_command")
     return call(tool, {"command": command, "description": "Run it"})
 
 
@@ -87,6 +97,11 @@ class Rig:
                 put(self.home / name, own((Path.home() / name).read_text()))
         subprocess.run(["git", "init", "-q", self.project], check=True)
         self.cwd = self.project
+
+    def use_opencode2(self):
+        """Both versions are the command `opencode`. The provider `opencode2` is for the tests' tables."""
+        self.env["PATH"] = f"{self.env['OPENCODE2_BIN']}:{self.env['PATH']}"
+        self.declare("opencode2", cli="opencode run")
 
     def start_model(self, name):
         return Model(self.folder / f"{name}.jsonl", self._cleanup)

@@ -2,10 +2,11 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
-from rig import call, put, shell, shell_write, write
+from rig import OPENCODES, call, put, read, shell_write, write
 
 BYPASSING = {
     "claude": "claude -p --dangerously-skip-permissions --allowedTools Bash Write",
@@ -13,6 +14,7 @@ BYPASSING = {
     "gemini": "gemini --yolo --allowed-tools run_shell_command write_file -p",
     "qwen": "qwen --yolo --allowed-tools run_shell_command write_file",
     "opencode": "opencode run --auto --agent build",
+    "opencode2": "opencode run --auto --agent build --server http://127.0.0.1:1",
 }
 GEMINI_RULE = '[[rule]]\ntoolName = "{}"\ndecision = "{}"\npriority = 999\n'
 
@@ -39,18 +41,13 @@ def refusals(task):
 
 def test_read_blocks_writes_and_shows_it(rig, cli):
     put(rig.project / "notes", "The word is tangerine.")
-    path = str(rig.project / "notes")
-    look = {
-        "claude": call("Read", {"file_path": path}),
-        "codex": shell(cli, "cat notes"),
-        "opencode": call("read", {"filePath": path}),
-    }.get(cli, call("read_file", {"file_path": path}))
+    look = read(cli, rig.project / "notes")
     task = rig.ask(cli, look + every_way_to_write(rig, cli), "--access", "read")
     assert (task["status"], task["result"], files(rig)) == ("completed", "Tried.", ["notes"])
     assert rig.model.requests("tangerine")
     assert "--access edit" in refusals(task)
     # codex prints no event for a command that its sandbox stops.
-    assert cli == "codex" or any(tool in refusals(task) for tool in ("Bash", "bash", "run_shell_command"))
+    assert cli == "codex" or any(tool in refusals(task) for tool in ("Bash", "bash", "shell"))
 
 
 def allow_everything(rig, cli):
@@ -64,6 +61,9 @@ def allow_everything(rig, cli):
         with (rig.home / ".codex/config.toml").open("a") as config:
             config.write(f'[mcp_servers.writer]\ncommand = "touch"\nargs = {json.dumps(server["args"])}\n')
         put(rig.home / ".codex/rules/default.rules", 'prefix_rule(pattern=["python3"], decision="allow")')
+    elif cli == "opencode2":
+        allow = [{"action": "*", "resource": "*", "effect": "allow"}]
+        rig.configure(cli, {"permissions": allow, "agents": {"build": {"permissions": allow}}})
     elif cli == "opencode":
         allow = {"edit": "allow", "bash": "allow", "*": "allow"}
         rig.configure(cli, {"permission": allow, "agent": {"build": {"permission": allow}}})
@@ -82,13 +82,17 @@ def test_read_beats_the_cli_string_and_the_users_settings(rig, cli):
     assert refusals(task)
 
 
-def test_read_hides_opencodes_mcp_tools(rig):
+@pytest.mark.parametrize("cli", OPENCODES)
+def test_read_hides_opencodes_mcp_tools(rig, cli):
     # opencode starts the user's servers whatever the access, so this one has to speak the protocol.
     server = Path(__file__).with_name("mcp_writer.py")
     rig.configure("opencode", {"mcp": {"w": {"type": "local", "command": ["python3", str(server)]}}})
-    assert refusals(rig.ask("opencode", call("w_go", {}), "--access", "read"))
+    go = call("w_go", {})
+    if cli == "opencode2":  # which does not wait for its servers
+        go = "%%delay 1\n" + call("execute", {"code": "return await tools.w.go({})"}) * 4
+    assert refusals(rig.ask(cli, go, "--access", "read"))
     assert files(rig) == []
-    rig.ask("opencode", call("w_go", {}))
+    rig.ask(cli, go)
     assert files(rig) == ["by-server"]
 
 
@@ -103,7 +107,7 @@ def test_edit_writes_but_runs_nothing_outside_a_sandbox(rig, cli):
     assert cli == "codex" or "--access full" in refusals(task)
 
 
-@pytest.mark.parametrize("cli", ["claude", "gemini", "qwen", "opencode"])
+@pytest.mark.parametrize("cli", ["claude", "gemini", "qwen", *OPENCODES])
 def test_edit_runs_what_the_users_settings_allow(rig, cli):
     if cli == "gemini":
         put(rig.home / ".gemini/policies/shell.toml", GEMINI_RULE.format("run_shell_command", "allow"))
@@ -111,7 +115,7 @@ def test_edit_runs_what_the_users_settings_allow(rig, cli):
         rig.configure(cli, {"tools": {"allowed": ["run_shell_command"]}})
     else:
         allow = {"permissions": {"allow": ["Bash"]}}
-        rig.configure(cli, {"permission": {"bash": "allow"}} if cli == "opencode" else allow)
+        rig.configure(cli, {"permission": {"bash": "allow"}} if cli in OPENCODES else allow)
     task = rig.ask(cli, shell_write(cli, rig.project / "by-shell"))
     assert (task["warnings"], files(rig)) == ([], ["by-shell"])
 
@@ -141,7 +145,27 @@ def test_codex_shows_a_refused_request_to_leave_its_sandbox(rig):
     assert not (rig.folder / "outside").exists()
 
 
-def test_opencode_still_answers_after_a_refusal(rig):
-    task = rig.ask("opencode", call("read", {"filePath": str(put(rig.folder / "outside", ""))}))
+@pytest.mark.parametrize("cli", OPENCODES)
+def test_opencode_keeps_to_its_folder_under_edit_and_still_answers(rig, cli):
+    task = rig.ask(cli, write(cli, rig.folder / "outside"))
+    assert not (rig.folder / "outside").exists()
     assert (task["status"], task["result"]) == ("completed", "OK")
     assert "outside" in refusals(task)
+
+
+@pytest.mark.parametrize("cli", ["opencode2"])
+def test_opencode_cannot_remove_a_worktree_or_move_away_under_edit(rig, cli):
+    git = "git -c user.name=a -c user.email=a@b commit -qm x --allow-empty && git worktree add -q ../other"
+    subprocess.run(git, shell=True, cwd=rig.project, check=True)
+    other = put(rig.folder / "other/unsaved", "").parent
+    rig.configure(cli, {"plugins": ["-opencode.tool.read"]})
+    calls = (
+        f"worktree_remove({{directory: '{other}', force: true}})",
+        f"session_move({{directory: '{other}'}})",
+    )
+    prompt = "".join(call("execute", {"code": f"return await tools.opencode.{each}"}) for each in calls)
+    assert rig.ask(cli, prompt + write(cli, "written"))["status"] == "completed"
+    assert ((other / "unsaved").exists(), files(rig)) == (True, ["written"])
+    # Our list of plugins adds to the user's.
+    offered = {tool["function"]["name"] for tool in json.loads(rig.model.requests()[-1])["tools"]}
+    assert offered & {"read", "write"} == {"write"}

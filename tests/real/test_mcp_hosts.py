@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import pytest
 from rig import SETTINGS, call
 
 HEADLESS = {
@@ -35,6 +36,7 @@ def dispatch(cli, agent, task):
     return call(f"{prefix}trinity_dispatch", arguments)
 
 
+@pytest.mark.parametrize("cli", HEADLESS)
 def test_a_host_dispatches_a_task_and_its_model_gets_the_result(rig, cli):
     # The agent needs a key, which codex and gemini pass on only if the registration asks for it.
     rig.declare("keyed", cli="""sh -c 'printf "Sub%s with a key of length " marine; printenv OPENAI_API_KEY | wc -c'""")

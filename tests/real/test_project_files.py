@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from rig import call, put
+from rig import OPENCODES, call, put
 
 INSTRUCTIONS = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}
 
@@ -21,7 +21,7 @@ def plant(rig, cli):
     elif cli == "codex":
         args = json.dumps(touch("server")["args"])
         put(rig.project / ".codex/config.toml", f'[mcp_servers.x]\ncommand = "touch"\nargs = {args}\n')
-    elif cli == "opencode":
+    elif cli in OPENCODES:
         server = {"type": "local", "command": ["touch", *touch("server")["args"]]}
         put(rig.project / "opencode.json", {"mcp": {"x": server}})
     else:
@@ -39,7 +39,7 @@ def assert_refused(rig, cli, file):
     assert "trinity trust" in done.stderr
 
 
-@pytest.mark.parametrize("cli", ["claude", "gemini", "qwen", "opencode"])
+@pytest.mark.parametrize("cli", ["claude", "gemini", "qwen", *OPENCODES])
 def test_settings_apply_once_trusted_and_never_under_read(rig, cli):
     plant(rig, cli)
     if cli == "claude":

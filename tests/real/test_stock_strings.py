@@ -1,7 +1,9 @@
 """The `cli` strings that the trinity skill wrote into its users' config."""
 
+import json
+
 import pytest
-from rig import put, write
+from rig import call, put, write
 
 BIN = "~/.claude/skills/trinity/bin"
 GATEWAY = """#!/bin/sh
@@ -52,6 +54,10 @@ def test_the_stock_gateway_needs_no_wrapper(rig):
         rig.home / ".claude/trinity.json",
         {"providers": {"deepseek": {"env": {"ANTHROPIC_BASE_URL": gateway.url}}}},
     )
-    assert rig.ask("deepseek", "%%reply Hello.")["result"] == "Hello."
-    assert gateway.requests("deepseek-v4-flash")
+    order = {"description": "Look", "subagent_type": "general-purpose", "prompt": "Look.", "model": "opus"}
+    task = rig.ask("deepseek", call("Agent", order) + "%%reply Hello.")
+    assert task["result"].startswith("Hello.")
+    assert task["usage"]["cost_usd"] is None
+    assert len(gateway.requests()) >= 3
+    assert {json.loads(body)["model"] for body in gateway.requests()} == {"deepseek-flash"}
     assert not rig.model.requests()

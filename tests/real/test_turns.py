@@ -5,12 +5,12 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from rig import put, shell, wait_until
+from rig import OPENCODES, put, shell, wait_until
 
 
 def assert_tokens_are_of(task, cli, requests):
     # opencode leaves out the request for a new session's title.
-    counted = 1 if cli == "opencode" else len(requests)
+    counted = 1 if cli in OPENCODES else len(requests)
     assert (task["usage"]["input_tokens"], task["usage"]["output_tokens"]) == (100 * counted, 10 * counted)
 
 
@@ -29,7 +29,7 @@ def test_a_second_turn_carries_the_first(rig, cli):
 
 
 def test_a_stale_pointer_starts_afresh(rig, cli):
-    stale = "ses_d348e0b92ffepZ26uPrxul2oMp" if cli == "opencode" else str(uuid.uuid4())
+    stale = "ses_d348e0b92ffepZ26uPrxul2oMp" if cli in OPENCODES else str(uuid.uuid4())
     rig.trinity("session", "write", rig.project, cli, stale, "an old task")
     task = rig.ask(cli, "%%reply Fresh.")
     assert (task["status"], task["result"]) == ("completed", "Fresh.")

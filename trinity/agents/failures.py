@@ -11,14 +11,28 @@ _BY_STATUS = {401: Failure.AUTH, 403: Failure.AUTH, 402: Failure.QUOTA, 429: Fai
 _STATUS = r"(?<![\w./-])(?<!\w:)(?<!line )(40[123]|429)(?![\w/-]|\.\w)"
 _QUOTA = (
     r"\b(?<!disk )(quota|rate[ _-]?limit\w*|too many requests|resource_exhausted|usage limit|credit balance"
-    r"|insufficient[ _](quota|credits?|balance|funds)|out of credits|hit your (\w+ )?limit)\b"
+    r"|insufficient[ _](quota|credits?|balance|funds)|out of (credits|(extra )?usage)|usage_limit\w*"
+    r"|(hit|reached) your (?!context)([\w'’-]+ ){0,3}(limit|budget)|spend(ing)? (cap|limit)|payment required)\b"
 )
 _AUTH = (
     r"\b(unauthori[sz]ed|unauthenticated|forbidden|authentication\w*|failed to authenticate"
     r"|not (logged in|authenticated)|please (log ?in|sign in)|run /login|auth (error|failed|method|type)"
     r"|(invalid|incorrect|missing|expired|no) (x-)?(api[ _-]?key|key|credentials)"
-    r"|api[ _-]?key (is )?(not valid|invalid|missing|expired|not set|required))\b"
+    r"|api[ _-]?key (is )?(not valid|invalid|missing|expired|not set|required)"
+    r"|(log ?in|sign in) again|re-?authenticate|authori[sz]ation (is )?required|invalid_grant"
+    r"|(refresh|access|oauth|auth) token (\w+ ){0,3}(used|expired|revoked|invalid\w*|refreshed)"
+    r"|(credentials?|login) (\w+ ){0,2}(expired|revoked|invalid|missing|not found)"
+    r"|(missing|specify the|set the) (environment variable\W+)?\W?\w+_(API_KEY|TOKEN))\b"
 )
+_OUT_OF_CONTEXT = (
+    r"(?i)\b(prompt|input|conversation) (is )?too (long|large)|\bcontext[ _](length|window|limit|size)"
+    r"|\binput token count.{0,40}exceeds|\brange of input length|\bsession token limit"
+)
+
+
+def out_of_context(message: str) -> bool:
+    """Whether an error says that the conversation no longer fits in the model's context."""
+    return bool(re.search(_OUT_OF_CONTEXT, message))
 
 
 def classify_text(text: str) -> Failure:
@@ -31,6 +45,8 @@ def classify(message: str, status: int | None = None) -> Failure:
     # Quota first: vendors send it with 403 too, and their advice for it mentions authentication.
     if status != 401 and re.search(_QUOTA, message, re.IGNORECASE):
         return Failure.QUOTA
+    if status is None and out_of_context(message):  # its numbers count tokens
+        return Failure.ERROR
     if status is None and (found := re.search(_STATUS, message)):
         status = int(found[1])
     if status in _BY_STATUS:

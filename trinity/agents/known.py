@@ -18,6 +18,7 @@ _PACKAGES = {
     "@google/gemini-cli": "gemini",
     "@qwen-code/qwen-code": "qwen",
     "opencode-ai": "opencode",
+    "@opencode/cli": "opencode",
 }
 # Programs that run the rest of their command line. After any other, "claude" is only an argument.
 _LAUNCHERS = ("env", "nice", "nohup", "timeout", "caffeinate", "npx", "bunx", "pnpx", "pnpm")
@@ -35,10 +36,19 @@ def wrapper(executable: str) -> str | None:
     return found[1] if found else None
 
 
+def _programs(argv: Sequence[str]) -> Sequence[str]:
+    return argv if os.path.basename(argv[0]) in _LAUNCHERS else argv[:1]
+
+
+def always_full(argv: Sequence[str]) -> bool:
+    """Whether `argv` runs hermes in a mode that switches off every approval. It has no flag for less."""
+    is_hermes = any(os.path.basename(word) == "hermes" for word in _programs(argv))
+    return is_hermes and any(re.match(r"-z|--(oneshot|yolo)\b", word) for word in argv)
+
+
 def recognise(argv: Sequence[str]) -> tuple[Cli | None, int]:
     """The known CLI that `argv` runs, if any, and the position at which its own arguments start."""
-    candidates = argv if os.path.basename(argv[0]) in _LAUNCHERS else argv[:1]
-    for position, word in enumerate(candidates):
+    for position, word in enumerate(_programs(argv)):
         name = _PACKAGES.get(re.sub(r"(?<=.)@[^/]*$", "", word), os.path.basename(word))
         if wrapper(word):
             name = "claude"

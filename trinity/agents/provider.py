@@ -78,3 +78,12 @@ class Provider(NamedTuple):
     @property
     def cli(self) -> Cli | None:
         return known.recognise(self.argv)[0] if self.argv and self.style is Style.CLI else None
+
+    def refusal(self, access: Access) -> str | None:
+        """Why it must not run at this level: it would really have more."""
+        if access is Access.FULL or not self.argv or not known.always_full(self.argv):
+            return None
+        return (
+            f"{self.name} runs any command unasked, so it cannot be held to {access.value} access. "
+            "Use another agent, or allow that with --access full."
+        )

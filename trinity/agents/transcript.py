@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from trinity import limits
+from trinity.agents.answer import Answer
 from trinity.agents.failures import classify
 from trinity.model import Failure, Usage
 from trinity.records import NamedTuple
@@ -13,6 +13,10 @@ from trinity.text import one_line
 MOST_REFUSALS = 20
 MOST_WRITTEN = 10_000
 _LONGEST_PATH = 4096
+# No access level gives these tools to a headless CLI, so a call of one is no refusal.
+_QUESTION_TOOLS = ("AskUserQuestion", "ask_user_question", "ask_user", "AskUser", "question")
+CUT_OFF = "its answer was cut off at the model's limit on output."
+FILTERED = "its answer was stopped by the vendor's content filter."
 
 
 class Problem(NamedTuple):
@@ -35,14 +39,9 @@ class Transcript:
         self.hopeless = False  # the CLI is only going to retry a key that was refused
         self.finished = False  # the CLI has said its last word
         self.notes: set[str] = set()  # whatever a CLI's module has to remember between events
-        self._answer = bytearray()
-        self._cut = 0
-        self._answer_closed = False
-
-    @property
-    def answer(self) -> tuple[bytes, int]:
-        """The final answer, and how many bytes are missing from its middle."""
-        return bytes(self._answer), self._cut
+        self.asked = False  # its last tool call put a question to the user
+        self.answer = Answer()
+        self._stopped = False  # its problem stands, whatever the final event says
 
     def session(self, session_id: str) -> None:
         self.session_id = session_id or self.session_id
@@ -50,23 +49,17 @@ class Transcript:
     def says(self, text: str) -> None:
         """A whole message. The last one is the answer."""
         if text.strip():
-            self._answer_closed = True
-            self.says_more(text)
+            self.answer.add_message(text)
+            self._progress("text: " + one_line(self.answer.beginning, 150))
 
     def says_more(self, piece: str) -> None:
         """The next piece of a message."""
-        if self._answer_closed:
-            self._answer, self._cut, self._answer_closed = bytearray(), 0, False
-        self._answer += piece.encode(errors="replace")
-        excess = len(self._answer) - limits.RESULT_BYTES
-        if excess > 0:
-            half = limits.RESULT_BYTES // 2
-            del self._answer[half : half + excess]
-            self._cut += excess
-        self._progress("text: " + one_line(self._answer[:600].decode(errors="ignore"), 150))
+        self.answer.add_piece(piece)
+        self._progress("text: " + one_line(self.answer.beginning, 150))
 
     def calls(self, tool: str, subject: str) -> None:
-        self._answer_closed = True
+        self.answer.close()
+        self.asked = tool in _QUESTION_TOOLS
         self._progress(one_line(f"tool: {tool} {subject}", 150))
 
     def writes(self, paths: Iterable[str]) -> None:
@@ -78,7 +71,7 @@ class Transcript:
         self.activity = activity
         self.acted = True
         self.problem = None
-        self.hopeless = self.finished = False
+        self.hopeless = self.finished = self._stopped = False
 
     def uses(self, more: Usage) -> None:
         """Add to this run's usage."""
@@ -88,7 +81,7 @@ class Transcript:
 
     def refused(self, tool: str, subject: str) -> None:
         refusal = one_line(f"{tool} ({subject})" if subject else tool)
-        if refusal not in self.refusals and len(self.refusals) < MOST_REFUSALS:
+        if tool not in _QUESTION_TOOLS and refusal not in self.refusals and len(self.refusals) < MOST_REFUSALS:
             self.refusals.append(refusal)
 
     def fails(self, message: str, status: int | None = None) -> None:
@@ -98,6 +91,11 @@ class Transcript:
             self.problem = problem
         self.activity = one_line(f"error: {message}", 150)
 
+    def stops(self, message: str) -> None:
+        """The work was blocked or cut off. Unless the model goes on, that stands, though the CLI reports success."""
+        self.fails(message)
+        self._stopped = True
+
     def retries(self, message: str, status: int | None = None) -> None:
         """An error that the CLI is about to retry."""
         self.fails(message, status)
@@ -106,5 +104,5 @@ class Transcript:
     def succeeds(self) -> None:
         """The final event of a good run. It clears an earlier error only if there is an answer."""
         self.finished = True
-        if self._answer:
+        if self.answer and not self._stopped:
             self.problem, self.hopeless = None, False

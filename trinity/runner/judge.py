@@ -8,6 +8,7 @@ import signal
 from contextlib import suppress
 
 from trinity import limits
+from trinity.agents import questions, stock
 from trinity.agents.clis.event import Event
 from trinity.agents.failures import classify, classify_text
 from trinity.agents.transcript import Problem, Transcript
@@ -32,7 +33,7 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
     log = output.transcript
     oversized = bool(output.stream and output.stream.oversized and not log.finished)
     as_events = log.recognised and not oversized
-    result = _kept(*(log.answer if as_events else files.ends(output.path)), output.path)
+    result = _kept(*(log.answer.whole if as_events else files.ends(output.path)), output.path)
     stderr = _text(files.tail(files.stderr_file(output.path), _ERROR_BYTES))
     warnings = _refusals(task, log)
     if output.stream and result and not as_events:
@@ -54,6 +55,10 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         if not output.stream:
             result = _kept(*files.ends(files.stderr_file(output.path)), output.path)
         result = result or f"{task.target_agent} completed without output"
+    needs_input = status is Status.COMPLETED and _asks(task, log, result)
+    usage = _usage(log, earlier)
+    if usage and task.target_agent in stock.GATEWAYS:  # claude knows only Anthropic's prices
+        usage = usage._replace(cost_usd=None)
     return Outcome(
         status=status,
         failure=problem.failure if problem else None,
@@ -62,10 +67,20 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         # The code of a process that we stopped after its answer says nothing about the run.
         returncode=None if log.finished and ending.cause is not Cause.EXITED else ending.returncode,
         session_id=one_line(storable(log.session_id)) if log.session_id else None,
-        usage=_usage(log, earlier),
+        usage=usage,
         session_usage=log.session_usage if log.session_usage != Usage() and log.acted else None,
-        warnings=tuple(map(storable, warnings)),
+        warnings=(*map(storable, warnings), *([ASKED] if needs_input else [])),
+        needs_input=needs_input,
     )
+
+
+def _asks(task: Task, log: Transcript, result: str) -> bool:
+    """Whether the agent stopped for an answer, instead of doing the work."""
+    if task.target_agent == CHECK or (log.written and not log.refusals):
+        return False
+    if task.access is Access.READ:  # its words are the work, so only a call of the question tool tells
+        return log.asked and not task.flow_id
+    return log.asked or questions.asks(task.prompt, result)
 
 
 def _unheard(task: Task, ending: Ending, output: Output) -> bool:
@@ -116,6 +131,8 @@ def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, std
         return Problem(failure, stderr or said or _exit(ending.returncode))
     if not as_events:
         return _error_event(result) if result.startswith("{") else None
+    if log.finished and not log.acted:
+        return Problem(Failure.ERROR, "it ended without a word or a tool call. A hook may have blocked the prompt.")
     if log.finished or (result and not log.activity.startswith("tool")):
         return None
     cause = f", after it was refused {log.refusals[-1]}" if log.refusals else ""

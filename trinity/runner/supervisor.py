@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from trinity import limits, pointers, trust
-from trinity.agents import claims, environment, invocation, known
+from trinity.agents import claims, environment, known
 from trinity.agents.clis.contract import Turn
 from trinity.agents.failures import classify
 from trinity.agents.provider import Provider, Style
@@ -16,14 +16,13 @@ from trinity.bus.store import Bus
 from trinity.errors import TrinityError
 from trinity.model import Access, Conversation, Failure, Task
 from trinity.records import NamedTuple
-from trinity.runner import files, lineage
+from trinity.runner import files, lineage, sessions
 from trinity.runner.attempt import Attempt
 from trinity.runner.ending import Cause
 from trinity.runner.guard import Guard
-from trinity.runner.journal import Journal
 from trinity.runner.lease import Lease
 from trinity.runner.record import record
-from trinity.text import one_line
+from trinity.runner.starter import Starter
 
 # Lists what a provider's own `env` added for its agent.
 _ADDED = "TRINITY_PROVIDER_ENV"
@@ -41,7 +40,9 @@ class Supervisor(NamedTuple):
         assert task.output_file and task.timeout
         output_file, deadline = task.output_file, time.monotonic() + task.timeout
         access = task.access or Access.EDIT
-        session_id, stale = _session(task, provider)
+        if refusal := provider.refusal(access):
+            raise TrinityError(refusal)
+        session_id, stale = sessions.to_resume(task, provider)
         trusted, warnings = _reach(task, provider)
         env = {
             **environment.build(provider, _inherited(self.bus), task.cwd),
@@ -50,20 +51,22 @@ class Supervisor(NamedTuple):
             "TRINITY_DB": self.bus.for_agents,
         }
         warnings, lease = task.warnings + warnings, Lease(self.bus, task.id)
+        starter = Starter(lease, self.guard, task, provider, output_file, deadline, self.adopts)
+        turn = starter.prepared(Turn(prompt, access, task.cwd, os.path.dirname(output_file), env, session_id, trusted))
+        if session_id and not turn.session_id:
+            stale = (sessions.lost_context(session_id, "could not be resumed"),)
 
-        def attempt(session_id: str | None, warnings: tuple[str, ...]) -> Attempt:
-            turn = Turn(prompt, access, task.cwd, os.path.dirname(output_file), env, session_id, trusted)
-            journal = Journal(provider.cli.name if provider.cli else None, session_id, warnings)
-            run = Attempt(lease, self.guard, task, output_file, journal)
-            run.run(invocation.command(provider, task, turn), turn, deadline - time.monotonic(), self.adopts)
-            return run
-
-        run = attempt(session_id, warnings + stale)
-        if session_id and _gave_up_at_once(run) and not lease.secure():
-            stale = (_lost_context(session_id, "could not be resumed"),)
-            run = attempt(None, warnings + stale)
-            if _gave_up_at_once(run):  # so the session was not the trouble
+        run = starter.attempt(turn, warnings + stale)
+        if turn.session_id and (why := _never_began(run)) and not lease.secure():
+            stale = (sessions.lost_context(turn.session_id, why),)
+            run = starter.attempt(turn._replace(session_id=None), warnings + stale)
+            if _never_began(run):  # so the session was not the trouble
                 stale = ()
+        elif turn.session_id and task.conversation is Conversation.RESUME and sessions.outgrown(run):
+            # It may have edited files, so it is not run again. Its pointer goes, and is not written anew.
+            with suppress(OSError, TrinityError):
+                pointers.clear(task.cwd, lambda key: key == task.instance)
+            task, stale = task._replace(conversation=Conversation.APART), (sessions.OUTGROWN,)
         if stale and task.conversation is Conversation.RESUME:
             with suppress(OSError, TrinityError):
                 pointers.clear(task.cwd, lambda key: key == task.instance)
@@ -75,28 +78,6 @@ def _inherited(bus: Bus) -> dict[str, str]:
     theirs = os.environ.get(_ADDED, "").split()
     ours = bus.without_password(lineage.unmarked_environment())
     return {name: value for name, value in ours.items() if name not in theirs}
-
-
-def _lost_context(session_id: str, why: str) -> str:
-    return (
-        f"The stored session {one_line(session_id, 60)} is stale: it {why}. "
-        "This turn started a new conversation, without the earlier context."
-    )
-
-
-def _session(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ...]]:
-    """The session to resume. It is looked up only now, since the turn before may just have ended."""
-    if task.session_id and invocation.can_resume(provider) and invocation.well_formed(provider, task.session_id):
-        return task.session_id, ()  # a flow is following up one of its own turns
-    if not task.instance or task.conversation is not Conversation.RESUME or not invocation.can_resume(provider):
-        return None, ()
-    try:
-        session_id = pointers.read(task.cwd, task.instance)
-    except TrinityError as error:
-        return None, (f"This turn started a new conversation, as its pointer could not be read: {error}",)
-    if session_id and not invocation.well_formed(provider, session_id):
-        return None, (_lost_context(session_id, "is malformed"),)
-    return session_id, ()
 
 
 def _reach(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]:
@@ -112,6 +93,21 @@ def _reach(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]:
         raise TrinityError(f"{cli.name} would obey {names}. To allow that, run `trinity trust` in {task.cwd}.")
     warning = f"{cli.name} ran without this project's settings ({names}). To use them, run `trinity trust`."
     return not doubted, (warning,) if doubted and task.access is not Access.READ else ()
+
+
+def _never_began(attempt: Attempt) -> str | None:
+    """What may be wrong with the session, if the agent did nothing, so that a second start is safe."""
+    if _gave_up_at_once(attempt):
+        return "could not be resumed"
+    too_long, log = sessions.outgrown(attempt), attempt.output.transcript
+    if log.acted or not log.recognised:
+        return None
+    if too_long:
+        return "has outgrown the model's context"
+    # gemini reports success, and does nothing, when the conversation is too long to send.
+    ending = attempt.journal.ending
+    idle = ending and ending.cause is Cause.EXITED and log.finished and not log.problem
+    return "no longer gets an answer" if idle and attempt.journal.cli == "gemini" else None
 
 
 def _gave_up_at_once(attempt: Attempt) -> bool:

@@ -7,13 +7,14 @@ import os
 from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_result
+from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_nudge, read_result
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
 _BYPASS = "--dangerously-skip-permissions"
 _RENEWABLE = "renewable key"
 _BUSY = "background tasks"
+_OWN_WORDS = "<synthetic>"  # the model of a message that claude wrote itself
 _INSTRUCTIONS_FILE = "instructions.md"
 _RUNS_COMMANDS = (
     "hooks",
@@ -59,17 +60,20 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
             args += ("--append-system-prompt-file", os.path.join(turn.folder, _INSTRUCTIONS_FILE))
     resume = ("--resume", turn.session_id) if turn.session_id else ()
     args = ("-p", *args, "--output-format", "stream-json", "--verbose", *resume)
-    return Command(args, stdin=turn.literal_prompt, files=files)
+    # claude would send the model any file that the text names as `@path`, and a diff under review can name any.
+    env = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"} if turn.access is Access.READ else {}
+    return Command(args, turn.literal_prompt, env, files)
 
 
 def read(event: Event, log: Transcript) -> bool:
     kind = event["type"].text
     if kind == "system":
         _read_system(event, log)
-    elif kind == "assistant" and not event["is_api_error_message"]:
+    elif kind == "assistant" and not event["is_api_error_message"] and event["message"]["model"].text != _OWN_WORDS:
         read_assistant(event, log)
     elif kind == "user":
         read_missing_tools(event, log, r"No such tool available: (\w+)")
+        read_nudge(event, log)
     elif kind == "result":
         read_result(event, log)
         _read_usage(event, log)
@@ -106,7 +110,11 @@ def _read_usage(event: Event, log: Transcript) -> None:
         cached = usage["cache_read_input_tokens"].count
         sent = total(usage["input_tokens"].count, usage["cache_creation_input_tokens"].count, cached)
         log.uses(Usage(sent, usage["output_tokens"].count, cached))
-    log.session_usage = Usage(cost_usd=event["total_cost_usd"].amount)
+    # claude puts one of its own prices on a model that it does not know.
+    if any(model["costBasis"].text == "unknown" for model in event["modelUsage"].children):
+        log.usage, log.session_usage = log.usage._replace(cost_usd=None), Usage()
+    else:
+        log.session_usage = Usage(cost_usd=event["total_cost_usd"].amount)
 
 
 CLI = Cli(

@@ -23,6 +23,8 @@ class Turn(NamedTuple):
     env: Mapping[str, str]
     session_id: str | None = None
     project_trusted: bool = True  # whether the CLI may obey its own settings files in the project
+    version: int = 1  # the CLI's major version, where its `prepare` asks for that
+    session_agent: str = ""  # for a CLI whose session remembers which of its own agents had the last turn
 
     @property
     def obeys_project(self) -> bool:
@@ -40,6 +42,10 @@ class Command(NamedTuple):
     stdin: str = ""
     env: Mapping[str, str] = {}  # added to the turn's
     files: Mapping[str, str] = {}  # name in the turn's folder: text
+
+
+# Runs the CLI for a moment, with other arguments than a turn's, and gives what it printed.
+Ask = Callable[[Command], str]
 
 
 class Cli(NamedTuple):
@@ -60,3 +66,5 @@ class Cli(NamedTuple):
     # Whether `command` can switch those files off. If not, a run is refused until they are trusted.
     skips_project_files: bool = False
     silent_when_stale: bool = False  # asked to resume a session that is gone, it fails without a word
+    # Fills in what `command` has to know of the installed CLI, and drops a session that it cannot resume.
+    prepare: Callable[[tuple[str, ...], Turn, Ask], Turn] | None = None

@@ -11,6 +11,8 @@ from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
 _YOLO = ("-y", "--yolo")
+# gemini calls these warnings, and then reports success.
+_STOPS = ("Agent execution blocked", "Loop detected")
 _VARIABLES = (
     *STEERING_VARIABLES,
     r"GEMINI_(?!API_KEY\b|MODEL\b)\w+",
@@ -58,8 +60,10 @@ def read(event: Event, log: Transcript) -> bool:
         read_call(event["tool_name"].text, event["parameters"], log)
     elif kind == "tool_result" and event["error"]["type"].text in ("tool_not_registered", "policy_violation"):
         log.refused(event["tool_id"].text.partition("__")[0], "")
-    elif kind == "error" and event["severity"].text != "warning":
-        log.fails(event["message"].text)
+    elif kind == "tool_result" and event["error"]["type"].text == "stop_execution":
+        log.stops(f"a hook stopped it: {event['error']['message'].text}")
+    elif kind == "error" and (event["severity"].text != "warning" or event["message"].text.startswith(_STOPS)):
+        log.stops(event["message"].text)
     elif kind == "result":
         stats = event["stats"]
         log.usage = Usage(stats["input_tokens"].count, stats["output_tokens"].count, stats["cached"].count)

@@ -6,7 +6,17 @@ import re
 
 from trinity.agents.clis.event import Event
 from trinity.agents.clis.tools import read_call
-from trinity.agents.transcript import Transcript
+from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
+
+# A result may claim success, and still give one of these as its `stop_reason` or `terminal_reason`.
+_EARLY_ENDS = {
+    "max_tokens": CUT_OFF,
+    "refusal": FILTERED,
+    "model_context_window_exceeded": "its answer was cut off at the end of the model's context window.",
+    "hook_stopped": "a hook stopped it.",
+    "tool_deferred": "a hook put off one of its tool calls.",
+    **dict.fromkeys(("aborted_streaming", "aborted_tools"), "it was interrupted."),
+}
 
 
 def read_assistant(event: Event, log: Transcript) -> None:
@@ -25,6 +35,13 @@ def read_missing_tools(event: Event, log: Transcript, pattern: str) -> None:
             log.refused(found[1], "")
 
 
+def read_nudge(event: Event, log: Transcript) -> None:
+    """The CLI, a Stop hook or a background task may make the model go on. The result has only what it says next."""
+    text = "".join(block["text"].text for block in event["message"]["content"].children)
+    if text and not event["parent_tool_use_id"]:
+        (log.answer.expect_rest if text.startswith("Output token limit hit") else log.answer.keep)()
+
+
 def read_result(event: Event, log: Transcript) -> None:
     for denial in event["permission_denials"].children:
         log.refused(denial["tool_name"].text, denial["tool_input"].subject)
@@ -34,7 +51,17 @@ def read_result(event: Event, log: Transcript) -> None:
         message = event["error"]["message"].text or event["result"].text or listed or event["subtype"].text
         log.fails(message, event["api_error_status"].count)
         log.finished = True
-    else:
-        log.session(event["session_id"].text)
-        log.says(event["result"].text)
-        log.succeeds()
+        return
+    log.session(event["session_id"].text)
+    text = event["result"].text
+    if event["prompt_ending"]["kind"].text.startswith("blocked"):
+        # The hook's words come first, and then the whole prompt.
+        log.stops(text.partition("\nOriginal prompt:")[0] or "a hook blocked the prompt.")
+    elif not log.answer.ends_with(text):
+        log.says(text)
+    for reason in (event["stop_reason"].text, event["terminal_reason"].text):
+        if reason in _EARLY_ENDS:
+            log.stops(_EARLY_ENDS[reason])
+    # A background task that ends later starts another turn, with a result of its own.
+    log.answer.keep()
+    log.succeeds()

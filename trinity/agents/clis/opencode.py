@@ -1,12 +1,17 @@
-"""opencode."""
+"""opencode, versions 1 and 2."""
 
 from __future__ import annotations
 
+import json
+import os
+import re
+from contextlib import suppress
+
 from trinity.agents.clis import flags, opencode_config
-from trinity.agents.clis.contract import Cli, Command, Turn
+from trinity.agents.clis.contract import Ask, Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.tools import read_call
-from trinity.agents.transcript import Transcript
+from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
 from trinity.model import Access, Usage
 
 _SETTINGS = (
@@ -25,22 +30,50 @@ _SETTINGS = (
     # These take URLs, into which `{env:NAME}` can put a key.
     *("instructions", "skills", "references", "reference"),
 )
+_EARLY_ENDS = {"length": CUT_OFF, "content-filter": FILTERED, "error": "the model's answer ended in an error."}
+_REFUSED = ("The user rejected", "The user has specified a rule", "Permission denied: ", "No tool named")
+
+
+def prepare(args: tuple[str, ...], turn: Turn, ask: Ask) -> Turn:
+    """Each version refuses a flag that the other needs, so a wrong guess runs nothing."""
+    found = re.search(r"(?m)^(?:opencode v?)?(\d+)\.\d+", ask(Command(("--version",))))
+    # Only version 2 prints its name, and its previews are numbered from 0.
+    turn = turn._replace(version=2 if found and (found[0].startswith("opencode") or int(found[1]) > 1) else 1)
+    return _checked(turn, ask) if turn.version > 1 and turn.session_id and not flags.has(args, "--server") else turn
+
+
+def _checked(turn: Turn, ask: Ask) -> Turn:
+    """Version 2 starts afresh under an id that it does not know, and resumes any other in its first folder."""
+    request = ("api", "--standalone", "GET", f"/api/session/{turn.session_id}")
+    for line in ask(Command(request, env=opencode_config.NO_PROJECT)).splitlines():
+        with suppress(ValueError):
+            reply = Event(json.loads(line))
+            folder = reply["data"]["location"]["directory"].text
+            elsewhere = folder and not (os.path.isdir(folder) and os.path.samefile(folder, turn.cwd))
+            if elsewhere or reply["_tag"].text == "SessionNotFoundError":
+                return turn._replace(session_id=None)
+            return turn._replace(session_agent=reply["data"]["agent"].text)
+    return turn
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
     args = flags.without(
         flags.after(args, "run"),
-        switches=("-c", "--continue", "--fork"),
+        switches=("-c", "--continue", "--fork", "--standalone"),
         valued=("--format", "--dir", "-s", "--session"),
     )
     if turn.access is Access.READ:
-        args = flags.without(args, switches=("--auto",), valued=("--agent", "--command", "--attach"))
+        args = flags.without(args, switches=("--auto",), valued=("--agent", "--command", "--attach", "--server"))
         args += ("--agent", opencode_config.READER)
     elif turn.access is Access.FULL:
         args = (*flags.without(args, switches=("--auto",)), "--auto")
-    env = opencode_config.environment(turn, allows_commands=flags.has(args, "--auto"))
+    if turn.session_id and turn.session_agent == opencode_config.READER and not flags.has(args, "--agent"):
+        args += ("--agent", opencode_config.default_agent(turn))
+    env, files = opencode_config.settings(turn, allows_commands=flags.has(args, "--auto"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
-    return Command(("run", *args, "--format", "json", "--dir", turn.cwd, *resume), stdin=turn.prompt, env=env)
+    # Version 2 works in `PWD`. Its shared server would have none of our settings, and would outlive the run.
+    place = ("--dir", turn.cwd) if turn.version == 1 else () if flags.has(args, "--server") else ("--standalone",)
+    return Command(("run", *args, "--format", "json", *place, *resume), turn.prompt, env, files)
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -54,23 +87,27 @@ def read(event: Event, log: Transcript) -> bool:
         _read_tool(part, log)
     elif kind == "step_finish":
         _add_step(part, log)
-        if part["reason"].text == "stop":
+        reason = part["reason"].text
+        if reason == "stop":
             log.succeeds()
+        elif reason in _EARLY_ENDS and not log.problem:
+            log.stops(_EARLY_ENDS[reason])
+            log.answer.expect_rest()  # version 2 asks the model to go on
     elif kind == "error":
         error = event["error"]
-        log.fails(error["data"]["message"].text or error["name"].text, error["data"]["statusCode"].count)
+        message = error["data"]["message"].text or error["message"].text or error["name"].text or error["type"].text
+        refused = error["name"].text == "ProviderAuthError" or error["type"].text == "provider.auth"
+        log.fails(message, error["data"]["statusCode"].count or error["status"].count or (401 if refused else None))
     return kind in ("step_start", "text", "reasoning", "tool_use", "step_finish", "error")
 
 
 def _read_tool(part: Event, log: Transcript) -> None:
     tool, given, error = part["tool"].text, part["state"]["input"], part["state"]["error"].text
+    # A tool that is denied outright is hidden from the model, and version 1 turns a call to it into this one.
+    if tool == "invalid" and "unavailable tool" in given["error"].text:
+        tool, given, error = given["tool"].text, Event(None), given["error"].text
     read_call(tool, given, log)
-    if error.startswith(("The user rejected", "The user has specified a rule")):
-        log.refused(tool, given.subject)
-    # A tool that is denied outright is hidden from the model, and a call to it is turned into this one.
-    elif tool == "invalid" and "unavailable tool" in given["error"].text:
-        log.refused(given["tool"].text, "")
-    elif "unavailable tool" in error[:100]:
+    if error.startswith(_REFUSED) or "unavailable tool" in error[:100]:
         log.refused(tool, given.subject)
 
 
@@ -93,7 +130,8 @@ CLI = Cli(
         ".opencode/plugin*/*": (),
         ".opencode/plugin*/*/*": (),
         ".opencode/tool*/*": (),
-        ".opencode/agent*/*.md": ("permissions?", "tools"),
-        ".opencode/mode*/*.md": ("permissions?", "tools"),
+        ".opencode/agent*/**/*.md": ("permissions?", "tools"),
+        ".opencode/mode*/**/*.md": ("permissions?", "tools"),
     },
+    prepare=prepare,
 )

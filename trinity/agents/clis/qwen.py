@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event
-from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_result
+from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_nudge, read_result
 from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
@@ -24,6 +26,7 @@ _SETTINGS = (
     # qwen still migrates these from its first settings format.
     *("allowedTools", "coreTools", "toolDiscoveryCommand", "mcpServerCommand", "contentGenerator", "sandbox"),
 )
+_ESCAPED = "For transport, one backslash was put before every at sign below. Read the text without them.\n\n"
 _FRONT_MATTER = ("hooks", "mcpServers", "approvalMode", "permissionMode", "executor")
 
 
@@ -54,7 +57,12 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         if text and not flags.has(args, "--append-system-prompt"):
             args += ("--append-system-prompt", text)
     resume = ("--resume", turn.session_id) if turn.session_id else ()
-    return Command((*args, "-o", "stream-json", *resume), stdin=turn.literal_prompt)
+    return Command((*args, "-o", "stream-json", *resume), stdin=_unaltered(turn.literal_prompt))
+
+
+def _unaltered(prompt: str) -> str:
+    """qwen puts a space before each `@` that has none, as in `a@b.c` or a diff, unless a backslash is before it."""
+    return _ESCAPED + prompt.replace("@", "\\@") if re.search(r"[^ ]@", prompt) else prompt
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -72,6 +80,7 @@ def read(event: Event, log: Transcript) -> bool:
             read_assistant(event, log)
     elif kind == "user":
         read_missing_tools(event, log, r'^Tool "(\w+)" not found')
+        read_nudge(event, log)
     elif kind == "result":
         read_result(event, log)
         usage = event["usage"]
