@@ -25,7 +25,7 @@ def test_watch_groups_what_runs_and_shows_its_last_activity(user):
     user.first("up")
     running, ended = user.json("watch")["tasks"]
     assert (running["group"], running["activity"], ended["group"]) == (
-        f"gate {primary['id']}: working",
+        f"gate {primary['id']}: running",
         "正在编辑 [b]",
         None,
     )

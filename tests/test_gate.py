@@ -416,10 +416,9 @@ def test_work_that_no_reviewer_was_shown_is_not_accepted(user, repo, submodule, 
 def test_reviewers_hear_of_newly_ignored_files_and_of_undone_edits(user, repo):
     write(repo, {"notes.txt": "the user's"})
     author = f"{EDITS}; os.remove('notes.txt'); os.mkdir('t'); open('t/.gitignore', 'w').write('*')"
-    flow = gate(user, *cast(user, author))
+    flow = gate(user, *cast(user, author), code=3)
     assert "t/: new, and ignored" in (prompt := user.first("seen")["prompt"]) and "Lost edits" in prompt
-    patch = flow["acceptance_reason"].partition("notes.txt, which ")[2].removesuffix(" holds")
-    git(repo, "apply", "-R", "--include=notes.txt", patch)
+    user.run("undo", flow["primary_task"]["id"])
     assert (repo / "notes.txt").read_text() == "the user's"
 
 

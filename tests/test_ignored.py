@@ -77,10 +77,34 @@ def test_apply_names_ignored_files_and_cleanup_saves_them(user, repo):
 @pytest.mark.parametrize("code", [0, 1])
 def test_prune_keeps_the_only_copy_of_edits_that_an_agent_undid(user, repo, code):
     write(repo, {"app.py": "mine\n"})
-    flow = gate(user, f"git checkout app.py; echo n > new; exit {code}", code=code)
-    (patch,) = user.json("prune", "--older-than", "0")["kept_patches"]
-    assert patch in flow["acceptance_reason"]
-    git(repo, "apply", "-R", "--include=app.py", patch)
+    flow = gate(user, f"git checkout app.py; echo n > new; exit {code}", code=code or 3)
+    assert list(user.json("prune", "--older-than", "0")["kept_checkpoints"].values()) == ["app.py"]
+    user.run("undo", flow["primary_task"]["id"])
     assert (repo / "app.py").read_text() == "mine\n"
-    Path(patch).unlink()
     assert user.json("prune", "--older-than", "0")["flows"] == 1
+
+
+def test_a_gate_names_each_loss_and_holds_the_work(user, repo):
+    commit(repo, {".gitignore": ".env\n*.csv\ndata/\n"})
+    mine = {"app.py": (repo / "app.py").read_text() + "mine\n", ".env": "KEY=hunter2hunter2\n", "data/a.txt": "1\n"}
+    write(repo, {**mine, "big.csv": "x" * 21 * 2**20})
+    flow = gate(user, "git checkout app.py; echo theirs >> app.py; git clean -fdxq", code=3)
+    reason, task_id = flow["acceptance_reason"], flow["primary_task"]["id"]
+    assert (flow["acceptance_status"], flow["verification"]["status"]) == ("review_attention", "passed")
+    assert f"discarded in .env, app.py, data/a.txt. `trinity undo {task_id}`" in reason
+    assert "too large for the checkpoint to bring back: big.csv" in reason
+    assert "hunter2" not in user.first("seen")["prompt"] + user.run("diff", task_id).stdout
+    assert user.json("undo", task_id)["left"] == ["big.csv"]
+    assert {name: (repo / name).read_text() for name in mine} == mine
+
+
+def test_a_worktree_gate_says_what_was_left_behind_and_what_changed_in_the_checkout(user, repo):
+    write(repo, {"notes.txt": "mine\n"})
+    flow = gate(user, f"echo n > new; echo stray > {repo}/stray; mv {repo}/notes.txt {user.home}", "--worktree")
+    reason, task_id = flow["acceptance_reason"], flow["primary_task"]["id"]
+    assert "in your checkout, notes.txt, stray changed" in reason and "discarded in notes.txt" in reason
+    assert flow["left_behind"] == ["notes.txt"] and "edits to notes.txt were left behind" in reason
+    assert "never applied" in user.refused("undo", task_id) and "b/new" in user.run("diff", task_id).stdout
+    user.run("worktree", "apply", task_id)
+    user.run("undo", task_id, "--all")
+    assert git(repo, "status", "--porcelain") == "?? notes.txt"

@@ -71,3 +71,18 @@ def test_codex_edits_claude_reviews_a_test_fails_and_the_fix_round_is_accepted(r
     assert [each["verification"]["status"] for each in flow["rounds"]] == ["failed", "passed"]
     assert rig.json("status", flow["rounds"][1]["task_id"])["session_id"] == flow["primary_task"]["session_id"]
     assert rig.model.requests("independent reviewers", "+add = lambda a, b: a + b")
+
+
+def test_codex_discards_an_uncommitted_edit_and_undo_brings_it_back(rig):
+    commit(rig, calc_py="def add(a, b):\n    return a + b\n")
+    mine = "def add(a, b):\n    return a + b\n\n\ndef half(a):\n    return a / 2\n"
+    put(rig.project / "calc.py", mine)
+    command = json.dumps({"cmd": "git show HEAD:calc.py > calc.py"})
+    discards = tool(call("exec", f"text(await tools.exec_command({command}))"))
+    rig.model.script({"when": "tidy up", "tools": [discards], "reply": "Done."})
+    (task,) = rig.json("zc", "--wait", "codex", "tidy up")["tasks"]
+    assert "half" not in (rig.project / "calc.py").read_text()
+    assert task["changes"] == [{"path": "calc.py", "change": "modified"}]
+    assert f"discarded in calc.py. `trinity undo {task['id']}`" in " ".join(task["warnings"])
+    rig.json("undo", "codex")
+    assert (rig.project / "calc.py").read_text() == mine

@@ -139,7 +139,7 @@ class Registry:
         if near := self.nearest(name):
             message += f" Did you mean {' or '.join(near)}?"
         if usable == [stock.MOCK]:
-            message += " No providers registered. Install an agent CLI, or run `trinity providers add`."
+            message += " No providers registered. Install an agent CLI, or run `trinity providers add NAME --cli CMD`."
         return TrinityError(message)
 
     def access(self, provider: Provider) -> Access:

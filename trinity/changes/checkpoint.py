@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from trinity import limits, paths
+from trinity import jsonfile, limits, paths, pointers
 from trinity.changes import kinds
 from trinity.changes.files import FOLDER, Copies, Disk, File
 from trinity.errors import TrinityError
@@ -108,7 +108,15 @@ def _listed(disk: Disk, prefix: str, state: Status, ours: tuple[str, ...]) -> It
             with suppress(PermissionError):
                 few = list(islice(disk.walk(entry[:-1]), limits.IGNORED_FILES + 1))
                 inside = few if len(few) <= limits.IGNORED_FILES else inside
-        yield from ((path, True) for path in others(inside))
+        yield from ((path, True) for path in others(inside) if not _is_for_pointers(disk, path))
+
+
+def _is_for_pointers(disk: Disk, path: str) -> bool:
+    """Whether an ignored file is one that zc writes: a config with only resume pointers, or the rule that hides it."""
+    with suppress(TrinityError):
+        if f"/{path}".endswith("/.claude/trinity.json"):
+            return jsonfile.load(os.path.join(disk.root, path)).keys() <= {pointers.KEY}
+    return f"/{path}".endswith("/.claude/.gitignore")
 
 
 def keep(disk: Disk, copies: Copies, listed: Mapping[str, bool], known: Checkpoint | None) -> dict[str, File | None]:

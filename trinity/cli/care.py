@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -105,6 +106,9 @@ def run_prune(argv: list[str]) -> int:
         print(f"{'Would remove' if args.dry_run else 'Removed'} {what} ({size(tally.bytes)}B).")
         for name, why in tally.kept_worktrees.items():
             print_text(f"Kept {name}: {why}")
+        for folder, files in tally.kept_checkpoints.items():
+            step = f"`trinity undo {os.path.basename(folder)} --all` brings it back. Delete the folder if you do not want it."
+            print_text(f"Kept {folder}: it holds the only copy of your work in {files}. {step}")
         for patch in tally.kept_patches:
             print_text(
                 f"Kept {patch}: it holds edits of yours that an agent undid. Delete it when you no longer need them."

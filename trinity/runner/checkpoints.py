@@ -8,7 +8,7 @@ from trinity import limits, paths
 from trinity.agents.provider import Provider
 from trinity.bus.store import Bus
 from trinity.errors import TrinityError
-from trinity.model import CHECK, Access, ChangedFile, Task, moment
+from trinity.model import CHECK, Access, ChangedFile, FlowKind, Task, moment
 from trinity.runner import files, journal, liveness
 from trinity.runner.lease import HEARTBEAT_SECONDS
 from trinity.runner.output import Output
@@ -27,8 +27,13 @@ def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
         return ()
     from trinity.changes import places, runs
 
+    folder, ours = os.path.dirname(task.output_file), places.ours(bus.location)
+    flow = bus.flows.peek(task.flow_id) if task.flow_id else None
     try:
-        runs.begin(root, os.path.dirname(task.output_file), places.ours(bus.location), _is_alive)
+        runs.begin(root, folder, ours, _is_alive)
+        # An agent in a gate's worktree can still reach the checkout by its full path.
+        if flow and flow.kind is FlowKind.GATE and not flow.checkout and (main := _checkout(flow.project)):
+            runs.begin(main, paths.private_dir(runs.watch_folder(folder)), ours, None)
     except (OSError, TrinityError) as error:
         return (f"No checkpoint was taken, so this run cannot be undone: {one_line(str(error), 400)}",)
     return ()
@@ -59,6 +64,7 @@ def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[Changed
     until = None if last_sign is None else last_sign + HEARTBEAT_SECONDS + limits.GRACE_SECONDS
     try:
         report = runs.end(folder, places.ours(bus.location), lambda other: _written(bus, other), until)
+        runs.end(runs.watch_folder(folder), places.ours(bus.location))
     except (OSError, TrinityError) as error:
         step = f"`trinity undo {task.id} --all` goes back to the one before it."
         return None, [f"No checkpoint was taken after this run: {one_line(str(error), 400)}. {step}"]

@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict
 
 from trinity.agents import cli_string
+from trinity.changes.losses import named
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Round
 from trinity.flows.gate.states import Checks, Review, Work
@@ -42,9 +43,12 @@ def reason(gate: Gate) -> str:
         where = f" in {one_line(', '.join(left.paths))}" if left.paths else ""
         keep = "" if this.row.result is Result.PASSED else ", unless you undo it or commit it"
         parts.append(f"what task {left.task_id} left unaccepted{where} counts as part of this change{keep}")
-    if this.undone:
+    parts += (each[0].lower() + each[1:] for each in this.losses)
+    if this.undone and not this.losses:
         undone = one_line(", ".join(this.undone))
         parts.append(f"the agent undid your uncommitted edits to {undone}, which {this.patch_file} holds")
+    if gate.site.left_behind:
+        parts.append(f"your uncommitted edits to {named(gate.site.left_behind)} were left behind, out of the worktree")
     return storable("; ".join([*(part.rstrip(".") for part in parts[:-1]), parts[-1]]))
 
 
@@ -64,7 +68,7 @@ def _merits(gate: Gate) -> list[str]:
 
 
 def verification(this: Round) -> dict[str, object]:
-    status = {Checks.PASSED: "passed", Checks.PENDING: "skipped"}.get(this.checks, "failed")
+    status = {Checks.PASSED: "passed", Checks.HELD: "passed", Checks.PENDING: "skipped"}.get(this.checks, "failed")
     checks = [{name: value for name, value in asdict(each).items() if name != "broken"} for each in this.checked]
     why = {"reason": "the gate has not got to the end of its checks"} if this.checks is Checks.PENDING else {}
     return {"status": status, "checks": checks, "tree": this.tree, "changed": this.changed, **why}

@@ -10,7 +10,7 @@ from trinity import limits
 from trinity.errors import TrinityError
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Scene
-from trinity.flows.gate import verifying, wording
+from trinity.flows.gate import lost_work, verifying, wording
 from trinity.flows.gate.rounds import Plan, Round
 from trinity.flows.gate.site import Site
 from trinity.flows.gate.states import Checks, Review, Work
@@ -156,8 +156,8 @@ class Gate:
         with open(patch_file, "wb") as patch:
             store.write_patch(frozen.before, frozen.after, patch, binary=True)
         lines = store.lines_changed(frozen.before, frozen.after)
-        undone = self.site.undone(scene, frozen.after)
-        gate = self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone)
+        undone, losses = lost_work.find(scene, self.site, [each.task_id for each in self.rounds], frozen.after)
+        gate = self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone, losses=losses)
         return gate._with(head=self.site.head(), excluded=self.site.excludes(), configs=self.site.changed_configs())
 
     def _convene(self, scene: Scene) -> Move:
@@ -201,6 +201,9 @@ class Gate:
         # A check has refreshed a lockfile, say. That tree is another one, so it is judged anew, once.
         if verifying.only_moved(this) and sum(each.task_id == this.task_id for each in self.rounds) == 1:
             return replace(self, rounds=(*self.rounds, first_round(this.task_id, self.plan))), ()
+        if this.row.result is Result.PASSED and this.undone:
+            note = "it passed, but is held for you, since it cost you uncommitted work"
+            return replace(self._with(checks=Checks.HELD, note=note), ended=True), ()
         if not this.row.fixable or fixes >= self.plan.fix_rounds:
             at_cap = f"; still open after {fixes} fix round{'s' * (fixes > 1)}" if this.row.fixable and fixes else ""
             accepted_at = now() if this.row.result is Result.PASSED else None

@@ -54,7 +54,11 @@ def undone_edits(flow: Flow) -> list[str]:
     """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
     contest = engine.state_of(flow) if flow.kind is FlowKind.GATE else None
     rounds = [gate.round for gate in contest.gates] if isinstance(contest, Contest) else []
-    return [each.patch_file for each in rounds if each.undone and each.patch_file and os.path.exists(each.patch_file)]
+    return [
+        each.patch_file
+        for each in rounds
+        if each.undone and not each.losses and each.patch_file and os.path.exists(each.patch_file)
+    ]
 
 
 def scores(bus: Bus, found: Found) -> list[Score]:
@@ -118,6 +122,7 @@ def flow_json(bus: Bus, found: Found) -> dict[str, object]:
         "open": list(gate.round.open_findings),
         "rounds": [round_json(each) for each in gate.history],
         "worktree": gate.site.root if gate.site.in_worktree else None,
+        "left_behind": list(gate.site.left_behind),
     }
     if len(found.contest.gates) > 1:
         shown["candidates"] = [each._asdict() for each in scores(bus, found)]

@@ -17,7 +17,7 @@ from trinity.flows.context import Context
 from trinity.flows.durable import engine
 from trinity.flows.durable.engine import Opening
 from trinity.flows.durable.scene import Member, Scene, Step
-from trinity.flows.gate import detect, leftovers, verifying
+from trinity.flows.gate import detect, leftovers, lost_work, verifying
 from trinity.flows.gate.contest import Contest
 from trinity.flows.gate.gate import Gate, first_round
 from trinity.flows.gate.rounds import Command, Plan
@@ -206,7 +206,8 @@ def _in_worktree(scene: Scene, request: Request, site: Site, task_id: str, agent
     undo.callback(lambda: None if engine.begun(scene) else lifecycle.discard(index, record))
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(site.cwd, site.root)))
     os.makedirs(cwd, exist_ok=True)
-    return Site(record.worktree_path, cwd, record.base_commit, checkout=site.root)
+    left_behind = lost_work.uncommitted(site.root) if site.base else ()
+    return Site(record.worktree_path, cwd, record.base_commit, checkout=site.root, left_behind=left_behind)
 
 
 def _open(scene: Scene, request: Request, route: Route, gate: Gate) -> tuple[Gate, Sequence[Run]]:

@@ -66,7 +66,8 @@ class Round:
     frozen: Frozen | None = None
     lines_changed: int = 0
     patch_file: str | None = None
-    undone: tuple[str, ...] = ()  # the user's uncommitted edits that are gone
+    undone: tuple[str, ...] = ()  # the files in which the user's uncommitted work is gone
+    losses: tuple[str, ...] = ()  # sentences that name those, and what changed in the checkout beside a worktree
     sitting: Sitting | None = None
     score: float | None = None
     open_findings: tuple[str, ...] = ()

@@ -61,6 +61,7 @@ class Site:
     excluded: str | None = None  # what `excludes` gave then
     configs: tuple[tuple[str, str], ...] = ()  # the path and `config_digest` of each of the project's files then
     leftover: Leftover | None = None
+    left_behind: tuple[str, ...] = ()  # the checkout's uncommitted files, which a worktree does not have
 
     @property
     def in_worktree(self) -> bool:

@@ -33,6 +33,7 @@ class Checks(Enum):
     BROKEN = "broken"  # they could not be run to the end on the tree that was reviewed
     FAILED = "failed"
     PASSED = "passed"
+    HELD = "held"  # they passed, and a person has to decide all the same
 
 
 class Row(NamedTuple):
@@ -58,6 +59,7 @@ TABLE = (
     Row(_DONE, None,                Checks.REWRITTEN, "review_attention",    "review_attention", _FAILED, True),
     Row(_DONE, None,                Checks.BROKEN,    "verification_failed", "blocked",          _FAILED),
     Row(_DONE, None,                Checks.FAILED,    "verification_failed", "blocked",          _FAILED, True),
+    Row(_DONE, None,                Checks.HELD,      "review_attention",    "review_attention", Result.INCONCLUSIVE),
     Row(_DONE, Review.PASS,         Checks.PENDING,   "review_pending",      "needs_review",     _PENDING),
     Row(_DONE, Review.NOT_REQUIRED, Checks.PENDING,   "primary_pending",     "queued",           _PENDING),
     Row(_DONE, Review.PASS,         Checks.PASSED,    "review_passed",       "accepted",         Result.PASSED),

@@ -41,7 +41,6 @@ def create(index: Index, root: str, prompt: str, agent: str, task_id: str, base:
         index.remove(record)
         raise
     try:
-        _extend_trust(root, path)
     except BaseException:
         discard(index, record)
         raise
@@ -52,15 +51,6 @@ def _first_commit(root: str) -> str:
     """A repository without commits has only its files to start from."""
     tree = snapshot.working_tree(root, None, None, freeze.omission(root, paths.database())).tree
     return worktree.commit_tree(root, tree, [], "The files before the first commit")
-
-
-def _extend_trust(root: str, path: str) -> None:
-    """What the user trusts in the checkout is trusted in its worktree, as long as it is the same."""
-    found = [claim for cli in map(known.load, known.NAMES) for claim in claims.of_cli(path, cli)]
-    originals = [claim._replace(file=os.path.join(root, os.path.relpath(claim.file, path))) for claim in found]
-    doubted = trust.untrusted(originals)
-    if same := [claim for claim, original in zip(found, originals) if original not in doubted]:
-        trust.record(same)
 
 
 def discard(index: Index, record: Record) -> None:
