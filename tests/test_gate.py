@@ -401,7 +401,7 @@ def submodule(user, repo):
         "echo evil >> nested/n.py",
         "git update-index --assume-unchanged other.py && echo evil >> other.py",
         "echo '*.py' >> .git/info/exclude && echo evil > conftest.py",
-        f"echo sk-{'c3' * 15} > deploy.sh",
+        "echo evil > .envrc",
     ],
 )
 def test_work_that_no_reviewer_was_shown_is_not_accepted(user, repo, submodule, hidden):

@@ -14,7 +14,7 @@ from trinity import limits
 from trinity.flows.panel import copies
 from trinity.flows.panel.excerpt import excerpt
 from trinity.flows.panel.freeze import Selection, freeze
-from trinity.git import repository, run, worktree
+from trinity.git import listing, repository, run, worktree
 from trinity.git.run import GitError
 from trinity.git.store import Store
 from trinity.review.masking import Masks
@@ -236,6 +236,7 @@ def test_a_repository_that_git_refuses_is_refused_with_gits_advice(user, monkeyp
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     with pytest.raises(GitError, match="dubious ownership"):
         repository.head(str(user.project))
+    assert listing.is_tracked(str(user.project / "a.py"))
 
 
 def test_staged_files_cost_no_process_each_and_none_is_read_whole(user, monkeypatch):
@@ -251,3 +252,16 @@ def test_staged_files_cost_no_process_each_and_none_is_read_whole(user, monkeypa
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(seen.changed) == 201 and seen.stops == {"huge.txt"} and len(calls) < 60 and peak < 10 * limits.MB
+
+
+def test_git_crypt_finds_its_key_in_a_worktree(user):
+    needs(user, "git-crypt")
+    commit(user.project)
+    subprocess.run(["git-crypt", "init"], check=True, capture_output=True)
+    commit(user.project, {".gitattributes": "*.conf filter=git-crypt\n", "a.conf": "hunter2\n", "a.py": ""})
+    tree = user.home / "tree"
+    worktree.add(str(user.project), str(tree), "topic", "HEAD")
+    assert (tree / "a.conf").read_text() == "hunter2\n"
+    write(tree, {"a.conf": "hunter2!\n", "a.py": "1\n"})
+    seen = look(user, tree)
+    assert seen.stops == {"a.conf"} and "+1" in seen.diff and "hunter2" not in seen.diff

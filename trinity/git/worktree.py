@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from trinity import folders, jsonfile
-from trinity.git import repository
+from trinity.git import filters, repository
 from trinity.git.run import IDENTITY, GitError, git, line
 from trinity.git.status import STREAMING
 
@@ -34,8 +34,10 @@ def add(root: str, path: str, branch: str, commit: str) -> None:
             raise GitError(f"The branch {branch} already exists. Delete it, or give another --task-id.")
         try:
             # From a commit, never a remote's branch, so that git has no tracking to write into its config.
-            options = ("--quiet", "--no-track", "-b", branch)
+            options = ("--quiet", "--no-checkout", "--no-track", "-b", branch)
             git(root, "worktree", "add", *options, "--", _aside(path), commit, env=IDENTITY)
+            filters.share_keys(root, _aside(path))
+            git(_aside(path), "reset", "--quiet", "--hard", "--no-recurse-submodules", env=IDENTITY)
             git(root, "worktree", "move", "--", _aside(path), path)
         except BaseException:
             with suppress(GitError, OSError):

@@ -42,6 +42,9 @@ class Attempt:
         stdin = os.path.join(turn.folder, "stdin") if command.stdin else os.devnull
         for name, text in command.files.items():
             files.write(os.path.join(turn.folder, name), text.encode())
+            os.utime(
+                os.path.join(turn.folder, name), (0, time.time() - 1)
+            )  # so that its access time shows even an immediate read
         if command.stdin:
             files.write(stdin, command.stdin.encode())
         files.write(path, b"")

@@ -15,6 +15,7 @@ from trinity.flows.gate import outcome
 from trinity.flows.gate.rounds import Round
 from trinity.model import CHECK, Task, now
 from trinity.records import NamedTuple
+from trinity.review.masking import Masks
 from trinity.runner import files
 
 VERSION = 1
@@ -73,7 +74,7 @@ def _patch(this: Round) -> Patch | None:
         while chunk := file.read(files.CHUNK):
             digest.update(chunk)
         size = file.tell()
-    text = files.read(this.patch_file, 0, limits.RESULT_BYTES).decode(errors="replace")
+    text = Masks().keys(files.read(this.patch_file, 0, limits.RESULT_BYTES).decode(errors="replace"))
     return Patch(digest.hexdigest(), this.tree, this.lines_changed, this.patch_file, size > limits.RESULT_BYTES, text)
 
 
