@@ -1,13 +1,18 @@
 """`prune` finds what killed processes have left, and nothing else."""
 
 import os
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from trinity.runner import files, liveness
 
-from repos import commit, reviewer, write
+from repos import commit, git, reviewer, write
+from support import until
 
 
 @pytest.fixture(autouse=True)
@@ -58,3 +63,74 @@ def test_an_ended_gate_loses_its_copies_and_once_its_tasks_are_gone_its_folder(u
     assert user.json("worktree", "apply", task["id"])["accepted"]
     user.sql("DELETE FROM tasks")  # as far as an interrupted prune may get
     assert user.json("prune")["flows"] == 1 and not flow.exists() and user.sql("SELECT * FROM flows") == []
+
+
+def paused(user, before, *args):
+    """Trinity, stopped just before the git command that has these words."""
+    wait = (
+        f'case "$*" in *"{before}"*) : > "$HOME/notes/paused"; until [ -e "$HOME/notes/go" ]; do sleep 0.1; done; esac'
+    )
+    shim = user.script("shim/git", f'{wait}\nexec {shutil.which("git")} "$@"', interpreter="/bin/sh")
+    caller = user.start(*args, env={"PATH": f"{shim.parent}:{user.bin}"}, start_new_session=True)
+    until((user.notes / "paused").exists)
+    return caller
+
+
+def before_its_commit(user, made, *args):
+    """Trinity, killed while it waits for the bus with everything else made."""
+    user.run("tasks")
+    with closing(sqlite3.connect(user.db)) as bus:
+        bus.execute("BEGIN IMMEDIATE")
+        caller = user.start(*args, start_new_session=True)
+        until(made)
+        kill(caller)
+
+
+def kill(caller):
+    os.killpg(caller.pid, signal.SIGKILL)
+    caller.wait()
+
+
+def assert_prune_leaves_nothing(user):
+    assert user.json("prune", "--db", user.home / "other.db")["leftovers"] == []
+    planned = user.json("prune", "--dry-run")
+    assert user.json("prune") == {**planned, "dry_run": False} and planned["leftovers"]
+    assert left(user, "flows", "preparing", "runs") == [] == [*user.state.glob("worktrees/*/*")]
+    assert [*user.project.glob(".trinity/reviews/*"), *user.project.glob(".git/worktrees/*")] == []
+    assert git(user.project, "branch") == "* main"
+
+
+@pytest.mark.parametrize(
+    ("before", "args"),
+    [
+        ("checkout-index", ("review", "--providers", "judge")),
+        ("worktree add", GATE),
+        ("worktree move", GATE),
+        ("write-tree", GATE),
+    ],
+)
+def test_what_a_caller_prepares_stays_until_it_is_killed(user, repo, before, args):
+    write(repo, {"app.py": "x = 3\n"})
+    caller = paused(user, before, *args)
+    done = user.json("prune", "--older-than", "0")
+    assert done["leftovers"] == done["worktrees"] == [] and left(user, "flows")
+    kill(caller)
+    assert_prune_leaves_nothing(user)
+
+
+def test_the_folder_of_a_review_that_never_began_goes(user, repo):
+    def made():
+        return any('"review"' in Path(file).read_text() for file in left(user, "preparing"))
+
+    write(repo, {"app.py": "x = 3\n"})
+    before_its_commit(user, made, "review", "--providers", "judge")
+    assert list(repo.glob(".trinity/reviews/*"))
+    assert_prune_leaves_nothing(user)
+
+
+def test_a_worktree_whose_gate_never_began_stays_if_someone_has_worked_there(user):
+    kill(paused(user, "write-tree", *GATE))
+    (record,) = user.json("worktree", "list")
+    write(Path(record["worktree_path"]), {"mine.txt": "work"})
+    (why,) = user.json("prune", "--older-than", "0")["kept_worktrees"].values()
+    assert "not been applied" in why and Path(record["worktree_path"], "mine.txt").exists()

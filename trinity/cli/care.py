@@ -104,6 +104,12 @@ def run_prune(argv: list[str]) -> int:
     else:
         what = f"{tally.tasks} tasks, {tally.messages} messages and {len(tally.worktrees)} worktrees"
         print(f"{'Would remove' if args.dry_run else 'Removed'} {what} ({size(tally.bytes)}B).")
+        if tally.leftovers:
+            print(f"That includes {len(tally.leftovers)} folders that killed processes left.")
+        for folder, held in tally.kept_folders.items():
+            print_text(
+                f"Kept {folder} ({size(held)}B): ignored files of a removed worktree, which are yours to delete."
+            )
         for name, why in tally.kept_worktrees.items():
             print_text(f"Kept {name}: {why}")
         for folder, files in tally.kept_checkpoints.items():

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from trinity import limits
 from trinity.git import repository
 from trinity.git.run import GitError, git, line, listing, names, setting
+from trinity.git.status import STREAMING
 from trinity.git.store import Store
 from trinity.records import NamedTuple
 
@@ -77,7 +78,7 @@ def staged(root: str, store: Store) -> str:
 @contextmanager
 def _private_index(root: str, store: Store | None, source: str | None = None) -> Iterator[Callable[..., bytes]]:
     with tempfile.TemporaryDirectory(prefix="trinity-", dir=store.path if store else None) as folder:
-        env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **(store.as_objects if store else {})}
+        env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **STREAMING, **(store.as_objects if store else {})}
         if store and not os.path.lexists(os.path.join(root, ".git")):  # a plain folder
             env.update(GIT_DIR=store.path, GIT_WORK_TREE=root)
         else:

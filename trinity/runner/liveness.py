@@ -6,7 +6,7 @@ import fcntl
 import os
 from collections.abc import Iterable
 
-from trinity import paths
+from trinity import jsonfile, paths
 from trinity.model import Flow, Task
 
 
@@ -18,9 +18,11 @@ def hold(output_file: str) -> int:
     """Create a run's folder and take its lock, before the bus names it. A child may inherit the lock."""
     folder = os.path.dirname(output_file)
     runs = os.path.dirname(folder)
-    for level in (folder,) if os.path.isdir(runs) else (paths.state_dir(), runs, folder):
+    for level in () if os.path.isdir(runs) else (paths.state_dir(), runs):
         paths.private_dir(level)
-    return hold_file(lock_file(output_file))
+    with jsonfile.flocked(runs, fcntl.LOCK_SH):  # so that `prune` never sees the folder without its lock
+        paths.private_dir(folder)
+        return hold_file(lock_file(output_file))
 
 
 def hold_file(path: str) -> int:

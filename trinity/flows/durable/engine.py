@@ -17,7 +17,7 @@ from importlib import import_module
 from trinity import jsonfile, paths
 from trinity.bus.store import Bus
 from trinity.errors import NewerStateError, StateError, StorageError, TrinityError
-from trinity.flows import lapses, launch
+from trinity.flows import lapses, launch, preparation
 from trinity.flows.context import Context
 from trinity.flows.durable import codec, trash
 from trinity.flows.durable.scene import Scene, State, Step
@@ -65,13 +65,14 @@ def state_of(flow: Flow) -> State:
 @contextmanager
 def preparing(scene: Scene) -> Iterator[None]:
     """Give a new flow its folder, and take it back if the flow is refused."""
-    _make_folder(scene.flow)
-    try:
-        yield
-    except BaseException:
-        if not begun(scene):
-            shutil.rmtree(scene.flow.folder, ignore_errors=True)
-        raise
+    with preparation.listed(scene.flow, scene.context.bus.location):
+        _make_folder(scene.flow)
+        try:
+            yield
+        except BaseException:
+            if not begun(scene):
+                shutil.rmtree(scene.flow.folder, ignore_errors=True)
+            raise
 
 
 def _make_folder(flow: Flow) -> None:

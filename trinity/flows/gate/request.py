@@ -12,7 +12,7 @@ from trinity import limits, paths
 from trinity.agents.router import DEFAULT_TYPE, Demands, Route, Selection
 from trinity.config import pass_threshold
 from trinity.errors import SelfDelegationError, TrinityError
-from trinity.flows import dispatch, launch, routing
+from trinity.flows import dispatch, launch, preparation, routing
 from trinity.flows.context import Context
 from trinity.flows.durable import engine
 from trinity.flows.durable.engine import Opening
@@ -202,6 +202,7 @@ def _reviewers(context: Context, request: Request, author: str) -> tuple[Lineup,
 
 def _in_worktree(scene: Scene, request: Request, site: Site, task_id: str, agent: str, undo: ExitStack) -> Site:
     index = Index(request.worktree_root)
+    preparation.note_worktree(scene.flow, index.root, task_id)
     record = lifecycle.create(index, site.root, request.prompt[:2000], agent, task_id)
     undo.callback(lambda: None if engine.begun(scene) else lifecycle.discard(index, record))
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(site.cwd, site.root)))

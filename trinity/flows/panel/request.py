@@ -12,7 +12,7 @@ from trinity import paths
 from trinity.bus.store import Bus
 from trinity.config import pass_threshold
 from trinity.errors import TrinityError
-from trinity.flows import launch, synthesize
+from trinity.flows import launch, preparation, synthesize
 from trinity.flows.context import Context
 from trinity.flows.durable import engine
 from trinity.flows.durable.engine import Opening
@@ -88,6 +88,7 @@ def _prepared(context: Context, request: Request) -> Iterator[Opening]:
         )
         state, runs, _ = sitting.convene(scene, store, heading, Brief(request.focus, (), template, out_dir))
         try:
+            preparation.note_review(scene.flow, state.directory)
             yield Opening(scene, Step(state, runs))
         except BaseException:
             if not engine.begun(scene):
