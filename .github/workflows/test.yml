@@ -23,7 +23,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y git-lfs pgbouncer postgresql
+        run: sudo apt-get update && sudo apt-get install -y git-crypt git-lfs pgbouncer postgresql
       - if: runner.os == 'macOS'
         run: brew install git-lfs
       - run: make lint

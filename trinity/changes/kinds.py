@@ -2,6 +2,8 @@
 
 import re
 
+from trinity.sensitive import is_code
+
 _OURS = re.compile(
     r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|\.trinity-merge-\w+/"
     r"|proof-[0-9a-f]{12}\.(json|md|html)$)"
@@ -13,12 +15,13 @@ _COMPILED = re.compile(r"\.(o|a|so|dylib|pyc|class|log|tsbuildinfo)$")
 
 
 def is_ours(path: str) -> bool:
-    return bool(_OURS.search(path))
+    """Source code never is, wherever it has been put."""
+    return bool(_OURS.search(path)) and (path.endswith(".html") or not is_code(path))
 
 
 def is_noise(path: str) -> bool:
     """Trinity's own files, and what running a project's tests leaves behind."""
-    return is_ours(path) or bool(_CACHES.search(path))
+    return is_ours(path) or (bool(_CACHES.search(path)) and not is_code(path))
 
 
 def is_installed(path: str) -> bool:

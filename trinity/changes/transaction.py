@@ -138,8 +138,7 @@ def _stage(root: str, staged: Sequence[Staged], copies: Copies) -> None:
     ids = {blob.id for each in staged for blob in (each.old, each.new) if blob}
     status.write_blobs(root, map(copies.path, filter(copies.has, ids)), {})
     entries = {each.path: each.new for each in sorted(staged, key=lambda each: each.new is not None)}
-    # Apart from us, so that it is not killed with us while it holds git's lock on the index.
-    git(root, "update-index", "-z", "--index-info", stdin=status.index_rows(entries, len(min(ids))))
+    git(root, "update-index", "-z", "--index-info", stdin=status.index_rows(entries, len(min(ids))), apart=True)
 
 
 def _roll_back(journal: str, copies: Copies) -> None:

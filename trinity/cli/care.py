@@ -113,7 +113,7 @@ def run_prune(argv: list[str]) -> int:
         for name, why in tally.kept_worktrees.items():
             print_text(f"Kept {name}: {why}")
         for folder, files in tally.kept_checkpoints.items():
-            step = f"`trinity undo {os.path.basename(folder)} --all` brings it back. Delete the folder if you do not want it."
+            step = f"`trinity undo {os.path.basename(folder)} --all` brings it back, or delete the folder."
             print_text(f"Kept {folder}: it holds the only copy of your work in {files}. {step}")
         for patch in tally.kept_patches:
             print_text(

@@ -7,7 +7,7 @@ import os
 import sys
 import tempfile
 
-from trinity import paths
+from trinity import folders, paths
 from trinity.cli import waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.gate import print_gate
@@ -15,7 +15,6 @@ from trinity.cli.output import print_json
 from trinity.cli.zc import run_zc
 from trinity.flows.context import Context
 from trinity.flows.gate import outcome, request
-from trinity.flows.panel import copies
 from trinity.flows.proof import bundle, documents
 from trinity.git.run import IDENTITY, git
 
@@ -49,7 +48,7 @@ def run_demo(argv: list[str]) -> int:
     try:
         return _story(folder, _set_up(home), args.json)
     finally:
-        copies.remove(home)
+        folders.delete(home)
 
 
 def _set_up(home: str) -> str:

@@ -9,11 +9,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from trinity import limits, paths, sensitive
-from trinity.flows.panel import freeze
+from trinity.changes import kinds
 from trinity.git import snapshot
 
-_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|[^/]+\.egg-info)/")
-_BUILT = re.compile(r"(^|/)(dist|build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
 _HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
 
 
@@ -37,7 +35,7 @@ def only_in(root: str, other: str) -> list[str]:
     return [
         entry
         for entry in not_installed(root)
-        if not (is_built(entry) and _few_files(root, entry) is None) and not all_copied(root, other, entry)
+        if not (kinds.is_built(entry) and _few_files(root, entry) is None) and not all_copied(root, other, entry)
     ]
 
 
@@ -53,17 +51,13 @@ def source(root: str) -> list[str]:
     return [name for name in files if sensitive.is_code(name) and not _HIDDEN_FOLDER.search(name)]
 
 
-def is_built(name: str) -> bool:
-    return bool(_BUILT.search(name))
-
-
 def _few_files(root: str, entry: str) -> list[str] | None:
     files = list(islice(_files(root, entry), limits.IGNORED_FILES + 1))
     return files if len(files) <= limits.IGNORED_FILES else None
 
 
 def _is_replaceable(name: str) -> bool:
-    return freeze.is_noise(name) or bool(_INSTALLED.search(name))
+    return kinds.is_noise(name) or kinds.is_installed(name)
 
 
 def _files(root: str, entry: str) -> Iterator[str]:

@@ -50,9 +50,17 @@ class GitError(TrinityError):
 
 
 def git(
-    folder: str, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, into: BinaryIO | None = None
+    folder: str,
+    *args: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    into: BinaryIO | None = None,
+    apart: bool = False,
 ) -> bytes:
-    """What git prints, unless that is sent `into` a file because it may be large."""
+    """What git prints, unless that is sent `into` a file because it may be large.
+
+    One that runs `apart` is not killed with our process group, and so leaves no lock in the user's repository.
+    """
     settings = (*_SETTINGS, *(() if args[0] in _RUN_NO_HOOK else _named_hooks(folder, env)))
     command = ["git", "-C", folder, *(word for setting in settings for word in ("-c", setting)), *args]
     inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
@@ -63,6 +71,7 @@ def git(
             stdout=into or subprocess.PIPE,
             stderr=subprocess.PIPE,
             env={**inherited, **_FIXED, **(env or {})},
+            start_new_session=apart,
         )
     except FileNotFoundError:
         raise GitError("git was not found. Install it, or put it on PATH.") from None

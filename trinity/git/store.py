@@ -53,6 +53,14 @@ class Store:
             os.symlink(root, os.path.join(path, _CLONE))
         return cls(path)
 
+    def borrow_from(self, root: str) -> None:
+        """The checkout has been moved, or cloned afresh."""
+        with open(os.path.join(self.path, _ALTERNATES), "wb") as file:
+            file.write(os.fsencode(f"{repository.path_of(root, 'objects')}\n"))
+        if os.path.islink(link := os.path.join(self.path, _CLONE)):
+            os.unlink(link)
+            os.symlink(root, link)
+
     @classmethod
     @contextmanager
     def temporary(cls, root: str | None) -> Iterator[Store]:

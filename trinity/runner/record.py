@@ -15,7 +15,7 @@ from trinity.model import Conversation, Failure, Outcome, Task, Usage
 from trinity.runner import cancelling, checkpoints, files
 from trinity.runner.ending import Cause
 from trinity.runner.journal import Journal
-from trinity.runner.judge import judge
+from trinity.runner.judge import ASKED, judge
 from trinity.runner.output import Output
 from trinity.runner.patience import patiently
 from trinity.text import one_line, storable
@@ -40,6 +40,10 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
         concluded = _conclude(bus, task, _cancelled(bus, task, journal), output)
     outcome, tail, sealed = concluded or _conclude(bus, task, journal, output)
     outcome = outcome._replace(changes=changes, warnings=(*outcome.warnings, *map(storable, warnings)))
+    if changes and outcome.needs_input:  # it did the work, whatever it asks at the end
+        outcome = outcome._replace(
+            needs_input=False, warnings=tuple(each for each in outcome.warnings if each != ASKED)
+        )
     finish = partial(_finish, bus, task.id, outcome, tail, ended)
     patiently(finish) if waits else finish()
     if sealed:

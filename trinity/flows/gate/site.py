@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from trinity import jsonfile
+from trinity.changes import kinds
 from trinity.errors import TrinityError
 from trinity.flows import ignored
 from trinity.flows.durable.codec import stored
@@ -123,7 +124,7 @@ class Site:
             if new.mode == nested.GITLINK and not nested.is_published(os.path.join(self.root, new.path))
         ]
         fresh = set(snapshot.ignored(self.root)) - set(self.ignored)
-        left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not freeze.is_noise(path)]
+        left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not kinds.is_noise(path)]
         return Frozen(self.before, after, tuple(left_out))
 
     def undone(self, scene: Scene, after: str) -> tuple[str, ...]:
@@ -156,9 +157,7 @@ class Site:
         if os.path.islink(full) or not os.path.isdir(full):
             facts = os.lstat(full)
             return f"{path} {facts.st_size} {facts.st_mtime_ns}"
-        inner = [
-            self._stamp(os.path.join(path, each)) for each in nested.uncommitted(full) if not freeze.is_noise(each)
-        ]
+        inner = [self._stamp(os.path.join(path, each)) for each in nested.uncommitted(full) if not kinds.is_noise(each)]
         if not inner and os.path.isfile(os.path.join(full, ".git")):
             return ""  # a submodule with nothing but caches in it is as good as clean
         return f"{path} {repository.head(full)} {hashlib.sha256(repr(inner).encode()).hexdigest()}"

@@ -10,6 +10,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
+from trinity.changes import kinds
 from trinity.flows import ignored
 from trinity.git.store import Store
 
@@ -55,7 +56,7 @@ def _is_generated(root: str, name: str, suffixes: dict[str, set[str]]) -> bool:
     """Compiled from its namesake, as a.js is from a.ts; copied or bundled by a build; or marked as such."""
     stem, suffix = _parts(name)
     namesakes = suffixes.get(stem, set())
-    if namesakes - {suffix} or (ignored.is_built(name) and (namesakes or suffix.endswith(("js", "ts")))):
+    if namesakes - {suffix} or (kinds.is_built(name) and (namesakes or suffix.endswith(("js", "ts")))):
         return True
     if os.path.isfile(path := os.path.join(root, name)):
         with suppress(OSError), open(path, "rb") as file:

@@ -9,12 +9,9 @@ from trinity import limits
 from trinity.agents import known
 from trinity.agents.clis import project_files
 from trinity.errors import TrinityError
-from trinity.flows.durable.trash import remove
 from trinity.flows.panel import instructions
 from trinity.flows.panel.freeze import Frozen, LeftOut
 from trinity.git.store import Store
-
-__all__ = ["make", "remove"]
 
 SET_ASIDE = ".trinity-disabled"
 AS_BEFORE = "agents take instructions from it, so the copy has it as it was before the change"

@@ -10,17 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from trinity import limits, paths, sensitive
+from trinity.changes.kinds import is_noise, is_ours
 from trinity.errors import TrinityError
 from trinity.flows.durable.codec import stored
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
 from trinity.review.harmless import is_harmless, is_program
 
-_OURS = re.compile(
-    r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|proof-[0-9a-f]{12}\.(json|md|html)$)"
-)
-# What running a project's tests leaves behind, in a project that forgot to have git ignore it.
-_CACHES = re.compile(r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis)/|\.coverage$|\.DS_Store$)")
 _CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
 _WITHHELD = "may hold a secret"
@@ -164,15 +160,6 @@ def omission(root: str, db: str) -> Callable[[str], str | None]:
     return why
 
 
-def is_noise(path: str) -> bool:
-    return _is_ours(path) or (bool(_CACHES.search(path)) and not sensitive.is_code(path))
-
-
-def _is_ours(path: str) -> bool:
-    """Source code never is, wherever it has been put."""
-    return bool(_OURS.search(path)) and (path.endswith(".html") or not sensitive.is_code(path))
-
-
 def without_our_files(store: Store, before: str, after: str) -> str:
     """`after`, with what Trinity itself keeps in a project put back as it is in `before`."""
     return store.amended(after, filter(None, (_neutral(store, each) for each in store.differences(before, after))))
@@ -180,7 +167,7 @@ def without_our_files(store: Store, before: str, after: str) -> str:
 
 def _neutral(store: Store, difference: Difference) -> Entry | None:
     old, new = difference
-    if _is_ours(new.path):
+    if is_ours(new.path):
         return old
     if not _CONFIG.search(new.path) or new.mode == ABSENT:
         return None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from trinity import limits
+from trinity import folders, limits
 from trinity.agents import invocation
 from trinity.errors import TrinityError
 from trinity.flows import synthesize
@@ -110,7 +110,7 @@ def convene(scene: Scene, store: Store | None, heading: Heading, brief: Brief) -
         return _convene(scene, store, heading, brief, folder)
     except BaseException:
         if folder:  # at once: it may have filled the disk on which the cause is to be recorded
-            copies.remove(folder)
+            folders.delete(folder)
         raise
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from trinity import folders
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Member, Scene, Step
 from trinity.flows.launch import Run, check_prompt
-from trinity.flows.panel import copies
 from trinity.flows.pipeline.file import PLACEHOLDER, Stage
 from trinity.model import Access, Result, Status, Task, new_id
 
@@ -40,11 +40,11 @@ class Progress:
         if runs or len(ended) < len(tasks):
             started = (*self.started, *((stage_id, run.task.id) for stage_id, run in runs.items()))
             return Step(replace(self, started=started), list(runs.values()))
-        copies.remove(scene.flow.folder)
+        folders.delete(scene.flow.folder)
         return Step(self, result=Result.FAILED if failed else Result.PASSED)
 
     def give_up(self, scene: Scene, cause: str) -> Step:
-        copies.remove(scene.flow.folder)
+        folders.delete(scene.flow.folder)
         return Step(self, result=Result.FAILED)
 
     def publish(self, scene: Scene) -> None:

@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from trinity import paths, trust
-from trinity.agents import claims, known
+from trinity import paths
 from trinity.bus.store import Bus
+from trinity.changes import kinds
 from trinity.errors import TrinityError
 from trinity.flows.panel import freeze
 from trinity.flows.worktrees.records import Index, Record, safe
@@ -40,10 +40,6 @@ def create(index: Index, root: str, prompt: str, agent: str, task_id: str, base:
     except BaseException:
         index.remove(record)
         raise
-    try:
-    except BaseException:
-        discard(index, record)
-        raise
     return record
 
 
@@ -70,7 +66,7 @@ def contents(record: Record, base: str | None = None) -> Iterator[tuple[Store, s
     commit = repository.commit(path, base) if base else record.base_commit
     with Store.temporary(path) as store:
         before = store.tree_of(commit)
-        taken = snapshot.working_tree(path, store, commit, lambda each: "" if freeze.is_noise(each) else None, True)
+        taken = snapshot.working_tree(path, store, commit, lambda each: "" if kinds.is_noise(each) else None, True)
         omitted = {
             name: why for name, why in taken.omitted.items() if why and _holds_work(os.path.join(path, name), why)
         }
@@ -85,7 +81,7 @@ def unlinked(record: Record) -> str:
 
 
 def _holds_work(folder: str, why: str) -> bool:
-    return why != snapshot.SUBMODULE or not all(map(freeze.is_noise, nested.uncommitted(folder)))
+    return why != snapshot.SUBMODULE or not all(map(kinds.is_noise, nested.uncommitted(folder)))
 
 
 def check_idle(bus: Bus, record: Record) -> None:

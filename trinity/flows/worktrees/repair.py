@@ -12,6 +12,7 @@ from trinity.flows.context import Context
 from trinity.flows.worktrees.records import Index, Record
 from trinity.git import repository, worktree
 from trinity.git.run import GitError
+from trinity.git.store import Store
 
 
 def reconnected(context: Context, index: Index, record: Record) -> Record:
@@ -59,7 +60,5 @@ def _lend_objects(context: Context, record: Record, root: str) -> None:
     """The trees that its gate froze borrow objects from the project, by its path."""
     with suppress(NotFoundError):
         flow = context.bus.flows.get(context.bus.tasks.peek(record.task_id).flow_id or "")
-        alternates = os.path.join(flow.folder, "store", "objects", "info", "alternates")
-        if context.bus.owns(flow) and os.path.isfile(alternates):
-            with open(alternates, "wb") as file:
-                file.write(os.fsencode(f"{repository.path_of(root, 'objects')}\n"))
+        if context.bus.owns(flow) and os.path.isdir(store := os.path.join(flow.folder, "store")):
+            Store(store).borrow_from(root)
