@@ -236,7 +236,7 @@ def test_a_repository_that_git_refuses_is_refused_with_gits_advice(user, monkeyp
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     with pytest.raises(GitError, match="dubious ownership"):
         repository.head(str(user.project))
-    assert listing.is_tracked(str(user.project / "a.py"))
+    assert listing.may_be_tracked(str(user.project / "a.py"))
 
 
 def test_staged_files_cost_no_process_each_and_none_is_read_whole(user, monkeypatch):
