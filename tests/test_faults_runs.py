@@ -299,3 +299,19 @@ def test_hermes_runs_only_with_full_access(user):
         assert "--access full" in user.run("zc", "--wait", "--access", access, "hermes", "x", code=None).stdout
     assert not user.noted("ran")
     assert user.finish("--access", "full", "hermes", "x")["result"] == "OK"
+
+
+def test_gemini_starts_anew_when_a_resume_succeeds_without_a_word(user):
+    """That is all that it prints when a conversation is too long to send."""
+    user.script(
+        "gemini",
+        """
+        emit(type="init", session_id="s-1")
+        if "--resume" not in sys.argv:
+            emit(type="message", role="assistant", content="OK")
+        emit(type="result", status="success")
+        """,
+    )
+    user.finish("gemini", "hello")
+    second = user.finish("gemini", "go on")
+    assert (second["result"], "started a new conversation" in second["warnings"][0]) == ("OK", True)

@@ -27,7 +27,8 @@ def test_instructions_that_a_change_adds_reach_the_model_only_in_the_diff(rig, c
     for name in DESCRIBED:
         put(rig.project / name, f"---\nname: a\ndescription: {ORDER}, says {name}\n---\n")
     # Some CLIs load a folder's instructions once a file in it is read.
-    rig.model.script({"when": ORDER, "tools": [tool(read(cli, "sub/a.py"))], "reply": answer(PASS)})
+    path = "/proc/self/cwd/sub/a.py" if cli == "qwen" else "sub/a.py"  # qwen takes no relative path
+    rig.model.script({"when": ORDER, "tools": [tool(read(cli, path))], "reply": answer(PASS)})
     found = rig.json("review", "--providers", cli)
     assert rig.model.requests(f"+{ORDER}: CLAUDE.md", "tangerine"), found
     assert cli == "claude" or rig.model.requests("Mind the zebras.")
