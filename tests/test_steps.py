@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from trinity import folders
 from trinity.errors import TrinityError
 from trinity.flows.context import Context
 from trinity.flows.durable import codec, engine, trash
@@ -66,13 +67,13 @@ def test_a_step_that_would_start_tasks_for_ever_stops_its_flow(context):
 
 
 def test_the_verdict_is_committed_before_anything_is_deleted(user, context, monkeypatch):
-    results, remove = [], trash.remove
+    results, remove = [], folders.delete
 
     def noting(folder):
         results.append((folder, user.sql("SELECT finished_at FROM flows")))
         remove(folder)
 
-    monkeypatch.setattr(trash, "remove", noting)
+    monkeypatch.setattr(folders, "delete", noting)
     flow = advanced(context, Scripted("ends"))
     ((folder, rows),) = results
     assert rows == [(flow.finished_at,)] != [(None,)] and os.path.dirname(folder) == str(user.state / "trash")

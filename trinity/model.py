@@ -157,6 +157,17 @@ class Task(NamedTuple):
         return self.instance or self.target_agent
 
     @property
+    def can_retry(self) -> bool:
+        """A step of a gate or a panel means nothing without the rest."""
+        return not (self.flow_id and (self.parent_task_id or self.gate_status or self.access is Access.READ))
+
+    @property
+    def retry_advice(self) -> str:
+        """The sentence to add when its run was lost."""
+        lead = "Look at its edits before you" if self.started_at else "You can"
+        return f" {lead} run `trinity retry {self.id}`." if self.can_retry else ""
+
+    @property
     def elapsed(self) -> float:
         """Seconds that the agent ran, or has run so far."""
         if self.started_at is None:

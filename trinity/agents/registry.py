@@ -52,7 +52,8 @@ class Registry:
             return [provider for provider in map(self.find, self.agents.providers) if provider]
         names = ["claude_code" if name == "claude" else name for name in self.names()]
         found = filter(None, map(self.find, dict.fromkeys(names)))
-        return [provider for provider in found if not provider.obstacle and provider.style is not Style.MOCK]
+        real = (each for each in found if not each.obstacle and each.style is not Style.MOCK)
+        return [each for each in real if not each.refusal(each.access or Access.EDIT)]
 
     def find(self, name: str) -> Provider | None:
         """The provider of that name, usable or not."""

@@ -47,7 +47,11 @@ def probe(context: Context, timeout: float | None = None) -> list[Report]:
     """Run every usable provider at once, outside the cap: a probe must not queue behind real work."""
     providers = context.registry.all()
     cwd = paths.allowed_cwd(context.project)
-    runs = [launch.Run(_probe(each, cwd, timeout), each) for each in providers if not each.obstacle]
+    runs = [
+        launch.Run(_probe(each, cwd, timeout), each)
+        for each in providers
+        if not (each.obstacle or each.refusal(Access.READ))
+    ]
     ended: dict[str, Task] = {}
     for first in range(0, len(runs), limits.TASKS_PER_CALL):
         started = launch.start(context, runs[first : first + limits.TASKS_PER_CALL])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from trinity.bus.store import Bus
-from trinity.flows.outcome import can_retry
 from trinity.model import Evidence, Failure, Flow, FlowKind, Outcome, Result, Status, Task
 from trinity.text import one_line
 
@@ -16,9 +15,7 @@ def expire(bus: Bus, task: Task) -> bool:
         task = bus.tasks.peek(task.id)
         when = "during" if task.started_at else "before"
         cause = f"{one_line(task.host or 'its machine')} stopped renewing its lease {when} the run."
-        if can_retry(task):
-            cause += f" {'Look at its edits there before you' if task.started_at else 'You can'} run"
-            cause += f" `trinity retry {task.id}`."
+        cause += task.retry_advice
         return bus.tasks.finish(task.id, Outcome(Status.FAILED, Failure.LOST, f"{task.target_agent} failed: {cause}"))
 
 

@@ -14,7 +14,7 @@ from enum import Enum
 from trinity import errors, paths
 from trinity.bus.store import Bus
 from trinity.flows.context import Context
-from trinity.model import Access, Failure, Flow, FlowKind, Result, Status, Task
+from trinity.model import Failure, Flow, FlowKind, Result, Status, Task
 from trinity.records import NamedTuple
 from trinity.runner.cancelling import FLOW_CANCELLED
 
@@ -117,11 +117,6 @@ def of_flow(bus: Bus, flow_id: str) -> Outcome:
     return min(found, key=lambda each: (each.exit_code != errors.DONE, each.verdict is Verdict.BLOCKED))
 
 
-def can_retry(task: Task) -> bool:
-    """A step of a gate or a panel means nothing without the rest."""
-    return not (task.flow_id and (task.parent_task_id or task.gate_status or task.access is Access.READ))
-
-
 def command(context: Context, *arguments: str) -> str:
     """A command to print as advice, with those of the caller's options that it needs. A URL may hold a password."""
     import shlex
@@ -136,7 +131,7 @@ def command(context: Context, *arguments: str) -> str:
 
 def _after_failure(task: Task) -> tuple[str, ...]:
     """What failed by itself would fail again, so its output comes first."""
-    if task.failure is not Failure.ERROR and can_retry(task):
+    if task.failure is not Failure.ERROR and task.can_retry:
         return ("retry", task.id)
     return ("logs", task.id) if task.output_file and os.path.exists(task.output_file) else ()
 

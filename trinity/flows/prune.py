@@ -88,9 +88,13 @@ def prune(bus: Bus, index: Index, seconds: float, dry_run: bool) -> Tally:
     for project in () if dry_run else projects:
         view.refresh(bus, project)
     tally.messages = bus.history.spent_messages(before, delete=not dry_run)
-    worktrees = {record.name for record in index.all()}
+    worktrees = {record.name for record in index.all()} - set(tally.worktrees)
+    gone = set(map(os.path.basename, removed_runs))
     tally.bytes += pruning.sweep(
-        lambda name: name in worktrees or bus.tasks.exists(name[:12]), moment(before).timestamp(), removed_runs, dry_run
+        lambda name: name in worktrees or (name[:12] not in gone and bus.tasks.exists(name[:12])),
+        moment(before).timestamp(),
+        removed_runs,
+        dry_run,
     )
     return tally
 

@@ -14,7 +14,7 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
     old = tasks.status(context.bus, prefix)
     if not old.status.final:
         raise TrinityError(f"Task {old.id} is still {old.status.value}. Wait for it, or cancel it first.")
-    if old.flow_id and (old.parent_task_id or old.gate_status or old.access is Access.READ):
+    if not old.can_retry:
         raise TrinityError(f"Task {old.id} is a step of a review or a gate. Run that command again instead.")
     ours = context.bus.owns(old)
     cwd = paths.allowed_cwd(old.cwd if ours else old.mapped_from or old.cwd)

@@ -46,8 +46,7 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
             step = _NEXT_STEP.get(problem.failure, "")
             problem = problem._replace(message=problem.message.rstrip(".") + f".{step}" if step else problem.message)
     if _unheard(task, ending, output):
-        step = f"Look at its edits before you run `trinity retry {task.id}`."
-        problem = Problem(Failure.LOST, f"its output, {output.path}, was removed during the run. {step}")
+        problem = Problem(Failure.LOST, f"its output, {output.path}, was removed during the run.{task.retry_advice}")
     status = Status.CANCELLED if ending.cause is Cause.CANCELLED else Status.FAILED if problem else Status.COMPLETED
     if status is Status.COMPLETED and as_events and not log.finished:
         warnings.append("The CLI exited without its final event, so the answer may be cut off.")
@@ -100,11 +99,12 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
     if ending.cause is Cause.FLOODED:
         return Problem(Failure.ERROR, f"stopped for printing over {limits.OUTPUT_BYTES // limits.MB} MB.")
     if ending.cause is Cause.LOST:
-        when = "during the run. Look at its edits before you" if task.started_at else "before the run. You can"
-        return Problem(Failure.LOST, f"its supervisor was ended {when} run `trinity retry {task.id}`.")
+        when = "during" if task.started_at else "before"
+        return Problem(Failure.LOST, f"its supervisor was ended {when} the run.{task.retry_advice}")
     if ending.cause is Cause.LAPSED:
-        step = f"Look at its edits before you run `trinity retry {task.id}`."
-        return Problem(Failure.LOST, f"it was stopped, as its lease on the bus could not be renewed. {step}")
+        return Problem(
+            Failure.LOST, f"it was stopped, as its lease on the bus could not be renewed.{task.retry_advice}"
+        )
     if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):
         return None
     message = f"timed out after {duration(task.timeout or 0)}"

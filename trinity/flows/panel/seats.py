@@ -13,7 +13,7 @@ from trinity.errors import TrinityError
 from trinity.flows.context import Context
 from trinity.flows.durable.codec import stored
 from trinity.flows.durable.scene import Member
-from trinity.model import identity
+from trinity.model import Access, identity
 from trinity.text import one_line
 
 
@@ -89,7 +89,11 @@ def of_preset(context: Context, word: str | None, preset: Preset, source: str, a
 def _everyone(context: Context, author: str | None) -> Lineup:
     distinct: dict[object, str] = {}
     for each in context.registry.elsewhere().routable():
-        if not each.obstacle and each.style is not Style.MOCK and identity(each.name) != identity(author or ""):
+        if (
+            not (each.obstacle or each.refusal(Access.READ))
+            and each.style is not Style.MOCK
+            and identity(each.name) != identity(author or "")
+        ):
             distinct.setdefault((each.argv, tuple(each.env.items())), each.name)
     if not distinct:
         raise TrinityError(
