@@ -44,7 +44,7 @@ format: $(VENV)/lint.ok
 
 # The generated references, which `make test` checks.
 docs: build $(VENV)/test.ok
-	PYTHONPATH=. $(PY) tests/test_mcp_docs.py
+	PYTHONPATH=. $(PY) tests/mcp/test_mcp_docs.py
 	UPDATE_DOCS=1 $(PY) -m pytest -q -k test_the_command_reference_is_current
 
 bench: build

@@ -4,12 +4,16 @@ import ast
 import graphlib
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 from support import ROOT
 
-LAYERS = ["api", "cli", "mcp", "flows", "doctor", "runner", "changes", "review", "agents", "bus", "git"]
+LAYERS = [
+    *("api", "cli", "supervise", "mcp", "app", "admin", "zc", "workers", "flows", "checks", "engine", "runner"),
+    *("changes", "review", "agents", "bus", "git", "config"),
+]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text())
     for path in (ROOT / "trinity").rglob("*.py")
@@ -34,6 +38,11 @@ def test_imports_point_down_and_form_no_cycle():
     graph = {name: set(imported(tree)) & set(MODULES) for name, tree in MODULES.items()}
     assert [(name, used) for name in graph for used in graph[name] if layer(used) < layer(name)] == []
     graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for tree in MODULES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_the_seam_knows_sqlite():

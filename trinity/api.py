@@ -10,14 +10,18 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any, Union
 
-from trinity import limits, paths
-from trinity.doctor.check import report_json
+from trinity import limits
+from trinity.admin.doctor import checkup
+from trinity.admin.doctor.check import report_json
+from trinity.app import App
+from trinity.config import paths
+from trinity.engine import launch, messages, outcome, routing, tasks
+from trinity.engine.context import Context
+from trinity.engine.dispatch import check_name
+from trinity.engine.task_json import task_json
 from trinity.errors import DepthError, TrinityError
-from trinity.flows import checkup, launch, messages, outcome, routing, tasks, worker
-from trinity.flows.context import Context
-from trinity.flows.dispatch import check_name
-from trinity.flows.shapes import task_json
-from trinity.model import Task, new_id
+from trinity.model import FlowStep, Origin, Task, new_id
+from trinity.workers import worker
 
 Json = dict[str, Any]
 PathLike = Union[str, "os.PathLike[str]"]
@@ -49,7 +53,7 @@ class TrinityBus:
         self.db_path = paths.database(_path(db_path))
         roots = [allowed_roots] if isinstance(allowed_roots, (str, os.PathLike)) else allowed_roots or ()
         self.allowed_roots = [os.fspath(root) for root in roots]
-        with Context(self.db_path) as context:
+        with App(self.db_path) as context:
             context.bus.tasks.revision()  # an unusable file is refused here, not at the first call
 
     def submit_task(
@@ -72,7 +76,7 @@ class TrinityBus:
             check_name(name, value)
         if not 0 <= depth <= limits.DEPTH:
             raise DepthError(f"Refused: depth {depth} is past the delegation depth limit of {limits.DEPTH}.")
-        with Context(self.db_path) as context:
+        with App(self.db_path) as context:
             task = Task(
                 id=new_id(),
                 source_agent=source_agent,
@@ -80,44 +84,42 @@ class TrinityBus:
                 task_type=task_type,
                 prompt=launch.check_prompt(prompt),
                 cwd=paths.allowed_cwd(_path(cwd) or context.project, self.allowed_roots),
-                depth=depth,
-                parent_task_id=parent_task_id,
                 route_json=json.dumps(route, sort_keys=True) if route else None,
+                origin=Origin(depth=depth),
+                step=FlowStep(parent_task_id=parent_task_id),
             )
             return _task(context, launch.start(context, [launch.Run(task, None)])[0])
 
     def get_task(self, task_id: str) -> Json:
-        with Context(self.db_path) as context:
-            return _task(context, tasks.status(context.bus, task_id))
+        with App(self.db_path) as context:
+            return _task(context, tasks.status(context, task_id))
 
     def latest_source_task(self, agent: str, include_reviews: bool = False) -> Json | None:
-        with Context(self.db_path) as context:
-            task = tasks.latest(context.bus, agent, include_reviews)
+        with App(self.db_path) as context:
+            task = tasks.latest(context, agent, include_reviews)
             return _task(context, task) if task else None
 
     def list_tasks(self, agent: str | None = None, limit: int = 20) -> list[Json]:
         """The newest tasks to or from `agent`, whole."""
-        with Context(self.db_path) as context:
-            found = tasks.recent(context.bus, _limit(limit), agent)
+        with App(self.db_path) as context:
+            found = tasks.recent(context, _limit(limit), agent)
             return [_task(context, context.bus.tasks.get(task.id)) for task in found]
 
     def await_task(self, task_id: str, timeout: float = 300) -> Json:
         """The task once it has ended, and any gate, panel or pipeline that it fronts. On `TimeoutError` it goes on."""
-        with Context(self.db_path) as context:
-            (task,) = tasks.wait(context.bus, [context.bus.tasks.resolve(task_id)], timeout)
+        with App(self.db_path) as context:
+            (task,) = tasks.wait(context, [context.bus.tasks.resolve(task_id)], timeout)
             if (found := outcome.of(context.bus, task)).pending:
                 raise TimeoutError(f"Task {task.id} is still {found.verdict.value} after {timeout:g} s.")
             return _task(context, task)
 
     def send_message(self, source_agent: str, target_agent: str, message: str, task_id: str | None = None) -> Json:
-        with Context(self.db_path) as context:
+        with App(self.db_path) as context:
             return messages.send(context.bus, source_agent, target_agent, message, task_id)._asdict()
 
     def inbox(self, agent: str, unread_only: bool = True, mark_read: bool = False, limit: int = 20) -> list[Json]:
-        with Context(self.db_path) as context:
-            return [
-                each._asdict() for each in messages.inbox(context.bus, agent, unread_only, mark_read, _limit(limit))
-            ]
+        with App(self.db_path) as context:
+            return [each._asdict() for each in messages.inbox(context, agent, unread_only, mark_read, _limit(limit))]
 
 
 def resolve_route(
@@ -129,7 +131,7 @@ def resolve_route(
     db_path: PathLike | None = None,
 ) -> Json:
     """Choose an agent. The bus is asked which agents are out of quota."""
-    with Context(_path(db_path), _path(agents_path), _path(routes_path)) as context:
+    with App(_path(db_path), _path(agents_path), _path(routes_path)) as context:
         return _plain(asdict(routing.route(context, task, task_type, previous_agent)))
 
 
@@ -137,8 +139,8 @@ def run_once(
     agent: str, bus: TrinityBus, agents_path: PathLike | None = None, task_id: str | None = None
 ) -> Json | None:
     """Run the agent's oldest queued task, or that one, to its end. None if there is none."""
-    with Context(bus.db_path, _path(agents_path)) as context:
-        task = worker.Crew(context, agent).once(task_id)
+    with App(bus.db_path, _path(agents_path)) as context:
+        task = worker.Worker(context, agent).once(task_id)
         return _task(context, task) if task else None
 
 
@@ -161,12 +163,12 @@ def run_review_flow(
 ) -> Json:
     """Take a task through the gate. Without `run_workers`, queue it for workers and return at once."""
     from trinity.flows.gate import request
-    from trinity.flows.gate.outcome import flow_json, gate_of
-    from trinity.flows.gate.verifier import attend
+    from trinity.flows.gate.report import flow_json, gate_of
+    from trinity.flows.gate.verifier import wait_and_verify
 
     if verifier and not run_workers:
         raise TrinityError("A verifier runs in this process, so it needs run_workers=True. Pass `checks` instead.")
-    asked = request.Request(
+    asked = request.GateRequest(
         prompt=task,
         source=source_agent,
         task_type=task_type,
@@ -178,13 +180,13 @@ def run_review_flow(
         worktree=worktree,
         for_workers=not run_workers,
     )
-    with Context(bus.db_path, _path(agents_path), _path(routes_path)) as context, ExitStack() as keeper:
+    with App(bus.db_path, _path(agents_path), _path(routes_path)) as context, ExitStack() as caller_lock:
         context.roots = bus.allowed_roots
-        (primary,) = request.begin(context, asked, keeper if verifier else None)
+        (primary,) = request.begin(context, asked, caller_lock if verifier else None)
         if verifier:
-            attend(context.bus, primary.id, lambda: _call(verifier, bus, primary.id, context))
+            wait_and_verify(context, primary.id, lambda: _call(verifier, bus, primary.id, context))
         elif run_workers:
-            tasks.wait(context.bus, [primary.id])
+            tasks.wait(context, [primary.id])
         found = gate_of(context.bus, primary.id)
         assert found
         return _plain(flow_json(context.bus, found))
@@ -214,6 +216,6 @@ def run_doctor(
     onboarding: bool = False,
     live: bool = False,
 ) -> Json:
-    extras = checkup.Extras(_path(scan_root), _path(runtime_root), tuple(retired_ports or ()), live, onboarding)
-    with Context(_path(db_path), _path(agents_path), _path(routes_path)) as context:
+    extras = checkup.DoctorOptions(_path(scan_root), _path(runtime_root), tuple(retired_ports or ()), live, onboarding)
+    with App(_path(db_path), _path(agents_path), _path(routes_path)) as context:
         return report_json(checkup.run(context, extras), private=True)

@@ -7,10 +7,10 @@ module, and importing `dataclasses` takes about as long as starting Python.
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 from enum import Enum
-
-from trinity.records import NamedTuple
+from typing import Any, NamedTuple
 
 # The agent of a task that runs one of a project's own commands.
 CHECK = "check"
@@ -71,33 +71,106 @@ class Usage(NamedTuple):
     cached_tokens: int | None = None
     cost_usd: float | None = None
 
+    @classmethod
+    def total(cls, usages: Sequence[Usage], of_known: bool = False) -> Usage:
+        """A sum with an unknown part is unknown, unless it is to be that `of_known` parts."""
+
+        def add(values: Sequence[float | None]) -> float | None:
+            known = [each for each in values if each is not None]
+            return round(sum(known), 8) if known and (of_known or len(known) == len(values)) else None
+
+        return cls(*(add([each[part] for each in usages]) for part in range(len(cls._fields))))  # type: ignore[arg-type]
+
 
 class ChangedFile(NamedTuple):
     path: str  # from the top of the checkout
     change: str  # added, modified or deleted
 
 
-class Outcome(NamedTuple):
-    """How a task ended."""
+class RunResult(NamedTuple):
+    """How far a task's run has got, and what came of it."""
 
-    status: Status
+    status: Status = Status.QUEUED
     failure: Failure | None = None
     error: str | None = None
     result: str | None = None
     returncode: int | None = None
-    session_id: str | None = None
+    session_id: str | None = None  # before the run, the session that a flow wants resumed
     usage: Usage | None = None
-    session_usage: Usage | None = None
+    session_usage: Usage | None = None  # the conversation's totals, from CLIs that report only those
     warnings: tuple[str, ...] = ()
-    changes: tuple[ChangedFile, ...] | None = None
-    needs_input: bool = False
+    changes: tuple[ChangedFile, ...] | None = None  # None if no checkpoint was taken
+    needs_input: bool = False  # its agent stopped to ask
 
 
-LONG_TEXTS = ("prompt", "result", "error")
+class Times(NamedTuple):
+    created_at: str = ""
+    started_at: str | None = None
+    finished_at: str | None = None
+    heartbeat_at: str | None = None
+    cancel_requested_at: str | None = None
+
+
+class Terms(NamedTuple):
+    """What a task runs under. The config fills in what its caller leaves open."""
+
+    access: Access | None = None
+    timeout: float | None = None
+    warn_after: float | None = None
+    capped: bool = False  # it counts towards the cap on parallel runs, and waits for a slot
+    cli: str | None = None  # with secrets masked
+
+
+class Origin(NamedTuple):
+    """The tasks that a task came from."""
+
+    depth: int = 0
+    spawned_by: str | None = None  # the one whose agent dispatched it
+    root_id: str | None = None  # the top of the chain of `spawned_by`
+    retry_of: str | None = None
+
+
+class InstanceTurn(NamedTuple):
+    """A task as a turn of one of zc's instances."""
+
+    instance: str | None = None
+    conversation: Conversation = Conversation.APART
+    project: str | None = None  # the instance's folder, if that is not `cwd`
+
+
+class FlowStep(NamedTuple):
+    """A task as a step of a panel, a gate or a pipeline."""
+
+    flow_id: str | None = None
+    parent_task_id: str | None = None  # the gate's primary task
+    stands_for_flow: bool = False  # to wait for it is to wait for the whole flow
+    held: bool = False  # it is on the bus so that it has an id, but does not run until its flow says so
+
+
+class Evidence(NamedTuple):
+    """What a gate records on its primary task."""
+
+    review_task_id: str | None = None
+    gate_status: str | None = None
+    verification_json: str | None = None
+    acceptance_status: str | None = None
+    acceptance_reason: str | None = None
+    accepted_at: str | None = None
+    gate_updated_at: str | None = None
+
+
+class Owner(NamedTuple):
+    """On a shared bus, the machine that took a task, or until then the one that dispatched it."""
+
+    machine: str = ""
+    host: str | None = None
+    lease_until: str | None = None
+    mapped_from: str | None = None  # `cwd` on the machine that dispatched it, if it ran on another
+    seal: str | None = None  # a signature, by which that machine knows that the row is as it wrote it
 
 
 class Task(NamedTuple):
-    """One row of the bus."""
+    """One row of the bus. The row is flat: each field of a group is a column."""
 
     id: str
     source_agent: str
@@ -105,77 +178,65 @@ class Task(NamedTuple):
     task_type: str | None
     prompt: str
     cwd: str
-    status: Status = Status.QUEUED
-    depth: int = 0
-    result: str | None = None
-    error: str | None = None
-    created_at: str = ""
-    started_at: str | None = None
-    finished_at: str | None = None
-    heartbeat_at: str | None = None
-    parent_task_id: str | None = None
-    review_task_id: str | None = None
-    gate_status: str | None = None
-    gate_updated_at: str | None = None
     route_json: str | None = None
-    verification_json: str | None = None
-    acceptance_status: str | None = None
-    acceptance_reason: str | None = None
-    accepted_at: str | None = None
-    instance: str | None = None
-    failure: Failure | None = None
-    returncode: int | None = None
     output_file: str | None = None  # set once a supervisor owns the task
-    session_id: str | None = None
-    usage: Usage | None = None
-    warnings: tuple[str, ...] = ()
-    access: Access | None = None
-    timeout: float | None = None
-    spawned_by: str | None = None  # the task whose agent dispatched this one
-    retry_of: str | None = None
-    changes: tuple[ChangedFile, ...] | None = None  # None if no checkpoint was taken
-    needs_input: bool = False  # its agent stopped to ask
-    host: str | None = None  # on a shared bus, the name of the machine that took it
-    root_id: str | None = None  # the top of the chain of `spawned_by`
-    conversation: Conversation = Conversation.APART
-    warn_after: float | None = None
-    capped: bool = False  # counts towards the cap on parallel runs, and waits for a slot
-    cli: str | None = None  # with secrets masked
-    session_usage: Usage | None = None  # the conversation's totals, from CLIs that report only those
-    cancel_requested_at: str | None = None
-    project: str | None = None  # where its instance belongs, if that is not `cwd`
-    flow_id: str | None = None
-    fronts: bool = False  # to wait for it is to wait for its whole flow
-    held: bool = False  # on the bus so that it has an id, but not to be run until its flow says so
-    machine: str = ""  # on a shared bus, the one that took it, or until then the one that dispatched it
-    lease_until: str | None = None
-    mapped_from: str | None = None  # `cwd` on the machine that dispatched it, if it ran on another
-    seal: str | None = None  # by which that machine knows that the row is as it wrote it
+    run: RunResult = RunResult()
+    times: Times = Times()
+    terms: Terms = Terms()
+    origin: Origin = Origin()
+    turn: InstanceTurn = InstanceTurn()
+    step: FlowStep = FlowStep()
+    gate: Evidence = Evidence()
+    owner: Owner = Owner()
+
+    @property
+    def status(self) -> Status:
+        return self.run.status
+
+    @property
+    def machine(self) -> str:
+        return self.owner.machine
 
     @property
     def label(self) -> str:
-        return self.instance or self.target_agent
+        return self.turn.instance or self.target_agent
 
     @property
     def can_retry(self) -> bool:
         """A step of a gate or a panel means nothing without the rest."""
-        return not (self.flow_id and (self.parent_task_id or self.gate_status or self.access is Access.READ))
+        step = self.step
+        return not (step.flow_id and (step.parent_task_id or self.gate.gate_status or self.terms.access is Access.READ))
 
     @property
     def retry_advice(self) -> str:
         """The sentence to add when its run was lost."""
-        lead = "Look at its edits before you" if self.started_at else "You can"
+        lead = "Look at its edits before you" if self.times.started_at else "You can"
         return f" {lead} run `trinity retry {self.id}`." if self.can_retry else ""
 
     @property
     def elapsed(self) -> float:
         """Seconds that the agent ran, or has run so far."""
-        if self.started_at is None:
+        if self.times.started_at is None:
             return 0
-        return (moment(self.finished_at or now()) - moment(self.started_at)).total_seconds()
+        return (moment(self.times.finished_at or now()) - moment(self.times.started_at)).total_seconds()
+
+    def started(self, at: str | None) -> Task:
+        return self._replace(run=self.run._replace(status=Status.RUNNING), times=self.times._replace(started_at=at))
+
+    def flat(self) -> dict[str, Any]:
+        """Every field, with those of the groups beside the others."""
+        fields = self._asdict()
+        for name in GROUPS:
+            fields.update(fields.pop(name)._asdict())
+        return fields
 
 
-class Result(str, Enum):
+# Each of a task's groups, and its class.
+GROUPS: dict[str, Any] = {name: type(value) for name, value in Task._field_defaults.items() if value is not None}
+LONG_TEXTS = ("prompt", "result", "error")
+
+
+class FlowResult(str, Enum):
     """What became of a task or a flow, as an exit code tells it."""
 
     PENDING = "pending"
@@ -188,6 +249,14 @@ class FlowKind(str, Enum):
     PANEL = "panel"
     GATE = "gate"
     PIPELINE = "pipeline"
+
+
+class Trigger(Enum):
+    """Why a process is looking at a flow."""
+
+    STEP_ENDED = "step_ended"  # it is the supervisor or the worker of one of its tasks
+    RESCUED = "rescued"  # it has ended one of its tasks, whose supervisor was gone
+    ABANDONED = "abandoned"  # it found the flow with no process left to move it on
 
 
 class Flow(NamedTuple):
@@ -209,20 +278,9 @@ class Flow(NamedTuple):
     seal: str | None = None
     created_at: str = ""
     finished_at: str | None = None
-    result: Result = Result.PENDING
+    result: FlowResult = FlowResult.PENDING
     stopped: str | None = None  # why it is to take no further step
     state: str = ""  # JSON, which only its kind reads
-
-
-class Evidence(NamedTuple):
-    """The columns in which a gate records its findings, on its primary task."""
-
-    review_task_id: str | None
-    gate_status: str
-    verification_json: str | None
-    acceptance_status: str
-    acceptance_reason: str
-    accepted_at: str | None
 
 
 class Message(NamedTuple):
@@ -276,3 +334,7 @@ def moment(stamp: str) -> datetime:
 
 def age(stamp: str) -> float:
     return (_clock() - moment(stamp)).total_seconds()
+
+
+def local_time(stamp: str | None) -> str | None:
+    return moment(stamp).astimezone().strftime("%Y-%m-%dT%H:%M:%S") if stamp else None

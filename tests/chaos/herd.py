@@ -11,7 +11,7 @@ PIDFD_SEND_SIGNAL = 424
 LIBC = ctypes.CDLL(None, use_errno=True)
 # The first whose word is in a command line. Anything else is an agent, or a tool that one of these runs.
 ROLES = {
-    "supervisor": b"trinity.flows.supervise",
+    "supervisor": b"trinity.supervise",
     "guard": b"trinity.runner.guard_process",
     "worker": b".pyz\0worker\0",
     "server": b".pyz\0mcp\0",

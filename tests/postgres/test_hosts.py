@@ -31,7 +31,7 @@ import os, sys
 from trinity.flows import launch
 from trinity.flows.context import Context
 from trinity.model import Task, new_id
-with Context() as context:
+with App() as context:
     for _ in range(int(sys.argv[2])):
         launch.start(context, [launch.Run(Task(new_id(), "user", sys.argv[1], None, "x", os.getcwd()), None)])
 """

@@ -4,12 +4,12 @@ from contextlib import closing, suppress
 from datetime import datetime, timedelta
 
 import pytest
-from test_bus import *  # noqa: F403
-from test_bus import task
+from bus.test_bus import *  # noqa: F403
+from task_rows import task
 
 from trinity import model
 from trinity.bus.database import Topic
-from trinity.bus.queue import Wanted
+from trinity.bus.queue import TaskFilter
 from trinity.bus.store import Bus
 from trinity.errors import OutageError, StorageError
 
@@ -23,7 +23,7 @@ def test_a_claim_passes_over_a_locked_row_and_waits_for_no_writer(bus):
     for name in "ab":
         bus.tasks.add(task(name))
     with closing(Bus(bus.opener)) as other, bus.transaction(), other.transaction(exclusive=False):
-        assert [each.queue.next(Wanted(["mock"]), lock=True) for each in (bus, other)] == ["a", "b"]
+        assert [each.queue.next(TaskFilter(["mock"]), lock=True) for each in (bus, other)] == ["a", "b"]
 
 
 def test_a_new_task_wakes_a_listener(bus):
@@ -31,7 +31,7 @@ def test_a_new_task_wakes_a_listener(bus):
     assert not bus.pause(Topic.WORK, 0, 0)
     with closing(Bus(bus.opener)) as other:
         other.tasks.add(task())
-    assert bus.pause(Topic.WORK, 0, 60) and bus.queue.next(Wanted(["mock"])) == "aaaa"
+    assert bus.pause(Topic.WORK, 0, 60) and bus.queue.next(TaskFilter(["mock"])) == "aaaa"
 
 
 def test_an_error_that_is_caught_still_fails_its_transaction(bus):

@@ -8,14 +8,14 @@ import shlex
 from collections.abc import Mapping
 from enum import Enum
 from itertools import takewhile
+from typing import NamedTuple
 
-from trinity import settings
 from trinity.agents import cli_string, entries, stock
-from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style
-from trinity.project import Project
-from trinity.records import NamedTuple
-from trinity.settings import Setting
-from trinity.trust import Claim
+from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style
+from trinity.config import settings
+from trinity.config.project import Project
+from trinity.config.settings import Setting
+from trinity.config.trust import Claim
 
 LOCAL = "agents.local.json"
 TIMEOUT_SECONDS = 1800
@@ -73,7 +73,7 @@ def _provider(name: str, entry: Setting) -> Provider:
         if _puts_prompt_in_script(argv):
             step = 'Pass it after the script, as in ["sh", "-c", "my-cli \\"$1\\"", "sh", "{prompt}"].'
             provider = provider._replace(
-                obstacle=Obstacle(Lack.CONFIG, f"a shell would run its prompt as code. {step}")
+                obstacle=Obstacle(ObstacleKind.CONFIG, f"a shell would run its prompt as code. {step}")
             )
     else:
         if not entry.get("mode").given:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from trinity.agents.clis import project_files
-from trinity.config import Config
-from trinity.trust import Claim
+from trinity.config.trinity_json import Config
+from trinity.config.trust import Claim
 
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli
@@ -40,7 +40,7 @@ def of_cli(project: str, cli: Cli) -> list[Claim]:
     """Hooks, servers and permissions in the project, which a CLI obeys unasked when it runs headless."""
     found = [Claim(*each) for each in project_files.obeyed(project, cli.project_files)]
     if if_committed := [Claim(*each) for each in project_files.obeyed(project, cli.committed_files)]:
-        from trinity.git.listing import may_be_tracked
+        from trinity.git.ignoring import may_be_tracked
 
         found += [claim for claim in if_committed if may_be_tracked(claim.file) and claim not in found]
     return found

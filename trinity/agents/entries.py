@@ -7,8 +7,8 @@ import re
 
 from trinity.agents import cli_string, known, stock
 from trinity.agents.provider import Obstacle, Provider, Source, Traits
+from trinity.config.settings import Setting
 from trinity.model import Access
-from trinity.settings import Setting
 
 
 def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> Provider:

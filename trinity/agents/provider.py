@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import known
 from trinity.model import Access
-from trinity.records import NamedTuple
 
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli
@@ -30,7 +29,7 @@ class Style(Enum):
     MOCK = "mock"
 
 
-class Lack(str, Enum):
+class ObstacleKind(str, Enum):
     CONFIG = "missing_config"
     AGENT_FILE = "missing_agent"
     EXECUTABLE = "not_installed"
@@ -39,7 +38,7 @@ class Lack(str, Enum):
 
 
 class Obstacle(NamedTuple):
-    lack: Lack
+    lack: ObstacleKind
     message: str  # the cause, then the next step
     private: str = ""  # see `TrinityError`
 

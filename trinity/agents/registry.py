@@ -6,15 +6,15 @@ import json
 import os
 import re
 
-from trinity import paths, trust
 from trinity.agents import agents_file, claims, cli_string, entries, known, stock
-from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
-from trinity.config import Config
+from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, Traits
+from trinity.config import paths, trust
+from trinity.config.settings import Setting
+from trinity.config.trinity_json import Config
+from trinity.config.trust import Claim
 from trinity.errors import TrinityError
 from trinity.model import ALIASES, Access, identity, names_of
-from trinity.settings import Setting
 from trinity.text import one_line
-from trinity.trust import Claim
 
 NAME = r"\w[\w.-]{0,63}"
 # These send tasks and get messages, and run nothing.
@@ -181,7 +181,7 @@ class Registry:
         values = "; ".join(one_line(json.dumps(claim.value, ensure_ascii=False), 300) for claim in doubted)
         step = "Read it with `trinity trust --show`, and if you want it, run `trinity trust`."
         return Obstacle(
-            Lack.TRUST,
+            ObstacleKind.TRUST,
             f"this project is not trusted to set {names}. {step}",
             f"It is: {cli_string.masked(values)}",
         )
@@ -202,18 +202,18 @@ class Registry:
         add = f"Run `trinity providers add {name} --cli CMD`."
         listed = provider.source is Source.AGENTS_FILE
         if not provider.argv:
-            return Obstacle(Lack.CONFIG, f"missing config (no providers.{name}.cli in trinity.json). {add}")
+            return Obstacle(ObstacleKind.CONFIG, f"missing config (no providers.{name}.cli in trinity.json). {add}")
         if doubt := self.distrust(self.agents.claims(name) if listed else self._claims_of(name)):
             return doubt
         if provider.source in (Source.USER, Source.PROJECT) and not self.agent_file(name):
-            return Obstacle(Lack.AGENT_FILE, f"missing agent file ~/.claude/agents/trinity-{name}.md. {add}")
+            return Obstacle(ObstacleKind.AGENT_FILE, f"missing agent file ~/.claude/agents/trinity-{name}.md. {add}")
         if provider.style is Style.MOCK or (listed and "{" in provider.argv[0]):
             return None
         if not executable(provider, project):
             program, step = one_line(provider.argv[0]), "Install it, or put it on PATH."
             if provider.cli:
-                return Obstacle(Lack.EXECUTABLE, f"{provider.cli.name} was not found. {step}")
-            return Obstacle(Lack.EXECUTABLE, f"its program was not found. {step}", f"It is: {program}")
+                return Obstacle(ObstacleKind.EXECUTABLE, f"{provider.cli.name} was not found. {step}")
+            return Obstacle(ObstacleKind.EXECUTABLE, f"its program was not found. {step}", f"It is: {program}")
         cli = provider.cli
         obeyed = claims.of_cli(project, cli) if cli and self._in_project and not cli.skips_project_files else []
         return self.distrust(obeyed) or provider.obstacle

@@ -19,7 +19,7 @@ DEFAULT_TYPE = "implementation"
 REVIEW_TYPES = ("code_review", "secondary_review")
 
 
-class Selection(str, Enum):
+class ChosenBy(str, Enum):
     EXPLICIT = "explicit_agent"
     CAPABILITY = "capability_match"
 
@@ -30,7 +30,7 @@ class Route:
     task_type: str
     review_required: bool
     source: str  # of the type: "explicit" or "pattern/default"
-    selection: Selection
+    selection: ChosenBy
     reason: str
 
 
@@ -87,13 +87,13 @@ class Router:
                 return kind, f'the task says "{one_line(found[0], 40)}"'
         return DEFAULT_TYPE, "the default"
 
-    def _choose(self, kind: str, rule: Rule, previous: str | None) -> tuple[str, Selection, str]:
+    def _choose(self, kind: str, rule: Rule, previous: str | None) -> tuple[str, ChosenBy, str]:
         named, binding, why = rule.agent, self.routes.own_rules, f"the route names {rule.agent}"
         if named == OPPOSITE:
             named = self._opposite(kind, previous)
             binding, why = self.routes.own_opposites, f"{named} is the opposite of {previous}"
         if named and binding:
-            return named, Selection.EXPLICIT, why + self._cooling_note(named)
+            return named, ChosenBy.EXPLICIT, why + self._cooling_note(named)
         # A reviewer is never the author. Other built-in routes may give an agent more of its own work.
         author = previous if rule.agent is None or rule.agent == OPPOSITE or kind in REVIEW_TYPES else None
         ranked = self._ranked(rule, author)
@@ -112,10 +112,10 @@ class Router:
         )
         passed += "".join(f"; passed over {name}, which is not usable here" for name in unusable)
         if named and identity(chosen.name) == identity(named):
-            return chosen.name, Selection.EXPLICIT, why + self._cooling_note(chosen.name)
+            return chosen.name, ChosenBy.EXPLICIT, why + self._cooling_note(chosen.name)
         return (
             chosen.name,
-            Selection.CAPABILITY,
+            ChosenBy.CAPABILITY,
             _why(chosen, rule, author) + passed + self._cooling_note(chosen.name),
         )
 

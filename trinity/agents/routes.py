@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
-from trinity import settings
-from trinity.settings import Setting
+from trinity.config import settings
+from trinity.config.settings import Setting
 
 OPPOSITE = "opposite"
 

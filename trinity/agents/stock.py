@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import stat
+from typing import NamedTuple
 
-from trinity import jsonfile, paths
-from trinity.agents.provider import Lack, Obstacle, Provider, Source, Style, Traits
+from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, Traits
+from trinity.config import jsonfile, paths
 from trinity.model import identity
-from trinity.records import NamedTuple
 
 MOCK = "mock"
 COMMANDS = {
@@ -97,7 +97,7 @@ def gateway_key(name: str) -> str | Obstacle:
     path = os.path.expanduser(shown)
     key = (jsonfile.read_text(path) or "").strip()
     if not key:
-        return Obstacle(Lack.KEY, f"missing key. Set {variable}, or put it in {shown}.")
+        return Obstacle(ObstacleKind.KEY, f"missing key. Set {variable}, or put it in {shown}.")
     if stat.S_IMODE(os.stat(path).st_mode) & 0o077:
-        return Obstacle(Lack.KEY, f"others can read its key. Run `chmod 600 {shown}`.")
+        return Obstacle(ObstacleKind.KEY, f"others can read its key. Run `chmod 600 {shown}`.")
     return key

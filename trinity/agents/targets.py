@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents.registry import Registry
-from trinity.config import Config, Preset, TaskType
+from trinity.config.trinity_json import Config, Preset, TaskType
 from trinity.errors import TrinityError
-from trinity.records import NamedTuple
 from trinity.text import one_line
 
 RESERVED = ("status", "clear", "heartbeat", "result", "wait", "doctor", "help")
@@ -26,7 +26,7 @@ class Single(NamedTuple):
     key: str
 
 
-class Copies(NamedTuple):
+class NewInstances(NamedTuple):
     provider: str
     number: int
 
@@ -43,7 +43,7 @@ def redefined_panel(word: str, config: Config) -> bool:
     return word in (*_PRESETS, *_ALIASES) and any(section.get(name).given for section in sections for name in names)
 
 
-def parse(word: str, registry: Registry) -> Preset | Single | Copies:
+def parse(word: str, registry: Registry) -> Preset | Single | NewInstances:
     shown = one_line(word, 60)
     if word in preset_names(registry.config):
         provider = registry.find(word)
@@ -58,7 +58,7 @@ def parse(word: str, registry: Registry) -> Preset | Single | Copies:
     if separator == "*":
         if not re.fullmatch(r"[0-9]{1,6}", rest) or not 1 <= int(rest) <= limits.TASKS_PER_CALL:
             raise TrinityError(f"{shown}: the count must be a number from 1 to {limits.TASKS_PER_CALL}.")
-        return Copies(name, int(rest))
+        return NewInstances(name, int(rest))
     return Single(name, instance_key(name, f"{name}:{rest}") if separator else name)
 
 

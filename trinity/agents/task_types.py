@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from trinity.config import TaskType
+from trinity.config.trinity_json import TaskType
 
 # Chinese has no spaces, so only ASCII letters and digits extend a word: "请review代码" is a review.
 _WORDS = {

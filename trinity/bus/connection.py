@@ -10,7 +10,7 @@ import struct
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from pg8000.exceptions import DatabaseError, InterfaceError
 from pg8000.native import Connection as Driver
@@ -18,7 +18,6 @@ from scramp import ScramException
 
 from trinity.bus.address import SYSTEM_ROOTS, Address, SslMode
 from trinity.errors import OutageError, StorageError
-from trinity.records import NamedTuple
 
 SILENCE_SECONDS = 20
 MOST_PREPARED = 200

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from enum import Enum
 from typing import Any, Protocol, TypeVar
 
@@ -13,6 +14,7 @@ from trinity.errors import OutageError, StorageError
 Row = tuple[Any, ...]
 T = TypeVar("T")
 RETRY_SECONDS = 0.25
+PATIENCE_SECONDS = 600
 
 
 class DamageError(StorageError):
@@ -73,14 +75,22 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
-def insist(action: Callable[[], T], seconds: float) -> T:
-    """Repeat `action` until it meets no outage, or one has lasted for `seconds`."""
+def retrying(action: Callable[[], T], seconds: float, on: type[StorageError] = OutageError, log: bool = False) -> T:
+    """Repeat `action` until it raises no such error, or has raised them for `seconds`. Damage is never waited out."""
     give_up = None
     while True:
         try:
             return action()
-        except OutageError:
-            give_up = give_up or time.monotonic() + seconds
-            if time.monotonic() >= give_up:
+        except on as error:
+            if isinstance(error, DamageError) or not seconds or (give_up and time.monotonic() >= give_up):
                 raise
+            if log and give_up is None:
+                with suppress(OSError):  # the log may be on the disk that is full
+                    print(f"Waiting: {error}", file=sys.stderr, flush=True)
+            give_up = give_up or time.monotonic() + seconds
         time.sleep(RETRY_SECONDS)
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """For a supervisor, which holds a result that nobody else has: wait out any trouble, such as a full disk."""
+    return retrying(action, PATIENCE_SECONDS, StorageError, log=True)

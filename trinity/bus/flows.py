@@ -6,7 +6,7 @@ from trinity.bus.database import Database
 from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
 from trinity.bus.rows import to_column
 from trinity.errors import NotFoundError
-from trinity.model import Access, Flow, FlowKind, Result
+from trinity.model import Access, Flow, FlowKind, FlowResult
 
 _WHOLE = ", ".join(Flow._fields)
 _BARE = ", ".join((*Flow._fields[:-1], "''"))
@@ -72,14 +72,14 @@ class Flows:
         values = [*map(to_column, flow._replace(seal=self._seal(flow)))]
         self._db.execute(f"INSERT INTO flows ({_WHOLE}) VALUES ({', '.join('?' * len(values))})", values)
 
-    def save(self, flow: Flow, state: str, result: Result) -> bool:
+    def save(self, flow: Flow, state: str, result: FlowResult) -> bool:
         """False if it has been finished meanwhile."""
-        finished_at = None if result is Result.PENDING else self._db.now()
+        finished_at = None if result is FlowResult.PENDING else self._db.now()
         sql = "UPDATE flows SET state = ?, seal = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         seal = self._seal(flow._replace(state=state))
         return bool(self._db.execute(sql, [state, seal, result.value, finished_at, flow.id]))
 
-    def write_off(self, flow_id: str, cause: str, result: Result) -> bool:
+    def write_off(self, flow_id: str, cause: str, result: FlowResult) -> bool:
         """Finish a flow with its state as it stands."""
         sql = "UPDATE flows SET stopped = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         return bool(self._db.execute(sql, [cause, result.value, self._db.now(), flow_id]))
@@ -92,7 +92,10 @@ class Flows:
 def _typed(flow: Flow) -> Flow:
     access = Access(flow.caller_access) if flow.caller_access else None
     return flow._replace(
-        kind=FlowKind(flow.kind), result=Result(flow.result), for_workers=bool(flow.for_workers), caller_access=access
+        kind=FlowKind(flow.kind),
+        result=FlowResult(flow.result),
+        for_workers=bool(flow.for_workers),
+        caller_access=access,
     )
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.model import Status, Usage
-from trinity.records import NamedTuple
 
 
-class Spend(NamedTuple):
+class RunUsage(NamedTuple):
     agent: str
     status: Status
     started_at: str
@@ -19,7 +19,7 @@ class Spend(NamedTuple):
     usage: Usage
 
 
-class Old(NamedTuple):
+class OldTask(NamedTuple):
     id: str
     created_at: str
     flow_id: str | None
@@ -31,18 +31,18 @@ class History:
     def __init__(self, database: Database, machine: Machine) -> None:
         self._db, self._machine = database, machine
 
-    def runs_since(self, stamp: str) -> list[Spend]:
+    def runs_since(self, stamp: str) -> list[RunUsage]:
         rows = self._db.query(
             "SELECT target_agent, status, started_at, finished_at, usage FROM tasks"
             " WHERE created_at >= ? AND started_at IS NOT NULL AND finished_at IS NOT NULL",
             [stamp],
         )
         return [
-            Spend(agent, Status(status), started, finished, Usage(**json.loads(usage or "{}")))
+            RunUsage(agent, Status(status), started, finished, Usage(**json.loads(usage or "{}")))
             for agent, status, started, finished, usage in rows
         ]
 
-    def ended_before(self, stamp: str, after: Old | None, limit: int) -> list[Old]:
+    def ended_before(self, stamp: str, after: OldTask | None, limit: int) -> list[OldTask]:
         """This machine's next tasks, oldest first, that nothing unfinished belongs with."""
         start = (after.created_at, after.created_at, after.id) if after else ("", "", "")
         rows = self._db.query(
@@ -55,7 +55,7 @@ class History:
             ") AND machine = ? ORDER BY created_at, id LIMIT ?",
             [*start, *[stamp] * 4, self._machine.id, limit],
         )
-        return [Old(*row) for row in rows]
+        return [OldTask(*row) for row in rows]
 
     def delete_tasks(self, ids: Sequence[str]) -> None:
         marks = ", ".join("?" * len(ids))

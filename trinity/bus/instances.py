@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.bus.rows import BRIEF, to_task
 from trinity.model import Task
-from trinity.records import NamedTuple
 
 
-class Check(NamedTuple):
+class LastHeartbeat(NamedTuple):
     at: str
     bytes: int
 
@@ -23,10 +24,10 @@ class Instances:
         self._db.execute(
             "DELETE FROM turns WHERE machine = ? AND project = ? AND instance = ?"
             " AND (SELECT status FROM tasks WHERE id = task_id) NOT IN ('queued', 'running')",
-            [self._machine.id, task.project or task.cwd, task.instance],
+            [self._machine.id, task.turn.project or task.cwd, task.turn.instance],
         )
         sql = "INSERT INTO turns (task_id, machine, project, instance) VALUES (?, ?, ?, ?)"
-        self._db.execute(sql, [task.id, self._machine.id, task.project or task.cwd, task.instance])
+        self._db.execute(sql, [task.id, self._machine.id, task.turn.project or task.cwd, task.turn.instance])
 
     def tasks(self, project: str) -> list[Task]:
         """The current turns of a project's instances, oldest first, with brief texts."""
@@ -46,9 +47,9 @@ class Instances:
     def mark_reported(self, task_id: str) -> None:
         self._db.execute("UPDATE turns SET reported = 1 WHERE task_id = ?", [task_id])
 
-    def last_check(self, task_id: str) -> Check | None:
+    def last_check(self, task_id: str) -> LastHeartbeat | None:
         sql = "SELECT checked_at, checked_bytes FROM turns WHERE task_id = ? AND checked_at IS NOT NULL"
-        return next((Check(*row) for row in self._db.query(sql, [task_id])), None)
+        return next((LastHeartbeat(*row) for row in self._db.query(sql, [task_id])), None)
 
     def record_check(self, task_id: str, size: int) -> None:
         sql = "UPDATE turns SET checked_at = ?, checked_bytes = ? WHERE task_id = ?"

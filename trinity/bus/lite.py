@@ -9,15 +9,18 @@ from urllib.parse import quote
 
 from trinity.bus.database import Database
 from trinity.errors import StorageError
-from trinity.model import Message, Task, now
+from trinity.model import Evidence, Message, now
 
-# Older files have only the first 14 of Trinity Lite's 23 columns.
-_TASK_COLUMNS = Task._fields[: Task._fields.index("accepted_at") + 1]
-_OLDEST_COLUMNS = _TASK_COLUMNS[:14]
+_OLDEST_COLUMNS = (
+    *("id", "source_agent", "target_agent", "task_type", "prompt", "cwd", "status", "depth", "result", "error"),
+    *("created_at", "started_at", "finished_at", "heartbeat_at"),
+)
+# Later versions of Trinity Lite added these.
+_TASK_COLUMNS = (*_OLDEST_COLUMNS, "parent_task_id", "route_json", *Evidence._fields)
 _LOST = "It was running under Trinity Lite when the bus was upgraded, so its outcome is not known."
 
 
-class Takeover:
+class LiteImport:
     """Checks on entry, before anything is written. Its two steps then go around the first migration."""
 
     def __init__(self, database: Database, seed: str | None) -> None:
@@ -25,7 +28,7 @@ class Takeover:
         self._source: tuple[str, str] | None = None  # the old rows' schema, and their tables' prefix
         self._attached = False
 
-    def __enter__(self) -> Takeover:
+    def __enter__(self) -> LiteImport:
         # Tables first: if they are ours, made by another process meanwhile, the version then says so.
         has_tables = self._db.query("SELECT 1 FROM sqlite_master LIMIT 1")
         if self._db.schema_version():

@@ -13,7 +13,7 @@ from functools import lru_cache
 from trinity import model
 from trinity.bus.address import Address
 from trinity.bus.connection import Connection, Reply
-from trinity.bus.database import Row, Topic, insist
+from trinity.bus.database import Row, Topic, retrying
 from trinity.errors import OutageError, StorageError
 
 _WRITERS = 0x5452494E  # "TRIN": the advisory lock that an exclusive transaction holds
@@ -79,7 +79,7 @@ class Postgres:
         except OutageError:
             # The reply was lost, which does not say that the commit was.
             self._exclusive = self._failure = None
-            if not insist(lambda: self._committed(number), self._patience):
+            if not retrying(lambda: self._committed(number), self._patience):
                 raise
 
     def _committed(self, number: int) -> bool:

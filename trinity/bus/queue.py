@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from trinity.bus.database import Database
 from trinity.bus.machine import IMPOSTOR, Machine
 from trinity.bus.rows import to_column
 from trinity.bus.schema import UNCLAIMED
-from trinity.records import NamedTuple
 
 # A flow's tasks may run in a worktree or a copy, so for them it is the flow's project that counts.
 _BELOW = "substr(coalesce((SELECT project FROM flows WHERE id = flow_id), cwd) || '/', 1, ?) = ?"
@@ -20,7 +20,7 @@ _FIRST_TURN = (
 )
 
 
-class Wanted(NamedTuple):
+class TaskFilter(NamedTuple):
     """The tasks that a worker is looking for."""
 
     agents: Sequence[str]
@@ -30,7 +30,7 @@ class Wanted(NamedTuple):
     not_folders: tuple[str, ...] = ()  # of other machines' tasks
 
 
-class Worker(NamedTuple):
+class WorkerRow(NamedTuple):
     id: str
     agent: str
     pid: int
@@ -47,7 +47,7 @@ class Queue:
     def __init__(self, database: Database, machine: Machine) -> None:
         self._db, self._machine = database, machine
 
-    def next(self, wanted: Wanted, lock: bool = False) -> str | None:
+    def next(self, wanted: TaskFilter, lock: bool = False) -> str | None:
         """The id of the oldest such unclaimed task whose instance is not in the middle of a turn.
 
         With `lock`, it is one that no other worker is looking at, and none can until the transaction ends.
@@ -80,16 +80,16 @@ class Queue:
         rows = [row for agent in wanted.agents for row in self._db.query(sql, [agent, *values, here])]
         return str(min(rows)[1]) if rows else None
 
-    def workers(self) -> list[Worker]:
-        rows = self._db.query(f"SELECT {', '.join(Worker._fields)} FROM workers ORDER BY started_at")
-        return [self._checked(Worker(*row)) for row in rows]
+    def workers(self) -> list[WorkerRow]:
+        rows = self._db.query(f"SELECT {', '.join(WorkerRow._fields)} FROM workers ORDER BY started_at")
+        return [self._checked(WorkerRow(*row)) for row in rows]
 
-    def _checked(self, worker: Worker) -> Worker:
+    def _checked(self, worker: WorkerRow) -> WorkerRow:
         worker = worker._replace(taking=bool(worker.taking))
         forged = worker.machine == self._machine.id and not self._machine.sealed(worker.seal, *_sealed(worker))
         return worker._replace(machine=IMPOSTOR) if forged else worker
 
-    def announce(self, worker: Worker) -> None:
+    def announce(self, worker: WorkerRow) -> None:
         """Again and again, on a shared bus: that renews its lease."""
         machine = self._machine
         row = worker._replace(
@@ -101,11 +101,11 @@ class Queue:
         renewal = [row.lease_until, to_column(row.taking), row.id]
         if not self._db.execute("UPDATE workers SET lease_until = ?, taking = ? WHERE id = ?", renewal):
             marks, values = ", ".join("?" * len(row)), [*map(to_column, row)]
-            self._db.execute(f"INSERT INTO workers ({', '.join(Worker._fields)}) VALUES ({marks})", values)
+            self._db.execute(f"INSERT INTO workers ({', '.join(WorkerRow._fields)}) VALUES ({marks})", values)
 
-    def withdraw(self, worker: Worker) -> None:
+    def withdraw(self, worker: WorkerRow) -> None:
         self._db.execute("DELETE FROM workers WHERE id = ?", [worker.id])
 
 
-def _sealed(worker: Worker) -> tuple[object, ...]:
+def _sealed(worker: WorkerRow) -> tuple[object, ...]:
     return "worker", worker.id, worker.agent, worker.pid, worker.lock_file

@@ -10,11 +10,15 @@ from typing import Any
 from trinity import limits
 from trinity.bus.database import Row
 from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
-from trinity.model import LONG_TEXTS, Access, ChangedFile, Conversation, Failure, Status, Task, Usage
+from trinity.model import GROUPS, LONG_TEXTS, Access, ChangedFile, Conversation, Failure, Status, Task, Usage
+
+_UNGROUPED = [name for name in Task._fields if name not in GROUPS]
+FIELDS = [*_UNGROUPED, *(name for group in GROUPS.values() for name in group._fields)]
+_COLUMN_OF = {"stands_for_flow": "fronts"}  # any other field has its column's name
 
 
 def _columns(long_text: str) -> str:
-    return ", ".join(long_text.format(name) if name in LONG_TEXTS else name for name in Task._fields)
+    return ", ".join(long_text.format(name) if name in LONG_TEXTS else _COLUMN_OF.get(name, name) for name in FIELDS)
 
 
 WHOLE = _columns("{}")
@@ -33,47 +37,64 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "access": Access,
     "conversation": Conversation,
     "capped": bool,
-    "fronts": bool,
+    "stands_for_flow": bool,
     "held": bool,
     "needs_input": bool,
     "changes": lambda stored: tuple(ChangedFile(*each) for each in json.loads(stored)),
     "usage": _usage,
     "session_usage": _usage,
 }
-_POSITIONS = [(Task._fields.index(name), read) for name, read in _READERS.items()]
-_WARNINGS = Task._fields.index("warnings")
 
 
 def sealed(task: Task, machine: Machine) -> Task:
     """`task` as this machine's. The prompt has a seal of its own, since most reads leave it out."""
     terms = machine.seal(*_terms(task))
-    return task._replace(machine=machine.id, seal=terms and f"{terms} {machine.seal('prompt', task.id, task.prompt)}")
+    return task._replace(
+        owner=task.owner._replace(
+            machine=machine.id, seal=terms and f"{terms} {machine.seal('prompt', task.id, task.prompt)}"
+        )
+    )
 
 
 def _terms(task: Task) -> tuple[object, ...]:
     """What decides where a task runs, with what rights, and which files are its own."""
-    places = (task.cwd, task.project, task.output_file, task.flow_id, task.instance, task.conversation.value)
-    return "task", task.id, task.target_agent, to_column(task.access), task.depth, *places
+    places = (
+        task.cwd,
+        task.turn.project,
+        task.output_file,
+        task.step.flow_id,
+        task.turn.instance,
+        task.turn.conversation.value,
+    )
+    return "task", task.id, task.target_agent, to_column(task.terms.access), task.origin.depth, *places
 
 
 def _checked(task: Task, machine: Machine, whole: bool) -> Task:
     if task.machine == machine.id:
-        terms, _, prompt = (task.seal or "").partition(" ")
+        terms, _, prompt = (task.owner.seal or "").partition(" ")
         if machine.sealed(terms, *_terms(task)) and (
             not whole or machine.sealed(prompt, "prompt", task.id, task.prompt)
         ):
             return task
-        task = task._replace(machine=IMPOSTOR)
-    return task if task.output_file is None else task._replace(output_file=elsewhere(task.host, task.output_file))
+        task = task._replace(owner=task.owner._replace(machine=IMPOSTOR))
+    return task if task.output_file is None else task._replace(output_file=elsewhere(task.owner.host, task.output_file))
 
 
 def to_task(row: Row, machine: Machine, whole: bool = False) -> Task:
-    values = list(row)
-    for position, read in _POSITIONS:
-        if values[position] is not None:
-            values[position] = read(values[position])
-    values[_WARNINGS] = tuple(json.loads(values[_WARNINGS])) if values[_WARNINGS] else ()
-    return _checked(Task(*values), machine, whole) if machine.id else Task(*values)
+    values = dict(zip(FIELDS, row))
+    for name, read in _READERS.items():
+        if values[name] is not None:
+            values[name] = read(values[name])
+    values["warnings"] = tuple(json.loads(values["warnings"] or "[]"))
+    groups = {name: group._make(map(values.pop, group._fields)) for name, group in GROUPS.items()}
+    task = Task(**values, **groups)
+    return _checked(task, machine, whole) if machine.id else task
+
+
+def to_row(task: Task) -> list[object]:
+    """In the order of `WHOLE`."""
+    fields = task.flat()
+    return [to_column(fields[name]) for name in FIELDS]
 
 
 def to_column(value: object) -> object:

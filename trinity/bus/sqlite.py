@@ -9,8 +9,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 
-from trinity import paths
 from trinity.bus.database import DamageError, Row, Topic
+from trinity.config import paths
 from trinity.errors import StorageError
 from trinity.model import now
 
@@ -113,7 +113,7 @@ class SQLite:
         from trinity.bus import lite
 
         seed = self._seed if self._seed and os.path.isfile(self._seed) else None
-        with lite.Takeover(self, seed) as takeover:
+        with lite.LiteImport(self, seed) as takeover:
             self._use_wal()
             with self.transaction():
                 takeover.set_aside(self._back_up)

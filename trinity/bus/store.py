@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from trinity import paths
-from trinity.bus.database import Database, insist
+from trinity.bus.database import Database, retrying
 from trinity.bus.flows import Flows
+from trinity.bus.history import History
+from trinity.bus.instances import Instances
+from trinity.bus.leases import SLACK_SECONDS, Leases
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
+from trinity.bus.queue import Queue
 from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
+from trinity.bus.tails import Tails
 from trinity.bus.tasks import Tasks
+from trinity.config import paths
 from trinity.model import Flow, Task
 
 if TYPE_CHECKING:
     from trinity.bus.address import Address
-    from trinity.bus.history import History
-    from trinity.bus.instances import Instances
-    from trinity.bus.leases import Leases
-    from trinity.bus.queue import Queue
-    from trinity.bus.tails import Tails
 
 T = TypeVar("T")
 
@@ -35,16 +34,15 @@ class Bus:
         self.shared = paths.is_url(named)
         self.machine = machine = Machine()
         self.libraries: tuple[str, ...] = ()  # folders that a helper process needs in order to open it
-        self.patience = 0.0  # seconds for which `insist` waits out an outage
+        self.patience = 0.0  # seconds for which `retrying` waits out an outage
         self._address: Address | None = None
         database: Database
         if self.shared:
             from trinity.bus.address import parse
-            from trinity.bus.leases import SLACK_SECONDS
-            from trinity.bus.peer import Peer
+            from trinity.bus.shared_machine import SharedMachine
 
             self._address = parse(named)
-            self.machine = machine = Peer()
+            self.machine = machine = SharedMachine()
             self.patience = machine.lease_seconds + SLACK_SECONDS
             from trinity.bus import connection, postgres
 
@@ -68,46 +66,19 @@ class Bus:
         self.messages = Messages(database)
         self.tasks = Tasks(database, machine, self.messages)
         self.flows = Flows(database, machine)
-        self._database = database
-
-    # Loaded on first use, so that a look at a task does not pay for them.
-    @cached_property
-    def history(self) -> History:
-        from trinity.bus.history import History
-
-        return History(self._database, self.machine)
-
-    @cached_property
-    def instances(self) -> Instances:
-        from trinity.bus.instances import Instances
-
-        return Instances(self._database, self.machine)
-
-    @cached_property
-    def queue(self) -> Queue:
-        from trinity.bus.queue import Queue
-
-        return Queue(self._database, self.machine)
-
-    @cached_property
-    def leases(self) -> Leases:
-        from trinity.bus.leases import Leases
-
-        return Leases(self._database, self.machine)
-
-    @cached_property
-    def tails(self) -> Tails:
-        from trinity.bus.tails import Tails
-
-        return Tails(self._database)
+        self.history = History(database, machine)
+        self.instances = Instances(database, machine)
+        self.queue = Queue(database, machine)
+        self.leases = Leases(database, machine)
+        self.tails = Tails(database)
 
     def owns(self, row: Task | Flow) -> bool:
         """Whether its paths, locks and processes are this machine's."""
         return row.machine == self.machine.id
 
-    def insist(self, action: Callable[[], T]) -> T:
+    def retrying(self, action: Callable[[], T]) -> T:
         """Do what is safe to repeat, even if the server restarts meanwhile."""
-        return insist(action, self.patience)
+        return retrying(action, self.patience)
 
     @property
     def for_agents(self) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from trinity.bus.database import Database
-from trinity.records import NamedTuple
 
 _BYTES = "latin-1"  # one character for each byte, so that offsets hold whatever was printed
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from trinity import model
 from trinity.bus.database import Database, Topic
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
-from trinity.bus.rows import BARE, BRIEF, WHOLE, sealed, to_column, to_task
+from trinity.bus.rows import BARE, BRIEF, FIELDS, WHOLE, sealed, to_column, to_row, to_task
 from trinity.bus.schema import SUPERVISED, UNCLAIMED
 from trinity.errors import NotFoundError, SelfDelegationError
-from trinity.model import NEXT, Evidence, Outcome, Status, Task, Usage, names_of
-from trinity.records import NamedTuple
+from trinity.model import NEXT, Evidence, RunResult, Status, Task, Usage, names_of
 from trinity.text import one_line, storable
 
 # What is settled when a supervisor or a worker takes a task.
@@ -22,7 +22,7 @@ _TAKEN = (
 )
 
 
-class Event(NamedTuple):
+class TaskEvent(NamedTuple):
     at: str
     kind: str
     detail: str | None
@@ -78,13 +78,13 @@ class Tasks:
             for name in names_of(agent)
             for task in self._select(BRIEF, f"WHERE {column} = ? {order}", name, limit)
         }
-        return sorted(found.values(), key=lambda task: task.created_at, reverse=True)[:limit]
+        return sorted(found.values(), key=lambda task: task.times.created_at, reverse=True)[:limit]
 
     def latest(self, source: str, include_reviews: bool) -> Task | None:
         primary = "" if include_reviews else "AND parent_task_id IS NULL"
         clauses = f"WHERE source_agent = ? {primary} ORDER BY created_at DESC LIMIT 1"
         found = (task for name in names_of(source) for task in self._select(WHOLE, clauses, name))
-        return max(found, key=lambda task: task.created_at, default=None)
+        return max(found, key=lambda task: task.times.created_at, default=None)
 
     def out_of_quota(self, since: str) -> dict[str, str]:
         """When each agent last failed on quota, if that was after `since`."""
@@ -133,11 +133,11 @@ class Tasks:
     def session_usage(self, session_id: str) -> Usage | None:
         """A conversation's totals, as last reported."""
         clauses = "WHERE session_id = ? AND session_usage IS NOT NULL ORDER BY created_at DESC LIMIT 1"
-        return next((task.session_usage for task in self._select(BARE, clauses, session_id)), None)
+        return next((task.run.session_usage for task in self._select(BARE, clauses, session_id)), None)
 
-    def events(self, task_id: str) -> list[Event]:
+    def events(self, task_id: str) -> list[TaskEvent]:
         rows = self._db.query("SELECT at, kind, detail FROM events WHERE task_id = ? ORDER BY id", [task_id])
-        return [Event(*row) for row in rows]
+        return [TaskEvent(*row) for row in rows]
 
     def revision(self) -> int:
         """A number that changes whenever any task does."""
@@ -149,9 +149,9 @@ class Tasks:
         with self._db.transaction():
             # Stamped under the write lock, so that times sort in the order of arrival.
             stamp = self._db.now()
-            task = self._ours(task._replace(created_at=stamp, heartbeat_at=stamp), stamp)
-            marks = ", ".join("?" * len(task))
-            self._db.execute(f"INSERT INTO tasks ({WHOLE}) VALUES ({marks})", [*map(to_column, task)])
+            task = self._ours(task._replace(times=task.times._replace(created_at=stamp, heartbeat_at=stamp)), stamp)
+            marks = ", ".join("?" * len(FIELDS))
+            self._db.execute(f"INSERT INTO tasks ({WHOLE}) VALUES ({marks})", to_row(task))
             self._log(task.id, stamp, Status.QUEUED.value)
             if task.output_file is None:
                 self._db.announce(Topic.WORK)
@@ -162,7 +162,9 @@ class Tasks:
         if not self._machine.id:
             return task
         if task.output_file:
-            task = task._replace(host=self._machine.host, lease_until=self._machine.lease_until(stamp))
+            task = task._replace(
+                owner=task.owner._replace(host=self._machine.host, lease_until=self._machine.lease_until(stamp))
+            )
         return sealed(task, self._machine)
 
     def release(self, task: Task) -> bool:
@@ -180,13 +182,16 @@ class Tasks:
 
     def _take(self, task: Task, condition: str) -> bool:
         task = self._ours(task, self._db.now())
+        fields = task.flat()
         sql = f"UPDATE tasks SET held = 0, {', '.join(f'{name} = ?' for name in _TAKEN)} WHERE id = ? AND {condition}"
-        return bool(self._db.execute(sql, [*(to_column(getattr(task, name)) for name in _TAKEN), task.id]))
+        return bool(self._db.execute(sql, [*(to_column(fields[name]) for name in _TAKEN), task.id]))
 
     def record_evidence(self, task_id: str, evidence: Evidence) -> None:
         stamp = self._db.now()
-        assignments = ", ".join(f"{column} = ?" for column in (*Evidence._fields, "gate_updated_at"))
-        self._db.execute(f"UPDATE tasks SET {assignments} WHERE id = ?", [*evidence, stamp, task_id])
+        assignments = ", ".join(f"{column} = ?" for column in Evidence._fields)
+        self._db.execute(
+            f"UPDATE tasks SET {assignments} WHERE id = ?", [*evidence._replace(gate_updated_at=stamp), task_id]
+        )
         self._log(task_id, stamp, "gate", f"{evidence.gate_status}: {evidence.acceptance_reason}")
 
     def start(self, task_id: str) -> bool:
@@ -197,12 +202,13 @@ class Tasks:
         """Start an unclaimed task, on the terms that its worker has filled in."""
         stamp = self._db.now()
         task = self._ours(task, stamp)
-        terms = {name: getattr(task, name) for name in _TAKEN}
-        if not self._change(task.id, Status.RUNNING, stamp, task.host, started_at=stamp, **terms):
+        fields = task.flat()
+        terms = {name: fields[name] for name in _TAKEN}
+        if not self._change(task.id, Status.RUNNING, stamp, task.owner.host, started_at=stamp, **terms):
             return None
-        return task._replace(status=Status.RUNNING, started_at=stamp)
+        return task.started(stamp)
 
-    def finish(self, task_id: str, outcome: Outcome, late: float = 0) -> bool:
+    def finish(self, task_id: str, outcome: RunResult, late: float = 0) -> bool:
         """It ended `late` seconds ago, if the bus could not be written then."""
         values = outcome._asdict()
         del values["status"]
@@ -215,7 +221,7 @@ class Tasks:
                 self._tell_of_end(task_id, outcome)
         return changed
 
-    def _tell_of_end(self, task_id: str, outcome: Outcome) -> None:
+    def _tell_of_end(self, task_id: str, outcome: RunResult) -> None:
         sql = "SELECT source_agent, target_agent, instance FROM tasks WHERE id = ?"
         ((source, target, instance),) = self._db.query(sql, [task_id])
         self._db.announce(Topic.ENDS)

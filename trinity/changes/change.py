@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from trinity.changes.files import File, same
+from trinity.changes.disk import File, same
 from trinity.git.status import Blob
 from trinity.model import ChangedFile
-from trinity.records import NamedTuple
 from trinity.text import storable
 
 

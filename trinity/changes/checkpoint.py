@@ -8,19 +8,20 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
-from trinity import jsonfile, limits, paths, pointers
+from trinity import files, limits
 from trinity.changes import kinds
-from trinity.changes.files import FOLDER, Copies, Disk, File
+from trinity.changes.disk import FOLDER, Copies, Disk, File
+from trinity.config import jsonfile, paths, pointers
 from trinity.errors import TrinityError
 from trinity.git import status
 from trinity.git.run import GitError
-from trinity.git.status import Blob, Status
-from trinity.records import NamedTuple
+from trinity.git.status import Blob, CheckoutStatus
 
 # A disk may give the same time to two writes that are this close.
 _TICK_NANOSECONDS = 2 * 10**9
-_NO_REPOSITORY = Status(None, None, [], {}, [], [], [], [])
+_NO_REPOSITORY = CheckoutStatus(None, None, [], {}, [], [], [], [])
 
 
 class Checkpoint(NamedTuple):
@@ -72,7 +73,7 @@ def take(
     return found
 
 
-def _status(disk: Disk, prefix: str, unreadable: list[str] | None) -> Status:
+def _status(disk: Disk, prefix: str, unreadable: list[str] | None) -> CheckoutStatus:
     """After a run, a repository may be gone or broken. It is then added to `unreadable`."""
     if unreadable is None:
         return status.status(os.path.join(disk.root, prefix))
@@ -83,7 +84,7 @@ def _status(disk: Disk, prefix: str, unreadable: list[str] | None) -> Status:
     return _NO_REPOSITORY
 
 
-def _inner_repositories(disk: Disk, prefix: str, state: Status) -> list[str]:
+def _inner_repositories(disk: Disk, prefix: str, state: CheckoutStatus) -> list[str]:
     """Submodules and clones. A linked worktree that lies here is a checkout of its own."""
     declared = (f"{prefix}{path}/" for path in status.submodules(os.path.join(disk.root, prefix)))
     cloned = (prefix + path for path in state.untracked if path.endswith("/"))
@@ -96,7 +97,7 @@ def _within(root: str, ours: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"{os.path.relpath(path, root)}/" for path in real if paths.within(path, root))
 
 
-def _listed(disk: Disk, prefix: str, state: Status, ours: tuple[str, ...]) -> Iterator[tuple[str, bool]]:
+def _listed(disk: Disk, prefix: str, state: CheckoutStatus, ours: tuple[str, ...]) -> Iterator[tuple[str, bool]]:
     def others(names: Iterable[str]) -> Iterator[str]:
         return (path for path in names if not (kinds.is_noise(path) or f"{path}/".startswith(ours)))
 
@@ -121,11 +122,11 @@ def _is_for_pointers(disk: Disk, path: str) -> bool:
 
 def keep(disk: Disk, copies: Copies, listed: Mapping[str, bool], known: Checkpoint | None) -> dict[str, File | None]:
     """Note each path, and copy as many as the limits allow. `listed` tells which of them git ignores."""
-    files: dict[str, File | None] = {}
+    noted: dict[str, File | None] = {}
     for path in listed:
         with suppress(PermissionError):
-            files[path] = disk.look(path)
-    sizes = {path: file.size for path, file in files.items() if file and file.mode != FOLDER}
+            noted[path] = disk.look(path)
+    sizes = {path: file.size for path, file in noted.items() if file and file.mode != FOLDER}
     plain = {path: size for path, size in sizes.items() if not listed[path]}
     ignored = {path: size for path, size in sizes.items() if listed[path] and not kinds.is_replaceable(path)}
     for path in (
@@ -134,11 +135,11 @@ def keep(disk: Disk, copies: Copies, listed: Mapping[str, bool], known: Checkpoi
     ):
         old = known.files.get(path) if known else None
         untouched = (
-            known and old and old._replace(blob=None) == files[path] and old.changed < known.at - _TICK_NANOSECONDS
+            known and old and old._replace(blob=None) == noted[path] and old.changed < known.at - _TICK_NANOSECONDS
         )
         with suppress(PermissionError):
-            files[path] = old if untouched and old and old.blob and copies.has(old.blob) else disk.keep(path, copies)
-    return files
+            noted[path] = old if untouched and old and old.blob and copies.has(old.blob) else disk.keep(path, copies)
+    return noted
 
 
 def affordable(sizes: Mapping[str, int], each: int, total: int) -> Collection[str]:
@@ -154,14 +155,7 @@ def affordable(sizes: Mapping[str, int], each: int, total: int) -> Collection[st
 
 def save(path: str, value: object) -> None:
     """Write a record whole or not at all, for this user alone."""
-    aside = f"{path}.{os.getpid()}.{id(value)}"
-    try:
-        with open(os.open(aside, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="ascii") as file:
-            file.write(json.dumps(value))
-        os.replace(aside, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.unlink(aside)
+    files.replace(path, json.dumps(value), 0o600)
 
 
 def load(path: str) -> Checkpoint | None:

@@ -10,7 +10,7 @@ from trinity import limits
 from trinity.changes import checkpoint, history, kinds
 from trinity.changes.change import Change, Edit, Staged
 from trinity.changes.checkpoint import Checkpoint
-from trinity.changes.files import FOLDER, Copies, Disk, File, same
+from trinity.changes.disk import FOLDER, Copies, Disk, File, same
 from trinity.git import status
 from trinity.git.run import GitError, git
 from trinity.git.status import Blob

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from trinity import limits, sensitive
 from trinity.changes import kinds
 from trinity.changes.change import Change, Edit
-from trinity.changes.files import Copies, File, same
-from trinity.records import NamedTuple
+from trinity.changes.disk import Copies, File, same
 from trinity.text import one_line
 
 _MOST_NAMED = 20

@@ -5,22 +5,22 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from trinity import limits
 from trinity.changes import trees
 from trinity.changes.change import Change, Edit, Staged
-from trinity.changes.files import SYMLINK, Copies, Disk, File, same
+from trinity.changes.disk import SYMLINK, Copies, Disk, File, same
 from trinity.git import status
 from trinity.git.run import GitError, git, names
-from trinity.records import NamedTuple
 
 
-class Plan(NamedTuple):
+class MergePlan(NamedTuple):
     change: Change  # from the files as they are now
     conflicts: list[str]
 
 
-def plan(wanted: Change, copies: Copies) -> Plan:
+def plan(wanted: Change, copies: Copies) -> MergePlan:
     """How to make `wanted` in a checkout that may have moved on from where it starts. What it replaces is saved."""
     disk = Disk(wanted.root)
     edits = {each.path: each for each in _following_renames(wanted, disk)}
@@ -40,7 +40,7 @@ def plan(wanted: Change, copies: Copies) -> Plan:
         if not same(ours[path], new)
     ]
     conflicts += _blocked(disk, steps)
-    return Plan(wanted._replace(edits=tuple(steps), staged=_staged(wanted, copies)), sorted(set(conflicts)))
+    return MergePlan(wanted._replace(edits=tuple(steps), staged=_staged(wanted, copies)), sorted(set(conflicts)))
 
 
 def _following_renames(wanted: Change, disk: Disk) -> Iterable[Edit]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from trinity import paths
+from trinity.config import paths
 
 
 def folder(*names: str) -> str:

@@ -6,9 +6,10 @@ import glob
 import os
 from collections.abc import Callable, Collection, Iterable
 
-from trinity import paths
-from trinity.changes import change, files, losses, places, runs, undoing
-from trinity.changes.files import Copies, Disk
+from trinity import files
+from trinity.changes import change, losses, places, runs, undoing
+from trinity.changes.disk import Copies, Disk
+from trinity.config import paths
 
 
 def only_copies(folder: str, undone_as: Collection[str]) -> list[str]:
@@ -47,7 +48,7 @@ def sweep(is_needed: Callable[[str], bool], before: float, doomed: Collection[st
         freed = copies.sweep((path for path in records if gone.isdisjoint((path, os.path.dirname(path)))), dry_run)
         if not dry_run:
             for path in (*spent, *_unused()):
-                files.remove(path)
+                files.delete(path)
     return freed
 
 

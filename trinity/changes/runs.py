@@ -7,17 +7,18 @@ import json
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from trinity import jsonfile, limits, paths
-from trinity.changes import change, checkpoint, files, history, losses, places, transaction
+from trinity import files, limits
+from trinity.changes import change, checkpoint, history, losses, places, transaction
 from trinity.changes.change import Change
 from trinity.changes.checkpoint import Checkpoint
 from trinity.changes.compare import compare
-from trinity.changes.files import Copies, File
+from trinity.changes.disk import Copies, File
 from trinity.changes.losses import Losses
+from trinity.config import jsonfile, paths
 from trinity.errors import TrinityError
 from trinity.model import ChangedFile
-from trinity.records import NamedTuple
 
 BEFORE, AFTER, CHANGE, _REPORT = (f"checkpoint-{name}.json" for name in ("before", "after", "change", "report"))
 _OVERLAPS, _HELD = "overlaps", "objects"
@@ -25,7 +26,7 @@ _OVERLAPS, _HELD = "overlaps", "objects"
 _ANYONE = "anyone"
 
 
-class Report(NamedTuple):
+class RunChanges(NamedTuple):
     changes: tuple[ChangedFile, ...]
     warnings: list[str]
 
@@ -54,7 +55,7 @@ def _meet_others(shared: str, folder: str, is_alive: Callable[[str], bool]) -> N
     with jsonfile.locked(os.path.join(shared, "runs")):
         for other in [os.readlink(entry.path) for entry in os.scandir(shared) if entry.is_symlink()]:
             if not os.path.isdir(other):
-                files.remove(os.path.join(shared, os.path.basename(other)))
+                files.delete(os.path.join(shared, os.path.basename(other)))
                 continue
             _note_overlap(other, folder)  # even a lost run: it has yet to take its second checkpoint
             if is_alive(other):
@@ -83,14 +84,14 @@ def end(
     ours: Sequence[str],
     written: Callable[[str], Collection[str]] = lambda _: (),
     until: float | None = None,
-) -> Report | None:
+) -> RunChanges | None:
     """None if the run had no first checkpoint. It is safe to repeat.
 
     `written` gives the full paths that a run's own tools wrote. No edit later than the time `until` is the run's.
     """
     with suppress(FileNotFoundError), open(os.path.join(folder, _REPORT), encoding="ascii") as file:
         listed, warnings = json.load(file)
-        return Report(tuple(ChangedFile(*each) for each in listed), warnings)
+        return RunChanges(tuple(ChangedFile(*each) for each in listed), warnings)
     before = checkpoint.load(os.path.join(folder, BEFORE))
     if before is None:
         return None
@@ -105,12 +106,12 @@ def end(
             report = _report(os.path.basename(folder), found, losses.of(found, copies), others, warnings)
             checkpoint.save(os.path.join(folder, _REPORT), report)
     finally:
-        files.remove(os.path.join(_checkout_folder(before.root), os.path.basename(folder)))
-    files.remove(os.path.join(folder, _HELD))
+        files.delete(os.path.join(_checkout_folder(before.root), os.path.basename(folder)))
+    files.delete(os.path.join(folder, _HELD))
     return report
 
 
-def _report(task_id: str, found: Change, lost: Losses, others: Sequence[str], about_git: Sequence[str]) -> Report:
+def _report(task_id: str, found: Change, lost: Losses, others: Sequence[str], about_git: Sequence[str]) -> RunChanges:
     unclear, told = [each.path for each in found.edits if each.shared_with], {*lost.discarded, *lost.overwritten}
     warnings = losses.sentences(lost, f"trinity undo {task_id}{' --all' if told.intersection(unclear) else ''}")
     warnings += about_git
@@ -126,7 +127,7 @@ def _report(task_id: str, found: Change, lost: Losses, others: Sequence[str], ab
     if len(listed) > limits.CHANGES:
         step = f"`trinity diff {task_id}` has them all."
         warnings.append(f"Only {limits.CHANGES} of {len(listed)} changed files are listed. {step}")
-    return Report(listed[: limits.CHANGES], warnings)
+    return RunChanges(listed[: limits.CHANGES], warnings)
 
 
 def _not_after(found: Change, until: float) -> Change:

@@ -14,10 +14,11 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from trinity import jsonfile, paths
-from trinity.changes import checkpoint, files, places
+from trinity import files
+from trinity.changes import checkpoint, places
 from trinity.changes.change import Change, Edit, Staged, from_json
-from trinity.changes.files import EXECUTABLE, SYMLINK, Copies, Disk, File
+from trinity.changes.disk import EXECUTABLE, SYMLINK, Copies, Disk, File
+from trinity.config import jsonfile, paths
 from trinity.errors import TrinityError
 from trinity.git import status
 from trinity.git.run import git
@@ -48,7 +49,7 @@ def commit(change: Change, copies: Copies, record: str, value: object) -> None:
                 _write(edit.new, os.path.join(aside, f"new-{number}"), copies)
         _exchange(change.root, change.edits, aside)
         _stage(change.root, change.staged, copies)
-        files.remove(aside)
+        files.delete(aside)
         os.replace(journal, record)
     except BaseException as error:
         _roll_back(journal, copies)
@@ -159,10 +160,10 @@ def _roll_back(journal: str, copies: Copies) -> None:
             if edit.old and not disk.look(edit.path):
                 if not os.path.lexists(source := os.path.join(aside, f"old-{number}")):
                     os.makedirs(aside, 0o700, exist_ok=True)
-                    files.remove(source := os.path.join(aside, "restored"))
+                    files.delete(source := os.path.join(aside, "restored"))
                     _write(edit.old, source, copies)
                 _put(source, os.path.join(change.root, edit.path))
         index = status.indexed(change.root) if change.staged else {}
         _stage(change.root, [each.reversed for each in change.staged if index.get(each.path) == each.new], copies)
-        files.remove(aside)
+        files.delete(aside)
     os.unlink(journal)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from trinity.changes.change import Change
-from trinity.changes.files import Copies, File
+from trinity.changes.disk import Copies, File
 from trinity.git import status
 from trinity.git.run import git, line
 from trinity.git.status import Blob

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from trinity.changes import losses, merge, places, transaction
 from trinity.changes.change import Change, from_json, joined
-from trinity.changes.files import FOLDER, Copies, Disk
+from trinity.changes.disk import FOLDER, Copies, Disk
 from trinity.errors import TrinityError
-from trinity.records import NamedTuple
 
 
 class Merged(NamedTuple):

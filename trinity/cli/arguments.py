@@ -14,13 +14,6 @@ from trinity.errors import TrinityError
 
 # Put before a word that argparse must not read as an option. No real argument can hold it.
 _SHIELD = "\0"
-# Trinity speaks only English, so argparse need not search the disk for a translation of each phrase.
-argparse._ = str  # type: ignore[attr-defined]
-
-
-class _NoChecks:
-    def __getattr__(self, _: str) -> Callable[..., None]:
-        return lambda *_, **__: None
 
 
 class _Store(argparse.Action):
@@ -61,13 +54,6 @@ class Parser(argparse.ArgumentParser):
             )
             self.add_argument("--agents", metavar="FILE", help="agents (default: ./agents.local.json)")
             self.add_argument("--routes", metavar="FILE", help="routes (default: built in)")
-
-    def _get_validation_formatter(self) -> _NoChecks:
-        """Python 3.14 checks each option by formatting it, and loads its colours for that: a quarter of our start-up.
-
-        The tests format every command's help instead.
-        """
-        return _NoChecks()
 
     def error(self, message: str) -> NoReturn:
         raise TrinityError(f"{message.replace(_SHIELD, '')}. See `{self.prog} --help`.")

@@ -10,8 +10,8 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from trinity.flows.outcome import Verdict
-from trinity.flows.overview import Group, Line
+from trinity.engine.outcome import Verdict
+from trinity.engine.overview import TaskGroup, TaskLine
 from trinity.model import Status
 from trinity.text import dollars, duration, one_line
 
@@ -28,17 +28,17 @@ def live(stderr: bool, transient: bool) -> Live:
     return Live(console=console, auto_refresh=False, transient=transient, redirect_stdout=False, redirect_stderr=False)
 
 
-def show(view: Live, groups: Sequence[Group]) -> None:
+def show(view: Live, groups: Sequence[TaskGroup]) -> None:
     # Short of the edge, or the ^C that a terminal echoes would wrap and leave a line behind.
     view.update(Constrain(_page(groups), view.console.width - 3), refresh=True)
 
 
-def _page(groups: Sequence[Group]) -> Table:
+def _page(groups: Sequence[TaskGroup]) -> Table:
     page = Table.grid(expand=True)
     page.add_column(no_wrap=True)
     cells = [[_cells(line) for line in group.lines] for group in groups]
     headers = [Text(name, "dim") for name in ("Id", "Agent", "State", "Time", "Cost", "Last activity")]
-    hosts = any(line.task.host for group in groups for line in group.lines)
+    hosts = any(line.task.owner.host for group in groups for line in group.lines)
     # The same widths in every group, so that they read as one table.
     widths = [max(row[n].cell_len for row in (headers, *(row for rows in cells for row in rows))) for n in range(5)]
     titled = any(group.title for group in groups)
@@ -58,17 +58,21 @@ def _page(groups: Sequence[Group]) -> Table:
     return page
 
 
-def _cells(line: Line) -> list[Text]:
+def _cells(line: TaskLine) -> list[Text]:
     task = line.task
-    limit = f"/{duration(task.timeout).removesuffix(' 0s')}" if task.status is Status.RUNNING and task.timeout else ""
-    slow = task.status is Status.RUNNING and task.warn_after and task.elapsed >= task.warn_after
-    cost = task.usage.cost_usd if task.usage else None
-    cause = f" ({task.failure.value})" if task.failure and line.verdict is Verdict.FAILED else ""
+    limit = (
+        f"/{duration(task.terms.timeout).removesuffix(' 0s')}"
+        if task.status is Status.RUNNING and task.terms.timeout
+        else ""
+    )
+    slow = task.status is Status.RUNNING and task.terms.warn_after and task.elapsed >= task.terms.warn_after
+    cost = task.run.usage.cost_usd if task.run.usage else None
+    cause = f" ({task.run.failure.value})" if task.run.failure and line.verdict is Verdict.FAILED else ""
     return [
         Text(task.id[:6], "dim"),
-        Text(one_line(task.label + (f"@{task.host.partition('.')[0]}" if task.host else ""))),
+        Text(one_line(task.label + (f"@{task.owner.host.partition('.')[0]}" if task.owner.host else ""))),
         Text(line.verdict.value + cause, _STYLES.get(line.verdict, "")),
-        Text(duration(task.elapsed) + limit if task.started_at else "", "yellow" if slow else ""),
+        Text(duration(task.elapsed) + limit if task.times.started_at else "", "yellow" if slow else ""),
         Text("" if cost is None else dollars(cost)),
         Text(line.activity),
     ]

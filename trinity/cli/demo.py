@@ -7,14 +7,15 @@ import os
 import sys
 import tempfile
 
-from trinity import folders, paths
+from trinity import files
+from trinity.app import App
 from trinity.cli import waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.gate import print_gate
 from trinity.cli.output import print_json
 from trinity.cli.zc import run_zc
-from trinity.flows.context import Context
-from trinity.flows.gate import outcome, request
+from trinity.config import paths
+from trinity.flows.gate import report, request
 from trinity.flows.proof import bundle, documents
 from trinity.git.run import IDENTITY, git
 
@@ -48,7 +49,7 @@ def run_demo(argv: list[str]) -> int:
     try:
         return _story(folder, _set_up(home), args.json)
     finally:
-        folders.delete(home)
+        files.delete(home)
 
 
 def _set_up(home: str) -> str:
@@ -78,16 +79,16 @@ def _story(folder: str, agents: str, as_json: bool) -> int:
         if code := run_zc(["--wait", "mock", "say hello"]):
             return code
         print(f'\n$ trinity orchestrate "{TASK}" --verify "{CHECK}" --fix-rounds 1\n', flush=True)
-    with Context(agents=agents) as context:
+    with App(agents=agents) as context:
         bus = context.bus
         (primary,) = waiting.wait(
-            context, [request.begin(context, request.Request(TASK, verify=(CHECK,), fix_rounds=1))[0].id]
+            context, [request.begin(context, request.GateRequest(TASK, verify=(CHECK,), fix_rounds=1))[0].id]
         )
-        found = outcome.gate_of(bus, primary.id)
+        found = report.gate_of(bus, primary.id)
         assert found
-        page = documents.write(bundle.gather(bus, primary.id), folder, ["html"])["html"]
+        page = documents.write(bundle.gather(context, primary.id), folder, ["html"])["html"]
         if as_json:
-            print_json({**outcome.flow_json(bus, found), "proof": page})
+            print_json({**report.flow_json(bus, found), "proof": page})
         else:
             print_gate(context, found, next_steps=False)
             print(f"\nThe proof page: {page}")

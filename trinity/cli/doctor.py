@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from trinity import errors
+from trinity.admin.doctor import checkup
+from trinity.admin.doctor.check import DoctorCheck, report_json
+from trinity.app import App
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
-from trinity.doctor.check import Check, report_json
-from trinity.flows import checkup
-from trinity.flows.context import Context
 
 
 def run_doctor(argv: list[str]) -> int:
@@ -24,8 +24,10 @@ def run_doctor(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     if "" in (args.scan_root, args.runtime_root):
         parser.error("a folder's name cannot be empty")
-    extras = checkup.Extras(args.scan_root, args.runtime_root, tuple(args.retired_port), args.live, args.onboarding)
-    with Context(args.db, args.agents, args.routes) as context:
+    extras = checkup.DoctorOptions(
+        args.scan_root, args.runtime_root, tuple(args.retired_port), args.live, args.onboarding
+    )
+    with App(args.db, args.agents, args.routes) as context:
         report = checkup.run(context, extras)
     if wants_json(args.json):
         print_json(report_json(report, private=True))
@@ -34,7 +36,7 @@ def run_doctor(argv: list[str]) -> int:
     return errors.DONE if report.healthy else errors.FAILED
 
 
-def _lines(check: Check) -> str:
+def _lines(check: DoctorCheck) -> str:
     detail = check.detail if isinstance(check.detail, str) else "".join(f"\n     {line}" for line in check.detail)
     hint = "" if check.ok else f"\n   → {check.hint} {check.private}".rstrip()
     return f"{'✅' if check.ok else '❌'} {check.name}: {detail}{hint}"

@@ -6,18 +6,20 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from trinity import errors, paths
+from trinity import errors
+from trinity.app import App
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
-from trinity.cli.bus import routing_options
+from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.cli.results import failed_checks, next_step, print_results, state
-from trinity.flows import dispatch, outcome
-from trinity.flows.context import Context
-from trinity.flows.gate import outcome as gates
+from trinity.config import paths
+from trinity.engine import dispatch, outcome
+from trinity.engine.context import Context
+from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipeline
-from trinity.flows.proof import bundle, documents, outline
+from trinity.flows.proof import bundle, documents
 from trinity.model import Access, Task
 from trinity.text import dollars, duration
 
@@ -69,7 +71,7 @@ def run_orchestrate(argv: list[str]) -> int:
     args = parser.parse_with_text(argv)
     if args.pipeline and (name := next((name for name in _GATE_ONLY if getattr(args, name)), None)):
         parser.error(f"--{name.removeprefix('task_').replace('_', '-')} does not go with --pipeline")
-    with Context(args.db, args.agents, args.routes) as context:
+    with App(args.db, args.agents, args.routes) as context:
         bus, fronts = context.bus, _begin(context, args)
         waits = args.wait or not (args.no_run or args.start)
         if waits:
@@ -81,19 +83,19 @@ def run_orchestrate(argv: list[str]) -> int:
             print_gate(context, found)
         else:
             _print_pipeline(context, fronts[0])
-        return outcome.of_flow(bus, fronts[0].flow_id or "").exit_code if waits else errors.DONE
+        return outcome.of_flow(bus, fronts[0].step.flow_id or "").exit_code if waits else errors.DONE
 
 
 def _begin(context: Context, args: Namespace) -> list[Task]:
     text, access = arguments.task_text(args.task), Access(args.access) if args.access else None
     if args.pipeline:
-        asked = dispatch.Request(
+        asked = dispatch.DispatchRequest(
             text, args.source, cwd=args.cwd, start=not args.no_run, access=access, timeout=args.timeout
         )
         return pipeline.begin(context, args.pipeline, asked)
     return gate.begin(
         context,
-        gate.Request(
+        gate.GateRequest(
             prompt=text,
             source=args.source,
             task_type=args.task_type,
@@ -113,9 +115,9 @@ def _begin(context: Context, args: Namespace) -> list[Task]:
     )
 
 
-def print_gate(context: Context, found: gates.Found, next_steps: bool = True) -> None:
+def print_gate(context: Context, found: gates.FoundGate, next_steps: bool = True) -> None:
     scores = gates.scores(context.bus, found)
-    best, leader = scores[0], found.contest.ranking[0]
+    best, leader = scores[0], found.candidates.ranking[0]
     if len(scores) > 1:
         print_table(("Agent", "Gate", "Checks", "Score", "Lines", "Time", "Cost"), map(_score_row, scores))
         lines = [f"\n{each.agent}: {each.reason}" for each in scores[1:] if each.acceptance_status != "accepted"]
@@ -124,7 +126,7 @@ def print_gate(context: Context, found: gates.Found, next_steps: bool = True) ->
     else:
         *earlier, last = leader.history
         rounds = (*earlier, replace(last, note=""))  # the last line below has that note
-        print_text("".join(f"{outline.round_line(n, each)}\n" for n, each in enumerate(rounds, 1) if each.frozen))
+        print_text("".join(f"{documents.round_line(n, each)}\n" for n, each in enumerate(rounds, 1) if each.frozen))
     primary = context.bus.tasks.peek(best.task_id)
     ended = outcome.of(context.bus, primary)
     for output in failed_checks(primary):
@@ -134,15 +136,21 @@ def print_gate(context: Context, found: gates.Found, next_steps: bool = True) ->
         print_text(line)
 
 
-def _score_row(each: gates.Score) -> Sequence[str]:
+def _score_row(each: gates.CandidateRow) -> Sequence[str]:
     score = "" if each.score is None else f"{each.score:.1f}"
     cost = "unknown" if each.cost_usd is None else dollars(each.cost_usd)
     return each.agent, each.outcome, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
 
 
 def _print_pipeline(context: Context, front: Task) -> None:
-    steps = pipeline.steps(context.bus, front)
-    named = [task._replace(instance=f"{name} ({task.target_agent})", fronts=False) for name, task in steps]
+    steps = pipeline.started_steps(context.bus, front)
+    named = [
+        task._replace(
+            turn=task.turn._replace(instance=f"{name} ({task.target_agent})"),
+            step=task.step._replace(stands_for_flow=False),
+        )
+        for name, task in steps
+    ]
     print_results(context, named)
     ended, name = outcome.of(context.bus, front), pipeline.pipeline_json(context.bus, front)["pipeline_name"]
     print_text("\n".join([f"\n{name}: {ended.verdict.value}. {ended.sentence}", *next_step(context, ended)]))
@@ -160,8 +168,8 @@ def run_proof(argv: list[str]) -> int:
         "--format", choices=[*documents.FORMATS, "both", "all"], default="both", help="both is json and md"
     )
     args = parser.parse_args(argv)
-    with Context(args.db) as context:
-        proof = bundle.gather(context.bus, args.id)
+    with App(args.db) as context:
+        proof = bundle.gather(context, args.id)
     formats = {"both": ["json", "md"], "all": list(documents.FORMATS)}.get(args.format, [args.format])
     folder = paths.absolute(args.out)
     written = documents.write(proof, folder, formats)

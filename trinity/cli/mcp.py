@@ -7,11 +7,13 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from trinity import errors, paths
+from trinity import errors
+from trinity.app import App
 from trinity.cli.arguments import Parser
+from trinity.config import paths
 
 if TYPE_CHECKING:
-    from trinity.flows.context import Context
+    from trinity.engine.context import Context
 
 HOST, PORT = "127.0.0.1", 9797
 _PATH_VARIABLES = ("TRINITY_HOME", "TRINITY_LITE_HOME", "TRINITY_DB", "TRINITY_LITE_DB")
@@ -58,14 +60,13 @@ def _serve(argv: list[str]) -> int:
     from trinity.mcp import http
 
     port = PORT if args.port is None else args.port
-    http.serve(_context(args), http.Options(args.host or HOST, port, not args.no_auth, args.allow_host))
+    http.serve(_context(args), http.HttpOptions(args.host or HOST, port, not args.no_auth, args.allow_host))
     return errors.DONE
 
 
 def _context(args: Namespace) -> Context:
-    from trinity.flows.context import Context
 
-    return Context(args.db, args.agents, args.routes)
+    return App(args.db, args.agents, args.routes)
 
 
 def _config(argv: list[str]) -> int:
@@ -108,7 +109,7 @@ def _config(argv: list[str]) -> int:
 
 def _configured(args: Namespace) -> list[str]:
     """The user's own entries for agents, as text. A project's files do not choose what a server is given."""
-    from trinity import jsonfile
+    from trinity.config import jsonfile
 
     files = {paths.config_file(paths.home()): "providers", **({args.agents: "agents"} if args.agents else {})}
     return [str(jsonfile.load(paths.absolute(file)).get(section)) for file, section in files.items()]

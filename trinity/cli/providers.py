@@ -6,14 +6,16 @@ import json
 import os
 from collections.abc import Sequence
 
-from trinity import config, errors, paths, trust
+from trinity import errors
+from trinity.admin import providers
 from trinity.agents import environment
 from trinity.agents.provider import Provider
 from trinity.agents.registry import Registry
+from trinity.app import App
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.flows import privacy, providers
-from trinity.flows.context import Context
+from trinity.config import paths, trinity_json, trust
+from trinity.zc import privacy
 
 
 def run_providers(argv: list[str]) -> int:
@@ -29,7 +31,7 @@ def run_providers(argv: list[str]) -> int:
     args = parser.parse_intermixed_args(argv)
     if (args.action == "list") != (args.name is None) or (args.action == "add") != (args.cli is not None):
         parser.error("write `providers`, `providers add NAME --cli CMD` or `providers remove NAME`")
-    context = Context(args.db, args.agents, args.routes)
+    context = App(args.db, args.agents, args.routes)
     if args.project:
         context.project = _configured_folder(context.project)
     if args.action == "add":
@@ -48,7 +50,7 @@ def run_providers(argv: list[str]) -> int:
 
 def _configured_folder(folder: str) -> str:
     """The nearest folder of this checkout that has a config, else its top."""
-    found = config.load(folder)
+    found = trinity_json.load(folder)
     own = [each for each in found.files if paths.within(each, found.project.top)]
     return own[-1] if own else found.project.top
 
@@ -83,7 +85,7 @@ def run_init(argv: list[str]) -> int:
     parser.add_argument("--force", action="store_true", help="also reset the commands of existing entries")
     parser.add_argument("--out", metavar="FILE", help="write an agents file instead, such as agents.local.json")
     args = parser.parse_args(argv)
-    context = Context(args.db, args.agents, args.routes)
+    context = App(args.db, args.agents, args.routes)
     if args.out:
         setup = providers.init_agents_file(context, args.out, args.force)
     else:
@@ -122,7 +124,7 @@ def run_trust(argv: list[str]) -> int:
     which.add_argument("--show", action="store_true", help="only list them")
     which.add_argument("--revoke", action="store_true", help="forget all trust in this project")
     args = parser.parse_args(argv)
-    context = Context(args.db, args.agents, args.routes)
+    context = App(args.db, args.agents, args.routes)
     claims, top = context.registry.claims(), context.registry.config.project.top
     if args.revoke:
         trust.revoke(claims, context.project)

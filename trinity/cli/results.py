@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from trinity import limits
 from trinity.cli.output import print_text
+from trinity.engine import outcome
+from trinity.engine.context import Context
+from trinity.engine.outcome import Outcome, Verdict
 from trinity.errors import TrinityError
-from trinity.flows import outcome
-from trinity.flows.context import Context
-from trinity.flows.outcome import Outcome, Verdict
 from trinity.model import CHECK, Access, Failure, FlowKind, Status, Task, Usage
 from trinity.text import duration, one_line
 
@@ -33,8 +33,8 @@ def state(task: Task, found: Outcome) -> str:
     if found.flow is FlowKind.GATE:
         return _LABELS[found.verdict]
     own = _LABELS[outcome.of_run(task).verdict]
-    if task.failure:
-        own = _FAILURES.get(task.failure, f"❌ failed ({task.failure.value})")
+    if task.run.failure:
+        own = _FAILURES.get(task.run.failure, f"❌ failed ({task.run.failure.value})")
     return f"{own}, {found.flow.value} {found.verdict.value}" if found.flow and task.status.final else own
 
 
@@ -48,37 +48,37 @@ def next_step(context: Context, found: Outcome) -> list[str]:
 
 def failed_checks(task: Task) -> list[str]:
     """What each of a gate's failing checks printed. The first line of its detail is in the gate's reason."""
-    checks = json.loads(task.verification_json or "{}").get("checks", ()) if task.flow_id else ()
+    checks = json.loads(task.gate.verification_json or "{}").get("checks", ()) if task.step.flow_id else ()
     failed = ((each["name"], each["detail"].partition("\n")[2]) for each in checks if not each["ok"])
     return [f"`{name}` printed:\n{output}" for name, output in failed if output]
 
 
 def _result(context: Context, task: Task, found: Outcome) -> str:
-    facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.usage or Usage())])
+    facts = ", ".join([f"task {task.id}", duration(task.elapsed), *_usage(task.run.usage or Usage())])
     parts = [f"## {task.label}: {state(task, found)} ({facts})"]
     if found.flow is FlowKind.GATE and not found.pending:
         parts += [f"Gate: {found.sentence}", *failed_checks(task)]
-    elif found.flow or found.pending or task.needs_input:
+    elif found.flow or found.pending or task.run.needs_input:
         parts.append(found.sentence)
     if task.status is Status.COMPLETED and task.task_type == "review":
         parts.append(_decision(context, task))
-    if task.error:
-        parts.append(task.error)
-    if task.result and task.result not in (task.error or ""):
-        parts.append(task.result if task.status is Status.COMPLETED else f"Output so far:\n{task.result}")
-    if task.status.final and task.access is not Access.READ and task.target_agent != CHECK:
+    if task.run.error:
+        parts.append(task.run.error)
+    if task.run.result and task.run.result not in (task.run.error or ""):
+        parts.append(task.run.result if task.status is Status.COMPLETED else f"Output so far:\n{task.run.result}")
+    if task.status.final and task.terms.access is not Access.READ and task.target_agent != CHECK:
         parts.append(_changes(context, task))
-    parts += [f"Warning: {warning}" for warning in task.warnings]
+    parts += [f"Warning: {warning}" for warning in task.run.warnings]
     return "\n\n".join([*parts, *next_step(context, found)])
 
 
 def _changes(context: Context, task: Task) -> str:
-    if task.changes is None:
+    if task.run.changes is None:
         return "No checkpoint was taken, so its changes are not known."
-    if not task.changes:
+    if not task.run.changes:
         return "Changes: none."
-    shown = [f"{one_line(each.path)} ({each.change})" for each in task.changes[: limits.LISTED_CHANGES]]
-    more = f" and {len(task.changes) - len(shown)} more" if len(task.changes) > len(shown) else ""
+    shown = [f"{one_line(each.path)} ({each.change})" for each in task.run.changes[: limits.LISTED_CHANGES]]
+    more = f" and {len(task.run.changes) - len(shown)} more" if len(task.run.changes) > len(shown) else ""
     return f"Changes: {', '.join(shown)}{more}. `{outcome.command(context, 'diff', task.id)}` shows them."
 
 
@@ -89,11 +89,11 @@ def _usage(usage: Usage) -> list[str]:
 
 
 def _decision(context: Context, task: Task) -> str:
-    from trinity.flows.threshold import threshold_of
+    from trinity.flows.panel.threshold import threshold_of
     from trinity.review import verdict
 
     try:
-        found = verdict.parse(task.result or "", task.prompt + verdict.ADDENDUM)
+        found = verdict.parse(task.run.result or "", task.prompt + verdict.ADDENDUM)
         decision = found.decision(threshold_of(context, task))
     except (verdict.UnreadableError, TrinityError) as error:
         return f"No verdict, so this is not a pass: {str(error).rstrip('.')}."

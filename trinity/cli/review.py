@@ -5,14 +5,14 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Sequence
 
+from trinity.app import App
+from trinity.changes.freeze import Selection
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text
 from trinity.cli.synthesize import report
-from trinity.flows import outcome
-from trinity.flows.context import Context
-from trinity.flows.panel import request, seats
-from trinity.flows.panel.freeze import Selection
+from trinity.engine import outcome
+from trinity.flows.panel import members, request
 from trinity.review import markdown
 
 
@@ -21,8 +21,8 @@ def selection(args: Namespace) -> Selection:
     return Selection(args.staged, args.base, args.head, args.pr, args.scope)
 
 
-def print_standings(standings: Sequence[request.Standing]) -> None:
-    for directory, synthesis, error in standings:
+def print_panel_reports(panel_reports: Sequence[request.PanelReport]) -> None:
+    for directory, synthesis, error in panel_reports:
         print()
         print_text(
             markdown.summary(synthesis, directory) if synthesis else error or "The panel goes on: no verdict yet."
@@ -48,11 +48,11 @@ def run_review(argv: list[str]) -> int:
         "--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the panel goes on"
     )
     args = parser.parse_with_text(argv)
-    with Context(args.db, args.agents, args.routes) as here:
+    with App(args.db, args.agents, args.routes) as here:
         context = here.at(args.root)
-        asked = request.Request(
+        asked = request.ReviewRequest(
             selection=selection(args),
-            lineup=seats.choose(context, args.providers, args.preset),
+            reviewers=members.choose(context, args.providers, args.preset),
             focus=arguments.task_text(args.focus or ""),
             cwd=args.root,
             out_dir=args.out_dir,
@@ -61,16 +61,16 @@ def run_review(argv: list[str]) -> int:
         ids = [task.id for task in request.begin(context, [asked])]
         found = waiting.wait(context, ids, args.wait_timeout)
         ended = outcome.of(context.bus, found[0])
-        (standing,) = request.standings(context.bus, found)
-        if standing.synthesis and ended.pending:  # it has ended this moment
+        (panel_report,) = request.panel_reports(context.bus, found)
+        if panel_report.synthesis and ended.pending:  # it has ended this moment
             ended = outcome.of(context.bus, found[0])
-    if standing.synthesis:
-        report(standing.synthesis, standing.directory, args.json)
+    if panel_report.synthesis:
+        report(panel_report.synthesis, panel_report.directory, args.json)
     elif args.json:
-        print_json({**request.standing_json(standing), "task_ids": ids})
-    elif standing.error:
-        print_text(standing.error)
+        print_json({**request.report_json(panel_report), "task_ids": ids})
+    elif panel_report.error:
+        print_text(panel_report.error)
     else:
         wait = outcome.command(context, "wait", ids[0])
-        print_text(f"{ended.sentence} `{wait}` waits for its reports in {standing.directory}")
+        print_text(f"{ended.sentence} `{wait}` waits for its reports in {panel_report.directory}")
     return ended.exit_code

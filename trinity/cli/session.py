@@ -9,7 +9,8 @@ import json
 import os
 import sys
 
-from trinity import errors, jsonfile, paths, pointers
+from trinity import errors
+from trinity.config import jsonfile, paths, pointers
 from trinity.errors import TrinityError
 
 # The version of the interface. Skills that call it compare this for equality.
@@ -65,7 +66,7 @@ def _answer(name: str, words: list[str]) -> str | None:
     if name == "--version":
         return INTERFACE
     if name == "heartbeat":
-        from trinity.flows.transcripts import heartbeat
+        from trinity.zc.claude_transcript import heartbeat
 
         return heartbeat(words[0])
     project, key = os.path.abspath(words[0]), words[1]
@@ -85,6 +86,6 @@ def _answer(name: str, words: list[str]) -> str | None:
 
 def _arrange(project: str) -> None:
     if pointers.are_private(project):
-        from trinity.flows import privacy
+        from trinity.zc import privacy
 
         privacy.arrange(project)

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from trinity.cli.output import print_table
 from trinity.review import labels
-from trinity.review.findings import Group, severity
+from trinity.review.findings import MergedFinding, severity
 from trinity.review.markdown import SUMMARY_FINDINGS, SUMMARY_LEFT_OUT
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import one_line, printable
@@ -43,7 +43,7 @@ def show(synthesis: Synthesis, review_dir: str) -> None:
     print(f"Report: {printable(os.path.join(review_dir, 'report.html'))}")
 
 
-def _finding(console: Console, group: Group) -> None:
+def _finding(console: Console, group: MergedFinding) -> None:
     label = (severity(group), "bold red" if group.blocking else "yellow")
     console.print(Text.assemble("\n", label, " ", (one_line(group.title, 400), "bold")))
     facts = [", ".join(group.providers), *map(labels.place, group.citations), group.id]

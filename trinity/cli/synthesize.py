@@ -8,9 +8,9 @@ import sys
 from trinity import errors
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
-from trinity.flows.synthesize import rebuild
+from trinity.flows.panel.reports import rebuild
 from trinity.review import labels, markdown
-from trinity.review.shapes import synthesis_json
+from trinity.review.report_json import synthesis_json
 from trinity.review.synthesis import PanelVerdict, Synthesis
 
 EXIT_CODES = {

@@ -8,13 +8,14 @@ import sys
 from collections.abc import Sequence
 
 from trinity import errors
+from trinity.app import App
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.cli.results import print_results
-from trinity.flows import outcome, tasks
-from trinity.flows.context import Context
-from trinity.flows.shapes import task_json
+from trinity.engine import outcome, tasks
+from trinity.engine.context import Context
+from trinity.engine.task_json import task_json
 from trinity.model import LONG_TEXTS, Access, Task, age
 from trinity.text import duration, one_line, printable
 
@@ -34,14 +35,14 @@ def run_status(argv: list[str]) -> int:
     parser = Parser("status ID", "Show one task whole.", "trinity status 3f9a")
     parser.add_argument("id", help=_ID)
     args = parser.parse_args(argv)
-    with Context(args.db, args.agents, args.routes) as context:
-        task = tasks.status(context.bus, args.id)
+    with App(args.db, args.agents, args.routes) as context:
+        task = tasks.status(context, args.id)
         if not wants_json(args.json):
             facts = {
-                "Host": task.host,
+                "Host": task.owner.host,
                 "Folder": task.cwd,
                 "Output": task.output_file,
-                "Session": task.session_id,
+                "Session": task.run.session_id,
                 "Task": task.prompt,
             }
             print_text("".join(f"{name + ':':<9}{value}\n" for name, value in facts.items() if value))
@@ -54,8 +55,8 @@ def run_tasks(argv: list[str]) -> int:
     parser.add_argument("--agent", help="only tasks to or from this agent")
     parser.add_argument("--limit", type=arguments.count, default=20, metavar="N", help="how many (default: 20)")
     args = parser.parse_args(argv)
-    with Context(args.db, args.agents, args.routes) as context:
-        found = tasks.recent(context.bus, args.limit, args.agent)
+    with App(args.db, args.agents, args.routes) as context:
+        found = tasks.recent(context, args.limit, args.agent)
         if wants_json(args.json):
             print_json([task_json(task, LONG_TEXTS, context.bus) for task in found])
         elif found:
@@ -66,9 +67,9 @@ def run_tasks(argv: list[str]) -> int:
 
 
 def _row(context: Context, task: Task) -> Sequence[str]:
-    status = outcome.of(context.bus, task).verdict.value + (f" ({task.failure.value})" if task.failure else "")
-    since = duration(age(task.created_at))
-    agent = task.label + (f"@{task.host}" if task.host else "")
+    status = outcome.of(context.bus, task).verdict.value + (f" ({task.run.failure.value})" if task.run.failure else "")
+    since = duration(age(task.times.created_at))
+    agent = task.label + (f"@{task.owner.host}" if task.owner.host else "")
     return task.id, agent, status, since, one_line(task.prompt, 60)
 
 
@@ -84,7 +85,7 @@ def run_wait(argv: list[str]) -> int:
     parser.add_argument("--any", action="store_true", help="return when the first one ends")
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds")
     args = parser.parse_intermixed_args(argv)
-    with Context(args.db, args.agents, args.routes) as context:
+    with App(args.db, args.agents, args.routes) as context:
         ids = list(dict.fromkeys(map(context.bus.tasks.resolve, args.ids)))
         found = waiting.wait(context, ids, args.timeout, first=args.any)
         ended = [task for task in found if not outcome.of(context.bus, task).pending]
@@ -97,15 +98,15 @@ def run_wait(argv: list[str]) -> int:
 
 
 def run_logs(argv: list[str]) -> int:
-    from trinity.flows.logs import chunks
+    from trinity.engine.logs import chunks
 
     parser = Parser("logs ID [-f]", "Print a task's raw stdout, then its stderr.", "trinity logs 3f9a -f")
     parser.add_argument("id", help=_ID)
     parser.add_argument("-f", "--follow", action="store_true", help="keep printing until the task ends")
     args = parser.parse_args(argv)
-    with Context(args.db, args.agents, args.routes) as context:
+    with App(args.db, args.agents, args.routes) as context:
         task_id = context.bus.tasks.resolve(args.id)
-        output = chunks(context.bus, task_id, args.follow)
+        output = chunks(context, task_id, args.follow)
         output = itertools.chain([next(output, b"")], output)  # a refusal comes before anything is printed
         if args.json:
             from json import dumps
@@ -132,14 +133,14 @@ def run_cancel(argv: list[str]) -> int:
     )
     parser.add_argument("id", help=_ID)
     args = parser.parse_args(argv)
-    with Context(args.db, args.agents, args.routes) as context:
-        (task,) = tasks.cancel(context.bus, [context.bus.tasks.resolve(args.id)])
+    with App(args.db, args.agents, args.routes) as context:
+        (task,) = tasks.cancel(context, [context.bus.tasks.resolve(args.id)])
         print_task(context, task, args.json)
     return errors.DONE if task.status.final else errors.STILL_RUNNING
 
 
 def run_retry(argv: list[str]) -> int:
-    from trinity.flows.retry import retry
+    from trinity.engine.retry import retry
 
     parser = Parser(
         "retry ID [--wait] [--access LEVEL] [--timeout S]",
@@ -151,7 +152,7 @@ def run_retry(argv: list[str]) -> int:
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: as before")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)")
     args = parser.parse_args(argv)
-    with Context(args.db, args.agents, args.routes) as context:
+    with App(args.db, args.agents, args.routes) as context:
         task = retry(context, args.id, Access(args.access) if args.access else None, args.timeout)
         if args.wait:
             (task,) = waiting.wait(context, [task.id])

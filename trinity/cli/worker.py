@@ -6,17 +6,18 @@ import signal
 import sys
 from contextlib import ExitStack, suppress
 
-from trinity import errors, paths
+from trinity import errors
+from trinity.app import App
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
 from trinity.cli.tasks import print_task
-from trinity.flows import presence
-from trinity.flows.claiming import Rename
-from trinity.flows.context import Context
-from trinity.flows.worker import POLL_SECONDS, Crew
+from trinity.config import paths
+from trinity.workers import presence
+from trinity.workers.claiming import FolderMap
+from trinity.workers.worker import POLL_SECONDS, Worker
 
-MOST_HANDS = 64
+MOST_THREADS = 64
 
 
 def run_worker(argv: list[str]) -> int:
@@ -38,19 +39,19 @@ def run_worker(argv: list[str]) -> int:
         "--map", action="append", default=[], metavar="FROM=TO", help="run other machines' tasks for FROM in TO"
     )
     args = parser.parse_args(argv)
-    if args.concurrency > (1 if args.once else MOST_HANDS):
-        parser.error(f"--concurrency is at most {MOST_HANDS}, and does not go with --once")
+    if args.concurrency > (1 if args.once else MOST_THREADS):
+        parser.error(f"--concurrency is at most {MOST_THREADS}, and does not go with --once")
 
     def log(line: str) -> None:
         with suppress(OSError):  # a worker outlives its terminal
             print(f"[worker {args.agent}] {line}", file=sys.stderr, flush=True)
 
-    with Context(args.db, args.agents, args.routes) as context, ExitStack() as stack:
-        crew = Crew(context, args.agent, log, [*map(Rename.parse, args.map)])
+    with App(args.db, args.agents, args.routes) as context, ExitStack() as stack:
+        serving = Worker(context, args.agent, log, [*map(FolderMap.parse, args.map)])
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: crew.interrupt())
+            signal.signal(number, lambda *_: serving.interrupt())
         if args.once:
-            print_task(context, crew.once(), args.json)
+            print_task(context, serving.once(), args.json)
             return errors.DONE
         if args.daemon or args.pid_file:
             path = paths.absolute(args.pid_file) if args.pid_file else presence.pid_file(args.agent)
@@ -61,5 +62,5 @@ def run_worker(argv: list[str]) -> int:
                 return errors.FAILED
         listed = stack.enter_context(presence.announced(context.bus, args.agent))
         log("Waiting for tasks.")
-        crew.serve(listed, args.concurrency, args.poll)
+        serving.serve(listed, args.concurrency, args.poll)
     return errors.DONE

@@ -10,14 +10,15 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from trinity import errors
+from trinity.app import App
+from trinity.changes.worktrees import diffing, lifecycle, removal, repair
+from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.flows import launch
-from trinity.flows.context import Context
-from trinity.flows.settle import reconcile
-from trinity.flows.worktrees import applying, diffing, lifecycle, removal, repair
-from trinity.flows.worktrees.records import Index, Record
+from trinity.engine import launch
+from trinity.engine.recovery import reconcile
+from trinity.flows import apply
 from trinity.git import worktree
 from trinity.model import new_id
 from trinity.text import one_line, printable
@@ -59,12 +60,12 @@ def run_worktree(argv: list[str]) -> int:
     for name in {name for names in _OPTIONS.values() for name in names} - set(_OPTIONS[args.action]):
         if getattr(args, name):
             parser.error(f"--{name.replace('_', '-')} does not go with {args.action}")
-    index = Index(args.worktree_root)
+    index = WorktreeIndex(args.worktree_root)
     if args.action in ("create", "list"):
         (_create if args.action == "create" else _list)(index, args)
         return errors.DONE
-    with Context(args.db) as context:
-        record = repair.reconnected(context, index, index.find(args.subject))
+    with App(args.db) as context:
+        record = repair.reconnected(context.bus, index, index.find(args.subject))
     if args.action == "cleanup":
         _cleanup(index, record, args)
     else:
@@ -72,24 +73,24 @@ def run_worktree(argv: list[str]) -> int:
     return errors.DONE
 
 
-def _named(record: Record) -> dict[str, object]:
+def _named(record: WorktreeRecord) -> dict[str, object]:
     return {name: getattr(record, name) for name in ("task_id", "agent_id", "worktree_path", "branch")}
 
 
-def _show(args: Namespace, record: Record, fields: dict[str, object], text: str) -> None:
+def _show(args: Namespace, record: WorktreeRecord, fields: dict[str, object], text: str) -> None:
     if wants_json(args.json):
         print_json({**_named(record), **fields})
     else:
         print_text(text)
 
 
-def _create(index: Index, args: Namespace) -> None:
+def _create(index: WorktreeIndex, args: Namespace) -> None:
     text, root = launch.check_prompt(arguments.task_text(args.subject)), lifecycle.checkout_of(args.repo or ".")
     record = lifecycle.create(index, root, text, args.agent or "agent", args.task_id or new_id(), args.base or "HEAD")
     _show(args, record, {**asdict(record), "status": "created"}, record.worktree_path)
 
 
-def _list(index: Index, args: Namespace) -> None:
+def _list(index: WorktreeIndex, args: Namespace) -> None:
     root = lifecycle.checkout_of(args.repo) if args.repo else None
     records = [each for each in index.all() if root is None or _belongs(each, root)]
     if wants_json(args.json):
@@ -109,17 +110,17 @@ def _list(index: Index, args: Namespace) -> None:
         print("No worktrees.")
 
 
-def _belongs(record: Record, root: str) -> bool:
+def _belongs(record: WorktreeRecord, root: str) -> bool:
     if os.path.exists(record.repo_path):
         return record.repo_path == root
     return worktree.git_folder(root, record.worktree_path) is not None
 
 
-def _state(record: Record) -> str:
+def _state(record: WorktreeRecord) -> str:
     return "gone" if not os.path.isdir(record.worktree_path) else "applied" if record.applied_tree else "open"
 
 
-def _diff(_: Index, record: Record, args: Namespace) -> None:
+def _diff(_: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr] # in JSON, that keeps every byte
     with diffing.diff(record, args.base, args.stat_only) as (found, patch):
         fields = {**_named(record), **found._asdict()}
@@ -141,17 +142,17 @@ def _print_json_with_patch(fields: dict[str, object], patch: Iterable[str]) -> N
     print('"\n}')
 
 
-def _apply(index: Index, record: Record, args: Namespace) -> None:
-    with Context(args.db) as context:
-        done = applying.apply(context, index, record, args.force)
+def _apply(index: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> None:
+    with App(args.db) as context:
+        done = apply.apply(context, index, record, args.force)
     lines = [f"Changed {len(done.files)} files in {record.repo_path}. Nothing is staged or committed."]
     lines += [f"Not brought over: {path}" for path in done.left_out]
     _show(args, record, {"applied": True, **done._asdict()}, "\n".join(lines))
 
 
-def _cleanup(index: Index, record: Record, args: Namespace) -> None:
-    with Context(args.db) as context:
-        reconcile(context.bus)
+def _cleanup(index: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> None:
+    with App(args.db) as context:
+        reconcile(context)
         lifecycle.check_idle(context.bus, record)
     done = removal.cleanup(index, record, args.force, args.delete_branch)
     stays = os.path.exists(record.worktree_path)

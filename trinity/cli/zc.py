@@ -8,19 +8,21 @@ from dataclasses import replace
 
 from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
+from trinity.app import App
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import print_results, state
+from trinity.engine import outcome
+from trinity.engine.context import Context
+from trinity.engine.task_json import task_json
 from trinity.errors import TrinityError
-from trinity.flows import instances, outcome, zc
-from trinity.flows.context import Context
-from trinity.flows.shapes import task_json
 from trinity.model import Access, Status, Task
 from trinity.text import one_line
+from trinity.zc import dispatching, instances
 
 if TYPE_CHECKING:
-    from trinity.flows.panel.request import Standing
+    from trinity.flows.panel.request import PanelReport
 
 _USAGE = """\
 zc [--wait] [--new] [--access read|edit|full] [--timeout S] TARGET TASK [TARGET TASK ...]
@@ -69,7 +71,7 @@ def run_zc(argv: list[str]) -> int:
     if name == "help":
         (print_json if args.json else print)({"help": parser.format_help()} if args.json else parser.format_help())
         return errors.DONE
-    with Context(args.db, args.agents, args.routes) as context:
+    with App(args.db, args.agents, args.routes) as context:
         if name not in RESERVED:
             return _dispatch(context, args)
         least, most = {"result": (1, 99), "wait": (0, 99), "clear": (1, 1), "heartbeat": (0, 1)}.get(name, (0, 0))
@@ -78,9 +80,9 @@ def run_zc(argv: list[str]) -> int:
         if name in ("wait", "result"):
             selected = instances.select(context, keys) if keys else instances.awaited(context)
             return _report(context, args, selected, args.timeout if name == "wait" else 0)
-        from trinity.cli import zc_care
+        from trinity.cli import zc_status
 
-        return zc_care.SUBCOMMANDS[name](context, keys, args)
+        return zc_status.SUBCOMMANDS[name](context, keys, args)
 
 
 def _is_pairs(args: Namespace) -> bool:
@@ -96,27 +98,29 @@ def _dispatch(context: Context, args: Namespace) -> int:
         raise TrinityError(f"Task cannot be empty: {last} has none. Put each task in quotes, after its target.")
     from_stdin = arguments.task_text("-") if "-" in words[1::2] else ""
     pairs = [(word, from_stdin if text == "-" else text) for word, text in zip(words[::2], words[1::2])]
-    options = zc.Options(args.new, Access(args.access) if args.access else None, args.timeout, out_dir=args.out_dir)
+    options = dispatching.ZcOptions(
+        args.new, Access(args.access) if args.access else None, args.timeout, out_dir=args.out_dir
+    )
     if any(getattr(args, name) not in (None, False) for name in arguments.SCOPE_OPTIONS if name != "out_dir"):
         from trinity.cli.review import selection
 
         options = replace(options, selection=selection(args))
-    started, skipped = zc.dispatch(context, pairs, options)
+    started, skipped = dispatching.dispatch(context, pairs, options)
     if args.wait:
         return _report(context, args, started, None, skipped)
     if args.json:
-        _print_json(context, started, skipped, _standings(context, started))
+        _print_json(context, started, skipped, _panel_reports(context, started))
         return errors.DONE
     print_table(("Instance", "State", "Id", "Task", "Output file"), (_row(context, task) for task in started))
-    notes = [f"❌ {task.error}" for task in started if task.error and not task.output_file]
-    wait = outcome.command(context, "zc", "wait", *dict.fromkeys(task.instance or task.id for task in started))
+    notes = [f"❌ {task.run.error}" for task in started if task.run.error and not task.output_file]
+    wait = outcome.command(context, "zc", "wait", *dict.fromkeys(task.turn.instance or task.id for task in started))
     print_text("\n".join(["", *notes, *_skips(skipped), f"Wait for the results with: {wait}"]))
     return errors.DONE
 
 
 def _row(context: Context, task: Task) -> Sequence[str]:
     shown = "🟡 starting" if task.status is Status.QUEUED else state(task, outcome.of(context.bus, task))
-    return task.instance or "", shown, task.id, one_line(task.prompt, 60), task.output_file or ""
+    return task.turn.instance or "", shown, task.id, one_line(task.prompt, 60), task.output_file or ""
 
 
 def _report(
@@ -124,48 +128,51 @@ def _report(
     args: Namespace,
     selected: Sequence[Task],
     timeout: float | None,
-    skipped: Sequence[zc.Skipped] = (),
+    skipped: Sequence[dispatching.SkippedProvider] = (),
 ) -> int:
     found = waiting.wait(context, [task.id for task in selected], timeout)
-    standings = _standings(context, found)
+    panel_reports = _panel_reports(context, found)
     if args.json:
-        _print_json(context, found, skipped, standings)
+        _print_json(context, found, skipped, panel_reports)
     elif found:
         print_results(context, found)
         for line in _skips(skipped):
             print_text(f"\n{line}")
-        if standings:
-            from trinity.cli.review import print_standings
+        if panel_reports:
+            from trinity.cli.review import print_panel_reports
 
-            print_standings(standings)
+            print_panel_reports(panel_reports)
     else:
         print("Nothing has been dispatched from this folder.")
     instances.mark_reported(context, found)
     return waiting.exit_code(context.bus, found)
 
 
-def _standings(context: Context, found: Sequence[Task]) -> list[Standing]:
-    if not any(task.flow_id for task in found):
+def _panel_reports(context: Context, found: Sequence[Task]) -> list[PanelReport]:
+    if not any(task.step.flow_id for task in found):
         return []
-    from trinity.flows.panel.request import standings  # which a plain dispatch does not load
+    from trinity.flows.panel.request import panel_reports  # which a plain dispatch does not load
 
-    return standings(context.bus, found)
+    return panel_reports(context.bus, found)
 
 
-def _skips(skipped: Sequence[zc.Skipped]) -> list[str]:
+def _skips(skipped: Sequence[dispatching.SkippedProvider]) -> list[str]:
     return [f"Skipped {each.provider}, which is optional: {each.reason}" for each in skipped]
 
 
 def _print_json(
-    context: Context, found: Sequence[Task], skipped: Sequence[zc.Skipped], standings: Sequence[Standing]
+    context: Context,
+    found: Sequence[Task],
+    skipped: Sequence[dispatching.SkippedProvider],
+    panel_reports: Sequence[PanelReport],
 ) -> None:
     shown: dict[str, object] = {
         "tasks": [task_json(task, ["prompt"], context.bus) for task in found],
         "skipped": [each._asdict() for each in skipped],
     }
-    if standings:
-        from trinity.flows.panel.request import standing_json
+    if panel_reports:
+        from trinity.flows.panel.request import report_json
 
-        reviews = [standing_json(each) for each in standings]
+        reviews = [report_json(each) for each in panel_reports]
         shown.update(review=reviews[-1], **({"reviews": reviews} if reviews[1:] else {}))
     print_json(shown)

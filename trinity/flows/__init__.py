@@ -1,1 +1,1 @@
-"""What Trinity does, as the one API that every front end calls."""
+"""Work of several steps: panels, gates and pipelines, and the loop that moves them on."""

@@ -1,80 +1,137 @@
-"""The bus and the settings that one command works with. Each is opened when first needed."""
+"""What a flow's state works with while it decides its next step."""
 
 from __future__ import annotations
 
+import hashlib
+import os
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
-from trinity import paths
+from trinity.agents import cli_string
+from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style
 from trinity.bus.store import Bus
-from trinity.model import Flow
+from trinity.config import paths
+from trinity.engine.context import Context
+from trinity.engine.launch import Run
+from trinity.errors import TrinityError
+from trinity.model import CHECK, Access, Flow, FlowKind, FlowResult, FlowStep, Task, Terms, new_id
 
-if TYPE_CHECKING:
-    from trinity.agents.registry import Registry
+
+class Step(NamedTuple):
+    state: FlowState
+    runs: Sequence[Run] = ()  # put on the bus in the same transaction as `state`
+    result: FlowResult = FlowResult.PENDING
 
 
-class Context:
-    def __init__(self, db: str | None = None, agents: str | None = None, routes: str | None = None) -> None:
-        self.db = paths.database(db)
-        self.agents = paths.absolute(agents) if agents else None
-        self.routes = paths.absolute(routes) if routes else None
-        self.roots: Sequence[str] = ()  # in place of the usual allowed roots
-        self._opener: Context | None = None  # whose bus this one uses
+class FlowState(Protocol):
+    """A frozen dataclass. It learns what has happened from the bus, so any process can move it on."""
+
+    def advance(self, ctx: FlowContext) -> Step:
+        """The next step, or `Step(self)` while there is only waiting to do."""
+
+    def give_up(self, ctx: FlowContext, cause: str) -> Step:
+        """The last step of a flow that was stopped. None of its tasks is running."""
+
+    def publish(self, ctx: FlowContext) -> None:
+        """Write what else on the bus follows from this state."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """An agent that a flow is going to run."""
+
+    name: str
+    required: bool = True
+    # Of its command when the flow began. An earlier step may have edited the file that defines it.
+    fingerprint: str | None = None
 
     @classmethod
-    def of_flow(cls, bus: Bus, flow: Flow) -> Context:
-        """What the command that began `flow` worked with. The bus stays its opener's to close."""
-        context = cls(bus.opener, flow.agents, flow.routes)
-        context.bus, context.project = bus, flow.project
-        return context
+    def of(cls, context: Context, name: str, required: bool = True) -> Member:
+        return cls(name, required, _fingerprint(context.registry.find(name)))
 
-    def fresh(self) -> Context:
-        """The same files, opened anew: for another thread, or to see changes."""
-        return Context(self.db, self.agents, self.routes)
 
-    def at(self, cwd: str | None) -> Context:
-        """The same bus and files, for the project that holds `cwd`. The bus stays this context's to close."""
-        folder = paths.allowed_cwd(cwd or self.project, self.roots)
-        if folder == self.project:
-            return self
-        other = self.fresh()
-        other.project, other.roots, other._opener = folder, self.roots, self
-        other.agents = self.agents or self._agents_for(folder)
-        return other
+def provider_of(context: Context, member: Member) -> Provider:
+    """One with an obstacle, if it cannot be run."""
+    provider = context.registry.elsewhere().find(member.name)
+    if provider is None:
+        message = f"missing config. Run `trinity providers add {member.name} --cli CMD`."
+    elif member.fingerprint not in (None, _fingerprint(provider)):
+        message = "its command was changed after this work began. Look at who changed it."
+    else:
+        return provider
+    return Provider(member.name, Source.USER, obstacle=Obstacle(ObstacleKind.CONFIG, message))
 
-    def _agents_for(self, folder: str) -> str | None:
-        """The caller's own agents file, once it is trusted, goes along to a project that has none."""
-        from trinity import project, trust
-        from trinity.agents import agents_file
 
-        ours = project.find(self.project)
-        if agents_file.nearest(project.find(folder)) or trust.untrusted(agents_file.load(ours, None).claims()):
-            return None
-        return agents_file.nearest(ours)
+def _fingerprint(provider: Provider | None) -> str:
+    if provider and provider.style is Style.MOCK:  # whose command changes with each build of Trinity
+        return Style.MOCK.value
+    said = (provider.argv, provider.style.value, sorted(provider.env.items())) if provider else None
+    return hashlib.sha256(repr(said).encode(errors="replace")).hexdigest()[:16]
 
-    @cached_property
-    def project(self) -> str:
-        """The folder that this work is for. Its config is that of the whole repository around it."""
-        return paths.start_dir()
 
-    @cached_property
+@dataclass(frozen=True)
+class FlowContext:
+    context: Context
+    flow: Flow
+    # A process that has only found the flow abandoned lacks the environment that its agents were given.
+    may_start: bool = True
+
+    @classmethod
+    def new(
+        cls, context: Context, kind: FlowKind, for_workers: bool = False, checkout: str | None = None
+    ) -> FlowContext:
+        flow_id = new_id()
+        folder = os.path.join(paths.state_dir(), "flows", flow_id)
+        flow = Flow(flow_id, kind, context.project, folder, context.agents, context.routes, for_workers, checkout)
+        return cls(context, flow)
+
+    @property
     def bus(self) -> Bus:
-        return self._opener.bus if self._opener else Bus(self.db)
+        return self.context.bus
 
-    @cached_property
-    def registry(self) -> Registry:
-        return self.registry_of(self.project)
+    def task(self, task_id: str) -> Task:
+        task = self.bus.tasks.get(task_id)
+        if not self.bus.owns(task):  # later steps take their folder and their access from it
+            raise TrinityError(f"the row of task {task_id} was changed by someone else")
+        return task
 
-    def registry_of(self, project: str) -> Registry:
-        from trinity import config
-        from trinity.agents.registry import Registry
+    def ended(self, task_id: str) -> bool:
+        return self.bus.tasks.peek(task_id).status.final
 
-        return Registry(config.load(project), self.agents)
+    def path(self, *names: str) -> str:
+        return os.path.join(self.flow.folder, *names)
 
-    def __enter__(self) -> Context:
-        return self
+    def provider(self, member: Member) -> Provider:
+        return provider_of(self.context, member)
 
-    def __exit__(self, *_: object) -> None:
-        if "bus" in self.__dict__ and not self._opener:
-            self.bus.close()
+    def run(self, task: Task, member: Member) -> Run:
+        task = task._replace(target_agent=member.name, step=task.step._replace(flow_id=self.flow.id))
+        if self.flow.for_workers:
+            return Run(task, None)
+        provider = self.provider(member)
+        return self._startable(Run.of(task, provider, self.context.registry))
+
+    def command(self, command: str, cwd: str, parent_id: str, seconds: float) -> Run:
+        """One of the project's own commands, under a supervisor like any agent."""
+        shown = cli_string.masked(command)
+        provider = Provider(CHECK, Source.USER, shown, ("/bin/sh", "-c", command), Style.FIXED, keep_env=("*",))
+        task = Task(
+            new_id(),
+            "trinity",
+            CHECK,
+            CHECK,
+            shown,
+            cwd,
+            step=FlowStep(parent_task_id=parent_id),
+            terms=Terms(timeout=seconds),
+        )
+        task = task._replace(
+            step=task.step._replace(flow_id=self.flow.id), terms=task.terms._replace(access=Access.EDIT, capped=True)
+        )
+        return self._startable(Run(task, provider, self.context.registry.config.max_parallel))
+
+    def _startable(self, run: Run) -> Run:
+        if not self.may_start:
+            raise TrinityError("its supervisor was ended before it could start the next step")
+        return run

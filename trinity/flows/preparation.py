@@ -9,10 +9,10 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from trinity import paths
+from trinity.config import paths
 from trinity.model import Flow
-from trinity.records import NamedTuple
 from trinity.runner import liveness
 
 

@@ -5,25 +5,24 @@ from __future__ import annotations
 import os
 import shutil
 from dataclasses import replace
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from trinity.changes import places, runs, trees, undoing
 from trinity.changes.change import Change, joined
-from trinity.changes.files import Copies
+from trinity.changes.disk import Copies
 from trinity.changes.undoing import Done
+from trinity.changes.worktrees.records import WorktreeIndex
+from trinity.engine import outcome, tasks
+from trinity.engine.context import Context
 from trinity.errors import NotFoundError, TrinityError
-from trinity.flows import instances, tasks
-from trinity.flows.context import Context
-from trinity.flows.durable import engine
-from trinity.flows.gate import outcome
+from trinity.flows import steps
+from trinity.flows.gate import report
 from trinity.flows.gate.gate import Gate
-from trinity.flows.worktrees.records import Index
 from trinity.git.run import git
-from trinity.model import ChangedFile, FlowKind, Result, Task
-from trinity.records import NamedTuple
+from trinity.model import ChangedFile, FlowKind, Task
 
 
-class Work(NamedTuple):
+class UndoTarget(NamedTuple):
     """What an id stands for."""
 
     name: str
@@ -33,35 +32,30 @@ class Work(NamedTuple):
 
     @property
     def in_worktree(self) -> bool:
-        return self.task is None or bool(self.gate and self.gate.site.in_worktree)
+        return self.task is None or bool(self.gate and self.gate.workspace.in_worktree)
 
 
-def find(context: Context, word: str) -> Work:
-    """By a task's id, a zc instance's name, or the name of a worktree that has been applied."""
+def find(context: Context, word: str) -> UndoTarget:
+    """By a task's id, or the name of a worktree that has been applied."""
     bus = context.bus
     try:
-        task = _task(context, word)
+        task = tasks.status(context, word)
     except NotFoundError:
         if applied := _applied(word):
-            return Work(applied)
+            return UndoTarget(applied)
         raise
-    if tasks.result(bus, task) is Result.PENDING:
+    if outcome.of(bus, task).pending:
         raise TrinityError(f"Task {task.id} is still at work. `trinity wait {task.id}` waits for it.")
     if task.output_file and not bus.owns(task):
-        raise TrinityError(f"Task {task.id} ran on {task.host}, which has its checkpoints. Run this there.")
-    found, members = outcome.gate_of(bus, task.id), [task]
+        raise TrinityError(f"Task {task.id} ran on {task.owner.host}, which has its checkpoints. Run this there.")
+    found, members = report.gate_of(bus, task.id), [task]
     if found:
         members = [bus.tasks.peek(each) for each in dict.fromkeys(each.task_id for each in found.gate.rounds)]
-    elif task.fronts and task.flow_id and bus.flows.get(task.flow_id).kind is FlowKind.PIPELINE:
-        members = bus.tasks.of_flow(task.flow_id)
+    elif task.step.stands_for_flow and task.step.flow_id and bus.flows.get(task.step.flow_id).kind is FlowKind.PIPELINE:
+        members = bus.tasks.of_flow(task.step.flow_id)
         task = members[0]
     folders = tuple(os.path.dirname(each.output_file) for each in members if each.output_file)
-    return Work(task.id, task, folders, found.gate if found else None)
-
-
-def _task(context: Context, word: str) -> Task:
-    turns = [each for each in instances.current(context) if each.instance == word]
-    return turns[-1] if turns else tasks.status(context.bus, word)
+    return UndoTarget(task.id, task, folders, found.gate if found else None)
 
 
 def _applied(word: str) -> str | None:
@@ -69,7 +63,7 @@ def _applied(word: str) -> str | None:
     return names[0] if len(names) == 1 and undoing.merged(names[0]).applied else None
 
 
-def of_runs(context: Context, work: Work, everything: bool) -> Change:
+def of_runs(context: Context, work: UndoTarget, everything: bool) -> Change:
     """What its agents changed where they worked."""
     for folder in work.folders if everything else ():
         runs.end(folder, places.ours(context.db), until=0)  # should it have had no checkpoint at its end
@@ -80,7 +74,7 @@ def of_runs(context: Context, work: Work, everything: bool) -> Change:
     return found
 
 
-def _in_checkout(context: Context, work: Work, everything: bool) -> tuple[str, Change]:
+def _in_checkout(context: Context, work: UndoTarget, everything: bool) -> tuple[str, Change]:
     """The change that lies in the user's checkout, and the name under which undoing it is recorded."""
     if not work.in_worktree:
         return work.name, of_runs(context, work, everything)
@@ -93,12 +87,14 @@ def _in_checkout(context: Context, work: Work, everything: bool) -> tuple[str, C
     raise TrinityError(f"The work of task {work.name} is in its worktree, and was never applied. {step}")
 
 
-class Shown(NamedTuple):
+class WrittenDiff(NamedTuple):
     changes: list[ChangedFile] | None
     left_out: list[str]  # too large to be in the patch
 
 
-def write_diff(context: Context, work: Work, into: BinaryIO, stat: bool = False, everything: bool = False) -> Shown:
+def write_diff(
+    context: Context, work: UndoTarget, into: BinaryIO, stat: bool = False, everything: bool = False
+) -> WrittenDiff:
     patch_file = work.gate.round.patch_file if work.gate else None
     if patch_file and os.path.exists(patch_file) and not runs.change_of(work.folders):
         # A gate has its own patch where there is no checkpoint, as outside git.
@@ -107,28 +103,28 @@ def write_diff(context: Context, work: Work, into: BinaryIO, stat: bool = False,
         else:
             with open(patch_file, "rb") as patch:
                 shutil.copyfileobj(patch, into)
-        return Shown(None, [])
+        return WrittenDiff(None, [])
     in_checkout = work.in_worktree and (everything or not work.task)
     change = _in_checkout(context, work, everything)[1] if in_checkout else of_runs(context, work, everything)
     with Copies.opened() as copies:
         left_out = trees.write_patch(change, copies, into, stat)
-    return Shown([each.listed for each in change.edits if not each.ignored], left_out)
+    return WrittenDiff([each.listed for each in change.edits if not each.ignored], left_out)
 
 
-def undo(context: Context, work: Work, everything: bool = False, redo: bool = False) -> Done:
+def undo(context: Context, work: UndoTarget, everything: bool = False, redo: bool = False) -> Done:
     if redo:
         names = (_applied(work.name), f"{work.name}-checkout") if work.in_worktree else ()
         return undoing.redo(next((name for name in names if name and name in undoing.names()), work.name))
     name, change = _in_checkout(context, work, everything)
-    engine.check_free(context.bus, change.root)
-    index = Index()
+    steps.check_free(context.bus, change.root)
+    index = WorktreeIndex()
     for record in index.all() if work.in_worktree else ():
         if record.name == name:  # so that `cleanup` and `prune` know that it holds the only copy again
             index.save(replace(record, applied_tree=None))
     return undoing.undo(name, change)
 
 
-def unclear(work: Work) -> list[str]:
+def unclear(work: UndoTarget) -> list[str]:
     """The files that changed during the work, and that someone else may have changed."""
     own, whole = (None if work.in_worktree else runs.change_of(work.folders, each) for each in (False, True))
     return sorted({each.path for each in whole.edits} - {each.path for each in own.edits}) if own and whole else []

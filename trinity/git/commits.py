@@ -7,13 +7,13 @@ import os
 import re
 import subprocess
 from contextlib import suppress
+from typing import NamedTuple
 
+from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.git import partial, repository
 from trinity.git.run import GitError, git, line
 from trinity.git.store import Store
 from trinity.git.variables import GIT_LOCATION
-from trinity.paths import PASSWORD_VARIABLES
-from trinity.records import NamedTuple
 from trinity.text import one_line
 
 GH_SECONDS = 60

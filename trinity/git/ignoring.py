@@ -9,17 +9,17 @@ from enum import Enum
 from trinity.git.run import GitError, git, names
 
 
-class Standing(Enum):
+class Tracking(Enum):
     TRACKED = "tracked"
     UNTRACKED = "untracked"  # `git add -A` would take it
     IGNORED = "ignored"
 
 
-def standings(folder: str, files: Sequence[str]) -> dict[str, Standing]:
+def tracking(folder: str, files: Sequence[str]) -> dict[str, Tracking]:
     """Of files in `folder`, by name. One that is neither there nor tracked counts as ignored."""
     listed = names(git(folder, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", *files))
-    found = {entry[2:]: Standing.UNTRACKED if entry[0] == "?" else Standing.TRACKED for entry in listed}
-    return {name: found.get(name, Standing.IGNORED) for name in files}
+    found = {entry[2:]: Tracking.UNTRACKED if entry[0] == "?" else Tracking.TRACKED for entry in listed}
+    return {name: found.get(name, Tracking.IGNORED) for name in files}
 
 
 def would_ignore(folder: str, name: str) -> bool:
@@ -38,3 +38,27 @@ def exclude(git_dir: str, patterns: Sequence[str]) -> None:
         present = file.read().splitlines()
         if missing := [pattern for pattern in patterns if pattern not in present]:
             file.write("\n".join(["", "# Trinity's own files", *missing, ""]))
+
+
+def published(folder: str) -> list[str] | None:
+    """The tracked files, and the others that are not ignored. None where git has no say over `folder`."""
+    try:
+        listed = names(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    except GitError:
+        return None
+    # Nothing listed may mean that the folder itself is ignored, as a build's output is.
+    return list(dict.fromkeys(listed)) or None
+
+
+def may_be_tracked(path: str) -> bool:
+    """False only if the file is in no repository, or git says that it tracks no such name in any case."""
+    top = folder = os.path.realpath(os.path.dirname(path))
+    while not os.path.lexists(os.path.join(top, ".git")):
+        if top == os.path.dirname(top):
+            return False
+        top = os.path.dirname(top)
+    name = os.path.relpath(os.path.join(folder, os.path.basename(path)), top)
+    try:
+        return bool(git(top, "ls-files", "-z", "--", f":(icase,literal){name}", env={"GIT_LITERAL_PATHSPECS": "0"}))
+    except GitError:
+        return True

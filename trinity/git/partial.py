@@ -5,9 +5,9 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from trinity.git.run import GitError, git, names, setting
-from trinity.records import NamedTuple
 
 FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from trinity import paths
-from trinity.git.run import GitError, git, line
+from trinity.config import paths
+from trinity.git.run import GitError, git, line, names
 from trinity.text import one_line
 
 
@@ -55,3 +55,22 @@ def commit(root: str, ref: str) -> str:
 def head(root: str) -> str | None:
     """None before the first commit."""
     return find(root, "HEAD")
+
+
+GITLINK = "160000"
+
+
+def uncommitted(folder: str) -> list[str]:
+    """The files that differ from its last commit."""
+    rows = names(git(folder, "status", "-z", "--porcelain", "--no-renames", "--untracked-files=all"))
+    return [row[3:] for row in rows]
+
+
+def is_published(folder: str) -> bool:
+    """Whether a remote has the commit that it stands at. One that is not checked out holds nothing of its own."""
+    if not os.path.lexists(os.path.join(folder, ".git")):
+        return True
+    try:
+        return bool(git(folder, "for-each-ref", "--count=1", "--contains", commit(folder, "HEAD"), "refs/remotes"))
+    except GitError:
+        return False

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import BinaryIO
 
+from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.errors import TrinityError
 from trinity.git.variables import GIT_LOCATION
-from trinity.paths import PASSWORD_VARIABLES
 from trinity.text import one_line
 
 _HOOKS = (

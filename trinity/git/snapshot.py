@@ -7,13 +7,13 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from trinity import limits
 from trinity.git import repository
 from trinity.git.run import GitError, git, line, listing, names, setting
 from trinity.git.status import STREAMING
 from trinity.git.store import Store
-from trinity.records import NamedTuple
 
 NESTED = "a repository of its own"
 SUBMODULE = "uncommitted changes inside a submodule"

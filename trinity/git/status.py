@@ -7,9 +7,9 @@ import re
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from trinity.git.run import GitError, git, listing, names
-from trinity.records import NamedTuple
 
 # git reads a smaller file into memory whole.
 STREAMING = {"GIT_CONFIG_PARAMETERS": "'core.bigFileThreshold=4m'"}
@@ -23,7 +23,7 @@ class Blob(NamedTuple):
     id: str
 
 
-class Status(NamedTuple):
+class CheckoutStatus(NamedTuple):
     head: str | None  # None before the first commit
     branch: str | None
     tracked: list[str]  # those that differ from `head`, on disk or in the index
@@ -34,9 +34,9 @@ class Status(NamedTuple):
     ignored: list[str]  # so does a folder that is ignored as a whole
 
 
-def status(root: str) -> Status:
+def status(root: str) -> CheckoutStatus:
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all")
-    found, headers = Status(None, None, [], {}, [], [], [], []), {}
+    found, headers = CheckoutStatus(None, None, [], {}, [], [], [], []), {}
     for row in names(git(root, "status", *options, "--untracked-files=all", "--ignored=matching", env=STREAMING)):
         kind, rest = row[0], row[2:]
         if kind == "#":

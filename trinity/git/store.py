@@ -6,11 +6,10 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from trinity.git import partial, repository
 from trinity.git.run import IDENTITY, GitError, git, line, listing, names
-from trinity.records import NamedTuple
 
 # Above whatever a tree's own .gitattributes say, so that they can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"

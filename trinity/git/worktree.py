@@ -11,7 +11,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from trinity import folders, jsonfile
+from trinity import files
+from trinity.config import jsonfile
 from trinity.git import filters, repository
 from trinity.git.run import IDENTITY, GitError, git, line
 from trinity.git.status import STREAMING
@@ -42,7 +43,7 @@ def add(root: str, path: str, branch: str, commit: str) -> None:
         except BaseException:
             with suppress(GitError, OSError):
                 _forget(root, path, branch)
-            folders.delete(_aside(path))
+            files.delete(_aside(path))
             raise
 
 
@@ -51,11 +52,11 @@ def remove(root: str, path: str, branch: str | None) -> None:
     if os.path.lexists(path):
         if not is_linked(root, path):
             raise GitError(f"{path} is not a worktree of {root}, so it stays.")
-        folders.delete(_aside(path))
+        files.delete(_aside(path))
         os.rename(path, _aside(path))
     with _alone(root):
         _forget(root, path, branch)
-    folders.delete(_aside(path))  # which may take long, so no other work waits for it
+    files.delete(_aside(path))  # which may take long, so no other work waits for it
     if os.path.lexists(_aside(path)):
         raise GitError(f"Some files in {_aside(path)} cannot be deleted. Delete them, then clean up again.")
 
@@ -64,7 +65,7 @@ def _forget(root: str, path: str, branch: str | None) -> None:
     # Not `git worktree prune`, which would also forget the user's own worktrees on a disk that is not mounted.
     for each in (path, _aside(path)):
         if folder := git_folder(root, each):
-            folders.delete(folder)
+            files.delete(folder)
     if branch and tip(root, branch):
         git(root, "branch", "-D", "--", branch)
 
@@ -74,7 +75,7 @@ def git_folder(root: str, path: str) -> str | None:
     if not os.path.lexists(os.path.join(root, ".git")):
         return None
     wanted = os.path.join(os.path.realpath(path), ".git")
-    listed = folders.children(repository.path_of(root, "worktrees"))
+    listed = files.children(repository.path_of(root, "worktrees"))
     return next((os.path.realpath(each) for each in listed if _named_in(os.path.join(each, "gitdir")) == wanted), None)
 
 
@@ -100,19 +101,19 @@ def link(root: str, path: str, branch: str, commit: str) -> None:
         folder = git_folder(root, path)
         if folder is None:
             _forget(root, path, None)
-            folders.delete(aside := _aside(path))
+            files.delete(aside := _aside(path))
             if not tip(root, branch):
                 git(root, "branch", "--no-track", "--", branch, commit, env=IDENTITY)
             git(root, "worktree", "add", "--quiet", "--no-checkout", "--", aside, branch, env=IDENTITY)
             git(aside, "reset", "--quiet", env=IDENTITY)
             folder = line(git(aside, "rev-parse", "--absolute-git-dir"))
             _write(os.path.join(folder, "gitdir"), os.path.join(path, ".git"))
-            folders.delete(aside)
+            files.delete(aside)
         _write(os.path.join(path, ".git"), f"gitdir: {folder}")
 
 
 def _write(file: str, text: str) -> None:
-    folders.delete(file)  # it may be a symlink
+    files.delete(file)  # it may be a symlink
     with open(file, "wb") as opened:
         opened.write(os.fsencode(f"{text}\n"))
 

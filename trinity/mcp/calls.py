@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from trinity.flows.context import Context
+from trinity.engine.context import Context
 from trinity.mcp import bounds, service
-from trinity.mcp.protocol import ToolCall, Work
+from trinity.mcp.protocol import BusRequest, ToolCall
 from trinity.mcp.wire import Code, Json, RpcError
 
 # A call that is not waiting may be half way through starting a task, so it gets this long to finish.
@@ -22,7 +22,7 @@ SPARE = 8
 class Call:
     """One request in flight. `finish` is called once: with its reply, or with None if it was cancelled."""
 
-    def __init__(self, work: Work, notify: Callable[[Json], None], finish: Callable[[Json | None], None]) -> None:
+    def __init__(self, work: BusRequest, notify: Callable[[Json], None], finish: Callable[[Json | None], None]) -> None:
         self.work, self.notify, self.finish = work, notify, finish
         self.arrived = time.monotonic()
         self.cancelled = threading.Event()

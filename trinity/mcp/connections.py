@@ -11,7 +11,7 @@ from enum import IntEnum
 from trinity.mcp import bounds
 
 
-class _Standing(IntEnum):
+class _Activity(IntEnum):
     STRANGER = 0  # none of its requests has been admitted
     RESTING = 1
     ENGAGED = 2
@@ -21,7 +21,7 @@ class Connections:
     """Opening one takes no token, so those that only stay open must not shut a client out."""
 
     def __init__(self) -> None:
-        self._open: dict[socket.socket, _Standing] = {}  # oldest first
+        self._open: dict[socket.socket, _Activity] = {}  # oldest first
         self._changed = threading.Condition()
 
     def add(self, connection: socket.socket) -> bool:
@@ -29,12 +29,12 @@ class Connections:
         with self._changed:
             if len(self._open) >= bounds.CONNECTIONS:
                 idlest = min(self._open, key=self._open.__getitem__)
-                if self._open[idlest] is _Standing.ENGAGED:
+                if self._open[idlest] is _Activity.ENGAGED:
                     return False
                 del self._open[idlest]
                 with suppress(OSError):
                     idlest.shutdown(socket.SHUT_RDWR)
-            self._open[connection] = _Standing.STRANGER
+            self._open[connection] = _Activity.STRANGER
             return True
 
     @contextmanager
@@ -43,12 +43,12 @@ class Connections:
         with self._changed:
             if connection not in self._open:
                 raise ConnectionAbortedError
-            self._open[connection] = _Standing.ENGAGED
+            self._open[connection] = _Activity.ENGAGED
         try:
             yield
         finally:
             with self._changed:
-                self._open[connection] = _Standing.RESTING
+                self._open[connection] = _Activity.RESTING
 
     def remove(self, connection: socket.socket) -> None:
         with self._changed:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from enum import Enum
+from typing import NamedTuple
 
 from trinity.mcp.wire import Code, Json, RpcError, quoted
 from trinity.model import FlowKind
-from trinity.records import NamedTuple
 
 # gemini adds this to every tool's schema, for its own scheduler.
 _CLIENTS_OWN = ("wait_for_previous",)

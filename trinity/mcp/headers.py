@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from trinity.mcp.wire import Code, Json, RpcError
-from trinity.records import NamedTuple
 
 _NAMED_BY = {
     "tools/call": "name",

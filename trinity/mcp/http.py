@@ -13,18 +13,18 @@ from functools import partial
 from socketserver import TCPServer
 from typing import Any
 
+from trinity.engine.context import Context
 from trinity.errors import TrinityError
-from trinity.flows.context import Context
-from trinity.mcp import door
+from trinity.mcp import http_access
 from trinity.mcp.calls import Calls
-from trinity.mcp.http_exchange import Exchange, Site
+from trinity.mcp.http_exchange import Exchange, ServerState
 
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 FAREWELL_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Options:
+class HttpOptions:
     host: str
     port: int
     auth: bool = True
@@ -35,7 +35,7 @@ class Listener(TCPServer):
     allow_reuse_address = True
     request_queue_size = 128
 
-    def __init__(self, host: str, port: int, site: Site) -> None:
+    def __init__(self, host: str, port: int, site: ServerState) -> None:
         self._site = site
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), partial(Exchange, site))
@@ -67,14 +67,16 @@ class Listener(TCPServer):
         self._site.connections.drain(FAREWELL_SECONDS)
 
 
-def serve(context: Context, options: Options) -> None:
-    public = not door.is_loopback(options.host)
+def serve(context: Context, options: HttpOptions) -> None:
+    public = not http_access.is_loopback(options.host)
     if public and not options.auth:
         raise TrinityError(f"--no-auth is for loopback only: whoever reaches {options.host} could run agents as you.")
-    bearer, source = door.bearer() if options.auth else (None, "")
+    bearer, source = http_access.bearer() if options.auth else (None, "")
     names = [options.host, *options.names, *([socket.gethostname()] if public else [])]
     try:
-        listener = Listener(options.host, options.port, Site(door.Door(names, bearer, public), Calls(context)))
+        listener = Listener(
+            options.host, options.port, ServerState(http_access.HttpAccess(names, bearer, public), Calls(context))
+        )
     except OSError as error:
         where = f"{options.host} port {options.port}"
         raise TrinityError(f"Cannot listen on {where}: {error.strerror}. Choose another --host or --port.") from None

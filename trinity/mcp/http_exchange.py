@@ -10,16 +10,16 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 from queue import Empty, SimpleQueue
 from socketserver import BaseServer
+from typing import NamedTuple
 
 from trinity.mcp import bounds, http_input, wire
 from trinity.mcp.calls import Call, Calls
 from trinity.mcp.connections import Connections
-from trinity.mcp.door import Door
 from trinity.mcp.headers import Headers
+from trinity.mcp.http_access import HttpAccess
 from trinity.mcp.http_input import HttpError, TimedInput
-from trinity.mcp.protocol import Answer, Frame, Protocol, Work
+from trinity.mcp.protocol import BusRequest, DirectReply, Frame, Protocol
 from trinity.mcp.wire import Code, Json, RpcError
-from trinity.records import NamedTuple
 
 _METHODS = {"/mcp": "POST", "/health": "GET"}
 LOOK_SECONDS = 0.2
@@ -28,8 +28,8 @@ KEEP_ALIVE_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Site:
-    door: Door
+class ServerState:
+    door: HttpAccess
     calls: Calls
     request_seconds: float = bounds.REQUEST_SECONDS
     connections: Connections = field(default_factory=Connections)
@@ -44,7 +44,9 @@ class Exchange(BaseHTTPRequestHandler):
     protocol_version = default_request_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def __init__(self, site: Site, connection: socket.socket, address: tuple[str, int], server: BaseServer) -> None:
+    def __init__(
+        self, site: ServerState, connection: socket.socket, address: tuple[str, int], server: BaseServer
+    ) -> None:
         self._site = site
         self._input = TimedInput(connection, site.request_seconds)
         self._streaming = False
@@ -115,7 +117,7 @@ class Exchange(BaseHTTPRequestHandler):
         sent = map(self.headers.get, ("MCP-Protocol-Version", "Mcp-Method", "Mcp-Name"))
         protocol = Protocol(Headers(*(value and value.strip() for value in sent)))
         frame = protocol.receive(http_input.body(self.headers, self.rfile))
-        answers = [step for step in frame.steps if isinstance(step, Answer)]
+        answers = [step for step in frame.steps if isinstance(step, DirectReply)]
         replies = [*(answer.message for answer in answers), *self._work(frame)]
         if not replies:
             self._send(202, None)
@@ -131,7 +133,7 @@ class Exchange(BaseHTTPRequestHandler):
         calls = [
             Call(step, lambda note: outbox.put(Outgoing(note, False)), lambda reply: outbox.put(Outgoing(reply, True)))
             for step in frame.steps
-            if isinstance(step, Work)
+            if isinstance(step, BusRequest)
         ]
         try:
             for call in calls:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
 from trinity.mcp import bounds, catalog, wire
 from trinity.mcp.declaration import Tool
 from trinity.mcp.headers import Headers
-from trinity.mcp.replies import SERVER_INFO, Request, refusal
+from trinity.mcp.replies import SERVER_INFO, RpcRequest, refusal
 from trinity.mcp.revisions import PREFIX, STATELESS, TASKS_EXTENSION, WITH_HANDSHAKE, Revision
 from trinity.mcp.wire import Code, Id, Json, RpcError, quoted
-from trinity.records import NamedTuple
 
 _VERSION, _CAPABILITIES = PREFIX + "protocolVersion", PREFIX + "clientCapabilities"
 _OFFERED: Json = {"tools": {}, "resources": {}}
@@ -36,14 +36,14 @@ class TaskQuery(NamedTuple):
     handle: str
 
 
-class Work(NamedTuple):
+class BusRequest(NamedTuple):
     """A request that needs the bus."""
 
-    request: Request
+    request: RpcRequest
     job: ToolCall | ResourceRead | TaskQuery
 
 
-class Answer(NamedTuple):
+class DirectReply(NamedTuple):
     message: Json
     status: int = 200  # over HTTP
     last: bool = False  # the client has asked the server to exit
@@ -56,7 +56,7 @@ class Cancel(NamedTuple):
 class Frame(NamedTuple):
     """What one line or one HTTP body asks for."""
 
-    steps: list[Work | Answer | Cancel]
+    steps: list[BusRequest | DirectReply | Cancel]
     batch: bool = False  # the replies go back as one array
 
 
@@ -74,7 +74,7 @@ class Protocol:
             if isinstance(message, list):
                 self._check_batch(message)
         except RpcError as error:
-            return Frame([Answer(error.reply(None), 400)])
+            return Frame([DirectReply(error.reply(None), 400)])
         batch = isinstance(message, list)
         steps = (self._step(each, batch) for each in (message if isinstance(message, list) else [message]))
         return Frame([step for step in steps if step], batch)
@@ -85,7 +85,7 @@ class Protocol:
         if not 0 < len(messages) <= bounds.BATCH:
             raise RpcError(Code.INVALID_REQUEST, f"A batch holds 1 to {bounds.BATCH} messages.")
 
-    def _step(self, message: object, batch: bool) -> Work | Answer | Cancel | None:
+    def _step(self, message: object, batch: bool) -> BusRequest | DirectReply | Cancel | None:
         if not isinstance(message, dict):
             return _invalid(None, "A message must be a JSON object.")
         request_id, method, params = wire.as_id(message.get("id")), message.get("method"), message.get("params")
@@ -105,30 +105,30 @@ class Protocol:
             stateless = self._stateless or _VERSION in meta or method == "server/discover"
             if batch and (stateless or method in ("initialize", "shutdown")):
                 return _invalid(request_id, f"This {quoted(method)} request cannot be part of a batch.")
-            request = Request(request_id, self._agreed, wire.as_id(meta.get("progressToken")))
+            request = RpcRequest(request_id, self._agreed, wire.as_id(meta.get("progressToken")))
             if stateless:
                 request = self._as_declared(request, method, params, meta)
         except RpcError as error:
-            return Answer(error.reply(request_id), 400)
+            return DirectReply(error.reply(request_id), 400)
         try:
             own = _stateless_only(request, method, params) if stateless else self._lifecycle(request, method, params)
             return own or _in_every_revision(request, method, params)
         except RpcError as error:
             statuses = {Code.METHOD_NOT_FOUND: 404, Code.MISSING_CAPABILITY: 400} if stateless else {}
-            return Answer(error.reply(request_id), statuses.get(error.code, 200))
+            return DirectReply(error.reply(request_id), statuses.get(error.code, 200))
 
-    def _notified(self, method: str, params: object) -> Answer | Cancel | None:
+    def _notified(self, method: str, params: object) -> DirectReply | Cancel | None:
         if self._headers:
             version = self._headers.version or ""
             unknown = self._stateless and version not in STATELESS
             # Without sessions, one client's ids cannot be told from another's, so nothing is cancelled by id.
-            return Answer(_unsupported(version).reply(None), 400) if unknown else None
+            return DirectReply(_unsupported(version).reply(None), 400) if unknown else None
         if method == "notifications/cancelled" and isinstance(params, dict):
             request_id = wire.as_id(params.get("requestId"))
             return None if request_id is None else Cancel(request_id)
         return None
 
-    def _as_declared(self, request: Request, method: str, params: Json, meta: Json) -> Request:
+    def _as_declared(self, request: RpcRequest, method: str, params: Json, meta: Json) -> RpcRequest:
         """A stateless request, on the terms that its `_meta` gives."""
         version, capabilities = meta.get(_VERSION), meta.get(_CAPABILITIES)
         if version is None and self._headers and self._stateless and self._headers.version not in STATELESS:
@@ -142,35 +142,35 @@ class Protocol:
         takes_tasks = TASKS_EXTENSION in _object(capabilities.get("extensions"), "extensions")
         return request._replace(revision=STATELESS[version], takes_tasks=takes_tasks)
 
-    def _lifecycle(self, request: Request, method: str, params: Json) -> Answer | None:
+    def _lifecycle(self, request: RpcRequest, method: str, params: Json) -> DirectReply | None:
         if method == "initialize":
             asked = _text(params, "protocolVersion") if "protocolVersion" in params else Revision.NOV_2024.value
             self._agreed = WITH_HANDSHAKE.get(asked, max(WITH_HANDSHAKE.values()))
             result = {"protocolVersion": self._agreed.value, "capabilities": _OFFERED, "serverInfo": SERVER_INFO}
-            return Answer(request.reply({**result, "instructions": catalog.INSTRUCTIONS}))
+            return DirectReply(request.reply({**result, "instructions": catalog.INSTRUCTIONS}))
         if method in ("ping", "initialized") or (method == "shutdown" and not self._headers):
-            return Answer(request.reply({}), last=method == "shutdown")
+            return DirectReply(request.reply({}), last=method == "shutdown")
         return None
 
 
-def _stateless_only(request: Request, method: str, params: Json) -> Work | Answer | None:
+def _stateless_only(request: RpcRequest, method: str, params: Json) -> BusRequest | DirectReply | None:
     extensions: Json = {"extensions": {TASKS_EXTENSION: {}}}
     if method == "server/discover":
         result = {"supportedVersions": _versions(), "capabilities": {**_OFFERED, **extensions}}
-        return Answer(request.cacheable({**result, "instructions": catalog.INSTRUCTIONS}, public=True))
+        return DirectReply(request.cacheable({**result, "instructions": catalog.INSTRUCTIONS}, public=True))
     if method not in list(TaskMethod):
         return None
     if not request.takes_tasks:
         message = f"{method} needs the extension {TASKS_EXTENSION} in the request's capabilities."
         raise RpcError(Code.MISSING_CAPABILITY, message, {"requiredCapabilities": extensions})
-    return Work(request, TaskQuery(TaskMethod(method), _text(params, "taskId")))
+    return BusRequest(request, TaskQuery(TaskMethod(method), _text(params, "taskId")))
 
 
-def _in_every_revision(request: Request, method: str, params: Json) -> Work | Answer:
+def _in_every_revision(request: RpcRequest, method: str, params: Json) -> BusRequest | DirectReply:
     if method == "tools/call":
         return _tool_call(request, params)
     if method == "resources/read":
-        return Work(request, ResourceRead(_text(params, "uri")))
+        return BusRequest(request, ResourceRead(_text(params, "uri")))
     if method == "tools/list":
         listed: Json = {"tools": [tool.listing() for tool in catalog.TOOLS.values()]}
     elif method == "resources/list":
@@ -181,24 +181,24 @@ def _in_every_revision(request: Request, method: str, params: Json) -> Work | An
         raise RpcError(Code.METHOD_NOT_FOUND, f"Method not found: {quoted(method)}.")
     if params.get("cursor"):
         raise RpcError(Code.INVALID_PARAMS, "Unknown cursor. Every list here is one page.")
-    return Answer(request.cacheable(listed, public=True))
+    return DirectReply(request.cacheable(listed, public=True))
 
 
-def _tool_call(request: Request, params: Json) -> Work | Answer:
+def _tool_call(request: RpcRequest, params: Json) -> BusRequest | DirectReply:
     name = _text(params, "name")
     if name not in catalog.TOOLS:
         raise RpcError(Code.INVALID_PARAMS, f"Unknown tool: {quoted(name)}. tools/list names them.")
     tool, given = catalog.TOOLS[name], _object(params.get("arguments"), "arguments")
     try:
-        return Work(request, ToolCall(tool, tool.read(given)))
+        return BusRequest(request, ToolCall(tool, tool.read(given)))
     except RpcError as error:
         if not request.revision.shows_bad_arguments:
             raise
-        return Answer(request.reply(request.tool_result(refusal(error.code, str(error)))))
+        return DirectReply(request.reply(request.tool_result(refusal(error.code, str(error)))))
 
 
-def _invalid(request_id: Id | None, message: str) -> Answer:
-    return Answer(RpcError(Code.INVALID_REQUEST, message).reply(request_id), 400)
+def _invalid(request_id: Id | None, message: str) -> DirectReply:
+    return DirectReply(RpcError(Code.INVALID_REQUEST, message).reply(request_id), 400)
 
 
 def _versions() -> list[str]:

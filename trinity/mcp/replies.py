@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from trinity import __version__
 from trinity.mcp.revisions import PREFIX, Revision
 from trinity.mcp.wire import Code, Id, Json, as_text
-from trinity.records import NamedTuple
 
 SERVER_INFO = {"name": "trinity", "version": __version__}
 
 
-class Result(NamedTuple):
+class ToolResult(NamedTuple):
     """What a tool gives."""
 
     value: object
@@ -25,12 +26,12 @@ class Wait(NamedTuple):
     seconds: float
 
 
-def refusal(code: Code, message: str, more: Json | None = None, name: str = "") -> Result:
+def refusal(code: Code, message: str, more: Json | None = None, name: str = "") -> ToolResult:
     error = {"code": code.value, "name": name or code.name.lower(), "message": message}
-    return Result({**(more or {}), "error": error}, failed=True)
+    return ToolResult({**(more or {}), "error": error}, failed=True)
 
 
-class Request(NamedTuple):
+class RpcRequest(NamedTuple):
     id: Id
     revision: Revision
     progress_token: Id | None = None
@@ -46,7 +47,7 @@ class Request(NamedTuple):
         hints = {"ttlMs": 300_000, "cacheScope": "public"} if public else {"ttlMs": 0, "cacheScope": "private"}
         return self.reply({**result, **hints} if self.revision.stateless else result)
 
-    def tool_result(self, result: Result) -> Json:
+    def tool_result(self, result: ToolResult) -> Json:
         texts = filter(None, (as_text(result.value), result.note))
         shaped: Json = {"content": [{"type": "text", "text": text} for text in texts], "isError": result.failed}
         # The SDKs throw on an array or a null here.

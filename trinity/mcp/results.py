@@ -9,11 +9,10 @@ from importlib import import_module
 from typing import cast
 
 from trinity import errors, sensitive
-from trinity.flows import secrets
-from trinity.flows.context import Context
-from trinity.mcp import shorten, waiting
+from trinity.engine.context import Context
+from trinity.mcp import secrets, shorten, waiting
 from trinity.mcp.declaration import Tool
-from trinity.mcp.replies import Result, Wait, refusal
+from trinity.mcp.replies import ToolResult, Wait, refusal
 from trinity.mcp.wire import Code
 from trinity.text import one_line, storable
 
@@ -27,15 +26,15 @@ _CODES = {
 }
 
 
-def handler(name: str) -> Callable[..., Result | Wait]:
+def handler(name: str) -> Callable[..., ToolResult | Wait]:
     module, function = name.split(".")
-    return cast("Callable[..., Result | Wait]", getattr(import_module(f"trinity.mcp.handlers.{module}"), function))
+    return cast("Callable[..., ToolResult | Wait]", getattr(import_module(f"trinity.mcp.handlers.{module}"), function))
 
 
-def after(context: Context, tool: Tool, task_ids: Sequence[str], unsettled: Sequence[str] = ()) -> Result:
+def after(context: Context, tool: Tool, task_ids: Sequence[str], unsettled: Sequence[str] = ()) -> ToolResult:
     """The result of a wait. One that ran out keeps its value, so that the ids are not lost."""
     result = handler(tool.then or "tasks.outcome")(context, [context.bus.tasks.get(each) for each in task_ids])
-    assert isinstance(result, Result)
+    assert isinstance(result, ToolResult)
     if not unsettled:
         return result
     task = context.bus.tasks.peek(unsettled[0])
@@ -52,12 +51,12 @@ def cause(error: Exception) -> str:
     return storable(one_line(told, 2000))
 
 
-def refused(error: Exception) -> Result:
+def refused(error: Exception) -> ToolResult:
     code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), Code.INVALID_PARAMS)
     return refusal(code, cause(error))
 
 
-def presentable(context: Context, result: Result) -> Result:
+def presentable(context: Context, result: ToolResult) -> ToolResult:
     """Without keys or the config's commands, and small enough for a model."""
     projects = _projects(context, result.value)
     keys = sorted({key for each in projects for key in secrets.known(each)}, key=len, reverse=True)
@@ -77,7 +76,7 @@ def presentable(context: Context, result: Result) -> Result:
 
     value, note = shorten.fitted(_each_text(result.value, clean))
     notes = (note or result.note, f"Keys in this reply are masked as {sensitive.MASK}." if masked else "")
-    return Result(value, result.failed, " ".join(filter(None, notes)))
+    return ToolResult(value, result.failed, " ".join(filter(None, notes)))
 
 
 def _projects(context: Context, value: object) -> list[Context]:
@@ -86,7 +85,11 @@ def _projects(context: Context, value: object) -> list[Context]:
     for task_id in set(_task_ids(value)):
         with suppress(errors.TrinityError):
             task = context.bus.tasks.peek(task_id)
-            folder = context.bus.flows.peek(task.flow_id).project if task.flow_id else task.project or task.cwd
+            folder = (
+                context.bus.flows.peek(task.step.flow_id).project
+                if task.step.flow_id
+                else task.turn.project or task.cwd
+            )
             if folder not in found and context.bus.owns(task):
                 found[folder] = context.at(folder)
     return list(found.values())

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from trinity.engine.context import Context
 from trinity.errors import NotFoundError, TrinityError
-from trinity.flows.context import Context
 from trinity.mcp import catalog, results, task_extension, waiting
-from trinity.mcp.protocol import ResourceRead, ToolCall, Work
-from trinity.mcp.replies import Request, Wait
+from trinity.mcp.protocol import BusRequest, ResourceRead, ToolCall
+from trinity.mcp.replies import RpcRequest, Wait
 from trinity.mcp.wire import Code, Json, RpcError, as_text, quoted
 
 
-def perform(context: Context, work: Work, caller: waiting.Caller) -> Json:
+def perform(context: Context, work: BusRequest, caller: waiting.WaitingClient) -> Json:
     request, job = work
     try:
         if isinstance(job, ToolCall):
@@ -26,7 +26,7 @@ def perform(context: Context, work: Work, caller: waiting.Caller) -> Json:
         return RpcError(Code.INTERNAL_ERROR, results.cause(error)).reply(request.id)
 
 
-def _call(context: Context, request: Request, call: ToolCall, caller: waiting.Caller) -> Json:
+def _call(context: Context, request: RpcRequest, call: ToolCall, caller: waiting.WaitingClient) -> Json:
     try:
         result = results.handler(call.tool.run)(context, **call.arguments)
         if isinstance(result, Wait):
@@ -39,7 +39,7 @@ def _call(context: Context, request: Request, call: ToolCall, caller: waiting.Ca
     return request.tool_result(results.presentable(context, result))
 
 
-def _read(context: Context, request: Request, uri: str) -> Json:
+def _read(context: Context, request: RpcRequest, uri: str) -> Json:
     if source := _source(uri):
         with suppress(NotFoundError):
             result = results.handler(source.tool.run)(context, **source.arguments)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from trinity import limits
 from trinity.mcp import bounds
 from trinity.mcp.wire import Json, as_text
-from trinity.records import NamedTuple
 
 # These repeat what the caller has sent or another field holds, so they give way first.
 _ECHOES = ("prompt", "task", "system_prompt")

@@ -11,12 +11,12 @@ from typing import IO, TYPE_CHECKING
 
 from trinity import limits
 from trinity.mcp import bounds, wire
-from trinity.mcp.protocol import Answer, Cancel, Frame, Protocol
+from trinity.mcp.protocol import Cancel, DirectReply, Frame, Protocol
 from trinity.mcp.wire import Json
 
 if TYPE_CHECKING:
-    from trinity.flows.context import Context
-    from trinity.mcp.lineup import Lineup
+    from trinity.engine.context import Context
+    from trinity.mcp.arrival_order import ArrivalOrder
 
 # After the end of input, so that `echo REQUEST | trinity mcp serve` can see a short task through.
 GRACE_SECONDS = 3
@@ -32,12 +32,12 @@ def lines(source: IO[bytes]) -> Iterator[bytes]:
             yield line.removesuffix(b"\n")
 
 
-class Connection:
+class StdioConnection:
     def __init__(self, sink: IO[bytes], context: Callable[[], Context]) -> None:
         self._sink, self._context = sink, context
         self._writing = allocate_lock()
         self._protocol = Protocol()
-        self._lineup: Lineup | None = None
+        self._lineup: ArrivalOrder | None = None
 
     def serve(self, source: IO[bytes]) -> None:
         """Until the input ends or asks for that. All that has been read is answered."""
@@ -57,14 +57,14 @@ class Connection:
             if isinstance(step, Cancel):
                 if self._lineup:
                     self._lineup.cancel(step.request_id)
-            elif isinstance(step, Answer):
+            elif isinstance(step, DirectReply):
                 finish(step.message)
                 if step.last:
                     return False
             else:
-                from trinity.mcp.lineup import Lineup
+                from trinity.mcp.arrival_order import ArrivalOrder
 
-                self._lineup = self._lineup or Lineup(self._context())
+                self._lineup = self._lineup or ArrivalOrder(self._context())
                 self._lineup.add(step, self._send, finish)
         return True
 
@@ -92,4 +92,4 @@ class Connection:
 def serve(context: Callable[[], Context]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(BrokenPipeError, KeyboardInterrupt), open(sys.stdout.fileno(), "wb", closefd=False) as sink:
-        Connection(sink, context).serve(sys.stdin.buffer)
+        StdioConnection(sink, context).serve(sys.stdin.buffer)

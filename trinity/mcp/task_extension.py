@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from trinity import limits
-from trinity.flows import outcome, tasks
-from trinity.flows.context import Context
+from trinity.engine import outcome, tasks
+from trinity.engine.context import Context
 from trinity.mcp import catalog, results, waiting
 from trinity.mcp.declaration import Tool
 from trinity.mcp.protocol import TaskMethod, TaskQuery
-from trinity.mcp.replies import Request
+from trinity.mcp.replies import RpcRequest
 from trinity.mcp.wire import Code, Json, RpcError, quoted
 
 POLL_MILLISECONDS = 1000
@@ -25,10 +25,10 @@ def handle(context: Context, tool: Tool, task_ids: Sequence[str]) -> Json:
     return {"resultType": "task", **_described(context, name, task_ids), "status": "working"}
 
 
-def answer(context: Context, request: Request, query: TaskQuery) -> Json:
+def answer(context: Context, request: RpcRequest, query: TaskQuery) -> Json:
     tool, task_ids = _resolve(context, query.handle)
     if query.method is TaskMethod.CANCEL:
-        tasks.cancel(context.bus, task_ids, wait_seconds=0, panels=True)
+        tasks.cancel(context, task_ids, wait_seconds=0, panels=True)
     if query.method is not TaskMethod.GET:  # no task asks for input, so an update has nothing to answer
         return {}
     left = waiting.unsettled(context, task_ids)
@@ -58,7 +58,7 @@ def _fits(context: Context, tool: Tool, task_id: str) -> bool:
     if not bus.tasks.exists(task_id):
         return False
     task = bus.tasks.peek(task_id)
-    return not tool.flows or (task.fronts and bus.flows.get(task.flow_id or "").kind in tool.flows)
+    return not tool.flows or (task.step.stands_for_flow and bus.flows.get(task.step.flow_id or "").kind in tool.flows)
 
 
 def _described(context: Context, name: str, task_ids: Sequence[str]) -> Json:
@@ -66,8 +66,10 @@ def _described(context: Context, name: str, task_ids: Sequence[str]) -> Json:
     return {
         "taskId": name,
         "statusMessage": waiting.state(context, found),
-        "createdAt": min(task.created_at for task in found),
-        "lastUpdatedAt": max(task.finished_at or task.started_at or task.created_at for task in found),
+        "createdAt": min(task.times.created_at for task in found),
+        "lastUpdatedAt": max(
+            task.times.finished_at or task.times.started_at or task.times.created_at for task in found
+        ),
         "ttlMs": None,
         "pollIntervalMs": POLL_MILLISECONDS,
     }

@@ -6,10 +6,11 @@ import time
 from collections.abc import Sequence
 from typing import Protocol
 
-from trinity.flows import outcome
-from trinity.flows.context import Context
-from trinity.flows.settle import settled
-from trinity.mcp.replies import Request, Wait
+from trinity.engine import outcome
+from trinity.engine.context import Context
+from trinity.engine.recovery import has_ended
+from trinity.engine.tasks import wait_for
+from trinity.mcp.replies import RpcRequest, Wait
 from trinity.mcp.wire import Json
 from trinity.model import Task
 from trinity.text import duration
@@ -18,7 +19,7 @@ POLL_SECONDS = 0.1
 PROGRESS_SECONDS = 2
 
 
-class Caller(Protocol):
+class WaitingClient(Protocol):
     def pause(self, seconds: float) -> bool:
         """Sleep. False once the wait should end."""
 
@@ -26,20 +27,21 @@ class Caller(Protocol):
 
 
 def unsettled(context: Context, task_ids: Sequence[str]) -> list[str]:
-    return [task_id for task_id in task_ids if not settled(context.bus, task_id)]
+    return [task_id for task_id in task_ids if not has_ended(context, task_id)]
 
 
-def wait(context: Context, request: Request, wanted: Wait, caller: Caller) -> list[str]:
+def wait(context: Context, request: RpcRequest, wanted: Wait, caller: WaitingClient) -> list[str]:
     """The ids that had not settled when the wait ended."""
-    began, left, reports, due = time.monotonic(), list(wanted.task_ids), 0, 0.0
-    while left := unsettled(context, left):
-        waited = time.monotonic() - began
-        if request.progress_token is not None and waited >= due:
-            reports, due = reports + 1, waited + PROGRESS_SECONDS
+    reports, due = 0, 0.0
+
+    def pause(seconds: float, left: Sequence[str]) -> bool:
+        nonlocal reports, due
+        if request.progress_token is not None and time.monotonic() >= due:
+            reports, due = reports + 1, time.monotonic() + PROGRESS_SECONDS
             caller.notify(request.progress(reports, state(context, [context.bus.tasks.peek(each) for each in left])))
-        if waited >= wanted.seconds or not caller.pause(min(POLL_SECONDS, 0.005 + waited / 20)):
-            break
-    return left
+        return caller.pause(min(POLL_SECONDS, seconds * 5))  # a server may have many waits at once
+
+    return wait_for(context, wanted.task_ids, wanted.seconds, pause=pause)
 
 
 def state(context: Context, tasks: Sequence[Task]) -> str:
@@ -51,4 +53,4 @@ def state(context: Context, tasks: Sequence[Task]) -> str:
 
 
 def is_unclaimed(task: Task) -> bool:
-    return task.output_file is None and not task.status.final and not task.held
+    return task.output_file is None and not task.status.final and not task.step.held

@@ -8,7 +8,7 @@ from trinity.review.places import Citation, Place
 
 
 @dataclass(frozen=True, order=True)
-class Report:
+class ReportedFinding:
     title: str
     evidence: str
     fix: str
@@ -18,10 +18,10 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Group:
+class MergedFinding:
     id: str
     title: str
-    reports: tuple[Report, ...]
+    reports: tuple[ReportedFinding, ...]
     citations: tuple[Citation, ...]
 
     @property
@@ -33,5 +33,5 @@ class Group:
         return tuple(sorted({report.provider for report in self.reports}))
 
 
-def severity(finding: Group | Report) -> str:
+def severity(finding: MergedFinding | ReportedFinding) -> str:
     return "blocking" if finding.blocking else "advisory"

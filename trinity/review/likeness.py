@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from trinity.review import wording
-from trinity.review.findings import Report
+from trinity.review.findings import ReportedFinding
 from trinity.review.wording import Wording
 
 # What one report may cost, which keeps the whole linear: index entries read, and reports then compared with it.
@@ -25,7 +25,7 @@ WORDS_PER_CHANCE = 6
 Vector = dict[str, float]
 
 
-def pairs(reports: Sequence[Report]) -> Iterator[tuple[int, int, float]]:
+def pairs(reports: Sequence[ReportedFinding]) -> Iterator[tuple[int, int, float]]:
     """Two positions in `reports`, the lower first, and a likeness above 0."""
     wordings = [wording.of(report) for report in reports]
     vectors = _vectors(reports, wordings)
@@ -36,7 +36,7 @@ def pairs(reports: Sequence[Report]) -> Iterator[tuple[int, int, float]]:
             yield a, b, alike
 
 
-def _likeness(cosine: float, a: Report, b: Report, said_a: Wording, said_b: Wording) -> float:
+def _likeness(cosine: float, a: ReportedFinding, b: ReportedFinding, said_a: Wording, said_b: Wording) -> float:
     gap = _lines_apart(a, b)
     if a.provider == b.provider:
         # A reviewer who lists two findings means two, unless it only repeats itself.
@@ -56,7 +56,7 @@ def _in_common(a: Wording, b: Wording) -> int:
     return min(len(each.words & shared) + sum(not shared.isdisjoint(name) for name in each.names) for each in (a, b))
 
 
-def _lines_apart(a: Report, b: Report) -> int | None:
+def _lines_apart(a: ReportedFinding, b: ReportedFinding) -> int | None:
     """None unless both cite lines of one file."""
     gaps = [
         max(0, one.line - other.end, other.line - one.end)
@@ -67,7 +67,7 @@ def _lines_apart(a: Report, b: Report) -> int | None:
     return min(gaps, default=None)
 
 
-def _vectors(reports: Sequence[Report], wordings: Sequence[Wording]) -> list[Vector]:
+def _vectors(reports: Sequence[ReportedFinding], wordings: Sequence[Wording]) -> list[Vector]:
     """TF-IDF within the panel, of unit length."""
     uses = Counter(term for each in wordings for term in each.weights)
     said = {(term, report.provider) for report, each in zip(reports, wordings) for term in each.weights}

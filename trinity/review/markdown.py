@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from trinity.review import labels
-from trinity.review.findings import Group, Report, severity
+from trinity.review.findings import MergedFinding, ReportedFinding, severity
 from trinity.review.synthesis import Reviewer, Synthesis
 from trinity.text import one_line, printable
 
@@ -98,7 +98,7 @@ def _rows(synthesis: Synthesis) -> Iterator[str]:
         yield f"| {escape(each.provider)} | {labels.status(each)} | {escape(each.run.raw or 'none')} |"
 
 
-def _merged(group: Group) -> Iterator[str]:
+def _merged(group: MergedFinding) -> Iterator[str]:
     yield f"- **{severity(group).capitalize()}** `{group.id}` {escape(group.title)}"
     if group.citations:
         yield f"  - Cites: {escape(', '.join(map(labels.place, group.citations)))}"
@@ -106,7 +106,7 @@ def _merged(group: Group) -> Iterator[str]:
         yield f"  - {escape(report.provider)}: {_words(report)}"
 
 
-def _brief(group: Group) -> Iterator[str]:
+def _brief(group: MergedFinding) -> Iterator[str]:
     yield f"- **{severity(group)}** {_short(group.title)} ({_short(', '.join(group.providers))}) `{group.id}`"
     details = {
         "Evidence": next((report.evidence for report in group.reports if report.evidence), ""),
@@ -127,6 +127,6 @@ def _own(reviewer: Reviewer) -> Iterator[str]:
             yield from ("", f"**{heading}:**", "", *bullets)
 
 
-def _words(report: Report) -> str:
+def _words(report: ReportedFinding) -> str:
     parts = (("", report.title), ("Evidence: ", report.evidence), ("Fix: ", report.fix))
     return " — ".join(label + escape(text) for label, text in parts if text.strip())

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from trinity.review import likeness
-from trinity.review.findings import Report
+from trinity.review.findings import ReportedFinding
 from trinity.review.places import Place
 
 THRESHOLD = 0.055
@@ -28,7 +28,7 @@ class _Cluster:
     links: dict[int, float] = field(default_factory=dict)
 
 
-def merge(reports: Iterable[Report]) -> list[list[Report]]:
+def merge(reports: Iterable[ReportedFinding]) -> list[list[ReportedFinding]]:
     """Every report, in one list for each distinct problem. The report that best stands for it comes first."""
     ordered = sorted(reports)  # so that no tie is settled by the order of the reviewers
     clusters = {
@@ -40,7 +40,7 @@ def merge(reports: Iterable[Report]) -> list[list[Report]]:
         alike[a][b] = alike[b][a] = clusters[a].links[b] = clusters[b].links[a] = value
     _agglomerate(clusters)
 
-    def typical_first(members: list[int]) -> list[Report]:
+    def typical_first(members: list[int]) -> list[ReportedFinding]:
         inside = set(members)
         support = {n: sum(value for other, value in alike[n].items() if other in inside) for n in members}
         ranked = sorted(members, key=lambda n: (not ordered[n].blocking, -support[n], n))

@@ -6,14 +6,14 @@ import sys
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from trinity.config.settings import Setting
 from trinity.limits import PASS_THRESHOLD
 from trinity.model import Usage
-from trinity.settings import Setting
 from trinity.text import one_line, storable
 
 
 @dataclass(frozen=True)
-class Run:
+class ReviewerRun:
     """How one reviewer's run ended. `raw` is the path of its output, within the directory."""
 
     provider: str
@@ -39,7 +39,7 @@ class Omission:
 
 @dataclass(frozen=True)
 class Metadata:
-    runs: tuple[Run, ...]
+    runs: tuple[ReviewerRun, ...]
     scope: str = "."
     threshold: float = PASS_THRESHOLD
     skipped: tuple[Omission, ...] = ()
@@ -52,13 +52,13 @@ class Metadata:
 
 
 def read(root: Setting) -> Metadata:
-    runs: dict[str, Run] = {}
+    runs: dict[str, ReviewerRun] = {}
     for entry in _entries(root.get("results")):
         run = _run(entry)
         if runs.setdefault(run.provider, run) is not run:
             raise entry.wrong(f"repeats the provider {one_line(run.provider, 40)}")
     for name in map(storable, root.get("providers").texts()):
-        runs.setdefault(name, Run(name, cause="it has no result"))
+        runs.setdefault(name, ReviewerRun(name, cause="it has no result"))
     threshold, change, absent = root.get("pass_threshold"), root.get("input"), root.get("absent")
     left_out = _omissions(change.get("left_out"), "path")
     return Metadata(
@@ -75,13 +75,13 @@ def read(root: Setting) -> Metadata:
     )
 
 
-def _run(entry: Setting) -> Run:
+def _run(entry: Setting) -> ReviewerRun:
     required, code, usage = entry.get("required"), entry.get("returncode"), entry.get("usage")
     if code.given and type(code.value) is not int:
         raise code.expected("a whole number")
     tokens = (_amount(usage.get(f"{kind}_tokens")) for kind in ("input", "output", "cached"))
     sent, received, cached = (None if count is None else int(count) for count in tokens)
-    return Run(
+    return ReviewerRun(
         provider=storable(entry.get("provider").text()),
         required=required.flag() or not required.given,
         returncode=code.value if isinstance(code.value, int) else None,

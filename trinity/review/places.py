@@ -42,7 +42,7 @@ class Place:
         return one.endswith(two) or two.endswith(one)
 
 
-class State(str, Enum):
+class CitationState(str, Enum):
     FOUND = "found"
     NO_FILE = "no_such_file"
     NO_LINE = "no_such_line"
@@ -54,7 +54,7 @@ class Citation:
     """A place, looked up. `file` is its path in the reviewed tree, and `code` starts at line `first`."""
 
     place: Place
-    state: State = State.UNCHECKED
+    state: CitationState = CitationState.UNCHECKED
     file: str | None = None
     first: int = 0
     code: tuple[str, ...] = ()
@@ -65,7 +65,9 @@ class Citation:
 
     @property
     def fault(self) -> str | None:
-        return {State.NO_FILE: "file does not exist", State.NO_LINE: "line does not exist"}.get(self.state)
+        return {CitationState.NO_FILE: "file does not exist", CitationState.NO_LINE: "line does not exist"}.get(
+            self.state
+        )
 
 
 def cited(title: str, evidence: str) -> tuple[Place, ...]:

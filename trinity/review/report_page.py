@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from trinity.review import labels, page
-from trinity.review.findings import Group, Report, severity
+from trinity.review.findings import MergedFinding, ReportedFinding, severity
 from trinity.review.page import Markup, Tone, badge, join, soft, tag
 from trinity.review.places import Citation
 from trinity.review.synthesis import PanelVerdict, Reviewer, Synthesis
@@ -53,7 +53,7 @@ def _reviewer(reviewer: Reviewer) -> list[str]:
     ]
 
 
-def _grid(findings: Sequence[Group], reviewers: Sequence[Reviewer]) -> Markup:
+def _grid(findings: Sequence[MergedFinding], reviewers: Sequence[Reviewer]) -> Markup:
     if not findings:
         return Markup()
     rows: list[list[str]] = [
@@ -64,7 +64,7 @@ def _grid(findings: Sequence[Group], reviewers: Sequence[Reviewer]) -> Markup:
     return join(page.table(headers, rows, "grid"), tag("p", soft(_LEGEND)))
 
 
-def _mark(group: Group, reviewer: Reviewer) -> Markup:
+def _mark(group: MergedFinding, reviewer: Reviewer) -> Markup:
     own = [report for report in group.reports if report.provider == reviewer.provider]
     if not own:
         sign, meaning = ("·", "not reported") if reviewer.verdict else ("?", "gave no verdict")
@@ -73,11 +73,11 @@ def _mark(group: Group, reviewer: Reviewer) -> Markup:
     return tag("span", "●" if worst.blocking else "○", class_=f"mark {_tone(worst).value}", title=severity(worst))
 
 
-def _tone(finding: Group | Report) -> Tone:
+def _tone(finding: MergedFinding | ReportedFinding) -> Tone:
     return Tone.BAD if finding.blocking else Tone.WARN
 
 
-def _finding(group: Group) -> Markup:
+def _finding(group: MergedFinding) -> Markup:
     return tag(
         "article",
         tag("h3", one_line(group.title, 300)),
@@ -106,7 +106,7 @@ def _citation(citation: Citation) -> Markup:
     return join(name, page.listing(citation.code, citation.first, range(place.line, place.end + 1)))
 
 
-def _report(report: Report) -> Markup:
+def _report(report: ReportedFinding) -> Markup:
     details = (("Evidence", report.evidence), ("Fix", report.fix))
     return tag(
         "div",

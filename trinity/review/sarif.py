@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from trinity import __version__
 from trinity.review import labels
-from trinity.review.findings import Group, severity
+from trinity.review.findings import MergedFinding, severity
 from trinity.review.places import Citation, Place
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import printable
@@ -38,7 +38,7 @@ def document(synthesis: Synthesis) -> dict[str, object]:
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
-def _result(group: Group, first_file: str) -> dict[str, object]:
+def _result(group: MergedFinding, first_file: str) -> dict[str, object]:
     lines = [group.title, *(f"Cites {labels.place(each)}" for each in group.citations if each.fault), ""]
     for report in group.reports:
         parts = ((report.provider, report.title), ("Evidence", report.evidence), ("Fix", report.fix))

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from enum import Enum
 
 from trinity.review import places, verdict
-from trinity.review.findings import Group, Report
+from trinity.review.findings import MergedFinding, ReportedFinding
 from trinity.review.merge import merge
-from trinity.review.metadata import Metadata, Omission, Run
+from trinity.review.metadata import Metadata, Omission, ReviewerRun
 from trinity.review.places import Citation, Place
-from trinity.review.verdict import Decision, Verdict
+from trinity.review.verdict import Decision, ReviewerVerdict
 from trinity.text import one_line
 
 TIMED_OUT = 124
@@ -28,11 +28,11 @@ class PanelVerdict(str, Enum):
 class Reviewer:
     """A reviewer has either a verdict and the decision that it earns, or the cause of having none."""
 
-    run: Run
-    verdict: Verdict | None = None
+    run: ReviewerRun
+    verdict: ReviewerVerdict | None = None
     decision: Decision | None = None
     cause: str | None = None
-    reports: tuple[Report, ...] = ()
+    reports: tuple[ReportedFinding, ...] = ()
 
     @property
     def provider(self) -> str:
@@ -49,7 +49,7 @@ class Synthesis:
     causes: tuple[str, ...]
     score: float | None
     reviewers: tuple[Reviewer, ...]
-    findings: tuple[Group, ...]
+    findings: tuple[MergedFinding, ...]
     notes: tuple[str, ...]
     left_out: tuple[Omission, ...]
     scope: str
@@ -60,7 +60,7 @@ class Synthesis:
         return sum(reviewer.decision is decision for reviewer in self.reviewers)
 
 
-def failure(run: Run) -> str | None:
+def failure(run: ReviewerRun) -> str | None:
     """Why a run does not count, whatever it printed."""
     if run.cause:
         return one_line(run.cause, 500)
@@ -71,7 +71,7 @@ def failure(run: Run) -> str | None:
     return None
 
 
-def judge(run: Run, answer: str, prompt: str, threshold: float) -> Reviewer:
+def judge(run: ReviewerRun, answer: str, prompt: str, threshold: float) -> Reviewer:
     """The reviewer whose run ended well and gave `answer`."""
     try:
         found = verdict.parse(answer, prompt)
@@ -80,7 +80,9 @@ def judge(run: Run, answer: str, prompt: str, threshold: float) -> Reviewer:
     if run.prompt_unread and found.decision(threshold) is Decision.PASS:
         return Reviewer(run, cause="nothing shows that it opened the file that held its prompt")
     reports = tuple(
-        Report(each.title, each.evidence, each.fix, blocking, run.provider, places.cited(each.title, each.evidence))
+        ReportedFinding(
+            each.title, each.evidence, each.fix, blocking, run.provider, places.cited(each.title, each.evidence)
+        )
         for blocking, findings in ((True, found.blocking), (False, found.advisories))
         for each in findings
     )
@@ -133,8 +135,8 @@ def _notes(metadata: Metadata, reviewers: Sequence[Reviewer]) -> list[str]:
     return notes
 
 
-def _groups(reports: Iterable[Report], citations: Mapping[Place, Citation]) -> tuple[Group, ...]:
-    groups: dict[str, Group] = {}
+def _groups(reports: Iterable[ReportedFinding], citations: Mapping[Place, Citation]) -> tuple[MergedFinding, ...]:
+    groups: dict[str, MergedFinding] = {}
     for members in merge(reports):
         lead = members[0]
         # Without line numbers, so that an id outlasts edits elsewhere in the file.
@@ -144,7 +146,7 @@ def _groups(reports: Iterable[Report], citations: Mapping[Place, Citation]) -> t
         found = (citations.get(place, Citation(place)) for report in members for place in report.places)
         distinct = {citation.where: citation for citation in found}
         title = lead.title.strip() or one_line(lead.evidence) or "(no title)"
-        groups[name] = Group(name, title, tuple(members), tuple(distinct.values()))
+        groups[name] = MergedFinding(name, title, tuple(members), tuple(distinct.values()))
     return tuple(sorted(groups.values(), key=lambda group: (not group.blocking, -len(group.providers), group.title)))
 
 

@@ -12,7 +12,7 @@ from trinity.limits import PASS_THRESHOLD
 from trinity.review.addendum import ADDENDUM
 from trinity.text import printable, storable
 
-__all__ = ["ADDENDUM", "PASS_THRESHOLD", "Decision", "Finding", "UnreadableError", "Verdict", "parse"]
+__all__ = ["ADDENDUM", "PASS_THRESHOLD", "Decision", "Finding", "ReviewerVerdict", "UnreadableError", "parse"]
 
 
 _OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
@@ -41,7 +41,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ReviewerVerdict:
     stated: Decision
     score: float
     blocking: tuple[Finding, ...]
@@ -56,7 +56,7 @@ class UnreadableError(ValueError):
     """Why an answer holds no verdict."""
 
 
-def parse(answer: str, prompt: str = "") -> Verdict:
+def parse(answer: str, prompt: str = "") -> ReviewerVerdict:
     """The verdict in the last json block of `answer`, unless that only repeats a block of `prompt`."""
     text = _plain(answer).lstrip("\ufeff")
     if not text.strip():
@@ -73,7 +73,7 @@ def parse(answer: str, prompt: str = "") -> Verdict:
     return verdict
 
 
-def _unfenced(text: str, prompt: str) -> Verdict:
+def _unfenced(text: str, prompt: str) -> ReviewerVerdict:
     """An answer that ends in a bare object can ask for fixes. Only a proper block can pass."""
     starts = [found.end() - 1 for found in _BARE_OBJECT.finditer(text)]
     for start in dict.fromkeys((*starts[:1], *starts[-_MOST_TRIED:])):
@@ -128,7 +128,7 @@ def _bare(text: str) -> str:
     return "".join(text.replace("\\n", "").translate(_WRAPPING).split())
 
 
-def _verdict(data: dict[str, object]) -> Verdict:
+def _verdict(data: dict[str, object]) -> ReviewerVerdict:
     word = data.get("decision")
     stated = _DECISIONS.get(word.strip().lower()) if isinstance(word, str) else None
     if stated is None:
@@ -136,7 +136,7 @@ def _verdict(data: dict[str, object]) -> Verdict:
     if data.get("confidence") is not None:
         _number(data, "confidence", 1)
     score = _number(data, "weighted_score", 10)
-    return Verdict(stated, score, _findings(data, "blocking"), _findings(data, "advisories"))
+    return ReviewerVerdict(stated, score, _findings(data, "blocking"), _findings(data, "advisories"))
 
 
 def _number(data: dict[str, object], key: str, most: int) -> float:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from trinity.review import places
-from trinity.review.findings import Report
+from trinity.review.findings import ReportedFinding
 
 READ_CHARACTERS = 600
 # A finding names its subject first, then the effects, which many faults share. This many terms in, one counts half.
@@ -50,7 +50,7 @@ class Wording:
     names: frozenset[frozenset[str]]
 
 
-def of(report: Report) -> Wording:
+def of(report: ReportedFinding) -> Wording:
     weights: dict[str, float] = {}
     # A title with no term at all can still match its like.
     title = list(_tokens(report.title)) or [((word, 1.0),) for word in report.title[:READ_CHARACTERS].split()]

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from trinity.bus.database import Topic
 from trinity.bus.leases import RENEW_SECONDS
 from trinity.bus.store import Bus
-from trinity.model import Status
+from trinity.model import Conversation, Status, Task
 from trinity.runner.lease import Lease
-from trinity.runner.slots import may_start
 
 POLL_SECONDS = 0.05
 RECONCILE_SECONDS = 1
@@ -23,7 +22,7 @@ def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], object]) -> 
         # Where writers run side by side, the newest event is not always the last to be committed.
         if bus.shared or (revision := bus.tasks.revision()) != seen:
             seen = None if bus.shared else revision
-            if lease.keep() or (task := bus.tasks.peek(task_id)).cancel_requested_at:
+            if lease.keep() or (task := bus.tasks.peek(task_id)).times.cancel_requested_at:
                 return False
             if task.status is not Status.QUEUED:
                 return task.status is Status.RUNNING
@@ -38,3 +37,29 @@ def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], object]) -> 
             reconciled = time.monotonic()
         time.sleep(POLL_SECONDS)
         bus.pause(Topic.ENDS, 0, RENEW_SECONDS / 2)
+
+
+def may_start(task_id: str, unfinished: Sequence[Task], cap: int) -> bool:
+    """Whether a queued task may start, given every unfinished supervised task, oldest first."""
+    # A parent may be waiting for its child, so among children it does not count.
+    parents = {task.origin.spawned_by for task in unfinished}
+    running = [task for task in unfinished if task.status is Status.RUNNING]
+    holders = [task for task in running if task.terms.capped]
+    busy = {_conversation(task) for task in running}
+    for task in unfinished:
+        if task.status is not Status.QUEUED:
+            continue
+        conversation = _conversation(task)
+        taken = sum(task.origin.depth == 0 or holder.id not in parents for holder in holders)
+        ready = (conversation is None or conversation not in busy) and (taken < cap or not task.terms.capped)
+        if task.id == task_id:
+            return ready
+        # An older task goes first, so it is counted as if it had started.
+        busy.add(conversation)
+        if ready and task.terms.capped:
+            holders.append(task)
+    return False
+
+
+def _conversation(task: Task) -> tuple[str, str | None] | None:
+    return None if task.turn.conversation is Conversation.APART else (task.cwd, task.turn.instance)

@@ -9,10 +9,9 @@ from contextlib import suppress
 from trinity import limits
 from trinity.agents.clis.contract import Command, Turn
 from trinity.model import Task
-from trinity.runner import files, processes, tree
-from trinity.runner.ending import Cause, Ending
+from trinity.runner import processes, run_files, tree
 from trinity.runner.guard import Guard, Job
-from trinity.runner.journal import Journal
+from trinity.runner.journal import Cause, Ending, Journal
 from trinity.runner.lease import Lease
 from trinity.runner.output import Output
 from trinity.runner.processes import Identity
@@ -41,18 +40,18 @@ class Attempt:
         path = self.output.path
         stdin = os.path.join(turn.folder, "stdin") if command.stdin else os.devnull
         for name, text in command.files.items():
-            files.write(os.path.join(turn.folder, name), text.encode())
+            run_files.write(os.path.join(turn.folder, name), text.encode())
             os.utime(
                 os.path.join(turn.folder, name), (0, time.time() - 1)
             )  # so that its access time shows even an immediate read
         if command.stdin:
-            files.write(stdin, command.stdin.encode())
-        files.write(path, b"")
-        files.write(files.stderr_file(path), b"")
+            run_files.write(stdin, command.stdin.encode())
+        run_files.write(path, b"")
+        run_files.write(run_files.stderr_file(path), b"")
         env = {**turn.env, **command.env}
         if cause := self._lease.secure():
             return Ending(cause)
-        streams = (stdin, path, files.stderr_file(path))
+        streams = (stdin, path, run_files.stderr_file(path))
         job = Job(self._task.id, command.args, env, turn.cwd, *streams, seconds, self._lease.end)
         # Before it has the job: whoever finds this run abandoned must end the guard, or the agent could start later.
         self._note(self._guard.identity)
@@ -90,7 +89,7 @@ class Attempt:
 
     def _reason_to_stop(self, silence: float) -> Cause | None:
         path, log = self.output.path, self.output.transcript
-        if sum(files.size(each) or 0 for each in (path, files.stderr_file(path))) > limits.OUTPUT_BYTES:
+        if sum(run_files.size(each) or 0 for each in (path, run_files.stderr_file(path))) > limits.OUTPUT_BYTES:
             return Cause.FLOODED
         if log.hopeless:
             return Cause.HOPELESS

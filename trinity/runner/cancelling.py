@@ -6,39 +6,39 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from typing import NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.limits import GRACE_SECONDS
-from trinity.model import Outcome, Status, Task
-from trinity.records import NamedTuple
+from trinity.model import RunResult, Status, Task
 from trinity.runner import liveness
 
 FLOW_CANCELLED = "it was cancelled"
 POLL_SECONDS = 0.02
 
 
-class Request(NamedTuple):
+class Cancellation(NamedTuple):
     reached: list[Task]
     fronts: list[Task]  # of the flows that were stopped
     unowned: list[Task]  # nobody was running these, so they have ended already
 
 
-def request(bus: Bus, tops: Sequence[Task], with_flows: Sequence[Task] = ()) -> Request:
+def request(bus: Bus, tops: Sequence[Task], with_flows: Sequence[Task] = ()) -> Cancellation:
     """A flow is stopped if it was begun below `tops`, or if one of `with_flows` fronts it."""
     with bus.transaction():
         below = _descendants(bus, tops)
         reached = list({task.id: task for task in (*tops, *below)}.values())
-        fronts = [task for task in (*with_flows, *below) if task.fronts and task.flow_id]
+        fronts = [task for task in (*with_flows, *below) if task.step.stands_for_flow and task.step.flow_id]
         for task in fronts:
-            bus.flows.stop(task.flow_id or "", FLOW_CANCELLED)
+            bus.flows.stop(task.step.flow_id or "", FLOW_CANCELLED)
         doomed = [task for task in reached if not task.status.final]
         for task in doomed:
             bus.tasks.request_cancel(task.id)
         # Read again: a worker may have claimed one until the request locked its row.
         unowned = [task for task in doomed if bus.tasks.peek(task.id).output_file is None]
         for task in unowned:
-            bus.tasks.finish(task.id, Outcome(Status.CANCELLED))
-    return Request(reached, fronts, unowned)
+            bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
+    return Cancellation(reached, fronts, unowned)
 
 
 def pass_on(bus: Bus, task_id: str) -> None:
@@ -56,9 +56,9 @@ def pass_on(bus: Bus, task_id: str) -> None:
 
 def _descendants(bus: Bus, tops: Sequence[Task]) -> list[Task]:
     ids, found = {task.id for task in tops}, []
-    for root_id in {task.root_id or task.id for task in tops}:
+    for root_id in {task.origin.root_id or task.id for task in tops}:
         for task in bus.tasks.family(root_id):
-            if task.spawned_by in ids:
+            if task.origin.spawned_by in ids:
                 ids.add(task.id)
                 found.append(task)
     return found

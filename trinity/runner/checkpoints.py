@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
-from trinity import limits, paths
+from trinity import limits
 from trinity.agents.provider import Provider
 from trinity.bus.store import Bus
+from trinity.config import paths
 from trinity.errors import TrinityError
 from trinity.model import CHECK, Access, ChangedFile, FlowKind, Task, moment
-from trinity.runner import files, journal, liveness
+from trinity.runner import journal, liveness, run_files
 from trinity.runner.lease import HEARTBEAT_SECONDS
 from trinity.runner.output import Output
 from trinity.text import one_line
@@ -20,7 +21,7 @@ from trinity.text import one_line
 def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
     """Returns any warning."""
     assert task.output_file
-    only_reads = task.access is Access.READ and provider.cli
+    only_reads = task.terms.access is Access.READ and provider.cli
     in_a_copy = paths.within(task.cwd, os.path.realpath(os.path.join(paths.state_dir(), "flows")))
     root = None if only_reads or in_a_copy or task.target_agent == CHECK else _checkout(task.cwd)
     if root is None:
@@ -28,7 +29,7 @@ def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
     from trinity.changes import places, runs
 
     folder, ours = os.path.dirname(task.output_file), places.ours(bus.location)
-    flow = bus.flows.peek(task.flow_id) if task.flow_id else None
+    flow = bus.flows.peek(task.step.flow_id) if task.step.flow_id else None
     try:
         runs.begin(root, folder, ours, _is_alive)
         # An agent in a gate's worktree can still reach the checkout by its full path.
@@ -60,7 +61,7 @@ def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[Changed
         return None, []
     from trinity.changes import places, runs
 
-    last_sign = moment(task.heartbeat_at).timestamp() if unattended and task.heartbeat_at else None
+    last_sign = moment(task.times.heartbeat_at).timestamp() if unattended and task.times.heartbeat_at else None
     until = None if last_sign is None else last_sign + HEARTBEAT_SECONDS + limits.GRACE_SECONDS
     try:
         report = runs.end(folder, places.ours(bus.location), lambda other: _written(bus, other), until)
@@ -75,7 +76,7 @@ def _written(bus: Bus, folder: str) -> set[str]:
     """The files that a run's agent has named to its own edit tools."""
     task_id = os.path.basename(folder)
     task = bus.tasks.peek(task_id) if bus.tasks.exists(task_id) else None
-    if not (task and task.output_file and files.size(task.output_file)):
+    if not (task and task.output_file and run_files.size(task.output_file)):
         return set()
     output = Output(task.output_file, journal.load(task.output_file).cli)
     output.finish()

@@ -7,8 +7,8 @@ import subprocess
 import threading
 from contextlib import suppress
 
-from trinity import paths
 from trinity.bus.store import Bus
+from trinity.config import paths
 from trinity.runner.lineage import SUPERVISOR_VARIABLE, unmarked_environment
 
 # Some hosts end a shell command by walking down its process tree. This takes us out of it.

@@ -8,12 +8,12 @@ import select
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
-from trinity import paths
 from trinity.bus.store import Bus
-from trinity.records import NamedTuple
+from trinity.config import paths
 from trinity.runner import processes
-from trinity.runner.ending import Cause, Ending
+from trinity.runner.journal import Cause, Ending
 from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
 

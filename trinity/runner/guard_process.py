@@ -18,7 +18,7 @@ import time
 from trinity.runner import lease_clock, linux
 
 
-class _Keeper:
+class _Guard:
     def __init__(self) -> None:
         self.adopts = linux.adopt_orphans()
         self.told_to_stop = False
@@ -49,7 +49,7 @@ class _Keeper:
             return None
         if self.lease_end <= lease_clock.read():  # others may have given the task up by now
             return _reply("lapsed", "")
-        with linux.Tripwire() as tripwire:
+        with linux.TermOnDeath() as tripwire:
             try:
                 pid = _spawn(argv, env, cwd, streams)
             except OSError as error:
@@ -128,7 +128,7 @@ def _reply(word: str, value: object) -> None:
 
 
 def main() -> None:
-    keeper = _Keeper()
+    keeper = _Guard()
     # A child keeps this copy until its exec. If we are killed, the supervisor so hears of it only once the agent
     # carries its task's id, and can be found.
     os.dup(1)

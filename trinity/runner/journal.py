@@ -4,11 +4,29 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
+from enum import Enum
+from typing import NamedTuple
 
-from trinity.records import NamedTuple
-from trinity.runner.ending import Cause, Ending
 from trinity.runner.liveness import lock_file
 from trinity.runner.processes import Identity
+
+
+class Cause(str, Enum):
+    EXITED = "exited"
+    LAUNCH = "launch"  # it could not be started
+    DEADLINE = "deadline"
+    CANCELLED = "cancelled"
+    FLOODED = "flooded"  # it printed more than a run may
+    HOPELESS = "hopeless"  # it was retrying a key that had been refused
+    LINGERED = "lingered"  # it had said its last word, and did not exit
+    LOST = "lost"  # a process of ours above it died
+    LAPSED = "lapsed"  # its lease could not be renewed
+
+
+class Ending(NamedTuple):
+    cause: Cause
+    returncode: int | None = None  # negative for a signal
+    detail: str = ""
 
 
 class Journal(NamedTuple):

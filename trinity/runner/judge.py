@@ -12,9 +12,9 @@ from trinity.agents import questions, stock
 from trinity.agents.clis.event import Event
 from trinity.agents.failures import classify, classify_text
 from trinity.agents.transcript import Problem, Transcript
-from trinity.model import CHECK, Access, Failure, Outcome, Status, Task, Usage
-from trinity.runner import files
-from trinity.runner.ending import Cause, Ending
+from trinity.model import CHECK, Access, Failure, RunResult, Status, Task, Usage
+from trinity.runner import run_files
+from trinity.runner.journal import Cause, Ending
 from trinity.runner.output import Output
 from trinity.text import duration, one_line, printable, storable
 
@@ -27,14 +27,14 @@ _ERROR_BYTES = 2000
 ASKED = "It stopped to ask a question, so the work may not be done. Answer it in a follow-up."
 
 
-def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> Outcome:
+def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> RunResult:
     """`earlier` is what the conversation had used before this run, if that is known."""
     output.finish()
     log = output.transcript
     oversized = bool(output.stream and output.stream.oversized and not log.finished)
     as_events = log.recognised and not oversized
-    result = _kept(*(log.answer.whole if as_events else files.ends(output.path)), output.path)
-    stderr = _text(files.tail(files.stderr_file(output.path), _ERROR_BYTES))
+    result = _kept(*(log.answer.whole if as_events else run_files.ends(output.path)), output.path)
+    stderr = _text(run_files.tail(run_files.stderr_file(output.path), _ERROR_BYTES))
     warnings = _refusals(task, log)
     if output.stream and result and not as_events:
         warnings.append("The output was not in the format expected of this CLI, so it is kept as text.")
@@ -52,13 +52,13 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         warnings.append("The CLI exited without its final event, so the answer may be cut off.")
     if status is Status.COMPLETED and not result:
         if not output.stream:
-            result = _kept(*files.ends(files.stderr_file(output.path)), output.path)
+            result = _kept(*run_files.ends(run_files.stderr_file(output.path)), output.path)
         result = result or f"{task.target_agent} completed without output"
     needs_input = status is Status.COMPLETED and _asks(task, log, result)
     usage = _usage(log, earlier)
     if usage and task.target_agent in stock.GATEWAYS:  # claude knows only Anthropic's prices
         usage = usage._replace(cost_usd=None)
-    return Outcome(
+    return RunResult(
         status=status,
         failure=problem.failure if problem else None,
         error=storable(f"{task.target_agent} failed: {problem.message}") if problem else None,
@@ -77,19 +77,19 @@ def _asks(task: Task, log: Transcript, result: str) -> bool:
     """Whether the agent stopped for an answer, instead of doing the work."""
     if task.target_agent == CHECK or (log.written and not log.refusals):
         return False
-    if task.access is Access.READ:  # its words are the work, so only a call of the question tool tells
-        return log.asked and not task.flow_id
+    if task.terms.access is Access.READ:  # its words are the work, so only a call of the question tool tells
+        return log.asked and not task.step.flow_id
     return log.asked or questions.asks(task.prompt, result)
 
 
 def _unheard(task: Task, ending: Ending, output: Output) -> bool:
     """Whether an answer, or word of a failure, may have gone with the run's files."""
     if ending.cause is Cause.LOST:  # which may have come before there was any output
-        return bool(task.started_at) and not os.path.isdir(os.path.dirname(output.path))
+        return bool(task.times.started_at) and not os.path.isdir(os.path.dirname(output.path))
     # A failing exit code stands. A signal may be from a reader that found the run's lock gone too.
     if ending.cause is not Cause.EXITED or (ending.returncode or 0) > 0:
         return False
-    return task.target_agent != CHECK and not output.transcript.finished and files.size(output.path) is None
+    return task.target_agent != CHECK and not output.transcript.finished and run_files.size(output.path) is None
 
 
 def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Problem | None:
@@ -99,7 +99,7 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
     if ending.cause is Cause.FLOODED:
         return Problem(Failure.ERROR, f"stopped for printing over {limits.OUTPUT_BYTES // limits.MB} MB.")
     if ending.cause is Cause.LOST:
-        when = "during" if task.started_at else "before"
+        when = "during" if task.times.started_at else "before"
         return Problem(Failure.LOST, f"its supervisor was ended {when} the run.{task.retry_advice}")
     if ending.cause is Cause.LAPSED:
         return Problem(
@@ -107,7 +107,7 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
         )
     if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):
         return None
-    message = f"timed out after {duration(task.timeout or 0)}"
+    message = f"timed out after {duration(task.terms.timeout or 0)}"
     if log.problem:
         cause = _explained(log.problem, stderr)
         failure = Failure.TIMEOUT if cause.failure is Failure.ERROR else cause.failure
@@ -173,7 +173,7 @@ def _refusals(task: Task, log: Transcript) -> list[str]:
     way = {
         Access.READ: "run it again with --access edit, or --access full for commands",
         Access.FULL: "change the CLI's own settings",
-    }.get(task.access or Access.EDIT, "run it again with --access full, or permit them in the CLI's settings")
+    }.get(task.terms.access or Access.EDIT, "run it again with --access full, or permit them in the CLI's settings")
     return [f"Refused tool calls: {', '.join(log.refusals)}. To allow them, {way}."]
 
 

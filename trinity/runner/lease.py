@@ -12,7 +12,7 @@ from trinity.bus.store import Bus
 from trinity.bus.tails import Tail
 from trinity.errors import StorageError
 from trinity.runner import lease_clock
-from trinity.runner.ending import Cause
+from trinity.runner.journal import Cause
 from trinity.runner.output import Output
 
 HEARTBEAT_SECONDS = 15
@@ -30,7 +30,7 @@ class Lease:
 
     def secure(self) -> Cause | None:
         """Renew it just before an agent starts. Returns why the agent must not, if so."""
-        return self._bus.insist(self._renew) if self._bus.shared else self.keep()
+        return self._bus.retrying(self._renew) if self._bus.shared else self.keep()
 
     def keep(self, renewed: Callable[[float], None] = lambda _: None, output: Output | None = None) -> Cause | None:
         """Do what is due, and return any reason to stop. Trouble with the bus is none: the guard holds `end`."""

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from trinity.records import NamedTuple
 from trinity.runner import processes
 
 if TYPE_CHECKING:  # the guard loads this module, and needs none of the model
@@ -26,8 +25,8 @@ class Caller(NamedTuple):
 
 
 def marks(task: Task) -> dict[str, str]:
-    access = task.access.value if task.access else "edit"
-    return {TASK_VARIABLE: task.id, DEPTH_VARIABLE: str(task.depth), ACCESS_VARIABLE: access}
+    access = task.terms.access.value if task.terms.access else "edit"
+    return {TASK_VARIABLE: task.id, DEPTH_VARIABLE: str(task.origin.depth), ACCESS_VARIABLE: access}
 
 
 def unmarked_environment() -> dict[str, str]:

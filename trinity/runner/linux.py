@@ -27,13 +27,13 @@ def adopt_orphans() -> bool:
     return bool(ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
 
 
-class Tripwire:
+class TermOnDeath:
     """Has the kernel send TERM to a process group if this process is killed.
 
     The group inherits the reading end of a pipe that only we can write to, set to signal when it closes.
     """
 
-    def __enter__(self) -> Tripwire:
+    def __enter__(self) -> TermOnDeath:
         self._ends = os.pipe() if available() else ()
         for reader in self._ends[:1]:
             os.set_inheritable(reader, True)

@@ -6,8 +6,10 @@ import fcntl
 import os
 from collections.abc import Iterable
 
-from trinity import jsonfile, paths
-from trinity.model import Flow, Task
+from trinity.bus.queue import WorkerRow
+from trinity.bus.store import Bus
+from trinity.config import jsonfile, paths
+from trinity.model import Flow, Task, identity, now
 
 
 def lock_file(output_file: str) -> str:
@@ -38,14 +40,14 @@ def held(output_file: str) -> bool:
     return is_locked(lock_file(output_file))
 
 
-def keeper_file(flow: Flow) -> str:
+def caller_lock_file(flow: Flow) -> str:
     """Locked by a process that still has something to do for `flow`, other than supervising a task."""
     return os.path.join(flow.folder, "keeper")
 
 
-def attended(flow: Flow, tasks: Iterable[Task]) -> bool:
+def has_live_process(flow: Flow, tasks: Iterable[Task]) -> bool:
     """Whether some live process is going to take a flow's next step."""
-    return is_locked(keeper_file(flow)) or any(held(task.output_file) for task in tasks if task.output_file)
+    return is_locked(caller_lock_file(flow)) or any(held(task.output_file) for task in tasks if task.output_file)
 
 
 def is_locked(path: str) -> bool:
@@ -61,3 +63,19 @@ def is_locked(path: str) -> bool:
     finally:
         os.close(descriptor)
     return False
+
+
+def live_workers(bus: Bus) -> list[WorkerRow]:
+    return [worker for worker in bus.queue.workers() if worker_is_alive(bus, worker)]
+
+
+def is_here(bus: Bus, worker: WorkerRow) -> bool:
+    return worker.machine == bus.machine.id
+
+
+def worker_is_alive(bus: Bus, worker: WorkerRow) -> bool:
+    return is_locked(worker.lock_file) if is_here(bus, worker) else (worker.lease_until or "") > now()
+
+
+def workers_for(bus: Bus, agent: str) -> list[WorkerRow]:
+    return [worker for worker in live_workers(bus) if identity(worker.agent) == identity(agent)]

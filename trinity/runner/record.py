@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import time
 from contextlib import suppress
 from functools import partial
 
-from trinity import pointers
+from trinity.bus.database import patiently
 from trinity.bus.store import Bus
 from trinity.bus.tails import Tail
+from trinity.config import jsonfile, pointers
 from trinity.errors import StorageError, TrinityError
-from trinity.model import Conversation, Failure, Outcome, Task, Usage
-from trinity.runner import cancelling, checkpoints, files
-from trinity.runner.ending import Cause
-from trinity.runner.journal import Journal
+from trinity.model import Conversation, Failure, RunResult, Task, Usage
+from trinity.runner import cancelling, checkpoints, journal, liveness, run_files, tree
+from trinity.runner.journal import Cause, Ending, Journal
 from trinity.runner.judge import ASKED, judge
 from trinity.runner.output import Output
-from trinity.runner.patience import patiently
 from trinity.text import one_line, storable
 
 
@@ -25,7 +25,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     """A supervisor `waits` for the bus: on a full disk, the journal may not have the ending either."""
     path, ended = output.path, time.monotonic()
     if journal.stdout_bytes is None:
-        journal = journal._replace(stdout_bytes=files.size(path) or 0)
+        journal = journal._replace(stdout_bytes=run_files.size(path) or 0)
         journal.save(path)
     changes, warnings = checkpoints.after(bus, task, unattended=not waits)
     concluded = None
@@ -48,7 +48,7 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     patiently(finish) if waits else finish()
     if sealed:
         with suppress(OSError):
-            os.unlink(files.stderr_file(path))
+            os.unlink(run_files.stderr_file(path))
 
 
 def _cancelled(bus: Bus, task: Task, journal: Journal) -> Journal:
@@ -62,17 +62,17 @@ def _cancelled(bus: Bus, task: Task, journal: Journal) -> Journal:
     return journal
 
 
-def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[Outcome, Tail | None, bool]:
+def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[RunResult, Tail | None, bool]:
     """Judge the run and write its files. Also gives its tail for a shared bus, and whether its output is sealed."""
     assert journal.ending and journal.stdout_bytes is not None
     path = output.path
-    if (files.size(path) or 0) > journal.stdout_bytes:  # it has been sealed before
+    if (run_files.size(path) or 0) > journal.stdout_bytes:  # it has been sealed before
         with suppress(OSError):
             os.truncate(path, journal.stdout_bytes)
     output.finish()
     announced = output.transcript.session_id
     continued = journal.resumed if announced in (None, journal.resumed) else None
-    earlier = bus.insist(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
+    earlier = bus.retrying(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
     outcome = judge(task, journal.ending, output, earlier)
     warnings = [*journal.warnings, *outcome.warnings]
     if journal.resumed and not continued:
@@ -84,7 +84,7 @@ def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[O
         warnings.append(f"The next turn cannot resume this one, as its pointer was not saved: {error}")
     tail = output.tail() if bus.shared else None
     try:
-        files.seal(path, outcome)
+        run_files.seal(path, outcome)
         sealed = True
     except OSError as error:
         warnings.append(f"The output file is incomplete: {error.strerror}.")
@@ -92,16 +92,33 @@ def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[O
     return outcome._replace(warnings=tuple(warnings)), tail, sealed
 
 
-def _finish(bus: Bus, task_id: str, outcome: Outcome, tail: Tail | None, ended: float) -> None:
+def _finish(bus: Bus, task_id: str, outcome: RunResult, tail: Tail | None, ended: float) -> None:
     with bus.transaction(exclusive=False):
         bus.tasks.finish(task_id, outcome, late=int(time.monotonic() - ended))
         if tail and (tail.stdout or tail.stderr):  # even of a late result, which can then be read with `logs`
             bus.tails.save(task_id, tail)
 
 
-def _keep_pointer(task: Task, outcome: Outcome, acted: bool) -> None:
-    if not task.instance or task.conversation is Conversation.APART or not outcome.session_id:
+def _keep_pointer(task: Task, outcome: RunResult, acted: bool) -> None:
+    if not task.turn.instance or task.turn.conversation is Conversation.APART or not outcome.session_id:
         return
     # A conversation in which the model was never reached is not worth more than the one before it.
     if (acted or outcome.failure in (None, Failure.TIMEOUT, Failure.LOST)) and os.path.isdir(task.cwd):
-        pointers.write(task.cwd, task.instance, outcome.session_id, one_line(task.prompt, 120))
+        pointers.write(task.cwd, task.turn.instance, outcome.session_id, one_line(task.prompt, 120))
+
+
+def recover(bus: Bus, task_id: str, output_file: str) -> bool:
+    """End what is left of the run and record how far it got. False if someone else has."""
+    with jsonfile.flocked(os.path.dirname(output_file), fcntl.LOCK_EX):
+        # In this order: a supervisor records the end before it lets go of its lock.
+        if liveness.held(output_file) or (task := bus.tasks.get(task_id)).status.final:
+            return False
+        if not bus.owns(task):
+            return False
+        entry = journal.load(output_file)
+        if entry.ending is None:
+            if task.times.started_at:
+                tree.end(task.id, entry.processes)
+            entry = entry._replace(ending=Ending(Cause.CANCELLED if task.times.cancel_requested_at else Cause.LOST))
+        record(bus, task, entry, Output(output_file, entry.cli))
+    return True

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from trinity.agents.clis.event import Event
 from trinity.agents.transcript import Transcript
 from trinity.model import Access
-from trinity.records import NamedTuple
 
 # Never starts with a dash, so a pointer from a cloned repository cannot become a flag.
 PLAIN_ID = r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,127}"

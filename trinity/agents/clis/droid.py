@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from trinity.agents.clis import droid_models, flags
+import os
+import re
+from contextlib import suppress
+
+from trinity.agents.clis import flags
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
+from trinity.config import jsonfile
+from trinity.errors import ConfigError
 from trinity.model import Access, Usage
 
 _BYPASS = "--skip-permissions-unsafe"
@@ -22,7 +28,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += (_BYPASS,)
     elif turn.access is Access.EDIT and not flags.has(args, "--auto", _BYPASS):
         args += ("--auto", "low")
-    args = droid_models.with_ids(args, turn.env.get("HOME", "~"))
+    args = with_ids(args, turn.env.get("HOME", "~"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     return Command(("exec", *args, "-o", "stream-json", *resume), stdin=turn.prompt)
 
@@ -64,3 +70,28 @@ CLI = Cli(
     },
     silent_when_stale=True,
 )
+
+
+def with_ids(args: tuple[str, ...], home: str) -> tuple[str, ...]:
+    """`args`, with each `custom:NAME` as droid knows it. A name that its settings lack is left for it to refuse."""
+
+    def resolved(arg: str) -> str:
+        found = re.fullmatch(r"(--[\w-]+=)?custom:(.+)", arg)
+        return (found[1] or "") + _id(found[2], home) if found else arg
+
+    return tuple(map(resolved, args))
+
+
+def _id(name: str, home: str) -> str:
+    models: list[Event] = []
+    with suppress(ConfigError):
+        models = Event(jsonfile.load(os.path.join(home, ".factory", "settings.json")))["customModels"].children
+    ids = []
+    by_name: dict[str, str] = {}
+    for index, model in enumerate(models):
+        shown = re.sub(r"\s+", "-", (model["displayName"].text or model["model"].text).strip())
+        ids.append(model["id"].text or f"custom:{shown}-{index}")
+        for spelling in (shown, model["model"].text, model["model"].text.rpartition("/")[2]):
+            by_name.setdefault(spelling.casefold(), ids[-1])
+    given = f"custom:{name}"
+    return given if given in ids else by_name.get(name.casefold(), given)

@@ -2,13 +2,58 @@
 
 from __future__ import annotations
 
-from trinity.agents.clis import flags, gemini_policy
+import os
+from contextlib import suppress
+
+from trinity.agents.clis import flags
 from trinity.agents.clis.contract import PLAIN_ID, Cli, Command, Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
+from trinity.config import jsonfile
+from trinity.errors import ConfigError
 from trinity.model import Access, Usage
+
+_FILE = "policy.toml"
+# No approval mode holds alone: the model can enter plan mode, and leaving it switches to yolo.
+_NO_ESCAPE = """\
+[[rule]]
+toolName = ["enter_plan_mode", "exit_plan_mode"]
+decision = "deny"
+priority = 999
+"""
+# These outrank whatever the user's settings allow.
+_NO_WRITES = """
+[[rule]]
+toolName = ["write_file", "replace", "run_shell_command"]
+decision = "deny"
+priority = 999
+
+[[rule]]
+toolName = "*"
+mcpName = "*"
+decision = "deny"
+priority = 999
+"""
+
+
+def _policy_files(access: Access) -> dict[str, str]:
+    return {_FILE: _NO_ESCAPE + (_NO_WRITES if access is Access.READ else "")}
+
+
+def _policy_args(turn: Turn) -> tuple[str, ...]:
+    """`--policy` replaces the user's own policies, so they are named again. Ours is first, to win a tie."""
+    path = os.path.join(turn.folder, _FILE)
+    if "," in path:  # gemini would split it there, and run without the policy
+        raise OSError(f"gemini cannot read {path}. Set TRINITY_HOME to a path with no comma.")
+    home = os.path.join(turn.env.get("GEMINI_CLI_HOME") or turn.env.get("HOME", "~"), ".gemini")
+    own = []
+    with suppress(ConfigError):
+        settings = Event(jsonfile.load(os.path.join(home, "settings.json")))
+        own = [each.text for each in settings["policyPaths"].children if each.text]
+    return ("--policy", ",".join([path, *(own or [os.path.join(home, "policies")])]))
+
 
 _YOLO = ("-y", "--yolo")
 # gemini calls these warnings, and then reports success.
@@ -41,8 +86,8 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += ("--approval-mode", "yolo" if turn.access is Access.FULL else "auto_edit")
     files = {}
     if turn.access is not Access.FULL:
-        files = gemini_policy.files(turn.access)
-        args += gemini_policy.args(turn)
+        files = _policy_files(turn.access)
+        args += _policy_args(turn)
     # gemini loads its settings before it sees `--skip-trust`, so this decides whether the project's count.
     # It loads `.env` either way, which is why an untrusted project has to be refused.
     env = {"GEMINI_CLI_TRUST_WORKSPACE": "true" if turn.obeys_project else "false"}

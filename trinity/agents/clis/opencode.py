@@ -7,12 +7,75 @@ import os
 import re
 from contextlib import suppress
 
-from trinity.agents.clis import flags, opencode_config
+from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Ask, Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
+from trinity.config import jsonfile
+from trinity.errors import ConfigError
 from trinity.model import Access, Usage
+
+READER = "trinity-read"
+NO_PROJECT = {"OPENCODE_DISABLE_PROJECT_CONFIG": "1"}
+_CONTENT = "OPENCODE_CONFIG_CONTENT"
+_FILE_VARIABLE, _FILE = "OPENCODE_CONFIG", "opencode.json"
+# An agent's own rules come last, so they beat the user's. This leaves read, grep, glob and list under the
+# user's rules, which allowing them by name would not. The patterns catch the tools of servers and plugins.
+_READ_ONLY = dict.fromkeys(("edit", "bash", "task", "*_*", "?????*"), "deny")
+# Unasked, version 2 also reads and writes outside its folder.
+_EDIT_ONLY = {"bash": False, "external_directory": False}
+
+
+def settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[str, str]]:
+    """The variables for a turn, and the files that they name."""
+    env: dict[str, str] = {}
+    files = {}
+    # Without this, a refusal ends the run before the model can answer.
+    ours: dict[str, object] = {"experimental": {"continue_loop_on_deny": True}}
+    if turn.access is Access.READ:
+        ours["agent"] = {READER: {"mode": "primary", "permission": _READ_ONLY}}
+    elif not allows_commands and turn.version == 1:
+        # `tools` is the one layer below the user's own `permission`.
+        ours["tools"] = {"bash": False}
+    elif not allows_commands:
+        # That plugin's tools move the session to another folder, and remove worktrees by force.
+        ours["plugins"] = ["-opencode.tools"]
+        if turn.env.get(_FILE_VARIABLE):
+            ours["tools"] = _EDIT_ONLY
+        else:
+            # This file outranks the user's, so their rules are repeated after ours. A project's come later.
+            theirs = _users_settings(turn)
+            rules = {key: theirs[key].value for key in ("permission", "permissions") if theirs[key]}
+            files[_FILE] = json.dumps({"tools": _EDIT_ONLY, **rules})
+            env[_FILE_VARIABLE] = os.path.join(turn.folder, _FILE)
+    if not turn.obeys_project:
+        env.update(NO_PROJECT)
+        ours["instructions"] = instructions.files(turn.cwd, "AGENTS.md") or instructions.files(turn.cwd, "CLAUDE.md")
+    inherited = None
+    with suppress(ValueError):
+        inherited = json.loads(turn.env.get(_CONTENT, ""))
+    return {**env, _CONTENT: json.dumps(_merged(inherited, ours))}, files
+
+
+def default_agent(turn: Turn) -> str:
+    return _users_settings(turn)["default_agent"].text or "build"
+
+
+def _users_settings(turn: Turn) -> Event:
+    """Empty unless they are plain JSON."""
+    base = turn.env.get("XDG_CONFIG_HOME") or os.path.join(turn.env.get("HOME", "~"), ".config")
+    folder = turn.env.get("OPENCODE_CONFIG_DIR") or os.path.join(base, "opencode")
+    with suppress(ConfigError):
+        return Event(_merged(*(jsonfile.load(os.path.join(folder, name)) for name in (_FILE, _FILE + "c"))))
+    return Event(None)
+
+
+def _merged(theirs: object, ours: object) -> object:
+    if isinstance(theirs, dict) and isinstance(ours, dict):
+        return {**theirs, **{key: _merged(theirs.get(key), value) for key, value in ours.items()}}
+    return theirs + ours if isinstance(theirs, list) and isinstance(ours, list) else ours
+
 
 _SETTINGS = (
     *("mcp", "plugin", "plugins", "permission", "permissions", "tools", "agent", "agents", "mode"),
@@ -45,7 +108,7 @@ def prepare(args: tuple[str, ...], turn: Turn, ask: Ask) -> Turn:
 def _checked(turn: Turn, ask: Ask) -> Turn:
     """Version 2 starts afresh under an id that it does not know, and resumes any other in its first folder."""
     request = ("api", "--standalone", "GET", f"/api/session/{turn.session_id}")
-    for line in ask(Command(request, env=opencode_config.NO_PROJECT)).splitlines():
+    for line in ask(Command(request, env=NO_PROJECT)).splitlines():
         with suppress(ValueError):
             reply = Event(json.loads(line))
             folder = reply["data"]["location"]["directory"].text
@@ -64,12 +127,12 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
     )
     if turn.access is Access.READ:
         args = flags.without(args, switches=("--auto",), valued=("--agent", "--command", "--attach", "--server"))
-        args += ("--agent", opencode_config.READER)
+        args += ("--agent", READER)
     elif turn.access is Access.FULL:
         args = (*flags.without(args, switches=("--auto",)), "--auto")
-    if turn.session_id and turn.session_agent == opencode_config.READER and not flags.has(args, "--agent"):
-        args += ("--agent", opencode_config.default_agent(turn))
-    env, files = opencode_config.settings(turn, allows_commands=flags.has(args, "--auto"))
+    if turn.session_id and turn.session_agent == READER and not flags.has(args, "--agent"):
+        args += ("--agent", default_agent(turn))
+    env, files = settings(turn, allows_commands=flags.has(args, "--auto"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     # Version 2 works in `PWD`. Its shared server would have none of our settings, and would outlive the run.
     place = ("--dir", turn.cwd) if turn.version == 1 else () if flags.has(args, "--server") else ("--standalone",)

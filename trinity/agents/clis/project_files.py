@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 
-from trinity import jsonfile, limits, paths
+from trinity import limits
 from trinity.agents.clis.event import Event
+from trinity.config import jsonfile, paths
 from trinity.errors import ConfigError
 
 # What a `.env` file can set to make Node, git or a shell run other code, or send requests elsewhere.

@@ -7,28 +7,30 @@ from collections.abc import Sequence
 
 from trinity import limits
 from trinity.changes import kinds, losses, runs
-from trinity.changes.files import Copies
-from trinity.flows.durable.scene import Scene
-from trinity.flows.gate.site import Site
+from trinity.changes.disk import Copies
+from trinity.flows.context import FlowContext
+from trinity.flows.gate.workspace import Workspace
 from trinity.git import status
 
 
-def find(scene: Scene, site: Site, turn_ids: Sequence[str], tree: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def find(
+    ctx: FlowContext, workspace: Workspace, turn_ids: Sequence[str], tree: str
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The files for whose loss the work is held, and what to tell the user."""
-    turns = map(scene.context.bus.tasks.peek, dict.fromkeys(turn_ids))
+    turns = map(ctx.bus.tasks.peek, dict.fromkeys(turn_ids))
     folders = [os.path.dirname(each.output_file) for each in turns if each.output_file]
-    change = runs.change_of([*map(runs.watch_folder, folders)] if site.in_worktree else folders, everything=True)
+    change = runs.change_of([*map(runs.watch_folder, folders)] if workspace.in_worktree else folders, everything=True)
     if change is None:  # without checkpoints, only the gate's own trees can tell
-        return site.undone(scene, tree), ()
+        return workspace.undone(ctx, tree), ()
     # What an earlier gate left unaccepted is not the user's.
-    spared = set(site.leftover.paths) - set(site.earlier_edits) if site.leftover else set()
+    spared = set(workspace.unaccepted.paths) - set(workspace.earlier_edits) if workspace.unaccepted else set()
     change = change._replace(edits=tuple(each for each in change.edits if each.path not in spared))
     with Copies.opened() as copies:
         lost = losses.of(change, copies)
     lost = lost._replace(overwritten=[path for path in lost.overwritten if path in lost.for_good])
-    everything = site.in_worktree or any(each.shared_with for each in change.edits)
+    everything = workspace.in_worktree or any(each.shared_with for each in change.edits)
     said = losses.sentences(lost, f"trinity undo {turn_ids[0]}{' --all' if everything else ''}")
-    if not site.in_worktree:
+    if not workspace.in_worktree:
         return tuple(lost.discarded), tuple(said)
     # The user is meant to go on working there, so this holds nothing up.
     changed = [each.path for each in change.edits if not each.ignored or each.path in lost.discarded]

@@ -8,37 +8,39 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
-from trinity import limits, paths
-from trinity.agents.router import DEFAULT_TYPE, Demands, Route, Selection
-from trinity.config import pass_threshold
+from trinity import limits
+from trinity.agents.router import DEFAULT_TYPE, ChosenBy, Demands, Route
+from trinity.changes.freeze import check_top
+from trinity.changes.worktrees import lifecycle
+from trinity.changes.worktrees.records import WorktreeIndex
+from trinity.checks import detect
+from trinity.config import paths
+from trinity.config.trinity_json import pass_threshold
+from trinity.engine import dispatch, launch, routing
+from trinity.engine.context import Context
+from trinity.engine.launch import Run
+from trinity.engine.recovery import reconcile
 from trinity.errors import SelfDelegationError, TrinityError
-from trinity.flows import dispatch, launch, preparation, routing
-from trinity.flows.context import Context
-from trinity.flows.durable import engine
-from trinity.flows.durable.engine import Opening
-from trinity.flows.durable.scene import Member, Scene, Step
-from trinity.flows.gate import detect, leftovers, lost_work, verifying
-from trinity.flows.gate.contest import Contest
+from trinity.flows import preparation, steps
+from trinity.flows.context import FlowContext, Member, Step
+from trinity.flows.gate import checking, lost_work, unaccepted
+from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate, first_round
-from trinity.flows.gate.rounds import Command, Plan
-from trinity.flows.gate.site import Site, config_digest
-from trinity.flows.launch import Run
-from trinity.flows.panel import seats, sitting
-from trinity.flows.panel.freeze import check_top
-from trinity.flows.panel.seats import Lineup
-from trinity.flows.settle import reconcile
-from trinity.flows.worktrees import lifecycle
-from trinity.flows.worktrees.records import Index
+from trinity.flows.gate.rounds import Check, GatePlan
+from trinity.flows.gate.workspace import Workspace, config_digest
+from trinity.flows.panel import members, panel
+from trinity.flows.panel.members import Reviewers
+from trinity.flows.steps import NewFlow
 from trinity.git import repository
 from trinity.git.store import Store
-from trinity.model import Access, FlowKind, Task, identity, new_id
+from trinity.model import Access, FlowKind, FlowStep, Task, identity, new_id
 from trinity.runner import liveness
 
 CHECK_SECONDS = 900
 
 
 @dataclass(frozen=True)
-class Request:
+class GateRequest:
     prompt: str
     source: str = "user"
     task_type: str | None = None
@@ -56,38 +58,38 @@ class Request:
     timeout: float | None = None
 
 
-def begin(context: Context, request: Request, keeper: ExitStack | None = None) -> list[Task]:
+def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None = None) -> list[Task]:
     """The primary tasks. With a `keeper`, the gate awaits the caller's verifier for as long as that stays open."""
     context = context.at(request.cwd)
     cwd, root = _check(context, request)
     in_worktrees = request.worktree or len(request.authors) > 1
     checkout = lifecycle.checkout_of(cwd) if in_worktrees else root or cwd
-    scene = Scene.new(context, FlowKind.GATE, request.for_workers, None if in_worktrees else checkout)
+    ctx = FlowContext.new(context, FlowKind.GATE, request.for_workers, None if in_worktrees else checkout)
     demands = _demands(context, request)
     chosen = _routes(context, request, demands)
-    plans = [_plan(scene, request, route, demands, in_worktrees, keeper is not None) for route in chosen]
-    reconcile(context.bus)
-    engine.check_free(context.bus, scene.flow.checkout)
+    plans = [_plan(ctx, request, route, demands, in_worktrees, caller_lock is not None) for route in chosen]
+    reconcile(context)
+    steps.check_free(context.bus, ctx.flow.checkout)
     if in_worktrees:
-        leftovers.check_worktree(scene, checkout, repository.head(checkout))
-    with engine.preparing(scene), ExitStack() as undo:
-        Store.create(scene.path("store"), root)
-        if keeper:
-            keeper.callback(os.close, liveness.hold_file(liveness.keeper_file(scene.flow)))
+        unaccepted.check_worktree(ctx, checkout, repository.head(checkout))
+    with steps.preparing(ctx), ExitStack() as undo:
+        Store.create(ctx.path("store"), root)
+        if caller_lock:
+            caller_lock.callback(os.close, liveness.hold_file(liveness.caller_lock_file(ctx.flow)))
         gates: list[Gate] = []
         runs: list[Run] = []
         for route, plan in zip(chosen, plans):
-            task_id, site = new_id(), Site(checkout, cwd, repository.head(root) if root else None)
+            task_id, workspace = new_id(), Workspace(checkout, cwd, repository.head(root) if root else None)
             if in_worktrees:
-                site = _in_worktree(scene, request, site, task_id, route.agent, undo)
-            gate, first = _open(scene, request, route, _gate(scene, request, plan, site, task_id))
+                workspace = _in_worktree(ctx, request, workspace, task_id, route.agent, undo)
+            gate, first = _open(ctx, request, route, _gate(ctx, request, plan, workspace, task_id))
             gates.append(gate)
             runs += first
-        started = engine.begin(context, [Opening(scene, Step(Contest(tuple(gates)), runs))])
-    return [task for task in started if task.fronts]
+        started = steps.begin(context, [NewFlow(ctx, Step(Candidates(tuple(gates)), runs))])
+    return [task for task in started if task.step.stands_for_flow]
 
 
-def _check(context: Context, request: Request) -> tuple[str, str | None]:
+def _check(context: Context, request: GateRequest) -> tuple[str, str | None]:
     launch.check_host(starting=not request.for_workers)
     launch.caller()
     launch.check_prompt(request.prompt)
@@ -107,19 +109,19 @@ def _check(context: Context, request: Request) -> tuple[str, str | None]:
     return cwd, root
 
 
-def _demands(context: Context, request: Request) -> Demands:
+def _demands(context: Context, request: GateRequest) -> Demands:
     demands = routing.demands(context, request.prompt, request.task_type)
     wants_review = request.reviewers or request.preset or len(request.authors) > 1
     return replace(demands, reviews_edit=True, reviews_answer=True) if wants_review else demands
 
 
-def _routes(context: Context, request: Request, demands: Demands) -> list[Route]:
+def _routes(context: Context, request: GateRequest, demands: Demands) -> list[Route]:
     reviewed = demands.reviews_edit if demands.needs_edit else demands.reviews_answer
     if request.authors:
         kind = routing.kind_of(context, request.prompt, request.task_type)
         source = "explicit" if request.task_type else "pattern/default"
         found = [
-            Route(name, kind, reviewed, source, Selection.EXPLICIT, f"{name} was named") for name in request.authors
+            Route(name, kind, reviewed, source, ChosenBy.EXPLICIT, f"{name} was named") for name in request.authors
         ]
     else:
         found = [routing.route(context, request.prompt, request.task_type, request.previous)]
@@ -130,41 +132,41 @@ def _routes(context: Context, request: Request, demands: Demands) -> list[Route]
     return [replace(route, review_required=reviewed) for route in found]
 
 
-def _gate(scene: Scene, request: Request, plan: Plan, site: Site, task_id: str) -> Gate:
+def _gate(ctx: FlowContext, request: GateRequest, plan: GatePlan, workspace: Workspace, task_id: str) -> Gate:
     """With its checks. A worktree that has a set-up is opened only after that."""
     if not plan.setup:
-        site = site.opened(scene)
-    if not site.in_worktree:
-        configs = map(paths.config_file, scene.context.registry.config.project.folders)
-        site = replace(site, configs=tuple((path, config_digest(path)) for path in configs))
-        site = leftovers.taken_over(scene, site, request.prompt)
-    with leftovers.as_before(scene, site) as view:
-        plan = replace(plan, commands=_commands(scene.context, request, site, view))
-        definitions = verifying.fingerprints(plan, site, view) if site.before else ()
-    return Gate(plan, site, (first_round(task_id, plan),), definitions=definitions)
+        workspace = workspace.opened(ctx)
+    if not workspace.in_worktree:
+        configs = map(paths.config_file, ctx.context.registry.config.project.folders)
+        workspace = replace(workspace, configs=tuple((path, config_digest(path)) for path in configs))
+        workspace = unaccepted.taken_over(ctx, workspace, request.prompt)
+    with unaccepted.as_before(ctx, workspace) as view:
+        plan = replace(plan, commands=_commands(ctx.context, request, workspace, view))
+        definitions = checking.fingerprints(plan, workspace, view) if workspace.before else ()
+    return Gate(plan, workspace, (first_round(task_id, plan),), definitions=definitions)
 
 
-def _commands(context: Context, request: Request, site: Site, view: str) -> tuple[Command, ...]:
-    given, folder = request.verify, os.path.relpath(site.cwd, site.root)
+def _commands(context: Context, request: GateRequest, workspace: Workspace, view: str) -> tuple[Check, ...]:
+    given, folder = request.verify, os.path.relpath(workspace.cwd, workspace.root)
     if not given and (setting := context.registry.guarded_setting("verify")).given:
         given = setting.texts()
-        folder = os.path.relpath(context.registry.config.folder_of("verify"), site.checkout or site.root)
+        folder = os.path.relpath(context.registry.config.folder_of("verify"), workspace.checkout or workspace.root)
     elif not given:
         declared = ((detect.test_command(os.path.join(view, each)), each) for each in (folder, os.curdir))
-        return tuple(Command(text, each) for text, each in declared if text)[:1]
+        return tuple(Check(text, each) for text, each in declared if text)[:1]
     if not all(text.strip() for text in given):
         raise TrinityError("A check's command cannot be empty.")
-    return tuple(Command(text, folder) for text in given)
+    return tuple(Check(text, folder) for text in given)
 
 
 def _plan(
-    scene: Scene, request: Request, route: Route, demands: Demands, in_worktree: bool, has_verifier: bool
-) -> Plan:
-    context = scene.context
-    lineup, review_route, no_reviewer = None, None, None
+    ctx: FlowContext, request: GateRequest, route: Route, demands: Demands, in_worktree: bool, has_verifier: bool
+) -> GatePlan:
+    context = ctx.context
+    reviewers, review_route, no_reviewer = None, None, None
     try:
         if demands.reviews_edit:
-            lineup, review_route = _reviewers(context, request, route.agent)
+            reviewers, review_route = _reviewers(context, request, route.agent)
     except TrinityError as error:
         if route.review_required:
             raise
@@ -172,16 +174,16 @@ def _plan(
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
     guessed = route.task_type != DEFAULT_TYPE and not request.task_type
     hint = guessed and not routing.demands(context, request.prompt, route.task_type).needs_edit
-    return Plan(
+    return GatePlan(
         author=Member.of(context, route.agent),
-        lineup=lineup,
+        reviewers=reviewers,
         review_route=_json(review_route) if review_route else None,
         commands=(),
         setup=" && ".join(setup) or None,
         needs_edit=demands.needs_edit,
         fix_rounds=request.fix_rounds,
         threshold=pass_threshold(context.registry.config),
-        most_diff_bytes=sitting.most_diff_bytes(scene),
+        most_diff_bytes=panel.most_diff_bytes(ctx),
         check_seconds=context.registry.config.setting("verify_timeout")[0].seconds() or CHECK_SECONDS,
         has_verifier=has_verifier,
         reviews_answer=demands.reviews_answer,
@@ -190,34 +192,49 @@ def _plan(
     )
 
 
-def _reviewers(context: Context, request: Request, author: str) -> tuple[Lineup, Route]:
+def _reviewers(context: Context, request: GateRequest, author: str) -> tuple[Reviewers, Route]:
     if request.reviewers or request.preset:
-        lineup = seats.choose(context, request.reviewers, request.preset, author)
-        return lineup, Route(
-            lineup.members[0].name, "code_review", False, "explicit", Selection.EXPLICIT, "it was named"
+        reviewers = members.choose(context, request.reviewers, request.preset, author)
+        return reviewers, Route(
+            reviewers.members[0].name, "code_review", False, "explicit", ChosenBy.EXPLICIT, "it was named"
         )
     route = routing.reviewer(context, author, request.authors)
-    return seats.named(context, [route.agent], "route", author), route
+    return members.named(context, [route.agent], "route", author), route
 
 
-def _in_worktree(scene: Scene, request: Request, site: Site, task_id: str, agent: str, undo: ExitStack) -> Site:
-    index = Index(request.worktree_root)
-    preparation.note_worktree(scene.flow, index.root, task_id)
-    record = lifecycle.create(index, site.root, request.prompt[:2000], agent, task_id)
-    undo.callback(lambda: None if engine.begun(scene) else lifecycle.discard(index, record))
-    cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(site.cwd, site.root)))
+def _in_worktree(
+    ctx: FlowContext, request: GateRequest, workspace: Workspace, task_id: str, agent: str, undo: ExitStack
+) -> Workspace:
+    index = WorktreeIndex(request.worktree_root)
+    preparation.note_worktree(ctx.flow, index.root, task_id)
+    record = lifecycle.create(index, workspace.root, request.prompt[:2000], agent, task_id)
+    undo.callback(lambda: None if steps.begun(ctx) else lifecycle.discard(index, record))
+    cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(workspace.cwd, workspace.root)))
     os.makedirs(cwd, exist_ok=True)
-    left_behind = lost_work.uncommitted(site.root) if site.base else ()
-    return Site(record.worktree_path, cwd, record.base_commit, checkout=site.root, left_behind=left_behind)
+    left_behind = lost_work.uncommitted(workspace.root) if workspace.base else ()
+    return Workspace(record.worktree_path, cwd, record.base_commit, checkout=workspace.root, left_behind=left_behind)
 
 
-def _open(scene: Scene, request: Request, route: Route, gate: Gate) -> tuple[Gate, Sequence[Run]]:
-    task = Task(gate.primary_id, request.source, "", route.task_type, request.prompt, gate.site.cwd, fronts=True)
-    task = task._replace(route_json=_json(route), access=request.access, timeout=request.timeout)
+def _open(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate) -> tuple[Gate, Sequence[Run]]:
+    task = Task(
+        gate.primary_id,
+        request.source,
+        "",
+        route.task_type,
+        request.prompt,
+        gate.workspace.cwd,
+        step=FlowStep(stands_for_flow=True),
+    )
+    task = task._replace(
+        route_json=_json(route), terms=task.terms._replace(access=request.access, timeout=request.timeout)
+    )
     if not gate.plan.setup:
-        return gate, [scene.run(task, gate.plan.author)]
-    setup = scene.command(gate.plan.setup, gate.site.root, task.id, gate.plan.check_seconds)
-    return replace(gate, setup_id=setup.task.id), [scene.run(task._replace(held=True), gate.plan.author), setup]
+        return gate, [ctx.run(task, gate.plan.author)]
+    setup = ctx.command(gate.plan.setup, gate.workspace.root, task.id, gate.plan.check_seconds)
+    return replace(gate, setup_id=setup.task.id), [
+        ctx.run(task._replace(step=task.step._replace(held=True)), gate.plan.author),
+        setup,
+    ]
 
 
 def _json(route: Route) -> str:

@@ -4,31 +4,28 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from trinity.flows.durable.codec import stored
-from trinity.flows.durable.scene import Member
+from trinity.changes.freeze import FrozenChange
+from trinity.flows.context import Member
 from trinity.flows.gate import states
-from trinity.flows.gate.states import Checks, Review, Row, Work
-from trinity.flows.panel.freeze import Frozen
-from trinity.flows.panel.seats import Lineup
-from trinity.flows.panel.sitting import Sitting
+from trinity.flows.gate.states import Checks, GateRow, Review, Work
+from trinity.flows.panel.members import Reviewers
+from trinity.flows.panel.panel import Panel
 
 
-@stored
 @dataclass(frozen=True)
-class Command:
+class Check:
     text: str
     folder: str  # relative to the top of the checkout
 
 
-@stored
 @dataclass(frozen=True)
-class Plan:
+class GatePlan:
     """Fixed before the agent starts, so that nothing it edits can change how it is judged."""
 
     author: Member
-    lineup: Lineup | None  # None where the user's routes ask for no review, or nobody can give one
+    reviewers: Reviewers | None  # None where the user's routes ask for no review, or nobody can give one
     review_route: str | None  # JSON
-    commands: tuple[Command, ...]
+    commands: tuple[Check, ...]
     setup: str | None
     needs_edit: bool
     fix_rounds: int
@@ -41,9 +38,8 @@ class Plan:
     answer_type: str | None = None  # of a task whose words alone suggest that it asks for an answer
 
 
-@stored
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     """The outcome of one check."""
 
     name: str
@@ -55,7 +51,6 @@ class Finding:
     broken: bool = False  # it did not get to judge the work
 
 
-@stored
 @dataclass(frozen=True)
 class Round:
     task_id: str
@@ -63,15 +58,15 @@ class Round:
     work: Work = Work.PENDING
     checks: Checks = Checks.PENDING
     note: str = ""  # why it did not pass
-    frozen: Frozen | None = None
+    frozen: FrozenChange | None = None
     lines_changed: int = 0
     patch_file: str | None = None
     undone: tuple[str, ...] = ()  # the files in which the user's uncommitted work is gone
     losses: tuple[str, ...] = ()  # sentences that name those, and what changed in the checkout beside a worktree
-    sitting: Sitting | None = None
+    panel: Panel | None = None
     score: float | None = None
     open_findings: tuple[str, ...] = ()
-    checked: tuple[Finding, ...] = ()
+    checked: tuple[CheckResult, ...] = ()
     check_id: str | None = None  # the task of the check that is running
     awaits_verifier: bool = False
     question: str | None = None  # with which the agent stopped
@@ -80,7 +75,7 @@ class Round:
     configs: tuple[tuple[str, str], ...] = ()  # those of the site's that had changed by then, with their new digests
 
     @property
-    def row(self) -> Row:
+    def row(self) -> GateRow:
         return states.look_up(self.work, self.review, self.checks)
 
     @property

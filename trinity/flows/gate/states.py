@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import NamedTuple
 
-from trinity.flows.durable.codec import stored
-from trinity.model import Result
-from trinity.records import NamedTuple
+from trinity.model import FlowResult
 
 
-@stored
 class Work(Enum):
     PENDING = "pending"
     FAILED = "failed"
@@ -17,7 +15,6 @@ class Work(Enum):
     DONE = "done"
 
 
-@stored
 class Review(Enum):
     NOT_REQUIRED = "not_required"
     PENDING = "pending"
@@ -26,7 +23,6 @@ class Review(Enum):
     PASS = "pass"
 
 
-@stored
 class Checks(Enum):
     PENDING = "pending"
     REWRITTEN = "rewritten"  # the agent changed what a check does
@@ -36,39 +32,40 @@ class Checks(Enum):
     HELD = "held"  # they passed, and a person has to decide all the same
 
 
-class Row(NamedTuple):
+class GateRow(NamedTuple):
     work: Work
     review: Review | None  # None matches any
     checks: Checks | None
     gate_status: str
     acceptance_status: str
-    result: Result
+    result: FlowResult
     fixable: bool = False  # a fix round may follow
 
 
-_DONE, _PENDING, _FAILED = Work.DONE, Result.PENDING, Result.FAILED
+_DONE, _PENDING, _FAILED = Work.DONE, FlowResult.PENDING, FlowResult.FAILED
+_UNDECIDED, _PASSED = FlowResult.INCONCLUSIVE, FlowResult.PASSED
 # The first row that matches applies.
 # fmt: off
 TABLE = (
-    Row(Work.PENDING,   None,       None,             "primary_pending",     "queued",           _PENDING),
-    Row(Work.FAILED,    None,       None,             "primary_failed",      "blocked",          _FAILED),
-    Row(Work.UNCHANGED, None,       None,             "primary_failed",      "blocked",          _FAILED),
-    Row(_DONE, Review.PENDING,      None,             "review_pending",      "needs_review",     _PENDING),
-    Row(_DONE, Review.INCONCLUSIVE, None,             "review_failed",       "blocked",          Result.INCONCLUSIVE),
-    Row(_DONE, Review.FIX,          None,             "review_attention",    "review_attention", _FAILED, True),
-    Row(_DONE, None,                Checks.REWRITTEN, "review_attention",    "review_attention", _FAILED, True),
-    Row(_DONE, None,                Checks.BROKEN,    "verification_failed", "blocked",          _FAILED),
-    Row(_DONE, None,                Checks.FAILED,    "verification_failed", "blocked",          _FAILED, True),
-    Row(_DONE, None,                Checks.HELD,      "review_attention",    "review_attention", Result.INCONCLUSIVE),
-    Row(_DONE, Review.PASS,         Checks.PENDING,   "review_pending",      "needs_review",     _PENDING),
-    Row(_DONE, Review.NOT_REQUIRED, Checks.PENDING,   "primary_pending",     "queued",           _PENDING),
-    Row(_DONE, Review.PASS,         Checks.PASSED,    "review_passed",       "accepted",         Result.PASSED),
-    Row(_DONE, Review.NOT_REQUIRED, Checks.PASSED,    "accepted",            "accepted",         Result.PASSED),
+    GateRow(Work.PENDING,   None,       None,             "primary_pending",     "queued",           _PENDING),
+    GateRow(Work.FAILED,    None,       None,             "primary_failed",      "blocked",          _FAILED),
+    GateRow(Work.UNCHANGED, None,       None,             "primary_failed",      "blocked",          _FAILED),
+    GateRow(_DONE, Review.PENDING,      None,             "review_pending",      "needs_review",     _PENDING),
+    GateRow(_DONE, Review.INCONCLUSIVE, None,             "review_failed",       "blocked",          _UNDECIDED),
+    GateRow(_DONE, Review.FIX,          None,             "review_attention",    "review_attention", _FAILED, True),
+    GateRow(_DONE, None,                Checks.REWRITTEN, "review_attention",    "review_attention", _FAILED, True),
+    GateRow(_DONE, None,                Checks.BROKEN,    "verification_failed", "blocked",          _FAILED),
+    GateRow(_DONE, None,                Checks.FAILED,    "verification_failed", "blocked",          _FAILED, True),
+    GateRow(_DONE, None,                Checks.HELD,      "review_attention",    "review_attention", _UNDECIDED),
+    GateRow(_DONE, Review.PASS,         Checks.PENDING,   "review_pending",      "needs_review",     _PENDING),
+    GateRow(_DONE, Review.NOT_REQUIRED, Checks.PENDING,   "primary_pending",     "queued",           _PENDING),
+    GateRow(_DONE, Review.PASS,         Checks.PASSED,    "review_passed",       "accepted",         _PASSED),
+    GateRow(_DONE, Review.NOT_REQUIRED, Checks.PASSED,    "accepted",            "accepted",         _PASSED),
 )
 # fmt: on
 
 
-def look_up(work: Work, review: Review, checks: Checks) -> Row:
+def look_up(work: Work, review: Review, checks: Checks) -> GateRow:
     return next(
         row for row in TABLE if row.work is work and row.review in (None, review) and row.checks in (None, checks)
     )

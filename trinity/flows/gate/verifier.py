@@ -5,44 +5,45 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from trinity.bus.store import Bus
-from trinity.flows import tasks
-from trinity.flows.durable import engine
-from trinity.flows.durable.scene import State
-from trinity.flows.gate import outcome, verifying
-from trinity.flows.gate.contest import Contest
-from trinity.flows.gate.rounds import Finding
-from trinity.flows.settle import settled
+from trinity.engine import tasks
+from trinity.engine.context import Context
+from trinity.engine.recovery import has_ended
+from trinity.flows import steps
+from trinity.flows.context import FlowState
+from trinity.flows.gate import checking, report
+from trinity.flows.gate.candidates import Candidates
+from trinity.flows.gate.rounds import CheckResult
+from trinity.model import Trigger
 from trinity.runner.lease import extended
 from trinity.text import one_line, storable
 
 
-def attend(bus: Bus, task_id: str, verify: Callable[[], object]) -> None:
+def wait_and_verify(context: Context, task_id: str, verify: Callable[[], object]) -> None:
     """Wait for a gate to end, and call `verify` whenever one of its rounds gets that far."""
-    while not settled(bus, task_id):
-        found = outcome.gate_of(bus, task_id)
+    while not has_ended(context, task_id):
+        found = report.gate_of(context.bus, task_id)
         if found and found.gate.round.awaits_verifier:
-            with extended(bus, task_id):
-                _answer(bus, found.flow.id, _finding(verify))
+            with extended(context.bus, task_id):
+                _answer(context, found.flow.id, _finding(verify))
         else:
-            tasks.wait(bus, [task_id], 0.05)
+            tasks.wait(context, [task_id], 0.05)
 
 
-def _answer(bus: Bus, flow_id: str, finding: Finding) -> None:
-    def change(state: State) -> State:
-        assert isinstance(state, Contest)
+def _answer(context: Context, flow_id: str, finding: CheckResult) -> None:
+    def change(state: FlowState) -> FlowState:
+        assert isinstance(state, Candidates)
         (gate,) = state.gates
-        return Contest((replace(gate, rounds=(*gate.rounds[:-1], verifying.verified(gate.round, finding))),))
+        return Candidates((replace(gate, rounds=(*gate.rounds[:-1], checking.verified(gate.round, finding))),))
 
-    engine.advance(bus, flow_id, engine.Cue.STEP_ENDED, change)
+    steps.advance(context, flow_id, Trigger.STEP_ENDED, change)
 
 
-def _finding(verify: Callable[[], object]) -> Finding:
+def _finding(verify: Callable[[], object]) -> CheckResult:
     try:
         said = verify()
     except Exception as error:
-        return Finding(verifying.VERIFIER, False, storable(one_line(f"it raised {error!r}", 1000)), broken=True)
-    return Finding(verifying.VERIFIER, _passes(said), storable(one_line(repr(said), 2000)))
+        return CheckResult(checking.VERIFIER, False, storable(one_line(f"it raised {error!r}", 1000)), broken=True)
+    return CheckResult(checking.VERIFIER, _passes(said), storable(one_line(repr(said), 2000)))
 
 
 def _passes(said: object) -> bool:

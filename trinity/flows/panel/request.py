@@ -7,35 +7,35 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from trinity import paths
 from trinity.bus.store import Bus
-from trinity.config import pass_threshold
+from trinity.changes.freeze import Selection, check_top, freeze
+from trinity.config import paths
+from trinity.config.trinity_json import pass_threshold
+from trinity.engine import launch
+from trinity.engine.context import Context
+from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.flows import launch, preparation, synthesize
-from trinity.flows.context import Context
-from trinity.flows.durable import engine
-from trinity.flows.durable.engine import Opening
-from trinity.flows.durable.scene import Scene, Step
-from trinity.flows.launch import Run
-from trinity.flows.panel import sitting
-from trinity.flows.panel.directory import Heading
+from trinity.flows import preparation, steps, stored
+from trinity.flows.context import FlowContext, Step
+from trinity.flows.panel import panel, reports
+from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import Excerpt, excerpt
-from trinity.flows.panel.freeze import Selection, check_top, freeze
-from trinity.flows.panel.seats import Lineup
-from trinity.flows.panel.sitting import Brief, Sitting
+from trinity.flows.panel.members import Reviewers
+from trinity.flows.panel.panel import Panel, ReviewTask
+from trinity.flows.steps import NewFlow
 from trinity.git import repository
 from trinity.git.store import Store
-from trinity.model import Flow, FlowKind, Task
-from trinity.records import NamedTuple
-from trinity.review.shapes import synthesis_json
+from trinity.model import Flow, FlowKind, FlowStep, Task, Terms
+from trinity.review.report_json import synthesis_json
 from trinity.review.synthesis import Synthesis
 from trinity.text import one_line
 
 
 @dataclass(frozen=True)
-class Request:
-    lineup: Lineup
+class ReviewRequest:
+    reviewers: Reviewers
     focus: str = ""
     selection: Selection = field(default_factory=Selection)
     needs_diff: bool = True  # zc may also ask about the code as it stands
@@ -46,20 +46,20 @@ class Request:
     as_instances: bool = False  # each reviewer is one of zc's instances
 
 
-class Standing(NamedTuple):
+class PanelReport(NamedTuple):
     directory: str
     synthesis: Synthesis | None  # None until the panel has ended
     error: str | None = None  # why its folder gives none
 
 
-def begin(context: Context, requests: Sequence[Request], other_runs: Sequence[Run] = ()) -> list[Task]:
+def begin(context: Context, requests: Sequence[ReviewRequest], other_runs: Sequence[Run] = ()) -> list[Task]:
     """The reviewers' tasks, then the others. To wait for a reviewer is to wait for its panel's synthesis."""
     with ExitStack() as stack:
-        return engine.begin(context, [stack.enter_context(_prepared(context, each)) for each in requests], other_runs)
+        return steps.begin(context, [stack.enter_context(_prepared(context, each)) for each in requests], other_runs)
 
 
 @contextmanager
-def _prepared(context: Context, request: Request) -> Iterator[Opening]:
+def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
     """A review that is ready to begin. If the block refuses it, nothing of it is left."""
     launch.check_host()
     launch.caller()
@@ -72,31 +72,42 @@ def _prepared(context: Context, request: Request) -> Iterator[Opening]:
             f"Nothing to review: {cwd} is not in a git repository. Use `zc review` to ask about its files."
         )
     check_top(root)
-    scene = Scene.new(context, FlowKind.PANEL)
+    ctx = FlowContext.new(context, FlowKind.PANEL)
     out_dir = _out_dir(context, request, root or cwd)
-    with engine.preparing(scene):
-        store = Store.create(scene.path("store"), root) if root else None
+    with steps.preparing(ctx):
+        store = Store.create(ctx.path("store"), root) if root else None
         frozen = freeze(root, store, request.selection, cwd, context.db) if root and store else None
-        shown = excerpt(store, frozen, sitting.most_diff_bytes(scene)) if store and frozen else Excerpt("", (), (), ())
+        shown = excerpt(store, frozen, panel.most_diff_bytes(ctx)) if store and frozen else Excerpt("", (), (), ())
         if request.needs_diff and not shown.changed:
             withheld = "".join(f" Left out: {one_line(each.path)} ({each.reason})." for each in shown.left_out[:3])
             raise TrinityError(f"Nothing to review: the diff is empty.{withheld} Name commits with --base, or --pr.")
-        template = Task("", request.source, "", "review", "", "", timeout=request.timeout, fronts=True)
-        template = template._replace(project=context.project if request.as_instances else None)
-        heading = Heading(
-            root or cwd, request.selection, frozen, shown, request.lineup, pass_threshold(context.registry.config)
+        template = Task(
+            "",
+            request.source,
+            "",
+            "review",
+            "",
+            "",
+            terms=Terms(timeout=request.timeout),
+            step=FlowStep(stands_for_flow=True),
         )
-        state, runs, _ = sitting.convene(scene, store, heading, Brief(request.focus, (), template, out_dir))
+        template = template._replace(
+            turn=template.turn._replace(project=context.project if request.as_instances else None)
+        )
+        subject = ReviewSubject(
+            root or cwd, request.selection, frozen, shown, request.reviewers, pass_threshold(context.registry.config)
+        )
+        state, runs, _ = panel.start(ctx, store, subject, ReviewTask(request.focus, (), template, out_dir))
         try:
-            preparation.note_review(scene.flow, state.directory)
-            yield Opening(scene, Step(state, runs))
+            preparation.note_review(ctx.flow, state.directory)
+            yield NewFlow(ctx, Step(state, runs))
         except BaseException:
-            if not engine.begun(scene):
+            if not steps.begun(ctx):
                 shutil.rmtree(state.directory, ignore_errors=True)
             raise
 
 
-def _out_dir(context: Context, request: Request, root: str) -> str:
+def _out_dir(context: Context, request: ReviewRequest, root: str) -> str:
     if request.out_dir:
         return paths.absolute(request.out_dir)
     setting = context.registry.guarded_setting("review", "output_dir")
@@ -108,35 +119,35 @@ def _out_dir(context: Context, request: Request, root: str) -> str:
     return folder
 
 
-def standings(bus: Bus, tasks: Sequence[Task]) -> list[Standing]:
+def panel_reports(bus: Bus, tasks: Sequence[Task]) -> list[PanelReport]:
     """Where each panel that one of `tasks` sits on has got to."""
-    flows = map(bus.flows.get, dict.fromkeys(task.flow_id for task in tasks if task.flow_id))
-    return [_standing(flow) for flow in flows if flow.kind is FlowKind.PANEL and bus.owns(flow)]
+    flows = map(bus.flows.get, dict.fromkeys(task.step.flow_id for task in tasks if task.step.flow_id))
+    return [_panel_report(flow) for flow in flows if flow.kind is FlowKind.PANEL and bus.owns(flow)]
 
 
-def _standing(flow: Flow) -> Standing:
+def _panel_report(flow: Flow) -> PanelReport:
     folder = ""
     try:
-        state = engine.state_of(flow)
-        assert isinstance(state, Sitting)
+        state = stored.state_of(flow)
+        assert isinstance(state, Panel)
         folder = state.directory
-        return Standing(folder, _synthesis(flow, folder))
+        return PanelReport(folder, _synthesis(flow, folder))
     except TrinityError as error:  # which must not withhold the results that are shown beside it
-        return Standing(folder, None, str(error).strip())
+        return PanelReport(folder, None, str(error).strip())
 
 
 def _synthesis(flow: Flow, folder: str) -> Synthesis | None:
     if not os.path.isdir(folder):
         raise TrinityError(f"The review's folder {folder} has been removed. Run the review again.")
-    found = synthesize.read(folder) if flow.finished_at else None
-    if found and sitting.RESULTS[found.verdict] is not flow.result:
+    found = reports.read(folder) if flow.finished_at else None
+    if found and panel.RESULTS[found.verdict] is not flow.result:
         raise TrinityError(
             f"{folder} no longer agrees with the panel's result, {flow.result.value}. {flow.stopped or ''}"
         )
     return found
 
 
-def standing_json(found: Standing) -> dict[str, object]:
+def report_json(found: PanelReport) -> dict[str, object]:
     if found.synthesis is None:
         return {"verdict": None, "review_dir": found.directory, **({"error": found.error} if found.error else {})}
     return dict(synthesis_json(found.synthesis, found.directory))

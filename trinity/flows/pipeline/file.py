@@ -6,10 +6,10 @@ import graphlib
 import re
 from dataclasses import dataclass, replace
 
-from trinity import jsonfile, limits
+from trinity import limits
+from trinity.config import jsonfile
+from trinity.config.settings import Setting
 from trinity.errors import ConfigError
-from trinity.flows.durable.codec import stored
-from trinity.settings import Setting
 from trinity.text import one_line
 
 PLACEHOLDER = r"\{(?:task|steps\.([\w-]+)\.result)\}"
@@ -17,9 +17,8 @@ PLACEHOLDER = r"\{(?:task|steps\.([\w-]+)\.result)\}"
 _LIKE_A_RESULT = r"(?i)(?<!\$\{)\{\s*(steps?)[.\[]([\w. '\"\[\]-]{1,200})\}"
 
 
-@stored
 @dataclass(frozen=True)
-class Stage:
+class PipelineStep:
     id: str
     agent: str
     task_type: str
@@ -27,7 +26,7 @@ class Stage:
     needs: tuple[str, ...] = ()
 
 
-def load(path: str) -> tuple[str, tuple[Stage, ...]]:
+def load(path: str) -> tuple[str, tuple[PipelineStep, ...]]:
     """The pipeline's name, and its steps."""
     file = Setting(path, "", _document(path))
     name, steps = _filled(file.get("name")), file.get("steps")
@@ -66,11 +65,11 @@ def _check_results(template: Setting, ids: list[str], finished: list[str]) -> No
             raise template.wrong(f"has {shown}, which is no placeholder. {form}")
 
 
-def _stage(entry: Setting) -> Stage:
+def _stage(entry: Setting) -> PipelineStep:
     stage_id, agent, kind, template = (
         _filled(entry.get(key)) for key in ("id", "agent", "task_type", "prompt_template")
     )
-    return Stage(stage_id, agent, kind, template, entry.get("needs").texts())
+    return PipelineStep(stage_id, agent, kind, template, entry.get("needs").texts())
 
 
 def _filled(setting: Setting) -> str:

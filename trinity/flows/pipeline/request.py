@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from trinity import paths
 from trinity.bus.store import Bus
+from trinity.config import paths
+from trinity.engine import dispatch, launch, outcome
+from trinity.engine.context import Context
+from trinity.engine.dispatch import DispatchRequest
 from trinity.errors import SelfDelegationError
-from trinity.flows import dispatch, launch, outcome
-from trinity.flows.context import Context
-from trinity.flows.dispatch import Request
-from trinity.flows.durable import engine
-from trinity.flows.durable.scene import Member, Scene
+from trinity.flows import steps, stored
+from trinity.flows.context import FlowContext, Member
 from trinity.flows.pipeline import file
-from trinity.flows.pipeline.progress import Progress
-from trinity.model import FlowKind, Result, Task, identity
+from trinity.flows.pipeline.pipeline import Pipeline
+from trinity.model import FlowKind, FlowResult, Task, identity
 
-_OVERALL = {Result.PASSED: "completed", Result.PENDING: "queued"}
+_OVERALL = {FlowResult.PASSED: "completed", FlowResult.PENDING: "queued"}
 
 
-def begin(context: Context, path: str, request: Request) -> list[Task]:
+def begin(context: Context, path: str, request: DispatchRequest) -> list[Task]:
     """The first steps' tasks. To wait for any of them is to wait for the whole pipeline."""
     context = context.at(request.cwd)
     launch.check_prompt(request.prompt)
@@ -30,30 +30,36 @@ def begin(context: Context, path: str, request: Request) -> list[Task]:
         dispatch.check_target(context, stage.agent, request.start)
     cwd = paths.allowed_cwd(context.project)
     members = tuple(Member.of(context, stage.agent) for stage in stages)
-    progress = Progress(name, request.prompt, request.source, cwd, request.access, request.timeout, stages, members)
-    scene = Scene.new(context, FlowKind.PIPELINE, for_workers=not request.start)
-    with engine.preparing(scene):
-        return engine.begin(context, [engine.Opening(scene, progress.advance(scene))])
+    progress = Pipeline(name, request.prompt, request.source, cwd, request.access, request.timeout, stages, members)
+    ctx = FlowContext.new(context, FlowKind.PIPELINE, for_workers=not request.start)
+    with steps.preparing(ctx):
+        return steps.begin(context, [steps.NewFlow(ctx, progress.advance(ctx))])
 
 
-def steps(bus: Bus, task: Task) -> list[tuple[str, Task]]:
+def started_steps(bus: Bus, task: Task) -> list[tuple[str, Task]]:
     """The steps that have been started, in the file's order."""
-    state = engine.state_of(bus.flows.get(task.flow_id or ""))
-    assert isinstance(state, Progress)
+    state = stored.state_of(bus.flows.get(task.step.flow_id or ""))
+    assert isinstance(state, Pipeline)
     started = dict(state.started)
     return [(stage.id, bus.tasks.get(started[stage.id])) for stage in state.stages if stage.id in started]
 
 
 def pipeline_json(bus: Bus, task: Task) -> dict[str, object]:
-    flow = bus.flows.get(task.flow_id or "")
-    state = engine.state_of(flow)
-    assert isinstance(state, Progress)
+    flow = bus.flows.get(task.step.flow_id or "")
+    state = stored.state_of(flow)
+    assert isinstance(state, Pipeline)
     return {
         "outcome": outcome.of(bus, task).verdict.value,
         "pipeline_name": state.name,
         "steps": [
-            {"id": stage_id, "task_id": each.id, "status": each.status, "result": each.result, "error": each.error}
-            for stage_id, each in steps(bus, task)
+            {
+                "id": stage_id,
+                "task_id": each.id,
+                "status": each.status,
+                "result": each.run.result,
+                "error": each.run.error,
+            }
+            for stage_id, each in started_steps(bus, task)
         ],
         "overall_status": _OVERALL.get(flow.result, "failed"),
         **({"reason": flow.stopped} if flow.stopped else {}),

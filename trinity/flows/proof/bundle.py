@@ -7,23 +7,26 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from trinity import __version__, limits
-from trinity.bus.store import Bus
-from trinity.flows import tasks
-from trinity.flows.gate import outcome
+from trinity.engine import tasks
+from trinity.engine.context import Context
+from trinity.flows.gate import report
 from trinity.flows.gate.rounds import Round
 from trinity.model import CHECK, Task, now
-from trinity.records import NamedTuple
 from trinity.review.masking import Masks
-from trinity.runner import files
+from trinity.runner import run_files
 
 VERSION = 1
-_TASK = Task._fields[:13]
+_TASK = (
+    *("id", "source_agent", "target_agent", "task_type", "prompt", "cwd", "status", "depth", "result", "error"),
+    *("created_at", "started_at", "finished_at"),
+)
 _WORK = ("status", "started_at", "finished_at", "result", "error")
 
 
-class Moment(NamedTuple):
+class TimelineEntry(NamedTuple):
     stage: str
     at: str
     actor: str
@@ -45,21 +48,24 @@ class Proof:
     review: Task | None
     rounds: tuple[Round, ...]
     patch: Patch | None
-    timeline: tuple[Moment, ...]
+    timeline: tuple[TimelineEntry, ...]
     generated_at: str
 
 
-def gather(bus: Bus, prefix: str) -> Proof:
-    task = tasks.status(bus, prefix)
+def gather(context: Context, prefix: str) -> Proof:
+    bus = context.bus
+    task = tasks.status(context, prefix)
     review = (
-        bus.tasks.get(task.review_task_id) if task.review_task_id and bus.tasks.exists(task.review_task_id) else None
+        bus.tasks.get(task.gate.review_task_id)
+        if task.gate.review_task_id and bus.tasks.exists(task.gate.review_task_id)
+        else None
     )
-    found = outcome.gate_of(bus, task.id)
+    found = report.gate_of(bus, task.id)
     rounds = found.gate.history if found else ()
     steps = [review] if review else []
     if found:
         steps = [
-            bus.tasks.brief(each.id) for each in bus.tasks.of_flow(found.flow.id) if each.parent_task_id == task.id
+            bus.tasks.brief(each.id) for each in bus.tasks.of_flow(found.flow.id) if each.step.parent_task_id == task.id
         ]
     moments = sorted(_timeline(task, steps, rounds), key=lambda each: each.at)
     patch = _patch(found.gate.round) if found and bus.owns(found.flow) else None
@@ -71,62 +77,73 @@ def _patch(this: Round) -> Patch | None:
         return None
     digest = hashlib.sha256()
     with open(this.patch_file, "rb") as file:
-        while chunk := file.read(files.CHUNK):
+        while chunk := file.read(run_files.CHUNK):
             digest.update(chunk)
         size = file.tell()
-    text = Masks().keys(files.read(this.patch_file, 0, limits.RESULT_BYTES).decode(errors="replace"))
+    text = Masks().keys(run_files.read(this.patch_file, 0, limits.RESULT_BYTES).decode(errors="replace"))
     return Patch(digest.hexdigest(), this.tree, this.lines_changed, this.patch_file, size > limits.RESULT_BYTES, text)
 
 
-def _timeline(task: Task, steps: list[Task], rounds: tuple[Round, ...]) -> Iterator[Moment]:
-    yield Moment("route", task.created_at, task.source_agent, f"{task.task_type or 'task'} for {task.target_agent}")
+def _timeline(task: Task, steps: list[Task], rounds: tuple[Round, ...]) -> Iterator[TimelineEntry]:
+    yield TimelineEntry(
+        "route", task.times.created_at, task.source_agent, f"{task.task_type or 'task'} for {task.target_agent}"
+    )
     fixes = {task_id: n for n, task_id in enumerate(dict.fromkeys(each.task_id for each in rounds)) if n}
-    verdicts = {seat.task_id: each for each in rounds if each.sitting for seat in each.sitting.seats}
+    verdicts = {reviewer.task_id: each for each in rounds if each.panel for reviewer in each.panel.reviewers}
     for step in (task, *steps):
         stage, what = "review", "review"
         if step.id == task.id or step.id in fixes:
             stage, what = "work", f"fix round {fixes[step.id]}" if step.id in fixes else "work"
         elif step.target_agent == CHECK:
             stage, what = (
-                "verify" if task.started_at and step.created_at > task.started_at else "work",
+                "verify" if task.times.started_at and step.times.created_at > task.times.started_at else "work",
                 f"`{step.prompt}`",
             )
-        if step.started_at:
-            yield Moment(stage, step.started_at, step.target_agent, f"{what}: started")
-        if step.finished_at:
+        if step.times.started_at:
+            yield TimelineEntry(stage, step.times.started_at, step.target_agent, f"{what}: started")
+        if step.times.finished_at:
             said = f"; the panel's verdict is {verdicts[step.id].review.value}" if step.id in verdicts else ""
-            yield Moment(stage, step.finished_at, step.target_agent, f"{what}: {step.status.value}{said}")
-    if task.gate_updated_at:
-        status = json.loads(task.verification_json or "{}").get("status")
+            yield TimelineEntry(stage, step.times.finished_at, step.target_agent, f"{what}: {step.status.value}{said}")
+    if task.gate.gate_updated_at:
+        status = json.loads(task.gate.verification_json or "{}").get("status")
         if status in ("passed", "failed"):
-            yield Moment("verify", task.accepted_at or task.gate_updated_at, "trinity", f"verification {status}")
-        yield Moment("accept", task.gate_updated_at, "trinity", f"{task.acceptance_status}: {task.acceptance_reason}")
+            yield TimelineEntry(
+                "verify", task.gate.accepted_at or task.gate.gate_updated_at, "trinity", f"verification {status}"
+            )
+        yield TimelineEntry(
+            "accept",
+            task.gate.gate_updated_at,
+            "trinity",
+            f"{task.gate.acceptance_status}: {task.gate.acceptance_reason}",
+        )
 
 
 def proof_json(proof: Proof) -> dict[str, object]:
     task, review = proof.task, proof.review
     reviewed = (
-        {name: getattr(review, name) for name in _TASK if name not in ("prompt", "cwd", "depth")} if review else None
+        {name: review.flat()[name] for name in _TASK if name not in ("prompt", "cwd", "depth")} if review else None
     )
     return {
         "proof_bundle_version": VERSION,
         "generated_at": proof.generated_at,
         "generator": f"trinity {__version__}",
-        "task": {name: getattr(task, name) for name in _TASK},
+        "task": {name: task.flat()[name] for name in _TASK},
         "route": json.loads(task.route_json or "null"),
-        "work": {name: getattr(task, name) for name in _WORK} if task.started_at or task.finished_at else None,
-        "review": {"task_id": task.review_task_id, "task": reviewed} if task.review_task_id else None,
-        "verification": json.loads(task.verification_json or "null"),
+        "work": {name: task.flat()[name] for name in _WORK}
+        if task.times.started_at or task.times.finished_at
+        else None,
+        "review": {"task_id": task.gate.review_task_id, "task": reviewed} if task.gate.review_task_id else None,
+        "verification": json.loads(task.gate.verification_json or "null"),
         "acceptance": {
-            "status": task.acceptance_status,
-            "reason": task.acceptance_reason,
-            "accepted_at": task.accepted_at,
-            "gate_status": task.gate_status,
-            "gate_updated_at": task.gate_updated_at,
+            "status": task.gate.acceptance_status,
+            "reason": task.gate.acceptance_reason,
+            "accepted_at": task.gate.accepted_at,
+            "gate_status": task.gate.gate_status,
+            "gate_updated_at": task.gate.gate_updated_at,
         }
-        if task.acceptance_status or task.gate_status
+        if task.gate.acceptance_status or task.gate.gate_status
         else None,
         "diff": proof.patch._asdict() if proof.patch else None,
-        "rounds": [outcome.round_json(each) for each in proof.rounds],
+        "rounds": [report.round_json(each) for each in proof.rounds],
         "timeline": [each._asdict() for each in proof.timeline],
     }

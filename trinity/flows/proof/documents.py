@@ -4,17 +4,76 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from trinity.flows import confined
+from trinity import files
+from trinity.flows.gate.rounds import Round
 from trinity.flows.proof.bundle import Proof, proof_json
-from trinity.flows.proof.outline import Quote, sections
 from trinity.model import moment
 from trinity.review import page
 from trinity.review.markdown import escape
 from trinity.review.page import Markup, Tone
 from trinity.review.prompt import fenced
-from trinity.text import one_line, printable
+from trinity.text import one_line, printable, storable
+
+NOT_RECORDED = ("Not recorded.",)
+
+
+class Quote(NamedTuple):
+    """Someone else's text, to be shown as it is."""
+
+    label: str
+    text: str
+    language: str = ""
+
+
+class Section(NamedTuple):
+    title: str
+    facts: tuple[str, ...]
+    quotes: tuple[Quote, ...] = ()
+
+
+def sections(proof: Proof) -> Iterator[Section]:
+    task, review = proof.task, proof.review
+    route = json.loads(task.route_json or "{}")
+    yield Section("Route", tuple(f"{name}: {value}" for name, value in sorted(route.items())) or NOT_RECORDED)
+    texts = (("Task", task.prompt), ("Result", task.run.result), ("Error", task.run.error))
+    quotes = tuple(Quote(label, text) for label, text in texts if text)
+    yield Section("Work", (f"{task.target_agent}: {task.status.value}, in {task.cwd}",), quotes)
+    if proof.rounds:
+        yield Section("Rounds", tuple(round_line(n, each) for n, each in enumerate(proof.rounds, 1)))
+    if patch := proof.patch:
+        facts = (f"{patch.lines_changed} lines changed", f"sha256 {patch.sha256}", f"tree {patch.tree}")
+        cut = (f"Only its start is shown. The whole is {patch.file}",) if patch.truncated else ()
+        yield Section("Diff", facts + cut, (Quote("Patch", patch.patch, "diff"),) if patch.patch else ())
+    if review:
+        said = review.run.result or review.run.error
+        who = f"{review.target_agent}: {review.status.value} (task {review.id})"
+        yield Section("Review", (who,), (Quote("Answer", said),) if said else ())
+    else:
+        yield Section("Review", NOT_RECORDED)
+    verification = json.loads(task.gate.verification_json or "{}")
+    checks = (
+        Quote(f"`{each.get('name')}`: {'passed' if each.get('ok') else 'failed'}", str(each.get("detail")))
+        for each in verification.get("checks", ())
+    )
+    stated = tuple(f"{name}: {verification[name]}" for name in ("status", "tree", "reason") if verification.get(name))
+    yield Section("Verification", stated or NOT_RECORDED, tuple(checks))
+    decided = (
+        f"{task.gate.acceptance_status} ({task.gate.gate_status})",
+        *filter(None, (task.gate.acceptance_reason, task.gate.accepted_at)),
+    )
+    yield Section("Acceptance", decided if task.gate.acceptance_status else NOT_RECORDED)
+
+
+def round_line(number: int, this: Round) -> str:
+    score = f" ({this.score:.1f})" if this.score is not None else ""
+    checks = "not reached" if not this.checked else this.checks.value
+    review = this.review.value.replace("_", " ") if this.reached_review else "not reached"
+    facts = f"Round {number}: work {this.work.value}, review {review}{score}, checks {checks}"
+    return f"{facts}\n  {this.note}" if this.note else facts
+
 
 _TONES = {"accepted": Tone.GOOD, "blocked": Tone.BAD, "review_attention": Tone.WARN}
 _DIFF_TONES = {"+": "good mark", "-": "bad mark", "@": "soft"}
@@ -36,7 +95,7 @@ def _markdown(proof: Proof) -> str:
 
 def _html(proof: Proof) -> str:
     task = proof.task
-    verdict = task.acceptance_status or f"{task.status.value}, not gated"
+    verdict = task.gate.acceptance_status or f"{task.status.value}, not gated"
     began = moment(proof.timeline[0].at)
     rows: list[list[str]] = [
         [
@@ -47,7 +106,7 @@ def _html(proof: Proof) -> str:
         ]
         for each in proof.timeline
     ]
-    lead = (page.tag("p", one_line(task.prompt)), page.tag("p", page.soft(task.acceptance_reason or "")))
+    lead = (page.tag("p", one_line(task.prompt)), page.tag("p", page.soft(task.gate.acceptance_reason or "")))
     return page.document(
         f"Proof of task {task.id}",
         page.banner(f"Proof of task {task.id}", verdict, _TONES.get(verdict, Tone.PLAIN), *lead),
@@ -77,5 +136,5 @@ def write(proof: Proof, folder: str, formats: Sequence[str]) -> dict[str, str]:
     os.makedirs(folder, exist_ok=True)
     names = {each: f"proof-{proof.task.id}.{each}" for each in formats}
     for each, name in names.items():
-        confined.replace(folder, name, FORMATS[each](proof))
+        files.replace(os.path.join(folder, name), storable(FORMATS[each](proof)))
     return {each: os.path.join(folder, name) for each, name in names.items()}

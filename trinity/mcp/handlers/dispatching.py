@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from trinity.flows import dispatch
-from trinity.flows.context import Context
+from trinity.engine import dispatch
+from trinity.engine.context import Context
 from trinity.mcp.handlers.names import check_known, check_source
-from trinity.mcp.replies import Result, Wait
+from trinity.mcp.replies import ToolResult, Wait
 
 
 def dispatch_to(
@@ -19,9 +19,9 @@ def dispatch_to(
     start: bool,
     wait: bool,
     wait_timeout: float,
-) -> Result | Wait:
+) -> ToolResult | Wait:
     check_source(context, source_agent)
-    request = dispatch.Request(task, source_agent, task_type, cwd, start=start or wait, instance=instance)
+    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start=start or wait, instance=instance)
     return _sent(dispatch.dispatch(context, target_agent, request), wait, wait_timeout)
 
 
@@ -35,18 +35,18 @@ def dispatch_auto(
     start: bool,
     wait: bool,
     wait_timeout: float,
-) -> Result | Wait:
+) -> ToolResult | Wait:
     check_source(context, source_agent)
     if previous_agent:
         check_known(context, previous_agent)
-    request = dispatch.Request(task, source_agent, task_type, cwd, start=start or wait)
+    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start=start or wait)
     return _sent(dispatch.dispatch_auto(context, request, previous_agent), wait, wait_timeout)
 
 
-def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> Result | Wait:
+def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> ToolResult | Wait:
     if sent.task and wait:
         return Wait((sent.task.id,), seconds)
     if sent.notice:  # it names the command line's means
         means = dispatch.MEANS.format(agent=sent.agent)
         sent = sent._replace(notice=sent.notice.replace(means, "Call trinity_worker to run it."))
-    return Result(dispatch.dispatched_json(sent))
+    return ToolResult(dispatch.dispatched_json(sent))

@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from trinity import paths
+from trinity.config import paths
+from trinity.engine import dispatch
+from trinity.engine.context import Context
+from trinity.engine.outcome import of_flow
 from trinity.errors import TrinityError
-from trinity.flows import dispatch
-from trinity.flows.context import Context
-from trinity.flows.gate import outcome as gates
+from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
-from trinity.flows.outcome import of_flow
 from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle
 from trinity.mcp.handlers.names import check_known, check_source
 from trinity.mcp.handlers.outcomes import is_error
-from trinity.mcp.replies import Result, Wait
+from trinity.mcp.replies import ToolResult, Wait
 from trinity.model import Task
 
 
@@ -34,7 +34,7 @@ def orchestrate(
     worktree: bool,
     wait: bool,
     wait_timeout: float,
-) -> Result | Wait:
+) -> ToolResult | Wait:
     context = context.at(cwd)
     check_source(context, source_agent)
     if previous_agent:
@@ -44,9 +44,9 @@ def orchestrate(
             raise TrinityError("A pipeline has no gate. Leave out reviewers, best_of, fix_rounds and worktree.")
         path = os.path.realpath(os.path.join(paths.absolute(cwd or context.project), os.path.expanduser(pipeline)))
         paths.allowed_cwd(os.path.dirname(path))
-        fronts = pipelines.begin(context, path, dispatch.Request(task, source_agent, cwd=cwd, start=True))
+        fronts = pipelines.begin(context, path, dispatch.DispatchRequest(task, source_agent, cwd=cwd, start=True))
     else:
-        asked = gate.Request(
+        asked = gate.GateRequest(
             prompt=task,
             source=source_agent,
             task_type=task_type,
@@ -61,12 +61,12 @@ def orchestrate(
     return Wait(tuple(each.id for each in fronts), wait_timeout) if wait else outcome(context, fronts)
 
 
-def outcome(context: Context, fronts: Sequence[Task]) -> Result:
+def outcome(context: Context, fronts: Sequence[Task]) -> ToolResult:
     bus = context.bus
     found = gates.gate_of(bus, fronts[0].id)
-    failed = is_error(of_flow(bus, fronts[0].flow_id or ""))
-    return Result(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, fronts[0]), failed)
+    failed = is_error(of_flow(bus, fronts[0].step.flow_id or ""))
+    return ToolResult(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, fronts[0]), failed)
 
 
-def proof(context: Context, task_id: str) -> Result:
-    return Result(bundle.proof_json(bundle.gather(context.bus, task_id)))
+def proof(context: Context, task_id: str) -> ToolResult:
+    return ToolResult(bundle.proof_json(bundle.gather(context, task_id)))

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 
-from trinity import paths
-from trinity.doctor.check import report_json
-from trinity.flows import checkup
-from trinity.flows.context import Context
-from trinity.mcp.replies import Result
+from trinity.admin.doctor import checkup
+from trinity.admin.doctor.check import report_json
+from trinity.config import paths
+from trinity.engine.context import Context
+from trinity.mcp.replies import ToolResult
 
 
-def doctor(context: Context, scan_root: str | None, runtime_root: str | None, retired_ports: tuple[int, ...]) -> Result:
+def doctor(
+    context: Context, scan_root: str | None, runtime_root: str | None, retired_ports: tuple[int, ...]
+) -> ToolResult:
     for folder in (scan_root, runtime_root):
         if folder and os.path.isdir(paths.absolute(folder)):  # a missing one is a failed check
             paths.allowed_cwd(folder)
-    return Result(report_json(checkup.run(context, checkup.Extras(scan_root, runtime_root, retired_ports))))
+    return ToolResult(report_json(checkup.run(context, checkup.DoctorOptions(scan_root, runtime_root, retired_ports))))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from trinity.agents.registry import PEOPLE
-from trinity.flows import presence
-from trinity.flows.context import Context
+from trinity.engine.context import Context
+from trinity.runner import liveness
 
 
 def check_source(context: Context, agent: str) -> None:
@@ -18,5 +18,5 @@ def check_known(context: Context, agent: str) -> None:
     bus = context.bus
     if agent in PEOPLE or bus.tasks.newest(1, agent) or bus.messages.has_taken_part(agent):
         return
-    if not (context.registry.find(agent) or presence.workers_for(bus, agent)):
+    if not (context.registry.find(agent) or liveness.workers_for(bus, agent)):
         raise context.registry.unknown(agent, "agent")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from trinity import errors
-from trinity.flows.outcome import Outcome, Verdict
+from trinity.engine.outcome import Outcome, Verdict
 
 
 def is_error(found: Outcome) -> bool:

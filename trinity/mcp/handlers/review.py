@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from trinity.flows.context import Context
-from trinity.flows.outcome import of as outcome_of
-from trinity.flows.panel import request, seats
-from trinity.flows.panel.freeze import Selection
+from trinity.changes.freeze import Selection
+from trinity.engine.context import Context
+from trinity.engine.outcome import of as outcome_of
+from trinity.flows.panel import members, request
 from trinity.mcp.handlers.names import check_source
 from trinity.mcp.handlers.outcomes import is_error
-from trinity.mcp.replies import Result, Wait
+from trinity.mcp.replies import ToolResult, Wait
 from trinity.model import Task
 
 
@@ -28,16 +28,18 @@ def review(
     preset: str | None,
     wait: bool,
     wait_timeout: float,
-) -> Result | Wait:
+) -> ToolResult | Wait:
     context = context.at(cwd)
     check_source(context, source_agent)
-    lineup = seats.choose(context, providers, preset, author=source_agent)
-    asked = request.Request(lineup, focus or "", Selection(staged, base, head, pr, scope), cwd=cwd, source=source_agent)
-    reviewers = request.begin(context, [asked])
-    return Wait(tuple(each.id for each in reviewers), wait_timeout) if wait else outcome(context, reviewers)
+    reviewers = members.choose(context, providers, preset, author=source_agent)
+    asked = request.ReviewRequest(
+        reviewers, focus or "", Selection(staged, base, head, pr, scope), cwd=cwd, source=source_agent
+    )
+    started = request.begin(context, [asked])
+    return Wait(tuple(each.id for each in started), wait_timeout) if wait else outcome(context, started)
 
 
-def outcome(context: Context, reviewers: Sequence[Task]) -> Result:
-    (standing,) = request.standings(context.bus, reviewers)
-    failed = bool(standing.error) or is_error(outcome_of(context.bus, reviewers[0]))
-    return Result({**request.standing_json(standing), "task_ids": [each.id for each in reviewers]}, failed)
+def outcome(context: Context, reviewers: Sequence[Task]) -> ToolResult:
+    (panel_report,) = request.panel_reports(context.bus, reviewers)
+    failed = bool(panel_report.error) or is_error(outcome_of(context.bus, reviewers[0]))
+    return ToolResult({**request.report_json(panel_report), "task_ids": [each.id for each in reviewers]}, failed)

@@ -6,49 +6,49 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from trinity.flows import tasks
-from trinity.flows.context import Context
-from trinity.flows.outcome import of as outcome_of
-from trinity.flows.shapes import task_json
+from trinity.engine import tasks
+from trinity.engine.context import Context
+from trinity.engine.outcome import of as outcome_of
+from trinity.engine.task_json import task_json
 from trinity.mcp.handlers.names import check_known
 from trinity.mcp.handlers.outcomes import is_error
-from trinity.mcp.replies import Result, Wait
+from trinity.mcp.replies import ToolResult, Wait
 from trinity.model import LONG_TEXTS, Task
 
 
-def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> Result | Wait:
-    task = tasks.status(context.bus, task_id)
-    return Wait((task.id,), wait_timeout) if wait else Result(task_json(task, bus=context.bus))
+def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> ToolResult | Wait:
+    task = tasks.status(context, task_id)
+    return Wait((task.id,), wait_timeout) if wait else ToolResult(task_json(task, bus=context.bus))
 
 
-def outcome(context: Context, awaited: Sequence[Task]) -> Result:
+def outcome(context: Context, awaited: Sequence[Task]) -> ToolResult:
     """The result of waiting for one task."""
     (task,) = awaited
     fields = task_json(task, bus=context.bus)
     with suppress(ValueError):  # an imported row may hold anything
         fields["route"] = json.loads(task.route_json or "")
     failed = is_error(outcome_of(context.bus, task))
-    if task.flow_id:
-        from trinity.flows.panel.request import standing_json, standings
+    if task.step.flow_id:
+        from trinity.flows.panel.request import panel_reports, report_json
 
-        for standing in standings(context.bus, awaited):
-            fields["review"] = standing_json(standing)
-            failed = failed or bool(standing.error)
-    return Result(fields, failed)
+        for panel_report in panel_reports(context.bus, awaited):
+            fields["review"] = report_json(panel_report)
+            failed = failed or bool(panel_report.error)
+    return ToolResult(fields, failed)
 
 
-def latest(context: Context, agent: str, include_reviews: bool) -> Result:
+def latest(context: Context, agent: str, include_reviews: bool) -> ToolResult:
     check_known(context, agent)
-    task = tasks.latest(context.bus, agent, include_reviews)
-    return Result(task_json(task, bus=context.bus) if task else None)
+    task = tasks.latest(context, agent, include_reviews)
+    return ToolResult(task_json(task, bus=context.bus) if task else None)
 
 
-def recent(context: Context, agent: str | None, limit: int) -> Result:
+def recent(context: Context, agent: str | None, limit: int) -> ToolResult:
     if agent:
         check_known(context, agent)
-    return Result([task_json(task, LONG_TEXTS, context.bus) for task in tasks.recent(context.bus, limit, agent)])
+    return ToolResult([task_json(task, LONG_TEXTS, context.bus) for task in tasks.recent(context, limit, agent)])
 
 
-def cancel(context: Context, task_id: str) -> Result:
-    (task,) = tasks.cancel(context.bus, [task_id])
-    return Result(task_json(task, bus=context.bus))
+def cancel(context: Context, task_id: str) -> ToolResult:
+    (task,) = tasks.cancel(context, [task_id])
+    return ToolResult(task_json(task, bus=context.bus))

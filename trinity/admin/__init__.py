@@ -1,0 +1,1 @@
+"""Looking after an installation: doctor, providers, usage and prune."""

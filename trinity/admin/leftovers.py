@@ -1,0 +1,84 @@
+"""Finding what killed processes have left. It is of no use to anyone, so it goes whatever its age.
+
+A folder that this bus has no row for may be another bus's, so the lack of a row is never enough.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from trinity import files
+from trinity.bus.store import Bus
+from trinity.config import jsonfile, paths
+from trinity.errors import NotFoundError
+from trinity.flows import preparation
+from trinity.flows.preparation import Prepared
+from trinity.model import Flow
+from trinity.runner import liveness
+
+
+def _entries(kind: str) -> list[str]:
+    return files.children(os.path.join(paths.state_dir(), kind))
+
+
+def _flow(bus: Bus, flow_id: str) -> Flow | None:
+    try:
+        return bus.flows.get(flow_id)
+    except NotFoundError:
+        return None
+
+
+def preparations(bus: Bus) -> Iterator[tuple[str, Prepared | None]]:
+    """Each list that a dead caller left for this bus, with what it made, unless its flow began after all."""
+    for file in files.children(preparation.folder()):
+        with suppress(PermissionError):  # it is another user's
+            # In this order: a caller commits the flow before it lets go of the lock.
+            found = preparation.abandoned(os.path.basename(file))
+            if found and found.bus == bus.location:
+                yield file, None if _flow(bus, os.path.basename(file)) else found
+
+
+def folders_of(file: str, prepared: Prepared) -> list[str]:
+    """The folder of a flow that never began, and those of its reviews."""
+    unanswered = (each for each in prepared.reviews if not files.children(os.path.join(each, "raw")))
+    made = (*unanswered, os.path.join(paths.state_dir(), "flows", os.path.basename(file)))
+    return [each for each in made if os.path.isdir(each)]
+
+
+def ended_flows(bus: Bus) -> Iterator[Flow]:
+    """Those that still have their folders."""
+    for folder in _entries("flows"):
+        flow = _flow(bus, os.path.basename(folder))
+        if flow and flow.finished_at and flow.folder == folder:
+            yield flow
+
+
+def copies_of(flow: Flow) -> list[str]:
+    """What reviewers read, and a killed step did not get to delete."""
+    return [each for each in files.children(flow.folder) if os.path.basename(each).startswith("copies-")]
+
+
+def unused_runs() -> Iterator[str]:
+    """Run folders with only an empty, free lock: nothing was ever started there, for any bus.
+
+    No run folder can be made until the last has been taken.
+    """
+    found = [folder for folder in _entries("runs") if _is_unused(folder)]
+    with jsonfile.flocked(os.path.join(paths.state_dir(), "runs"), fcntl.LOCK_EX):
+        yield from filter(_is_unused, found)
+
+
+def _is_unused(folder: str) -> bool:
+    lock = liveness.lock_file(os.path.join(folder, ""))
+    try:
+        names = os.listdir(folder)
+        return not names or (len(names) == 1 and os.path.getsize(lock) == 0 and not liveness.is_locked(lock))
+    except OSError:
+        return False
+
+
+def trash() -> list[str]:
+    return _entries("trash")

@@ -1,0 +1,191 @@
+"""Removing old output and history. Work that is running, or has not been applied, always stays."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from trinity import files
+from trinity.admin import leftovers
+from trinity.bus.history import OldTask
+from trinity.bus.store import Bus
+from trinity.changes import pruning
+from trinity.changes.losses import named
+from trinity.changes.worktrees import lifecycle, removal, saved
+from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.engine.context import Context
+from trinity.engine.recovery import reconcile
+from trinity.errors import StateError, TrinityError
+from trinity.flows.gate import report
+from trinity.model import ago, moment
+from trinity.runner import liveness
+from trinity.zc import state_file
+
+BATCH = 500
+
+
+@dataclass
+class Pruned:
+    tasks: int = 0
+    flows: int = 0
+    messages: int = 0
+    bytes: int = 0
+    worktrees: list[str] = field(default_factory=list)
+    kept_worktrees: dict[str, str] = field(default_factory=dict)  # name: why
+    kept_patches: list[str] = field(default_factory=list)  # the only copies of edits that an agent undid
+    kept_checkpoints: dict[str, str] = field(default_factory=dict)  # a run's folder: the lost work that it holds
+    leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
+    kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
+
+
+def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool) -> Pruned:
+    bus = context.bus
+    reconcile(context)
+    before, tally = ago(seconds), Pruned()
+    # First, since a flow without a row is taken for one that never began.
+    _prune_leftovers(bus, index, dry_run, tally)
+    _prune_saved(index, dry_run, tally)
+    # A worktree that stays keeps its gate's evidence, without which it could not be applied as accepted.
+    needed = {
+        bus.tasks.peek(record.task_id).step.flow_id
+        for record in index.all()
+        if record.name not in tally.worktrees
+        and not (record.created_at < before and _prune_worktree(bus, index, record, before, dry_run, tally))
+        and bus.tasks.exists(record.task_id)
+    } - {None}
+    # An interrupted prune may have deleted a flow's tasks, and not the flow.
+    flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
+    projects: set[str] = set()
+    last: OldTask | None = None
+    removed_runs: list[str] = []
+    while batch := bus.history.ended_before(before, last, BATCH):
+        last = batch[-1]
+        if bus.shared:  # a row that only says that it is ours does not choose what is removed here
+            ours = ((each, task) for each in batch if bus.owns(task := bus.tasks.peek(each.id)))
+            batch = [each._replace(project=each.project and (task.turn.project or task.cwd)) for each, task in ours]
+        for flow_id in {each.flow_id for each in batch} - needed:
+            try:
+                if flow_id and (patches := report.undone_edits(bus.flows.get(flow_id))):
+                    needed.add(flow_id)
+                    tally.kept_patches += patches
+            except StateError:  # it may hold such a patch
+                needed.add(flow_id)
+        holding = [each for each in batch if _holds_lost_work(bus, each, tally)]
+        needed.update(each.flow_id for each in holding if each.flow_id)
+        doomed = [each for each in batch if each.flow_id not in needed and each not in holding and not _in_use(each)]
+        removed_runs += [os.path.dirname(each.output_file) for each in doomed if each.output_file and dry_run]
+        flows.update(each.flow_id for each in doomed if each.flow_id)
+        projects.update(each.project for each in doomed if each.project)
+        tally.tasks += len(doomed)
+        for each in doomed:
+            tally.bytes += _remove(os.path.dirname(each.output_file or ""), "runs", each.id, dry_run)
+        if doomed and not dry_run:
+            bus.history.delete_tasks([each.id for each in doomed])
+    for flow_id in flows:
+        if dry_run or not bus.tasks.of_flow(flow_id):
+            tally.flows += 1
+            tally.bytes += _remove(bus.flows.get(flow_id).folder, "flows", flow_id, dry_run)
+            if not dry_run:
+                bus.history.delete_flow(flow_id)
+    for project in () if dry_run else projects:
+        state_file.refresh(bus, project)
+    tally.messages = bus.history.spent_messages(before, delete=not dry_run)
+    worktrees = {record.name for record in index.all()} - set(tally.worktrees)
+    gone = set(map(os.path.basename, removed_runs))
+    tally.bytes += pruning.sweep(
+        lambda name: name in worktrees or (name[:12] not in gone and bus.tasks.exists(name[:12])),
+        moment(before).timestamp(),
+        removed_runs,
+        dry_run,
+    )
+    return tally
+
+
+def _holds_lost_work(bus: Bus, task: OldTask, tally: Pruned) -> bool:
+    folder = os.path.dirname(task.output_file or "")
+    if not folder or not os.access(folder, os.R_OK):
+        return False
+    ids = [each.id for each in bus.tasks.of_flow(task.flow_id)] if task.flow_id else [task.id]
+    if lost := pruning.only_copies(folder, ids):
+        tally.kept_checkpoints[folder] = named(lost)
+    return bool(lost)
+
+
+def _in_use(task: OldTask) -> bool:
+    try:
+        return bool(task.output_file and liveness.held(task.output_file))
+    except PermissionError:  # it was run as another user, who can prune it
+        return True
+
+
+def _prune_leftovers(bus: Bus, index: WorktreeIndex, dry_run: bool, tally: Pruned) -> None:
+    def remove(found: Iterable[str]) -> None:
+        for folder in found:
+            tally.leftovers.append(folder)
+            tally.bytes += _delete(folder, dry_run)
+
+    for file, prepared in leftovers.preparations(bus):
+        if prepared:
+            for root, task_id in prepared.worktrees:
+                for record in WorktreeIndex(root).all():
+                    if record.task_id == task_id:
+                        _remove_worktree(bus, WorktreeIndex(root), record, dry_run, tally)
+            remove(leftovers.folders_of(file, prepared))
+        _delete(file, dry_run)
+    for record in index.all():
+        if record.half_removed:
+            _remove_worktree(bus, index, record, dry_run, tally)
+    remove(folder for flow in leftovers.ended_flows(bus) for folder in leftovers.copies_of(flow))
+    remove(leftovers.unused_runs())
+    remove(leftovers.trash())
+
+
+def _prune_saved(index: WorktreeIndex, dry_run: bool, tally: Pruned) -> None:
+    in_use = {saved.folder_of(index, record) for record in index.all()}
+    for folder in saved.everything(index):
+        if folder not in in_use and saved.is_spare(folder):
+            tally.bytes += _delete(folder, dry_run)
+            _delete(saved.origin_file(folder), dry_run)
+        else:
+            tally.kept_folders[folder] = files.size(folder)
+
+
+def _prune_worktree(
+    bus: Bus, index: WorktreeIndex, record: WorktreeRecord, before: str, dry_run: bool, tally: Pruned
+) -> bool:
+    if not bus.tasks.exists(record.task_id):
+        why = "no gate on this bus made it, so `worktree cleanup` is for its owner to run"
+        tally.kept_worktrees.setdefault(record.name, why)
+        return False
+    is_old = (bus.tasks.peek(record.task_id).gate.gate_updated_at or "") < before
+    return is_old and _remove_worktree(bus, index, record, dry_run, tally)
+
+
+def _remove_worktree(bus: Bus, index: WorktreeIndex, record: WorktreeRecord, dry_run: bool, tally: Pruned) -> bool:
+    """Unless it holds work. A cleanup that was interrupted has saved that, and is finished as it was asked for."""
+    try:
+        lifecycle.check_idle(bus, record)
+        if not record.half_removed and (what := removal.only_there(record)):
+            raise TrinityError(f"it has {what}")
+        size = files.size(record.worktree_path)
+        delete_branch = record.delete_branch if record.half_removed else True
+        removal.cleanup(index, record, delete_branch=delete_branch, dry_run=dry_run)
+    except (TrinityError, OSError) as error:
+        tally.kept_worktrees[record.name] = str(error)
+        return False
+    tally.bytes += size
+    tally.worktrees.append(record.name)
+    return True
+
+
+def _remove(folder: str, kind: str, name: str, dry_run: bool) -> int:
+    """Only a folder that has the place and name that we gave it, whatever a row may say."""
+    return _delete(folder, dry_run) if folder.endswith(os.path.join(os.sep, kind, name)) else 0
+
+
+def _delete(path: str, dry_run: bool) -> int:
+    size = files.size(path)
+    if not dry_run:
+        files.delete(path)
+    return size

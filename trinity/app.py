@@ -1,0 +1,20 @@
+"""The context that every front end opens: the engine, joined to flows and to zc."""
+
+from __future__ import annotations
+
+from trinity.engine.context import Context
+from trinity.model import Trigger
+
+
+class App(Context):
+    """Most commands need neither, so each is loaded when it is first called for."""
+
+    def advance_flow(self, flow_id: str, trigger: Trigger) -> None:
+        from trinity.flows import steps
+
+        steps.advance(self, flow_id, trigger)
+
+    def instances_changed(self, folder: str) -> None:
+        from trinity.zc import state_file
+
+        state_file.refresh(self.bus, folder)

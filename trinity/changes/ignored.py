@@ -1,0 +1,85 @@
+"""Files that git ignores. Most can be made again, but an agent's work may lie among them."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from trinity import limits, sensitive
+from trinity.changes import kinds
+from trinity.config import paths
+from trinity.git import snapshot
+
+_HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
+
+
+def not_installed(root: str) -> list[str]:
+    """The ignored files, and folders with their slash, that are neither caches nor dependencies."""
+    entries: list[str] = []
+    for name in sorted(snapshot.ignored(root)):
+        # git may list a folder, and then what is in it.
+        if not (_is_replaceable(name) or (entries and paths.within(name, entries[-1]))):
+            entries.append(name)
+    return entries
+
+
+def not_in(root: str, other: str) -> list[str]:
+    """What `root` ignores and `other` does not have just the same."""
+    return [entry for entry in not_installed(root) if not all_copied(root, other, entry)]
+
+
+def only_in(root: str, other: str) -> list[str]:
+    """`not_in`, less the bulk that a build has made."""
+    return [
+        entry
+        for entry in not_installed(root)
+        if not (kinds.is_built(entry) and _few_files(root, entry) is None) and not all_copied(root, other, entry)
+    ]
+
+
+def all_copied(root: str, other: str, entry: str = "./") -> bool:
+    """Whether `other` has each file of `entry` just the same, but for caches and dependencies."""
+    return all(_same(os.path.join(root, name), os.path.join(other, name)) for name in _files(root, entry))
+
+
+def source(root: str) -> list[str]:
+    """The ignored source files, outside hidden folders and those too full to be anyone's writing."""
+    entries = (entry for entry in not_installed(root) if not _HIDDEN_FOLDER.search(entry))
+    files = (name for entry in entries for name in _few_files(root, entry) or ())
+    return [name for name in files if sensitive.is_code(name) and not _HIDDEN_FOLDER.search(name)]
+
+
+def _few_files(root: str, entry: str) -> list[str] | None:
+    files = list(islice(_files(root, entry), limits.IGNORED_FILES + 1))
+    return files if len(files) <= limits.IGNORED_FILES else None
+
+
+def _is_replaceable(name: str) -> bool:
+    return kinds.is_noise(name) or kinds.is_installed(name)
+
+
+def _files(root: str, entry: str) -> Iterator[str]:
+    if not entry.endswith("/"):
+        yield entry
+        return
+    try:
+        with os.scandir(os.path.join(root, entry)) as children:
+            for child in children:
+                name = entry + child.name + "/" * child.is_dir(follow_symlinks=False)
+                if not _is_replaceable(name):
+                    yield from _files(root, name)
+    except OSError:
+        yield entry  # a folder that cannot be read may hold anything
+
+
+def _same(one: str, other: str) -> bool:
+    try:
+        # A symlink that leads to `one` is no copy of it.
+        if not os.path.islink(one) and os.path.realpath(other) == os.path.realpath(one):
+            return False
+        return filecmp.cmp(one, other, shallow=False)
+    except OSError:
+        return False

@@ -1,0 +1,1 @@
+"""A project's checks: finding them, and telling whether a change has altered them."""

@@ -1,0 +1,1 @@
+"""What users set up: paths, the project, trinity.json, trust and resume pointers."""

@@ -1,1 +1,0 @@
-"""Checks of the installation. None of them starts an agent."""

@@ -1,0 +1,1 @@
+"""One task: creating it, starting it, waiting for it, cancelling it, and its outcome."""

@@ -1,0 +1,135 @@
+"""Dispatching to one agent: into its workers' queue, or straight to a supervisor."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from trinity.agents import targets
+from trinity.agents.provider import ObstacleKind
+from trinity.engine import launch
+from trinity.engine.context import Context
+from trinity.engine.task_json import task_json
+from trinity.errors import TrinityError
+from trinity.model import Access, Conversation, InstanceTurn, Task, Terms, identity, new_id
+from trinity.runner import liveness
+from trinity.text import one_line
+
+if TYPE_CHECKING:
+    from trinity.agents.router import Route
+
+MEANS = "Run `trinity worker {agent}`, or use --start."
+
+
+@dataclass(frozen=True)
+class DispatchRequest:
+    prompt: str
+    source: str = "user"
+    task_type: str | None = None
+    cwd: str | None = None
+    start: bool = False  # run it now, instead of leaving it for a worker
+    instance: str | None = None
+    access: Access | None = None
+    timeout: float | None = None
+
+
+class Dispatched(NamedTuple):
+    agent: str
+    request: DispatchRequest
+    route: Route | None
+    task: Task | None  # None when the agent is the one who asked
+    notice: str | None = None
+
+
+def dispatch(context: Context, agent: str, request: DispatchRequest, route: Route | None = None) -> Dispatched:
+    launch.check_prompt(request.prompt)
+    for name, value in (("source agent", request.source), ("task type", request.task_type)):
+        check_name(name, value)
+    context = context.at(request.cwd)
+    request = replace(request, cwd=context.project)
+    if identity(agent) == identity(request.source):
+        return Dispatched(agent, request, route, None)
+    task = Task(
+        id=new_id(),
+        source_agent=request.source,
+        target_agent=agent,
+        task_type=request.task_type or None,
+        prompt=request.prompt,
+        cwd=request.cwd or "",
+        route_json=json.dumps(asdict(route), sort_keys=True, ensure_ascii=False) if route else None,
+        turn=InstanceTurn(
+            instance=targets.instance_key(agent, request.instance) if request.instance else None,
+            conversation=Conversation.RESUME if request.instance else Conversation.APART,
+        ),
+        terms=Terms(access=request.access, timeout=request.timeout),
+    )
+    notice, registry = check_target(context, agent, request.start), context.registry
+    # A worker has a config of its own, which must not lift this project's limit.
+    known = registry.find(agent)
+    if not (request.start or request.access) and ((known and known.access) or registry.config.access) is Access.READ:
+        task = task._replace(terms=task.terms._replace(access=Access.READ))
+    run = launch.Run(task, None)
+    if request.start:
+        provider = registry.require(agent)
+        run = launch.Run.of(task, provider, registry)
+    return Dispatched(agent, request, route, launch.start(context, [run])[0], notice)
+
+
+def dispatch_auto(context: Context, request: DispatchRequest, previous: str | None = None) -> Dispatched:
+    from trinity.engine import routing  # which a dispatch by name need not load
+
+    route = routing.route(
+        context.at(request.cwd), launch.check_prompt(request.prompt), request.task_type, previous, request.source
+    )
+    return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
+
+
+def check_name(what: str, value: str | None) -> None:
+    if value is not None and (len(value) > 128 or not value.isprintable() or (not value and what != "task type")):
+        raise TrinityError(f"The {what} must be 1 to 128 printable characters, not {one_line(value, 40)!r}.")
+
+
+def check_target(context: Context, agent: str, starting: bool) -> str | None:
+    """Refuse a task that nobody could ever take, and say when nobody is there to take it now."""
+    check_name("agent", agent)
+    if starting:
+        if not context.registry.find(agent):
+            raise context.registry.unknown(agent, "agent")
+        context.registry.require(agent)
+        return None
+    workers = liveness.workers_for(context.bus, agent)
+    if any(worker.taking for worker in workers):
+        return None
+    provider = context.registry.find(agent)
+    # A worker may have an agents file that the caller has not named.
+    if provider is None and not workers and not context.bus.tasks.last_run(agent, everywhere=True):
+        raise context.registry.unknown(agent, "agent")
+    obstacle = provider.obstacle if provider else None
+    if obstacle and obstacle.lack is ObstacleKind.TRUST:
+        context.registry.require(agent)
+    cause = f"No worker is running for {agent}"
+    if workers:
+        cause = f"The worker for {agent} is stopping or cannot use its config (its log says which)"
+    notice = f"{cause}, so the task waits. {MEANS.format(agent=agent)}"
+    return f"{notice} It is not usable here: {obstacle.message}" if obstacle else notice
+
+
+def dispatched_json(sent: Dispatched) -> dict[str, object]:
+    route = asdict(sent.route) if sent.route else None
+    if sent.task:
+        extras = {"route": route, "notice": sent.notice}
+        return {**task_json(sent.task), **{name: value for name, value in extras.items() if value}}
+    return {
+        "ok": True,
+        "status": "self_route",
+        "source_agent": sent.request.source,
+        "target_agent": sent.agent,
+        "task": sent.request.prompt,
+        "cwd": sent.request.cwd,
+        "task_type": sent.request.task_type or None,
+        "route": route or {"agent": sent.agent},
+        "dispatched": False,
+        "task_id": None,
+        "recommended_action": "This task is yours: do it here, or dispatch it to another agent by name.",
+    }

@@ -1,0 +1,48 @@
+"""Ending tasks and flows from their rows alone, as when a machine has left them behind on a shared bus."""
+
+from __future__ import annotations
+
+from trinity.bus.store import Bus
+from trinity.model import Evidence, Failure, Flow, FlowKind, FlowResult, RunResult, Status, Task
+from trinity.text import one_line
+
+
+def expire(bus: Bus, task: Task) -> bool:
+    """End a task if its lease has run out. Its guard has ended its agent by then."""
+    with bus.transaction(exclusive=False):
+        if not bus.leases.lapsed(task.id):
+            return False
+        task = bus.tasks.peek(task.id)
+        when = "during" if task.times.started_at else "before"
+        cause = f"{one_line(task.owner.host or 'its machine')} stopped renewing its lease {when} the run."
+        cause += task.retry_advice
+        return bus.tasks.finish(task.id, RunResult(Status.FAILED, Failure.LOST, f"{task.target_agent} failed: {cause}"))
+
+
+def end_deserted_flow(bus: Bus, flow: Flow) -> None:
+    """End another machine's flow if nobody there is moving it on."""
+    if not bus.leases.deserted(flow.id):
+        return
+    cause = flow.stopped or f"{one_line(flow.host or 'its machine')} stopped before its next step"
+    with bus.transaction():
+        if bus.leases.deserted(flow.id):
+            end_as_it_stands(bus, flow, cause)
+
+
+def end_as_it_stands(bus: Bus, flow: Flow, cause: str) -> None:
+    """End a flow without its last step. It has then not passed."""
+    result = FlowResult.INCONCLUSIVE if flow.kind is FlowKind.PANEL else FlowResult.FAILED
+    with bus.transaction():
+        if not bus.flows.write_off(flow.id, cause, result):
+            return
+        for task in bus.tasks.of_flow(flow.id):
+            if task.step.held:
+                bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
+            if task.step.stands_for_flow and task.gate.gate_status and not task.gate.accepted_at:
+                evidence = Evidence(
+                    task.gate.review_task_id, task.gate.gate_status, task.gate.verification_json, "blocked", cause, None
+                )
+                bus.tasks.record_evidence(task.id, evidence)
+                bus.messages.add(
+                    "trinity", task.source_agent, f"The gate of task {task.id} says blocked: {cause}", task.id
+                )

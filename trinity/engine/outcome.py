@@ -1,0 +1,199 @@
+"""What a task has come to, together with its gate, panel or pipeline. Every front end only formats this.
+
+Lists call it for each task, so it reads rows and loads no flow's code.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import Enum
+from typing import NamedTuple
+
+from trinity import errors
+from trinity.bus.store import Bus
+from trinity.config import paths
+from trinity.engine.context import Context
+from trinity.model import Failure, Flow, FlowKind, FlowResult, Status, Task
+from trinity.runner.cancelling import FLOW_CANCELLED
+
+
+class Verdict(str, Enum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    COMPLETED = "completed"
+    NEEDS_INPUT = "needs_input"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    # Of a gate.
+    ACCEPTED = "accepted"
+    REVIEW_ATTENTION = "review_attention"
+    BLOCKED = "blocked"
+    # Of a panel.
+    ALL_PASS = "all_pass"
+    NEEDS_FIXES = "needs_fixes"
+    INCONCLUSIVE = "inconclusive"
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    exit_code: int
+    sentence: str
+    next: tuple[str, ...] = ()  # the arguments of the command to run next, if there is one
+    flow: FlowKind | None = None  # if it is that of a whole flow
+
+    @property
+    def pending(self) -> bool:
+        return self.result is FlowResult.PENDING
+
+    @property
+    def result(self) -> FlowResult:
+        return next(result for result, code in _EXIT_CODES.items() if code == self.exit_code)
+
+
+# The worst first.
+_EXIT_CODES = {
+    FlowResult.PENDING: errors.STILL_RUNNING,
+    FlowResult.FAILED: errors.FAILED,
+    FlowResult.INCONCLUSIVE: errors.INCONCLUSIVE,
+    FlowResult.PASSED: errors.DONE,
+}
+_GATE_VERDICTS = {each.value: each for each in (Verdict.ACCEPTED, Verdict.REVIEW_ATTENTION, Verdict.BLOCKED)}
+_PANEL_VERDICTS = {
+    FlowResult.PASSED: (Verdict.ALL_PASS, "The panel passed the change."),
+    FlowResult.FAILED: (Verdict.NEEDS_FIXES, "The panel asks for fixes."),
+    FlowResult.INCONCLUSIVE: (Verdict.INCONCLUSIVE, "The panel reached no verdict."),
+}
+
+
+def of(bus: Bus, task: Task) -> Outcome:
+    """A task that fronts a flow has come to what the flow has."""
+    if not (task.step.stands_for_flow and task.step.flow_id):
+        return of_run(task)
+    flow = bus.flows.peek(task.step.flow_id)
+    if flow.result is FlowResult.PENDING:
+        found = _of_unfinished(bus, flow, task)
+    elif flow.kind is FlowKind.GATE:
+        # The gate may have ended since the task was read.
+        found = _of_gate(task if task.gate.acceptance_status in _GATE_VERDICTS else bus.tasks.peek(task.id), flow)
+    elif flow.kind is FlowKind.PANEL:
+        found = _of_panel(bus, flow)
+    else:
+        found = _of_pipeline(bus, flow)
+    if flow.stopped == FLOW_CANCELLED and flow.result not in (FlowResult.PENDING, FlowResult.PASSED):
+        found = found._replace(verdict=Verdict.CANCELLED)
+    return found._replace(flow=flow.kind)
+
+
+def of_run(task: Task) -> Outcome:
+    """That of one run, whatever flow it is in."""
+    if not task.status.final:
+        sentence = "It goes on." if task.output_file or task.step.held else "It waits for a worker."
+        step = ("wait", task.id) if task.output_file or task.step.held else ("worker", task.target_agent, "--once")
+        return Outcome(Verdict(task.status.value), errors.STILL_RUNNING, sentence, step)
+    if (
+        not task.step.flow_id and task.gate.gate_status and task.gate.acceptance_status in _GATE_VERDICTS
+    ):  # an imported row
+        verdict = _GATE_VERDICTS[task.gate.acceptance_status]
+        code = errors.DONE if verdict is Verdict.ACCEPTED else errors.FAILED
+        return Outcome(verdict, code, task.gate.acceptance_reason or "", flow=FlowKind.GATE)
+    if task.status is Status.CANCELLED:
+        return Outcome(Verdict.CANCELLED, errors.FAILED, "It was cancelled.")
+    if task.status is Status.FAILED:
+        return Outcome(Verdict.FAILED, errors.FAILED, task.run.error or "It failed.", _after_failure(task))
+    if task.run.needs_input:
+        return Outcome(Verdict.NEEDS_INPUT, errors.DONE, "The agent stopped to ask a question.")
+    return Outcome(Verdict.COMPLETED, errors.DONE, "It completed.")
+
+
+def exit_code(outcomes: Iterable[Outcome]) -> int:
+    """That of the worst."""
+    codes = {each.exit_code for each in outcomes}
+    return next((code for code in _EXIT_CODES.values() if code in codes), errors.DONE)
+
+
+def of_flow(bus: Bus, flow_id: str) -> Outcome:
+    """Of a gate's several candidates, the one that got furthest stands for all."""
+    found = [of(bus, task) for task in bus.tasks.of_flow(flow_id) if task.step.stands_for_flow]
+    return min(found, key=lambda each: (each.exit_code != errors.DONE, each.verdict is Verdict.BLOCKED))
+
+
+def command(context: Context, *arguments: str) -> str:
+    """A command to print as advice, with those of the caller's options that it needs. A URL may hold a password."""
+    import shlex
+
+    words = ["trinity", *arguments]
+    if not paths.is_url(context.db) and context.db != paths.database():
+        words += ["--db", context.db]
+    if context.agents and arguments[0] in ("retry", "worker"):
+        words += ["--agents", context.agents]
+    return shlex.join(words)
+
+
+def _after_failure(task: Task) -> tuple[str, ...]:
+    """What failed by itself would fail again, so its output comes first."""
+    if task.run.failure is not Failure.ERROR and task.can_retry:
+        return ("retry", task.id)
+    return ("logs", task.id) if task.output_file and os.path.exists(task.output_file) else ()
+
+
+def _of_unfinished(bus: Bus, flow: Flow, task: Task) -> Outcome:
+    due = [each for each in bus.tasks.of_flow(flow.id) if not each.status.final and not each.step.held]
+    if due and not any(each.output_file for each in due):
+        return of_run(due[0])
+    begun = task.times.started_at or any(each.times.started_at for each in due)
+    verdict = Verdict.RUNNING if begun else Verdict.QUEUED
+    return Outcome(verdict, errors.STILL_RUNNING, f"The {flow.kind.value} goes on.", ("wait", task.id))
+
+
+def _of_gate(task: Task, flow: Flow) -> Outcome:
+    verdict = _GATE_VERDICTS.get(task.gate.acceptance_status or "", Verdict.BLOCKED)
+    if verdict is Verdict.ACCEPTED:
+        code = errors.DONE
+    else:  # another candidate may have passed
+        code = errors.FAILED if flow.result is FlowResult.PASSED else _EXIT_CODES[flow.result]
+    if task.run.needs_input and task.gate.gate_status == "primary_failed" and not task.gate.review_task_id:
+        verdict = Verdict.NEEDS_INPUT
+    step: tuple[str, ...] = ("proof", task.id, "--format", "html")
+    if not flow.checkout and json.loads(task.gate.verification_json or "{}").get("changed") and os.path.isdir(task.cwd):
+        step = ("worktree", "apply" if verdict is Verdict.ACCEPTED else "diff", task.id, *_worktree_root(task))
+    return Outcome(verdict, code, task.gate.acceptance_reason or "", step)
+
+
+def _worktree_root(task: Task) -> tuple[str, ...]:
+    """The option that finds a task's worktree, which is ROOT/PROJECT/ID-AGENT."""
+    root = os.path.dirname(task.cwd.partition(f"{os.sep}{task.id}-")[0])
+    return () if root == os.path.realpath(os.path.join(paths.state_dir(), "worktrees")) else ("--worktree-root", root)
+
+
+def _of_panel(bus: Bus, flow: Flow) -> Outcome:
+    if flow.result is FlowResult.PASSED and bus.owns(flow) and not _has_reports(bus, flow):
+        return Outcome(Verdict.INCONCLUSIVE, errors.INCONCLUSIVE, "The panel passed, but its reports are gone.")
+    verdict, sentence = _PANEL_VERDICTS[flow.result]
+    return Outcome(verdict, _EXIT_CODES[flow.result], _with_cause(sentence, flow))
+
+
+def _has_reports(bus: Bus, flow: Flow) -> bool:
+    """A pass that cannot be shown is none."""
+    with suppress(ValueError, KeyError, TypeError):
+        return os.path.isdir(json.loads(bus.flows.get(flow.id).state)["directory"])
+    return False
+
+
+def _of_pipeline(bus: Bus, flow: Flow) -> Outcome:
+    if flow.result is FlowResult.PASSED:
+        return Outcome(Verdict.COMPLETED, errors.DONE, "Every step of the pipeline completed.")
+    steps = () if flow.stopped else bus.tasks.of_flow(flow.id)
+    for step in sorted(steps, key=lambda each: each.run.needs_input):
+        if step.status is not Status.COMPLETED or step.run.needs_input:
+            verdict = Verdict.NEEDS_INPUT if step.run.needs_input else Verdict.FAILED
+            what = "asks a question" if step.run.needs_input else "did not complete"
+            sentence = f"The pipeline stopped, because task {step.id} {what}."
+            return Outcome(verdict, errors.FAILED, sentence, ("status", step.id))
+    return Outcome(Verdict.FAILED, errors.FAILED, _with_cause("The pipeline stopped.", flow))
+
+
+def _with_cause(sentence: str, flow: Flow) -> str:
+    return f"{sentence[:-1]}: {flow.stopped.rstrip('.')}." if flow.stopped else sentence

@@ -1,0 +1,89 @@
+"""What is going on, for a live view."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from trinity.bus.store import Bus
+from trinity.engine import outcome
+from trinity.engine.context import Context
+from trinity.engine.recovery import reconcile
+from trinity.model import CHECK, Status, Task, age
+from trinity.runner.output import last_activity
+from trinity.text import one_line
+
+RECENT_SECONDS = 600
+MOST_TASKS = 60
+
+
+class TaskLine(NamedTuple):
+    task: Task
+    activity: str
+    verdict: outcome.Verdict
+
+
+class TaskGroup(NamedTuple):
+    title: str | None  # None for the tasks that belong to no flow
+    lines: list[TaskLine]
+
+    @property
+    def ended(self) -> bool:
+        return all(line.task.status.final for line in self.lines)
+
+
+def everything(context: Context) -> list[TaskGroup]:
+    """What is unfinished, and what has just ended."""
+    return context.bus.retrying(lambda: _everything(context))
+
+
+def _everything(context: Context) -> list[TaskGroup]:
+    bus = context.bus
+    reconcile(context)
+    recent = (
+        task
+        for task in bus.tasks.newest(MOST_TASKS)
+        if not task.times.finished_at or age(task.times.finished_at) < RECENT_SECONDS
+    )
+    between = (task for flow in bus.flows.between_steps() for task in bus.tasks.of_flow(flow.id)[:1])
+    due = bus.tasks.unclaimed(MOST_TASKS)
+    return around(bus, [task.id for task in (*bus.tasks.supervised(everywhere=True), *between, *due, *recent)])
+
+
+def around(bus: Bus, ids: Sequence[str]) -> list[TaskGroup]:
+    """These tasks, and the others of their flows. What matters least comes last, where a short screen cuts it."""
+    tasks = sorted(map(bus.tasks.peek, dict.fromkeys(ids)), key=lambda task: task.times.created_at)
+    flows = [_flow(bus, flow_id) for flow_id in dict.fromkeys(task.step.flow_id for task in tasks if task.step.flow_id)]
+    plain = [_line(bus, task) for task in tasks if not task.step.flow_id]
+    going = sorted(
+        (line for line in plain if not line.task.status.final), key=lambda line: not line.task.times.started_at
+    )
+    ended = sorted(
+        (line for line in plain if line.task.status.final), key=lambda line: line.task.times.finished_at or ""
+    )
+    groups = (
+        *(group for group in flows if not group.ended),
+        TaskGroup(None, going),
+        *(group for group in reversed(flows) if group.ended),
+        TaskGroup(None, ended[::-1]),
+    )
+    return [group for group in groups if group.lines]
+
+
+def _flow(bus: Bus, flow_id: str) -> TaskGroup:
+    members = bus.tasks.of_flow(flow_id)
+    front = next(task for task in members if task.step.stands_for_flow)
+    title = f"{bus.flows.peek(flow_id).kind.value} {front.id}: {outcome.of_flow(bus, flow_id).verdict.value}"
+    return TaskGroup(title, [_line(bus, task) for task in members])
+
+
+def _line(bus: Bus, task: Task) -> TaskLine:
+    # A gate's primary task stands for its candidate. The steps of other flows differ only in their own runs.
+    verdict = (outcome.of(bus, task) if task.gate.gate_status else outcome.of_run(task)).verdict
+    if task.status is Status.RUNNING and task.output_file:
+        activity = last_activity(task.output_file) if bus.owns(task) else one_line(bus.tails.activity(task.id), 150)
+        if activity:
+            return TaskLine(task, activity, verdict)
+    brief = bus.tasks.brief(task.id)
+    text = brief.prompt if task.target_agent == CHECK else brief.run.error or brief.run.result or brief.prompt
+    return TaskLine(task, one_line(text, 150), verdict)

@@ -1,0 +1,111 @@
+"""Keeping status true: every read first finishes the tasks and flows whose supervisors have died.
+
+Locks tell that of this machine's, and leases of any machine's.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from trinity.bus.database import patiently
+from trinity.engine import expiry
+from trinity.engine.context import Context
+from trinity.errors import NewerStateError, StorageError
+from trinity.model import Flow, Task, Trigger, now
+from trinity.runner import liveness
+
+
+def reconcile(context: Context) -> dict[str, Exception]:
+    """Returns why any work had to be left, by its flow's id or else its own.
+
+    That is the work of a newer build or of another user (as under `sudo -E`), which only they can finish.
+    """
+    bus = context.bus
+    left: dict[str, Exception] = {}
+    for task in bus.tasks.supervised(everywhere=True):
+        try:
+            if task.output_file and bus.owns(task) and not liveness.held(task.output_file):
+                _recover_task(context, task, task.output_file)
+        except PermissionError as error:
+            left[task.step.flow_id or task.id] = error
+        if _overdue(task):
+            _expire(context, task)
+    for flow in bus.flows.between_steps():
+        try:
+            _recover_flow(context, flow)
+        except (PermissionError, NewerStateError) as error:
+            left[flow.id] = error
+    return left
+
+
+def _recover_flow(context: Context, flow: Flow) -> None:
+    bus = context.bus
+    if not bus.owns(flow) or (bus.shared and not bus.owns(bus.flows.get(flow.id))):
+        expiry.end_deserted_flow(bus, flow)
+    elif not liveness.has_live_process(flow, bus.tasks.of_flow(flow.id)):
+        context.advance_flow(flow.id, Trigger.ABANDONED)
+
+
+def has_ended(context: Context, task_id: str, whole_flow: bool = True) -> bool:
+    """Whether a task has ended, and all that follows from that has been done. It waits out a restart."""
+    return context.bus.retrying(lambda: _has_ended(context, task_id, whole_flow))
+
+
+def _has_ended(context: Context, task_id: str, whole_flow: bool) -> bool:
+    bus = context.bus
+    task = bus.tasks.peek(task_id)
+    if whole_flow and task.step.stands_for_flow and task.step.flow_id and not bus.flows.finished(task.step.flow_id):
+        with suppress(StorageError):  # a full disk ends no wait: the work has begun, and is not refused
+            if obstacle := reconcile(context).get(task.step.flow_id):
+                raise obstacle
+        return bus.flows.finished(task.step.flow_id)
+    if task.output_file is None:
+        return task.status.final
+    if bus.owns(task) and not liveness.held(task.output_file):
+        if not task.status.final:
+            try:
+                _recover_task(context, task, task.output_file)
+            except StorageError:
+                return False
+        if not bus.shared or bus.tasks.peek(task_id).status.final:
+            return True
+    if _overdue(task):
+        return task.status.final or _expire(context, task)
+    return task.status.final and not bus.owns(task)
+
+
+def after_own_run(context: Context, task: Task) -> None:
+    """`ended`, by the task's own supervisor or worker. A flow's step may take longer than a lease."""
+    if not (context.bus.shared and task.step.flow_id):
+        return patiently(lambda: after_end(context, task))
+    from trinity.runner.lease import extended
+
+    with extended(context.bus, task.id):
+        return patiently(lambda: after_end(context, task))
+
+
+def after_end(context: Context, task: Task, by_its_supervisor: bool = True) -> None:
+    """What follows the end of one of this machine's tasks, done by whichever process recorded it."""
+    if task.turn.instance:
+        context.instances_changed(task.turn.project or task.cwd)
+    if task.step.flow_id:
+        context.advance_flow(task.step.flow_id, Trigger.STEP_ENDED if by_its_supervisor else Trigger.RESCUED)
+
+
+def _overdue(task: Task) -> bool:
+    """A first look, which costs no round trip."""
+    return task.owner.lease_until is not None and task.owner.lease_until < now()
+
+
+def _expire(context: Context, task: Task) -> bool:
+    expired = expiry.expire(context.bus, task)
+    if expired and context.bus.owns(task):
+        after_end(context, task, by_its_supervisor=False)
+    return expired
+
+
+def _recover_task(context: Context, task: Task, output_file: str) -> None:
+    from trinity.runner.record import recover  # rarely needed, and slow to load
+
+    if recover(context.bus, task.id, output_file):
+        after_end(context, task, by_its_supervisor=False)

@@ -1,1 +1,0 @@
-"""What makes a flow of several tasks go on without its caller."""

@@ -1,0 +1,76 @@
+"""What a gate tells its reviewers and, in a fix round, its author."""
+
+from __future__ import annotations
+
+from trinity.flows.gate.rounds import Round
+from trinity.flows.gate.states import Checks
+from trinity.flows.gate.workspace import Workspace
+from trinity.model import Task
+from trinity.review.prompt import fenced, listed, section
+from trinity.review.synthesis import Synthesis
+from trinity.text import one_line
+
+MOST_QUOTED = 20_000
+
+
+def _quoted(text: str, most: int = MOST_QUOTED) -> str:
+    return fenced(text if len(text) <= most else f"{text[: most // 2]}\n[...]\n{text[-most // 2 :]}")
+
+
+def focus(primary: Task, has_diff: bool) -> str:
+    what = "change" if has_diff else "answer. It changed no file"
+    return f"Review task {primary.id} from {primary.target_agent}: judge its {what}. Is it what was asked, and right?"
+
+
+def background(
+    primary: Task, turn: Task, workspace: Workspace, this: Round, last: Round | None, since: str
+) -> list[str]:
+    """The task and the answer go whole: where nothing was edited, the answer is the work."""
+    parts = [
+        section("The task", fenced(primary.prompt)),
+        section("What its author says", fenced(turn.run.result or "")),
+    ]
+    if earlier_edits := [path for path in workspace.earlier_edits if path not in this.undone]:
+        lead = "These files had uncommitted edits before the task. Those are the user's, and are not in the diff:"
+        parts.append(section("Not the author's work", f"{lead}\n{listed([one_line(path) for path in earlier_edits])}"))
+    if workspace.unaccepted and workspace.unaccepted.paths:
+        lead = "An earlier task changed these files, and was not accepted. That is in the diff. Judge it too:"
+        parts.append(
+            section("Earlier work", f"{lead}\n{listed([one_line(path) for path in workspace.unaccepted.paths])}")
+        )
+    if this.undone:
+        lead = "The author has undone the user's uncommitted edits to these files. Unless asked for, that is a fault:"
+        parts.append(section("Lost edits", f"{lead}\n{listed([one_line(path) for path in this.undone])}"))
+    if last:
+        parts.append(section("Open after the last round", f"Check that each is mended.\n\n{_open(last)}"))
+        parts.append(section("Changed since the last round", _quoted(since or "No file.", 50_000)))
+    return parts
+
+
+def fix(primary: Task, last: Round) -> str:
+    """It repeats the task, for an agent that cannot resume its conversation."""
+    return "\n\n".join(
+        [
+            "Your work on the task below was not accepted. Mend what is open, and leave the checks themselves alone.",
+            section("Open", _open(last)),
+            section("The task", _quoted(primary.prompt, 1_000_000)),
+        ]
+    )
+
+
+def _open(last: Round) -> str:
+    if last.checks is Checks.REWRITTEN:
+        return f"Put this back as it was: {last.note}."
+    failing = [f"The check `{each.name}` failed:\n{_quoted(each.detail)}" for each in last.checked if not each.ok]
+    return "\n\n".join(failing) or listed(last.open_findings) or last.note
+
+
+def open_findings(synthesis: Synthesis) -> tuple[str, ...]:
+    """The blocking findings. Where a reviewer asks for fixes without any, the others are all there is to go on."""
+    groups = [group for group in synthesis.findings if group.blocking] or synthesis.findings
+    lines = []
+    for group in groups:
+        lead = group.reports[0]
+        parts = (group.title, lead.evidence and f"({lead.evidence})", lead.fix and f"→ {lead.fix}")
+        lines.append(one_line(" ".join(filter(None, parts)), 1500))
+    return tuple(lines)

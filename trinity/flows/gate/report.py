@@ -1,0 +1,133 @@
+"""Reading where a gate has got to."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import NamedTuple
+
+from trinity.bus.store import Bus
+from trinity.engine import outcome
+from trinity.engine.task_json import task_json
+from trinity.flows import stored
+from trinity.flows.gate.candidates import Candidates
+from trinity.flows.gate.evidence import reason, verification
+from trinity.flows.gate.gate import Gate
+from trinity.flows.gate.rounds import Round
+from trinity.flows.panel.directory import spent
+from trinity.model import CHECK, Flow, FlowKind, Task
+
+
+class FoundGate(NamedTuple):
+    flow: Flow
+    candidates: Candidates
+    gate: Gate
+
+
+class CandidateRow(NamedTuple):
+    """One line of the comparison of candidates."""
+
+    agent: str
+    task_id: str
+    outcome: str
+    acceptance_status: str
+    reason: str
+    checks: str
+    score: float | None
+    lines_changed: int
+    seconds: float  # that its author worked
+    cost_usd: float | None  # of its author and its reviewers
+    worktree: str | None
+
+
+def gate_of(bus: Bus, task_id: str) -> FoundGate | None:
+    """The gate whose primary task this is."""
+    flow_id = bus.tasks.peek(task_id).step.flow_id
+    flow = bus.flows.get(flow_id) if flow_id else None
+    candidates = stored.state_of(flow) if flow else None
+    if flow is None or not isinstance(candidates, Candidates):
+        return None
+    return next((FoundGate(flow, candidates, gate) for gate in candidates.gates if gate.primary_id == task_id), None)
+
+
+def undone_edits(flow: Flow) -> list[str]:
+    """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
+    candidates = stored.state_of(flow) if flow.kind is FlowKind.GATE else None
+    rounds = [gate.round for gate in candidates.gates] if isinstance(candidates, Candidates) else []
+    return [
+        each.patch_file
+        for each in rounds
+        if each.undone and not each.losses and each.patch_file and os.path.exists(each.patch_file)
+    ]
+
+
+def scores(bus: Bus, found: FoundGate) -> list[CandidateRow]:
+    """Best first."""
+    tasks = bus.tasks.of_flow(found.flow.id)
+    return [
+        _score(bus, gate, [task for task in tasks if gate.primary_id in (task.id, task.step.parent_task_id)])
+        for gate in found.candidates.ranking
+    ]
+
+
+def _score(bus: Bus, gate: Gate, tasks: list[Task]) -> CandidateRow:
+    this, turns = gate.round, {each.task_id for each in gate.rounds}
+    checks = str(verification(this)["status"])
+    return CandidateRow(
+        gate.plan.author.name,
+        gate.primary_id,
+        outcome.of(bus, tasks[0]).verdict.value,
+        tasks[0].gate.acceptance_status or "",
+        reason(gate),
+        "none" if checks == "passed" and not gate.plan.commands else checks,
+        this.score,
+        this.lines_changed,
+        round(sum(task.elapsed for task in tasks if task.id in turns), 1),
+        spent([task for task in tasks if task.target_agent != CHECK]).cost_usd,
+        gate.workspace.root if gate.workspace.in_worktree else None,
+    )
+
+
+def round_json(this: Round) -> dict[str, object]:
+    return {
+        "task_id": this.task_id,
+        "work": this.work.value,
+        "review": this.review.value if this.reached_review else "skipped",
+        "score": this.score,
+        "open": list(this.open_findings),
+        "review_dir": this.panel.directory if this.panel else None,
+        "reviewers": [reviewer.member.name for reviewer in this.panel.reviewers] if this.panel else [],
+        "verification": verification(this),
+        "lines_changed": this.lines_changed,
+        "note": this.note or None,
+    }
+
+
+def flow_json(bus: Bus, found: FoundGate) -> dict[str, object]:
+    """The gate of the best candidate, and for several how they compare."""
+    gate, winner = found.candidates.ranking[0], found.candidates.winner
+    primary = bus.tasks.get(gate.primary_id)
+    review = bus.tasks.get(primary.gate.review_task_id) if primary.gate.review_task_id else None
+    shown: dict[str, object] = {
+        "outcome": outcome.of(bus, primary).verdict.value,
+        "route": json.loads(primary.route_json or "null"),
+        "primary_task": task_json(primary, bus=bus),
+        "review_route": json.loads(gate.plan.review_route or "null") if review else None,
+        "review_task": task_json(review, ["prompt"]) if review else None,
+        "verification": json.loads(primary.gate.verification_json or "null"),
+        "gate_status": primary.gate.gate_status,
+        "acceptance_status": primary.gate.acceptance_status,
+        "acceptance_reason": primary.gate.acceptance_reason,
+        "accepted_at": primary.gate.accepted_at,
+        "open": list(gate.round.open_findings),
+        "rounds": [round_json(each) for each in gate.history],
+        "worktree": gate.workspace.root if gate.workspace.in_worktree else None,
+        "left_behind": list(gate.workspace.left_behind),
+    }
+    if len(found.candidates.gates) > 1:
+        shown["candidates"] = [each._asdict() for each in scores(bus, found)]
+        decided = winner and found.flow.finished_at
+        shown["winner"] = (
+            {"agent": winner.plan.author.name, "task_id": winner.primary_id} if winner and decided else None
+        )
+    return shown

@@ -1,0 +1,170 @@
+"""Moving flows on. No process owns one: whichever records the end of a task takes the flow's next step.
+
+A step's tasks and the state that names them are committed together, so no step is lost or taken twice.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from trinity.bus.store import Bus
+from trinity.config import jsonfile, paths
+from trinity.engine import expiry, launch
+from trinity.engine.context import Context
+from trinity.engine.launch import Run
+from trinity.errors import NewerStateError, StorageError, TrinityError
+from trinity.flows import preparation, stored, trash
+from trinity.flows.context import FlowContext, FlowState, Step
+from trinity.model import Flow, FlowResult, RunResult, Status, Task, Trigger
+from trinity.runner import cancelling, liveness
+from trinity.runner.lineage import Caller
+from trinity.text import one_line, storable
+
+
+class NewFlow(NamedTuple):
+    """A flow that is ready to begin."""
+
+    ctx: FlowContext
+    step: Step
+
+
+@contextmanager
+def preparing(ctx: FlowContext) -> Iterator[None]:
+    """Give a new flow its folder, and take it back if the flow is refused."""
+    with preparation.listed(ctx.flow, ctx.bus.location):
+        _make_folder(ctx.flow)
+        try:
+            yield
+        except BaseException:
+            if not begun(ctx):
+                shutil.rmtree(ctx.flow.folder, ignore_errors=True)
+            raise
+
+
+def _make_folder(flow: Flow) -> None:
+    flows = os.path.dirname(flow.folder)
+    for level in (os.path.dirname(flows), flows, flow.folder):
+        paths.private_dir(level)
+
+
+def begun(ctx: FlowContext) -> bool:
+    with suppress(StorageError):
+        return bool(ctx.bus.tasks.of_flow(ctx.flow.id))
+    return False
+
+
+def begin(context: Context, openings: Sequence[NewFlow], other_runs: Sequence[Run] = ()) -> list[Task]:
+    """Put flows and their first tasks on the bus, with any other tasks of the same call, or refuse them all."""
+    bus, caller = context.bus, launch.caller() or Caller(None, -1)
+
+    def add_flows() -> None:
+        for ctx, step in openings:
+            check_free(bus, ctx.flow.checkout)
+            depth = caller.depth if caller.depth >= 0 else None
+            bus.flows.add(
+                ctx.flow._replace(
+                    caller_id=caller.task_id,
+                    caller_depth=depth,
+                    caller_access=caller.access,
+                    state=stored.encode(ctx.flow.kind, step.state),
+                )
+            )
+            step.state.publish(ctx)
+
+    runs = [*(run for opening in openings for run in opening.step.runs), *other_runs]
+    return launch.start(context, runs, add_flows)
+
+
+def check_free(bus: Bus, checkout: str | None) -> None:
+    for flow in bus.flows.unfinished() if checkout else ():
+        if flow.checkout == checkout:
+            primary = next(task.id for task in bus.tasks.of_flow(flow.id) if task.step.stands_for_flow)
+            raise TrinityError(
+                f"The gate of task {primary} is at work in {checkout}. Wait for it, cancel it, or use --worktree."
+            )
+
+
+def advance(
+    context: Context, flow_id: str, trigger: Trigger, change: Callable[[FlowState], FlowState] | None = None
+) -> None:
+    """Take every step that is due, after applying `change` to the state."""
+    bus = context.bus
+    flow = bus.flows.get(flow_id)
+    if bus.owns(flow) and not flow.finished_at and not os.path.isdir(flow.folder):
+        with suppress(StorageError):
+            _make_folder(flow)  # it is the lock, without which a step could be taken twice
+    try:
+        _take_steps(context, flow, trigger, change)
+    finally:
+        if bus.owns(flow):
+            trash.empty(flow)
+
+
+def _take_steps(
+    context: Context, flow: Flow, trigger: Trigger, change: Callable[[FlowState], FlowState] | None
+) -> None:
+    bus = context.bus
+    flow_id = flow.id
+    with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
+        flow = bus.flows.get(flow_id)
+        if trigger is Trigger.ABANDONED and liveness.has_live_process(flow, bus.tasks.of_flow(flow_id)):
+            return None
+        while bus.owns(flow) and not flow.finished_at:
+            ctx = FlowContext(context.for_flow(flow), flow, may_start=trigger is Trigger.STEP_ENDED)
+            try:
+                if flow.stopped:
+                    return _wind_up(ctx, flow.stopped)
+                state = stored.state_of(flow)
+                step = (change(state) if change else state).advance(ctx)
+                # By their stored forms: states that differ only in memory would be committed for ever.
+                if step.result is FlowResult.PENDING and stored.encode(flow.kind, step.state) == stored.encode(
+                    flow.kind, state
+                ):
+                    if step.runs:
+                        raise RuntimeError("a step starts tasks that its state does not name")
+                    return None
+                _commit(ctx, step)
+            except StorageError:
+                raise  # nothing was committed, so the next reader can try again
+            except Exception as error:  # anything else would stop every command that reads the bus
+                if flow.stopped:
+                    return expiry.end_as_it_stands(bus, flow, flow.stopped)
+                if isinstance(error, NewerStateError):  # a worker or a server may outlive an install
+                    if trigger is Trigger.ABANDONED:
+                        raise
+                    return None
+                cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
+                bus.flows.stop(flow_id, storable(one_line(cause, 500)))
+            flow, change = bus.flows.get(flow_id), None
+    return None
+
+
+def _commit(ctx: FlowContext, step: Step) -> None:
+    bus, flow = ctx.bus, ctx.flow
+
+    def save() -> None:
+        if bus.flows.get(flow.id).stopped and not flow.stopped:
+            raise TrinityError(cancelling.FLOW_CANCELLED)
+        if not bus.flows.save(flow, stored.encode(flow.kind, step.state), step.result):
+            raise TrinityError("another machine has given it up for lost")
+        if step.result is not FlowResult.PENDING:
+            for task in bus.tasks.of_flow(flow.id):
+                if task.step.held:
+                    bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
+        step.state.publish(ctx)
+
+    launch.start(ctx.context, step.runs, save, later_step_of=flow)
+
+
+def _wind_up(ctx: FlowContext, cause: str) -> None:
+    bus = ctx.bus
+    unfinished = [task for task in bus.tasks.of_flow(ctx.flow.id) if not task.status.final]
+    cancelling.request(bus, unfinished)
+    # Otherwise the last of their supervisors comes back here.
+    if all(ctx.ended(task.id) for task in unfinished):
+        _commit(ctx, stored.state_of(ctx.flow).give_up(ctx, cause))

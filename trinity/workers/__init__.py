@@ -1,0 +1,1 @@
+"""Workers, which take queued tasks and run them."""

@@ -1,0 +1,126 @@
+"""zc's dispatch: from pairs of target and task to running agents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from trinity import limits
+from trinity.agents import targets, task_types
+from trinity.agents.provider import Provider
+from trinity.config import paths
+from trinity.config.trinity_json import Preset, TaskType
+from trinity.engine import launch
+from trinity.engine.context import Context
+from trinity.engine.launch import Run
+from trinity.errors import TrinityError
+from trinity.model import Access, Conversation, InstanceTurn, Task, Terms, new_id
+
+# Panels bring in git and the reports, so they are loaded only by a call that names a preset.
+if TYPE_CHECKING:
+    from trinity.changes.freeze import Selection
+    from trinity.flows.panel.members import Reviewers
+    from trinity.flows.panel.request import ReviewRequest
+
+
+@dataclass(frozen=True)
+class ZcOptions:
+    new: bool = False
+    access: Access | None = None
+    timeout: float | None = None
+    selection: Selection | None = None  # what a panel is to review
+    out_dir: str | None = None
+
+
+class SkippedProvider(NamedTuple):
+    provider: str
+    reason: str
+
+
+class ZcStarted(NamedTuple):
+    tasks: list[Task]
+    skipped: list[SkippedProvider]  # optional members of a preset that are not usable
+
+
+def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: ZcOptions) -> ZcStarted:
+    launch.check_host()
+    plan = _Plan(context, paths.allowed_cwd(context.project), options)
+    for word, prompt in pairs:
+        plan.add(word, prompt)
+        if len(plan.runs) + sum(len(panel.reviewers.members) for panel in plan.panels) > limits.TASKS_PER_CALL:
+            raise TrinityError(f"That is over the limit of {limits.TASKS_PER_CALL} tasks in one call. Split it.")
+    if plan.panels:
+        from trinity.flows.panel import request
+
+        if options.access not in (None, Access.READ) and not plan.runs:
+            raise TrinityError("A panel only reads. Leave out --access.")
+        return ZcStarted(request.begin(context, plan.panels, plan.runs), plan.skipped)
+    if options.selection or options.out_dir:
+        raise TrinityError("Only a review preset takes a scope or --out-dir. Name one, or use `trinity review`.")
+    return ZcStarted(launch.start(context, plan.runs), plan.skipped)
+
+
+class _Plan:
+    def __init__(self, context: Context, cwd: str, options: ZcOptions) -> None:
+        self._context, self._registry, self._cwd, self._options = context, context.registry, cwd, options
+        self.runs: list[Run] = []
+        self.panels: list[ReviewRequest] = []
+        self.skipped: list[SkippedProvider] = []
+
+    def add(self, word: str, prompt: str) -> None:
+        target = targets.parse(word, self._registry)
+        if isinstance(target, Preset):
+            return self._add_preset(word, target, launch.check_prompt(prompt))
+        provider = self._registry.require(target.provider)
+        launch.check_prompt(prompt)
+        if isinstance(target, targets.Single):
+            return self._add_run(provider, target.key, prompt)
+        for _ in range(target.number):
+            self._add_run(provider, launch.fresh_instance(provider.name), prompt)
+        return None
+
+    def _add_preset(self, word: str, preset: Preset, prompt: str) -> None:
+        from trinity.flows.context import provider_of
+        from trinity.flows.panel import members
+
+        kind = preset.task_type or task_types.infer(prompt)
+        reviewers = members.of_preset(self._context, word, preset, "explicit")
+        self.skipped += [SkippedProvider(each.provider, each.reason) for each in reviewers.skipped]
+        providers = [provider_of(self._context, member) for member in reviewers.members]
+        if all(member.obstacle for member in providers):
+            causes = " ".join(f"{each.name}: {each.obstacle.whole}" for each in providers if each.obstacle)
+            raise TrinityError(f"No provider of {word} is usable. {causes}")
+        if kind is TaskType.REVIEW or targets.redefined_panel(word, self._registry.config):
+            self.panels.append(self._panel(reviewers, prompt))
+        else:
+            for provider in providers:
+                self._add_run(provider, provider.name, prompt, preset.task_type)
+
+    def _panel(self, reviewers: Reviewers, prompt: str) -> ReviewRequest:
+        from trinity.changes.freeze import Selection
+        from trinity.flows.panel.request import ReviewRequest
+
+        options = self._options
+        pull = re.search(r"(?ai)\bPR ?#(\d{1,9})\b", prompt)
+        selection = options.selection or (Selection(pr=int(pull[1])) if pull else Selection())
+        asked = selection != Selection()
+        return ReviewRequest(
+            reviewers, prompt, selection, asked, out_dir=options.out_dir, timeout=options.timeout, as_instances=True
+        )
+
+    def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType | None = None) -> None:
+        options = self._options
+        conversation = Conversation.NEW if options.new else Conversation.RESUME
+        task = Task(
+            id=new_id(),
+            source_agent="user",
+            target_agent=provider.name,
+            task_type=(kind or task_types.infer(prompt)).value,
+            prompt=prompt,
+            cwd=self._cwd,
+            turn=InstanceTurn(instance=key, conversation=conversation),
+            terms=Terms(access=options.access, timeout=options.timeout),
+        )
+        self.runs.append(Run.of(task, provider, self._registry, guessed=kind is None))
