@@ -1,14 +1,22 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from hypothesis import settings
 
-from support import ZIPAPP, User
+import forks
+from support import ROOT, ZIPAPP, User
+
+ZIPAPP_SUITES = ("chaos", "packaging", "postgres", "real")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--zipapp", action="store_true", help="run every test as if it had the `zipapp` marker")
 
 
 @pytest.fixture(scope="session")
@@ -20,10 +28,26 @@ def unpacked(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def fork_server(unpacked):
+    (packages,) = unpacked.glob("*/site-packages")
+    with forks.server(packages) as address:
+        yield address
+
+
+def needs_zipapp(request):
+    """Whether the process itself matters to a test."""
+    asked = request.config.getoption("--zipapp") or request.node.get_closest_marker("zipapp")
+    folder = request.path.relative_to(ROOT / "tests").parts[0]
+    return asked or "any_system" in request.fixturenames or folder in ZIPAPP_SUITES
+
+
 @pytest.fixture
-def user(tmp_path, unpacked, monkeypatch):
+def user(request, tmp_path, unpacked, monkeypatch):
     """A new user. This process takes on their environment too, for tests that call the code directly."""
-    user = User(tmp_path, unpacked)
+    user = User(tmp_path, unpacked, None if needs_zipapp(request) else request.getfixturevalue("fork_server"))
+    if user.forks:
+        monkeypatch.setattr("trinity.runner.detach.subprocess", forks.subprocess_with(partial(forks.Fork, user.forks)))
     for name in [name for name in os.environ if not name.startswith("PYTEST")]:
         monkeypatch.delenv(name)
     for name, value in user.env.items():

@@ -29,7 +29,7 @@ def value(result):
 
 class Stdio:
     def __init__(self, user, *args, revision="2025-11-25", env=None):
-        self.process = user.start("mcp", "serve", *args, env=env, stdin=subprocess.PIPE)
+        self.process = user.start("mcp", "serve", *args, env=env, fork=True, stdin=subprocess.PIPE)
         self.lines, self.seen, self._numbers = [], [], itertools.count()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -87,7 +87,7 @@ class Http:
 
     @classmethod
     def start(cls, user, *args, env=None):
-        process = user.start("mcp", "serve", "--transport", "http", "--port", "0", *args, env=env)
+        process = user.start("mcp", "serve", "--transport", "http", "--port", "0", *args, env=env, fork=True)
         banner = process.stderr.readline()
         client = cls(int(re.search(r"127\.0\.0\.1:(\d+)/mcp", banner)[1]))
         client.process, client.banner = process, banner

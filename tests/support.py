@@ -15,6 +15,8 @@ from pathlib import Path
 
 from trinity.runner import processes
 
+from forks import Fork
+
 ROOT = Path(__file__).resolve().parent.parent
 ZIPAPP = ROOT / "dist" / "trinity.pyz"
 SENTINEL = "\n%%TRINITY-RAW-STDERR-BOUNDARY-9c3d2a1f7e%%\n"
@@ -43,7 +45,7 @@ TOOLS = (
 
 # What every fake agent can call.
 PRELUDE = f"""\
-import json, os, signal, subprocess, sys, time
+import json, os, sys, time
 TRINITY = [sys.executable, {str(ZIPAPP)!r}]
 NOTES = os.path.join(os.environ.get("HOME", "/"), "notes")
 def note(name, value=""):
@@ -55,6 +57,8 @@ def hold(name="go"):
 def emit(**event):
     print(json.dumps(event), flush=True)
 """
+# A fake agent gets these too, if its code names them.
+SLOW_IMPORTS = ("signal", "subprocess")
 
 # Speaks claude's events, and knows only the sessions that it has started.
 CLAUDE = """
@@ -108,8 +112,15 @@ def pipeline(user, **templates):
     return ["--pipeline", str(write_json(user.home / "p.json", {"name": "p", "steps": steps}))]
 
 
+def _start_up(env):
+    """The variables that act while Python and the zipapp start, and so would have no effect on a fork."""
+    return {name: value for name, value in env.items() if name.startswith(("PYTHON", "LANG", "LC_", "SHIV_"))}
+
+
 class User:
-    def __init__(self, folder, unpacked):
+    def __init__(self, folder, unpacked, forks=None):
+        """With the address of a server of `forks`, their commands start there. See forks.py."""
+        self.forks = forks
         self.home = folder.resolve() / "home"
         self.project, self.bin, self.notes = (self.home / name for name in ("project", "bin", "notes"))
         for each in (self.project, self.bin, self.notes):
@@ -128,6 +139,7 @@ class User:
             "SHIV_ROOT": str(unpacked),
             "LANG": "C.UTF-8",
         }
+        self._usual_start_up = _start_up(self.env)
         self._started = []
 
     def command(self, *args):
@@ -135,30 +147,34 @@ class User:
 
     def run(self, *args, code=0, stdin="", env=None, cwd=None):
         """Run trinity to its end, and check its exit code unless `code` is None."""
-        done = subprocess.run(
-            self.command(*args),
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="surrogateescape",
-            env={**self.env, **(env or {})},
-            cwd=cwd or self.project,
-            timeout=120,
-        )
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        text = {"encoding": "utf-8", "errors": "surrogateescape"}
+        with self._popen(args, env, fork=True, cwd=cwd or self.project, **pipes, **text) as process:
+            try:
+                output = process.communicate(stdin, timeout=120)
+            finally:
+                process.kill()
+        done = subprocess.CompletedProcess(process.args, process.returncode, *output)
         assert "Traceback" not in done.stderr and "Internal error" not in done.stderr + done.stdout
         assert code is None or done.returncode == code, done.stdout + done.stderr
         return done
 
-    def start(self, *args, env=None, **options):
+    def start(self, *args, env=None, fork=False, **options):
+        """Start trinity. It is the real zipapp unless it may be a `fork`, since most such tests signal it."""
         options = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
             "stderr": subprocess.PIPE,
             **options,
         }
-        env = {**self.env, **(env or {})}
-        self._started.append(subprocess.Popen(self.command(*args), env=env, cwd=self.project, text=True, **options))
+        self._started.append(self._popen(args, env, fork, cwd=self.project, text=True, **options))
         return self._started[-1]
+
+    def _popen(self, args, env, fork, **options):
+        env = {**self.env, **(env or {})}
+        if fork and self.forks and _start_up(env) == self._usual_start_up:
+            return Fork(self.forks, self.command(*args), env=env, **options)
+        return subprocess.Popen(self.command(*args), env=env, **options)
 
     def json(self, command, *args, **options):
         return json.loads(self.run(command, "--json", *args, **options).stdout)
@@ -191,7 +207,8 @@ class User:
     def script(self, name, code, interpreter=None):
         path = self.bin / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        head = f"#!{interpreter}\n" if interpreter else f"#!{sys.executable} -S\n{PRELUDE}"
+        imports = "".join(f"import {module}\n" for module in SLOW_IMPORTS if module in code)
+        head = f"#!{interpreter}\n" if interpreter else f"#!{sys.executable} -S\n{imports}{PRELUDE}"
         path.write_text(head + textwrap.dedent(code) + "\n")
         path.chmod(0o755)
         return path
