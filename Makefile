@@ -17,9 +17,10 @@ uninstall:
 demo: build
 	@$(PY) dist/trinity.pyz demo
 
-# The tests mostly wait on child processes, so more workers than cores still help.
+# Many tests wait on child processes, so more workers than cores still help. Without bytecode, each would compile
+# every test on every run. ARGS=--zipapp starts no command as a fork, and ARGS=--basetemp=DIR keeps the tests' folders.
 test: build $(VENV)/test.ok
-	$(PY) -m pytest -n 6 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(PY) -m pytest -n 6 --dist worksteal --in-memory $(ARGS)
 
 # Installs from the checkout, a wheel and a git URL, so it needs a package index.
 test-packaging: build $(VENV)/test.ok

@@ -1,6 +1,9 @@
+import gc
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from functools import partial
 
 import pytest
@@ -9,6 +12,7 @@ from hypothesis import settings
 import forks
 from support import ROOT, ZIPAPP, User
 
+MEMORY = "/dev/shm"
 ZIPAPP_SUITES = ("chaos", "packaging", "postgres", "real")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -17,6 +21,22 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--zipapp", action="store_true", help="run every test as if it had the `zipapp` marker")
+    parser.addoption("--in-memory", action="store_true", help=f"keep the tests' folders in {MEMORY}, if it has room")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    """A run makes about 100,000 files, and a disk takes many seconds just to remove them."""
+    if config.getoption("--in-memory") and not config.option.basetemp and os.access(MEMORY, os.W_OK):
+        memory = os.statvfs(MEMORY)
+        if not memory.f_flag & os.ST_NOEXEC and memory.f_bavail * memory.f_frsize > 8 * 1024**3:
+            config.option.basetemp = folder = tempfile.mkdtemp(prefix="trinity-tests-", dir=MEMORY)
+            config.add_cleanup(partial(shutil.rmtree, folder, ignore_errors=True))
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, and each full garbage collection would walk all of it."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

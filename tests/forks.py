@@ -173,7 +173,7 @@ def _become(args, env, keep):
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             sys.stdout.flush()
         os._exit(code)
 

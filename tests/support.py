@@ -1,4 +1,4 @@
-"""A user with a scratch home, who runs the built zipapp against fake agents that are real processes."""
+"""A user with a scratch home, who runs the built zipapp, or forks of it, against fake agents that are real processes."""
 
 import json
 import os
@@ -171,10 +171,11 @@ class User:
         return self._started[-1]
 
     def _popen(self, args, env, fork, **options):
-        env = {**self.env, **(env or {})}
-        if fork and self.forks and _start_up(env) == self._usual_start_up:
-            return Fork(self.forks, self.command(*args), env=env, **options)
-        return subprocess.Popen(self.command(*args), env=env, **options)
+        command, env = self.command(*args), {**self.env, **(env or {})}
+        usual = command[:2] == [sys.executable, str(ZIPAPP)] and _start_up(env) == self._usual_start_up
+        if fork and self.forks and usual:
+            return Fork(self.forks, command, env=env, **options)
+        return subprocess.Popen(command, env=env, **options)
 
     def json(self, command, *args, **options):
         return json.loads(self.run(command, "--json", *args, **options).stdout)
