@@ -8,7 +8,7 @@ import pytest
 from checkouts import LINES, files_of, run_in, shell, state_of, with_uncommitted_work
 
 from trinity import limits
-from trinity.changes import runs, trees, undoing
+from trinity.changes import losses, runs, trees, undoing
 from trinity.changes.disk import Copies
 
 from repos import commit, everything, git, make_hostile, write
@@ -48,7 +48,7 @@ def test_discarded_work_is_named_and_comes_back(user, script, discarded):
     after = state_of(user.project)
     assert f"discarded in {discarded}. `trinity undo {run.id}`" in run.warnings
     assert undoing.undo(run.id, run.change).left == [] and state_of(user.project) == before
-    undoing.redo(run.id)
+    undoing.redo(run.id, ".")
     assert state_of(user.project) == after
 
 
@@ -61,6 +61,7 @@ def test_discarded_work_is_named_and_comes_back(user, script, discarded):
         "cat new/notes.txt >> clean.txt; rm -r new",
         "sed -i.old 's/my line/  my  line/' edited.txt; rm *.old",
         "rm clean.txt",
+        "sed -i.old 's/my line/my lines/' edited.txt; echo 3,4 > data/rows.txt; rm *.old",
     ],
 )
 def test_work_that_is_built_on_or_moved_is_not_called_lost(user, script):
@@ -243,3 +244,60 @@ def test_a_run_that_was_found_lost_does_not_claim_what_was_edited_long_after(use
     with run_in(user, until=time.time() - 60) as run:
         write(user.project, {"a.txt": "2\n"})
     assert run.changes == {} and "not counted: a.txt" in run.warnings
+
+
+@pytest.mark.parametrize("script", ["mv big.csv other.csv", "mv big.csv big.txt", "mv data moved"])
+def test_undo_never_deletes_what_may_be_a_moved_file_without_a_copy(user, tmp_path, monkeypatch, script):
+    monkeypatch.setattr(limits, "IGNORED_FILES", 1)
+    with_uncommitted_work(user.project)
+    write(user.project, {"big.csv": "x" * (limits.MB + 1), "data/more.txt": "private\n"})
+    with run_in(user) as run:
+        shell(user.project, script)
+    after = files_of(user.project)
+    assert undoing.undo(run.id, run.change).left and files_of(user.project) == after
+    assert patch_of(run.change, tmp_path) == ""
+
+
+@pytest.mark.parametrize(
+    ("script", "lost"),
+    [("rm data/raw/a", "data/"), (": > big.csv", "big.csv"), ("git clean -ffdq clone", "clone/.git/")],
+)
+def test_a_loss_without_a_copy_counts_as_discarded(user, monkeypatch, script, lost):
+    monkeypatch.setattr(limits, "IGNORED_FILES", 1)
+    with_uncommitted_work(user.project)
+    write(user.project, {"big.csv": "x" * (limits.MB + 1), "data/raw/a": "", "data/raw/b": ""})
+    commit(user.project / "clone", {"a": "a"})
+    with run_in(user) as run:
+        shell(user.project, script)
+    with Copies.opened() as copies:
+        assert losses.of(run.change, copies)[:3] == ([lost], [], [lost])
+
+
+@pytest.mark.parametrize("others", [{}, {".gitattributes": "*.txt text eol=crlf\n", "d/b.txt": "b\r\n"}])
+def test_a_file_comes_back_under_the_attributes_from_before(user, others):
+    commit(user.project, {"a.md": LINES, **others})
+    before = everything(user.project)
+    with run_in(user) as run:
+        shell(user.project, "echo '*.md text eol=crlf' > .gitattributes; echo more >> a.md; rm -rf d")
+    undoing.undo(run.id, run.change)
+    assert everything(user.project) == before
+
+
+def test_what_a_filter_keeps_out_of_commits_and_a_decomposed_name_are_kept(user):
+    commit(user.project, {".gitattributes": "*.nb filter=strip\n", ".gitignore": "data/\n"})
+    git(user.project, "config", "filter.strip.clean", "grep -v ^OUT")
+    commit(user.project, {"a.nb": "code\nOUT 42\n", "data/cafe\u0301.txt": "mine\n"})
+    before = files_of(user.project)
+    with run_in(user) as run:
+        shell(user.project, "rm -r a.nb data")
+    undoing.undo(run.id, run.change)
+    assert "discarded in a.nb, data/cafe" in run.warnings and files_of(user.project) == before
+
+
+def test_a_dropped_stash_is_told(user):
+    with_uncommitted_work(user.project)
+    git(user.project, "stash")
+    stash = git(user.project, "rev-parse", "stash")
+    with run_in(user) as run:
+        git(user.project, "stash", "clear")
+    assert f"`git stash apply {stash}`" in run.warnings

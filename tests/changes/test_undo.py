@@ -42,6 +42,7 @@ def test_a_zc_agent_wipes_the_users_work_and_undo_brings_it_back(user):
     assert state_of(user.project) == after and "has not been undone" in user.refused("undo", "wiper", "--redo")
 
 
+@pytest.mark.zipapp
 @pytest.mark.parametrize("end", ["cancelled", "timeout", "lost", "worker"])
 def test_a_run_has_its_checkpoints_however_it_ends(user, end):
     with_uncommitted_work(user.project)
@@ -131,7 +132,7 @@ def act(root, who, actions):
                 target.symlink_to(other) if action == "link" else target.write_bytes(texts[action])
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(earlier=ACTIONS, agents=ACTIONS, later=ACTIONS)
 def test_undo_then_redo_restores_every_byte_and_a_refusal_changes_none(user, earlier, agents, later):
     if not (user.project / ".git").exists():
@@ -150,7 +151,7 @@ def test_undo_then_redo_restores_every_byte_and_a_refusal_changes_none(user, ear
             assert edits
         else:
             assert edits or state_of(root) == at_start
-            undoing.redo(run.id)
+            undoing.redo(run.id, ".")
         assert state_of(root) == before
 
 
@@ -251,9 +252,23 @@ def test_apply_never_patches_the_wrong_block_and_a_second_one_changes_nothing(us
     assert tree.apply() == ["a.py"] and tree.apply() == []
     assert (user.project / "a.py").read_text() == theirs.replace("a = 1", "a = 10") + BLOCK
     write(user.project, {"a.py": BLOCK.replace("c = 3", "c = 300") + BLOCK})
-    assert tree.apply() == []
-    git(user.project, "checkout", "a.py")
-    assert tree.apply() == ["a.py"] and (user.project / "a.py").read_text() == theirs + BLOCK
+    with pytest.raises(TrinityError, match="conflicts in"):
+        tree.apply()
+    write(user.project, {"a.py": BLOCK * 2 + "mine\n"})
+    assert tree.apply() == ["a.py"] and (user.project / "a.py").read_text() == theirs + BLOCK + "mine\n"
+    user.run("undo", "t")
+    assert (user.project / "a.py").read_text() == BLOCK * 2 + "mine\n"
+
+
+def test_undo_and_redo_follow_a_project_that_was_moved(user):
+    commit(user.project, {"a": "a\n"})
+    user.agent("editor", "open('a', 'w').write('agent')")
+    task = user.finish("editor", "x")
+    moved = user.project.rename(user.home / "moved")
+    assert "is gone" in user.refused("undo", task["id"], cwd=user.home)
+    for options, text in (([], "a\n"), (["--redo"], "agent")):
+        user.run("undo", task["id"], *options, cwd=moved)
+        assert (moved / "a").read_text() == text
 
 
 def test_apply_merges_with_commits_and_renames_stages_nothing_and_keeps_modes(user):

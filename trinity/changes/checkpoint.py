@@ -13,7 +13,7 @@ from typing import NamedTuple
 from trinity import files, limits
 from trinity.changes import kinds
 from trinity.changes.disk import FOLDER, Copies, Disk, File
-from trinity.config import jsonfile, paths, pointers
+from trinity.config import jsonfile, paths, pointers, project
 from trinity.errors import TrinityError
 from trinity.git import status
 from trinity.git.run import GitError
@@ -34,6 +34,7 @@ class Checkpoint(NamedTuple):
     staged: dict[str, Blob | None]
     only_staged: list[str]
     unmerged: list[str]
+    stashes: list[str]
     unreadable: list[str]  # repositories that git could no longer read
 
 
@@ -45,7 +46,7 @@ def take(
     A file that has not been touched since `before`, or since any `recent` checkpoint, is not read again.
     """
     at, disk = time.time_ns(), Disk(root)
-    found = Checkpoint(root, at, None, {}, {}, [], {}, [], [], [])
+    found = Checkpoint(root, at, None, {}, {}, [], {}, [], [], _stashes(root), [])
     listed: dict[str, bool] = {}  # whether git ignores it
     pending = list(before.heads) if before else [""]
     for prefix in pending:
@@ -71,6 +72,12 @@ def take(
     staged = status.sizes(root, {blob.id for blob in found.staged.values() if blob and not copies.has(blob.id)}, {})
     copies.add_blobs(root, affordable(staged, limits.CHECKPOINT_FILE_BYTES, limits.CHECKPOINT_BYTES), {})
     return found
+
+
+def _stashes(root: str) -> list[str]:
+    with suppress(OSError), open(os.path.join(project.find(root).identity, "logs", "refs", "stash"), "rb") as log:
+        return [row.split()[1].decode() for row in log]
+    return []
 
 
 def _status(disk: Disk, prefix: str, unreadable: list[str] | None) -> CheckoutStatus:

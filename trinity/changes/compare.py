@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import PurePath
 
 from trinity import limits
 from trinity.changes import checkpoint, history, kinds
@@ -16,6 +17,8 @@ from trinity.git.run import GitError, git
 from trinity.git.status import Blob
 from trinity.text import one_line
 
+_ATTRIBUTES = ".gitattributes"
+
 
 def compare(before: Checkpoint, after: Checkpoint, copies: Copies, held: str) -> tuple[Change, list[str]]:
     """The change, and warnings. `held` is the folder in which `history` holds the repository's objects."""
@@ -25,9 +28,9 @@ def compare(before: Checkpoint, after: Checkpoint, copies: Copies, held: str) ->
     for prefix, head in before.heads.items():
         root, env = os.path.join(before.root, prefix), dict[str, str]()
         if prefix in after.unreadable:
-            warnings.append(
-                f"git can no longer read the repository {one_line(root)}, so new files there are not listed."
-            )
+            warnings.append(f"git can no longer read {one_line(root)}, so new files there are not listed.")
+            if not any(map(os.path.lexists, (f"{root}/.git", _submodule_folder(before.root, prefix)))):
+                edits.append(Edit(f"{prefix}.git/", File(FOLDER), None, ignored=True))
         moved = head != after.heads[prefix]
         if not prefix and head and moved and (after.unreadable[:1] == [""] or not status.sizes(root, [head], {})):
             env = history.environment(root, held, after.unreadable[:1] == [""])
@@ -42,7 +45,29 @@ def compare(before: Checkpoint, after: Checkpoint, copies: Copies, held: str) ->
             edits += _differing(before, after, {path: after.files.get(path) for path in known}, {})
     if "" not in after.unreadable and (before.heads[""], before.branch) != (after.heads[""], after.branch):
         warnings.append(_branch_moved(before, after, held))
-    return Change(before.root, after.heads[""], tuple(sorted(edits, key=lambda each: each.path)), staged), warnings
+    if dropped := [each for each in before.stashes if each not in after.stashes]:
+        warnings.append(f"A stash was popped or dropped. `git stash apply {dropped[0]}` works until git collects it.")
+    edits = sorted(_sparing_moved(edits, before.at), key=lambda each: each.path)
+    return Change(before.root, after.heads[""], tuple(edits), staged), warnings
+
+
+def _submodule_folder(root: str, prefix: str) -> str:
+    return os.path.join(root, ".git", "modules", prefix)
+
+
+def _sparing_moved(edits: list[Edit], began: int) -> list[Edit]:
+    """If something without a copy is gone, a new file that is older than the run may be it, under another name.
+
+    Such a file is treated as one without a copy too, so that no diff shows it and no undo deletes it.
+    """
+    if all(each.kept or kinds.is_replaceable(each.path) for each in edits):
+        return edits
+    return [
+        each._replace(new=each.new._replace(blob=None))
+        if each.new and not each.old and each.new.modified < began
+        else each
+        for each in edits
+    ]
 
 
 def _owner(taken: Checkpoint, path: str) -> str:
@@ -53,7 +78,7 @@ def _edits(before: Checkpoint, after: Checkpoint, prefix: str, copies: Copies, e
     root, head = os.path.normpath(os.path.join(before.root, prefix)), before.heads[prefix]
     disk = Disk(before.root)
     if prefix and prefix in after.unreadable:  # a submodule's objects outlast its folder
-        env = {"GIT_DIR": os.path.join(before.root, ".git", "modules", prefix), "GIT_WORK_TREE": before.root}
+        env = {"GIT_DIR": _submodule_folder(before.root, prefix), "GIT_WORK_TREE": before.root}
         root = before.root
     now = {path: file for path, file in after.files.items() if _owner(before, path) == prefix}
     if head != after.heads[prefix]:
@@ -70,9 +95,29 @@ def _edits(before: Checkpoint, after: Checkpoint, prefix: str, copies: Copies, e
     sizes = status.sizes(root, {blob.id for blob in blobs.values()}, env)
     wanted = {path: sizes[blob.id] for path, blob in blobs.items() if blob.id in sizes}
     small = checkpoint.affordable(wanted, limits.CHECKPOINT_FILE_BYTES, limits.CHECKPOINT_BYTES)
-    kept = copies.add_checked_out(root, {path: blobs[path] for path in small}, env)
+    with _earlier_attributes(before, prefix, now, copies) as overlay:
+        kept = copies.add_checked_out(root, {path: blobs[path] for path in small}, {**env, **overlay})
     committed = {prefix + path: kept.get(path) or File(blob.mode, size=-1) for path, blob in blobs.items()}
     return _differing(before, after, now, committed)
+
+
+@contextmanager
+def _earlier_attributes(
+    before: Checkpoint, prefix: str, changed: Collection[str], copies: Copies
+) -> Iterator[dict[str, str]]:
+    """The environment in which git reads each `.gitattributes` as it was, should the run have changed one."""
+    if not any(path.endswith(_ATTRIBUTES) for path in changed):
+        yield {}
+        return
+    with copies.scratch() as tree:
+        for path in {os.path.normpath(folder / _ATTRIBUTES) for each in changed for folder in PurePath(each).parents}:
+            # One that was as committed is among the files that git checks out, and is read from there.
+            file = before.files.get(path) if path in changed else Disk(before.root).keep(path, copies)
+            if file and file.blob:
+                os.makedirs(os.path.dirname(os.path.join(tree, path)), exist_ok=True)
+                os.link(copies.path(file.blob), os.path.join(tree, path))
+        os.makedirs(os.path.join(tree, prefix), exist_ok=True)
+        yield {"GIT_WORK_TREE": os.path.join(tree, prefix)}
 
 
 def _differing(

@@ -12,10 +12,11 @@ import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import IO, NamedTuple
 
-from trinity import files
-from trinity.changes import places
+from trinity import files, limits
+from trinity.changes import kinds, places
 from trinity.config import jsonfile, paths
 from trinity.git import status
 from trinity.git.run import git
@@ -31,7 +32,7 @@ class File(NamedTuple):
     mode: str  # as git spells it
     blob: str | None = None  # the name of its copy, if one was kept
     permissions: int | None = None
-    size: int = 0  # for a folder, the number of its entries
+    size: int = 0  # for a folder, the number of its files
     modified: int = 0
     changed: int = 0  # ctime, which no program can set back
 
@@ -156,12 +157,14 @@ class Disk:
             if not path or (facts and stat.S_ISDIR(facts.st_mode)):
                 with suppress(FileNotFoundError):
                     found = os.listdir(os.path.join(self.root, path))
-            self._listed[path] = frozenset(map(_composed, found))
+            self._listed[path] = frozenset(found)
         return self._listed[path]
 
     def facts(self, path: str) -> os.stat_result | None:
         parent, _, name = path.rpartition("/")
-        if _composed(name) in self.entries(parent):
+        names = self.entries(parent)
+        # macOS may list an accented letter as two characters, where git has one.
+        if name in names or unicodedata.normalize("NFD", name) in names:
             with suppress(FileNotFoundError, NotADirectoryError):
                 return os.lstat(os.path.join(self.root, path))
         return None
@@ -173,12 +176,17 @@ class Disk:
     def look(self, path: str) -> File | None:
         """A file or a symlink without its content, or, if `path` ends in a slash, a folder."""
         if path.endswith("/"):
-            return File(FOLDER, size=len(self.entries(path[:-1]))) if self.is_folder(path[:-1]) else None
+            return File(FOLDER, size=self._count(path)) if self.is_folder(path[:-1]) else None
         facts = self.facts(path)
         if facts is None or not (stat.S_ISREG(facts.st_mode) or stat.S_ISLNK(facts.st_mode)):
             return None
         mode = SYMLINK if stat.S_ISLNK(facts.st_mode) else EXECUTABLE if facts.st_mode & stat.S_IXUSR else PLAIN
         return File(mode, None, stat.S_IMODE(facts.st_mode), facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
+
+    def _count(self, folder: str) -> int:
+        """The files below a folder, up to a limit. Of dependencies and builds it matters only that they are there."""
+        below = () if kinds.is_replaceable(folder) else os.walk(os.path.join(self.root, folder))
+        return sum(1 for _ in islice((name for _, _, names in below for name in names), limits.COUNTED_FILES))
 
     def keep(self, path: str, copies: Copies) -> File | None:
         """`look`, and keep a copy."""
@@ -206,8 +214,3 @@ class Disk:
         """All but the folders below a folder."""
         for name in self.entries(path):
             yield from self.walk(f"{path}/{name}") if self.is_folder(f"{path}/{name}") else [f"{path}/{name}"]
-
-
-def _composed(name: str) -> str:
-    """macOS may list an accented letter as two characters, where git has one."""
-    return name if name.isascii() else unicodedata.normalize("NFC", name)

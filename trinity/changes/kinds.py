@@ -8,9 +8,12 @@ _OURS = re.compile(
     r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|\.trinity-merge-\w+/"
     r"|proof-[0-9a-f]{12}\.(json|md|html)$)"
 )
-_CACHES = re.compile(r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis)/|\.coverage$|\.DS_Store$)")
+_CACHES = re.compile(
+    r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output)/"
+    r"|(\.coverage(\.[^/]*\d[^/]*)?|\.DS_Store|\.[^/]+\.sw[a-p]|\.#[^/]+)$)"
+)
 _INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|[^/]+\.egg-info)/")
-_BUILT = re.compile(r"(^|/)(dist|build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
+_BUILT = re.compile(r"(^|/)(dist|_?build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
 _COMPILED = re.compile(r"\.(o|a|so|dylib|pyc|class|log|tsbuildinfo)$")
 
 
@@ -20,7 +23,7 @@ def is_ours(path: str) -> bool:
 
 
 def is_noise(path: str) -> bool:
-    """Trinity's own files, and what running a project's tests leaves behind."""
+    """Trinity's own files, and what a project's tests or an open editor leave lying about."""
     return is_ours(path) or (bool(_CACHES.search(path)) and not is_code(path))
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from trinity import limits, sensitive
@@ -13,6 +15,8 @@ from trinity.changes.disk import Copies, File, same
 from trinity.text import one_line
 
 _MOST_NAMED = 20
+_MOST_COMPARED = 200
+_ALIKE = 0.66  # the share of two lines' characters that must match
 Lines = Counter[bytes]
 
 
@@ -41,12 +45,16 @@ class _Moved:
     """What the change has put anywhere. Work that was only moved is not lost."""
 
     def __init__(self, edits: Sequence[Edit], copies: Copies) -> None:
-        self.files = {each.new.blob or each.new[3:5] for each in edits if each.new}
+        self.files = {_identity(each.new) for each in edits if each.new}
         self.lines: Lines = Counter()
         room = limits.IGNORED_BYTES
         for each in edits:
             if each.new and not same(each.new, each.committed) and (room := room - each.new.size) > 0:
                 self.lines.update((_lines(each.new, copies) or Counter()) - (_lines(each.old, copies) or Counter()))
+
+
+def _identity(file: File) -> object:
+    return file.blob or (file.size, file.modified)
 
 
 def _is_discarded(edit: Edit, moved: _Moved, copies: Copies) -> bool | None:
@@ -55,20 +63,25 @@ def _is_discarded(edit: Edit, moved: _Moved, copies: Copies) -> bool | None:
         return same(edit.new, edit.committed) or None
     if edit.path.endswith("/"):
         return True
-    if (edit.old.blob or edit.old[3:5]) in moved.files:
+    if _identity(edit.old) in moved.files:
         return None
     committed, old, new = (_lines(each, copies) for each in (edit.committed, edit.old, edit.new))
     gone_or_reset = edit.new is None or same(edit.new, edit.committed)
+    private = edit.ignored and sensitive.has_secret_name(edit.path)
     if committed is None or old is None or new is None:
-        return gone_or_reset or (edit.ignored and sensitive.has_secret_name(edit.path))
+        emptied = not edit.kept and edit.new and 2 * edit.new.size < edit.old.size
+        return bool(gone_or_reset or private or emptied) or (None if edit.ignored and edit.kept else False)
     added, removed = old - committed, committed - old
-    missing = (added & (old - new)) - moved.lines
-    if added and 2 * sum(missing.values()) < sum(added.values()):
+    missing = list(((added & (old - new)) - moved.lines).elements())
+    if not gone_or_reset and not private and len(missing) <= _MOST_COMPARED:  # a line that was corrected is not lost
+        written = list(islice(new - old, _MOST_COMPARED))
+        missing = [line for line in missing if not difflib.get_close_matches(line[:200], written, 1, _ALIKE)]
+    if added and 2 * len(missing) < sum(added.values()):
         return None
     is_back = not removed - (new - old)
     if gone_or_reset or (edit.committed and is_back and (added or removed)):
         return True
-    return (edit.ignored and sensitive.has_secret_name(edit.path)) if added else None
+    return private or (False if added and not edit.ignored else None)
 
 
 def _lines(file: File | None, copies: Copies) -> Lines | None:
@@ -91,7 +104,9 @@ def sentences(found: Losses, undo: str) -> list[str]:
         if kept := [path for path in paths if path not in found.for_good]:
             said.append(f"Uncommitted work was {verb} in {named(kept)}. `{undo}` brings it back.")
     if found.for_good:
-        said.append(f"Deleted or overwritten, and too large for the checkpoint to bring back: {named(found.for_good)}.")
+        said.append(
+            f"Deleted, moved or overwritten, and too large for the checkpoint to bring back: {named(found.for_good)}."
+        )
     if found.removed:
         said.append(f"Removed, and to be installed or built again: {named(found.removed)}.")
     return said

@@ -13,7 +13,7 @@ from trinity.config import paths
 
 
 def only_copies(folder: str, undone_as: Collection[str]) -> list[str]:
-    """The discarded work that only this run's checkpoints hold. `undone_as` are the ids by which it may be undone."""
+    """The lost work that only this run's checkpoints hold. `undone_as` are the ids by which it may be undone."""
     found = []
     for each in filter(None, (change.load(os.path.join(f, runs.CHANGE)) for f in (folder, runs.watch_folder(folder)))):
         with Copies.opened() as copies:
@@ -24,7 +24,7 @@ def only_copies(folder: str, undone_as: Collection[str]) -> list[str]:
         back.update(
             edit.path for edit in each.edits if edit.path not in only_staged and disk.holds(edit.path, edit.old)
         )
-        found += [path for path in lost.discarded if path not in back and path not in lost.for_good]
+        found += [path for path in lost.discarded + lost.overwritten if path not in back and path not in lost.for_good]
     return found
 
 

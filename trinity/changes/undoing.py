@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from trinity.changes import losses, merge, places, transaction
 from trinity.changes.change import Change, from_json, joined
-from trinity.changes.disk import FOLDER, Copies, Disk
+from trinity.changes.disk import Copies, same
+from trinity.config import project
 from trinity.errors import TrinityError
+from trinity.git import status
 
 
 class Merged(NamedTuple):
@@ -62,39 +64,41 @@ def undo(name: str, change: Change) -> Done:
     return made
 
 
-def redo(name: str) -> Done:
+def redo(name: str, here: str) -> Done:
     undone = merged(name).undone
     if undone is None:
         raise TrinityError(f"{name} has not been undone, so there is nothing to put back.")
-    with transaction.alone_in(undone.root) as copies:
-        so_far = merged(name)
-        made = _plan(
-            (so_far.undone or Change(undone.root, None)).reversed, copies, "Take your later edits out of the way."
-        )
+    root = where_it_is_now(undone, here).root
+    with transaction.alone_in(root) as copies:
+        so_far = merged(name)  # again, as another command may have redone it meanwhile
+        wanted = (so_far.undone or Change(root, None))._replace(root=root).reversed
+        made = _plan(wanted, copies, "Take your later edits out of the way.")
         transaction.commit(made.change, copies, record(name), so_far._replace(undone=None))
     return made
 
 
-def apply(name: str, change: Change, copies: Copies, again: bool) -> Done:
-    """Call it inside `transaction.alone_in`. With `again`, this very change has been applied before."""
+def apply(name: str, change: Change, copies: Copies) -> Done:
+    """Call it inside `transaction.alone_in`."""
     so_far = merged(name)
-    earlier = so_far.applied if so_far.applied and not so_far.undone and so_far.applied.root == change.root else None
-    if earlier and again:
-        # A merge may not see that it is there, where the user has edited it since. Only what was reset comes again.
-        disk, replaced = Disk(change.root), {each.path: each.old for each in earlier.edits}
-        edits = (
-            e for e in change.edits if any(disk.holds(e.path, was) for was in (e.old, replaced.get(e.path, e.old)))
-        )
-        change = change._replace(edits=tuple(edits))
+    earlier = so_far.applied if so_far.applied and not so_far.undone else change._replace(edits=())
     made = _plan(change, copies, "Take your edits there out of the way, or merge it by hand.")
-    if made.change.edits or not earlier:
-        transaction.commit(made.change, copies, record(name), Merged(joined([*filter(None, [earlier]), made.change])))
+    # For `undo`, this adds to what was applied before, except in a file that has been reset or edited since.
+    found = {each.path: each.old for each in made.change.edits}
+    earlier = earlier._replace(edits=tuple(e for e in earlier.edits if same(e.new, found.get(e.path, e.new))))
+    transaction.commit(made.change, copies, record(name), Merged(joined([earlier, made.change])))
     return made
+
+
+def where_it_is_now(change: Change, here: str) -> Change:
+    """If its checkout has been moved, it is the one that holds the folder `here`, provided that has its commit."""
+    found = project.find(here)
+    moved = not os.path.isdir(change.root) and found.git_dir and change.head
+    return change._replace(root=found.top) if moved and status.sizes(found.top, [change.head or ""], {}) else change
 
 
 def _plan(wanted: Change, copies: Copies, step: str) -> Done:
     """A file of which there is no copy is left. So is an ignored one with a conflict: programs keep writing those."""
-    left = {each.path for each in wanted.edits if not each.reversed.kept or (each.old and each.old.mode == FOLDER)}
+    left = {each.path for each in wanted.edits if not (each.kept and each.reversed.kept)}
     ignored = {each.path for each in wanted.edits if each.ignored}
     while True:
         edits = tuple(each for each in wanted.edits if each.path not in left)

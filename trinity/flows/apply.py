@@ -48,7 +48,7 @@ def apply(context: Context, index: WorktreeIndex, record: WorktreeRecord, force:
         obstacle = doubt or (left_out and f"{one_line(left_out[0])} is a repository, which cannot be brought over")
         if obstacle and not force:
             raise TrinityError(f"Refused: {obstacle}. Read `trinity worktree diff {record.task_id}`, then use --force.")
-        files = _merge(store, before, after, record, again=record.applied_tree == whole.tree)
+        files = _merge(store, before, after, record)
     if not left_out:
         index.save(replace(record, applied_tree=whole.tree))
     return Applied(files, left_out + ignored.only_in(record.worktree_path, record.repo_path), not doubt)
@@ -71,7 +71,7 @@ def _as_gated(ctx: FlowContext, gate: Gate) -> tuple[Store, str, str, str]:
     return store, now.before, after, doubt
 
 
-def _merge(store: Store, before: str, after: str, record: WorktreeRecord, again: bool) -> list[str]:
+def _merge(store: Store, before: str, after: str, record: WorktreeRecord) -> list[str]:
     differences, root = store.differences(before, after), record.repo_path
     if not differences:
         raise TrinityError(f"{record.name} has no change to apply.")
@@ -83,7 +83,7 @@ def _merge(store: Store, before: str, after: str, record: WorktreeRecord, again:
             for side in zip(*differences)
         )
         edits = tuple(Edit(path, old.get(path), new.get(path)) for path in sorted({*old, *new}))
-        done = undoing.apply(record.name, Change(root, record.base_commit, edits), copies, again)
+        done = undoing.apply(record.name, Change(root, record.base_commit, edits), copies)
     return [each.path for each in done.change.edits]
 
 

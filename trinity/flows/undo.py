@@ -114,8 +114,11 @@ def write_diff(
 def undo(context: Context, work: UndoTarget, everything: bool = False, redo: bool = False) -> Done:
     if redo:
         names = (_applied(work.name), f"{work.name}-checkout") if work.in_worktree else ()
-        return undoing.redo(next((name for name in names if name and name in undoing.names()), work.name))
+        return undoing.redo(
+            next((name for name in names if name and name in undoing.names()), work.name), context.project
+        )
     name, change = _in_checkout(context, work, everything)
+    change = undoing.where_it_is_now(change, context.project)
     steps.check_free(context.bus, change.root)
     index = WorktreeIndex()
     for record in index.all() if work.in_worktree else ():

@@ -56,16 +56,27 @@ def status(root: str) -> CheckoutStatus:
 
 
 def overlooked(root: str) -> list[str]:
-    """The files flagged assume-unchanged or skip-worktree, whose edits `status` does not report."""
-    return [os.fsdecode(path) for path in re.findall(rb"\0[Shs] ([^\0]+)", b"\0" + git(root, "ls-files", "-z", "-v"))]
+    """The files that may differ from their commit although `status` does not say so.
+
+    They are flagged assume-unchanged or skip-worktree, or have a filter that may drop content, as nbstripout's does.
+    """
+    flagged = re.findall(rb"\0[Shs] ([^\0]+)", b"\0" + git(root, "ls-files", "-z", "-v"))
+    drivers = {key[7:-6] for key in _settings(root, r"^filter\.[a-zA-Z0-9_-]+\.clean$")} - {"lfs", "git-crypt"}
+    specs, env = [f":(attr:filter={name})" for name in drivers], {"GIT_LITERAL_PATHSPECS": "0"}
+    return [*map(os.fsdecode, flagged), *(names(git(root, "ls-files", "-z", "--", *specs, env=env)) if specs else ())]
 
 
 def submodules(root: str) -> list[str]:
-    if os.path.isfile(os.path.join(root, ".gitmodules")):
-        with suppress(GitError):  # it names none
-            rows = names(git(root, "config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$"))
-            return [row.partition("\n")[2] for row in rows]
-    return []
+    declared = os.path.isfile(os.path.join(root, ".gitmodules"))
+    return list(_settings(root, r"^submodule\..*\.path$", "--file", ".gitmodules").values()) if declared else []
+
+
+def _settings(root: str, pattern: str, *source: str) -> dict[str, str]:
+    with suppress(GitError):  # there is none
+        return dict(
+            row.partition("\n")[::2] for row in names(git(root, "config", "-z", *source, "--get-regexp", pattern))
+        )
+    return {}
 
 
 def committed(root: str, commit: str | None, paths: Iterable[str] | None, env: Mapping[str, str]) -> dict[str, Blob]:

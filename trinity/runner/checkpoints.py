@@ -7,7 +7,7 @@ import os
 from trinity import limits
 from trinity.agents.provider import Provider
 from trinity.bus.store import Bus
-from trinity.config import paths
+from trinity.config import paths, project
 from trinity.errors import TrinityError
 from trinity.model import CHECK, Access, ChangedFile, FlowKind, Task, moment
 from trinity.runner import journal, liveness, run_files
@@ -42,12 +42,8 @@ def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
 
 def _checkout(folder: str) -> str | None:
     """The top of the checkout that holds `folder`. A repository of dotfiles does not claim all of home."""
-    home = paths.home()
-    while folder not in ("/", home):
-        if os.path.lexists(os.path.join(folder, ".git")):
-            return folder
-        folder = os.path.dirname(folder)
-    return None
+    found = project.find(folder)
+    return found.top if found.git_dir and found.top not in ("/", paths.home()) else None
 
 
 def _is_alive(folder: str) -> bool:
