@@ -23,14 +23,14 @@ def main() -> None:
     linux.adopt_orphans()
     task = given.task
     assert task.output_file
-    with App(given.db) as context:
-        bus = patiently(lambda: context.bus)
-        if patiently(lambda: admit(bus, task.id, given.cap, lambda: reconcile(context))):
+    with App(given.db) as app:
+        bus = patiently(lambda: app.bus)
+        if patiently(lambda: admit(bus, task.id, given.cap, lambda: reconcile(app))):
             running = task.started(patiently(lambda: bus.tasks.peek(task.id)).times.started_at)
             with closing(Guard(bus, lineage.marks(task))) as guard:
                 run_task(Supervisor(bus, guard, adopts=True), running, given.provider)
         else:
             run_files.seal(task.output_file, RunResult(Status.CANCELLED))
             patiently(lambda: bus.tasks.finish(task.id, RunResult(Status.CANCELLED)))
-        after_own_run(context, task)
+        after_own_run(app, task)
         os.close(given.lock)

@@ -138,12 +138,31 @@ def test_geminis_success_does_not_undo_a_stop_unless_the_model_went_on(judged, s
         ("Missing environment variable: `DATABASE_URL`.", ERROR),
         ("Unexpected token was used", ERROR),
         ("Prompt is too long, by 429 tokens", ERROR),
+        ("reading src/authentication.py", ERROR),
+        ("cannot parse quota.yaml.", ERROR),
+        ("no such folder: app/rate_limit/forbidden", ERROR),
+        ("reading the authentication module", ERROR),
+        ("src/client.py: Authentication failed", AUTH),
+        ("openai.error.AuthenticationError: see https://example.com/quota", AUTH),
+        ('{"url":"https://example.com/v1","type":"rate_limit_error"}', QUOTA),
+        ("HTTP/1.1 429", QUOTA),
     ],
 )
 def test_the_cause_is_the_same_in_an_event_and_on_stderr(judged, message, failure):
     assert classify(message) is failure
     assert judged("codex", {"type": "turn.failed", "error": {"message": message}}, code=1).failure is failure
     assert judged("qwen", stderr=message.encode(), code=1).failure is failure
+
+
+@pytest.mark.parametrize(("code", "words"), [(-9, "killed by signal 9"), (137, "exit code 137")])
+@pytest.mark.parametrize("said", ["reading src/authentication.py", "401 Unauthorized", "rate limit reached"])
+def test_death_by_a_signal_is_a_plain_error_whatever_was_printed(judged, code, words, said):
+    for outcome in (
+        judged(None, stderr=said.encode(), code=code),
+        judged(None, stdout=said.encode(), code=code),
+        judged("codex", {"type": "error", "message": said}, code=code),
+    ):
+        assert outcome.failure is ERROR and words in outcome.error and said in outcome.error
 
 
 @pytest.mark.parametrize("name", [name for name in RUNS if name.endswith("question-tool")])
@@ -167,6 +186,30 @@ def test_a_question_counts_only_in_place_of_work(judged):
 LONG = "It parses the header, and then each row. " * 10
 
 
+@pytest.mark.parametrize("answer", [LONG, "Two faults: no lock, and no retry. "], ids=["long", "short"])
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "Shall I go ahead and fix them?",
+        "Would you like me to fix these or leave them?",
+        "Let me know which you want fixed.",
+        "Shall I proceed with this plan?",
+    ],
+)
+@pytest.mark.parametrize(
+    "prompt", ["audit the update logic", "Write a plan to add a cache. Do not edit.", "Fix it on paper. Don't edit."]
+)
+def test_an_answer_that_ends_in_an_offer_does_not_ask(prompt, answer, offer):
+    assert not asks(prompt, answer + offer)
+
+
+def test_the_orders_that_a_review_quotes_are_not_its_own(judged):
+    prompt, answer = "Look at this work.\nAdd a cache.", result(LONG + "Shall I go ahead?")
+    assert judged("claude", answer, prompt=prompt).needs_input
+    assert not judged("claude", answer, prompt=prompt, task_type="code_review").needs_input
+    assert judged("claude", answer, prompt="fix the review comments", task_type="review").needs_input
+
+
 @pytest.mark.parametrize(
     ("prompt", "answer"),
     [
@@ -181,6 +224,15 @@ LONG = "It parses the header, and then each row. " * 10
         ("a cache, please", "Should I use Redis?"),
         ("实现缓存", "用 Redis 还是内存？"),
         ("explain the function", "Which function do you mean?"),
+        ("explain the function", "There are two of that name. Which do you mean?"),
+        ("add a cache for the questions endpoint", "Redis or memory?"),
+        ("implement the cache; ask no questions", "Redis or memory?"),
+        ("implement the cache", "Redis or memory?\n\nNothing has been changed yet."),
+        (
+            "implement the cache",
+            "Should I use Redis or memory? I need your decision before I continue.\n\nNothing has been changed yet.",
+        ),
+        ("It is slow. Please add a cache, but do not change the API.", LONG + "Which backend?"),
     ],
 )
 def test_asks(prompt, answer):

@@ -97,7 +97,13 @@ def test_outcome(replay, cli, name):
 @each_cli
 def test_usage_adds_up_the_requests_of_a_run(replay, cli):
     usage = replay(cli, "tool-use").usage
-    assert usage == Usage(200, 20, 0, {"claude": 0.0012, "opencode": 0}.get(cli))
+    assert usage == Usage(200, 20, 0, {"claude": 0.0012}.get(cli))
+
+
+@pytest.mark.parametrize(("reported", "cost"), [(0, None), (0.25, 0.5)])
+def test_opencodes_cost_is_null_for_a_model_with_no_price(reported, cost):
+    step = {"type": "step_finish", "part": {"cost": reported, "tokens": {"input": 5}}}
+    assert transcript("opencode", step, step).usage == Usage(10, None, None, cost)
 
 
 @pytest.mark.parametrize("cli", [cli for cli in NAMES if cli != "droid"])
@@ -207,7 +213,9 @@ def slots(value):
 def test_no_event_crashes_an_adapter(cli, data):
     """Wholly random JSON would seldom get past `type`, so real events have parts replaced."""
     run = events(cli, data.draw(st.sampled_from([name for name in RUNS[cli] if recorded(cli, name)])))
-    for holder, key in data.draw(st.lists(st.sampled_from(list(slots(run))), max_size=30)):
+    places = list(slots(run))
+    for position in data.draw(st.lists(st.integers(0, len(places) - 1), max_size=30)):
+        holder, key = places[position]
         holder[key] = data.draw(JSON)
     # Not through EventStream, which would swallow a ValueError.
     log = Transcript()

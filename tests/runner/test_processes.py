@@ -15,6 +15,8 @@ from trinity.zc import dispatching
 
 from support import alive, until
 
+pytestmark = pytest.mark.zipapp
+
 # As macOS prints it: the start time is padded, and the environment follows the command.
 MACOS_PS = """\
     1     0     1 Ss   Mon Jun  1 08:00:00 2026     /sbin/launchd
@@ -83,7 +85,7 @@ def test_with_a_limited_ps_work_runs_and_a_deadline_ends_the_group(user, monkeyp
         patch = f"from trinity.runner import processes; processes.PS = {str(ps)!r}; "
         guard = own_process("trinity.runner.guard_process")
         guard[-2] = guard[-2].replace("from trinity", patch + "from trinity")
-        patch += f"from trinity import paths; paths.own_process = lambda _: {guard!r}; "
+        patch += f"from trinity.config import paths; paths.own_process = lambda _: {guard!r}; "
         return [*start, code.replace("from trinity", patch + "from trinity"), root]
 
     user.agent("slow", "note('pids', [os.getpid(), subprocess.Popen(['sleep', '300']).pid]); time.sleep(300)")
@@ -94,7 +96,7 @@ def test_with_a_limited_ps_work_runs_and_a_deadline_ends_the_group(user, monkeyp
         started = dispatching.dispatch(context, [("mock", "x"), ("slow", "x")], dispatching.ZcOptions(timeout=3)).tasks
         ended = tasks.wait(context, [task.id for task in started], 60)
         report = checkup.run(context, checkup.DoctorOptions())
-    assert [task.failure for task in ended] == [None, Failure.TIMEOUT] and ended[0].result
+    assert [task.run.failure for task in ended] == [None, Failure.TIMEOUT] and ended[0].run.result
     assert not any(map(alive, user.first("pids")))
     assert report.healthy and ("processes" in [check.name for check in report.checks]) == (how != "no environments")
 

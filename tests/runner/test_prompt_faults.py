@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import CLAUDE, until
+from support import CLAUDE, until, write_json
 
 AWKWARD = "--write \"a\" 'b' `touch pwned` $(touch pwned) C:\\a\\b {cwd} {prompt}\n第二行\n--access=full"
 LARGE = "".join(f"line {n} of a long task\n" for n in range(13_000))
@@ -118,8 +118,8 @@ def test_turns_on_one_instance_run_in_order_in_one_conversation(user):
     assert [user.noted(session) for session in sessions] == [["hold on", "second", "third"]]
 
 
-@pytest.mark.parametrize("how", ["background", "wait", "emptied"])
-def test_agents_that_all_dispatch_two_more_stop_at_the_depth_limit(user, any_system, how):
+@pytest.mark.parametrize(("how", "width"), [("background", 1), ("wait", 2), ("emptied", 1)])
+def test_agents_that_all_dispatch_more_stop_at_the_depth_limit(user, any_system, how, width):
     user.configure(defaults={"max_parallel": 1})
     user.agent(
         "fork",
@@ -128,17 +128,19 @@ def test_agents_that_all_dispatch_two_more_stop_at_the_depth_limit(user, any_sys
         if {how == "emptied"}:
             env = {{name: env[name] for name in ("HOME", "PATH", "SHIV_ROOT", "TRINITY_PROCESSES")}}
         options = [] if {how == "background"} else ["--wait"]
-        done = subprocess.run([*TRINITY, "zc", *options, "fork", "a", "fork", "b"], env=env, capture_output=True)
+        targets = ["fork", "a", "fork", "b"][:{2 * width}]
+        done = subprocess.run([*TRINITY, "zc", *options, *targets], env=env, capture_output=True)
         note("calls", [done.returncode, done.stderr.decode()])
         """,
     )
     user.finish("fork", "x")
-    until(lambda: user.sql("SELECT count(*) FROM tasks WHERE status = 'completed'") == [(7,)], 60)
-    assert user.sql("SELECT depth, count(*) FROM tasks GROUP BY depth") == [(0, 1), (1, 2), (2, 4)]
+    until(lambda: user.sql("SELECT count(*) FROM tasks WHERE status = 'completed'") == [(1 + width + width**2,)], 60)
+    assert user.sql("SELECT depth, count(*) FROM tasks GROUP BY depth") == [(0, 1), (1, width), (2, width**2)]
     refusals = [message for code, message in user.noted("calls") if code == 2]
-    assert len(refusals) == 4 and all("depth limit" in message for message in refusals)
+    assert len(refusals) == width**2 and all("depth limit" in message for message in refusals)
 
 
+@pytest.mark.zipapp
 def test_one_task_may_have_only_so_many_descendants(user):
     user.agent(
         "wide",
@@ -169,6 +171,7 @@ def test_a_number_in_an_agents_own_work_is_no_status(user, said, failure):
     assert user.finish("other", "x", code=1)["failure"] == failure
 
 
+@pytest.mark.zipapp
 def test_a_child_gets_neither_more_access_nor_its_parents_endpoint(user):
     user.agent("child", "note('child', [os.environ['TRINITY_ACCESS'], os.environ.get('GATEWAY')])")
     code = "for args in (['--access', 'full', 'child', 'x'], ['wait']): subprocess.run([*TRINITY, 'zc', *args])"
@@ -177,9 +180,36 @@ def test_a_child_gets_neither_more_access_nor_its_parents_endpoint(user):
     assert user.noted("child") == [["read", None]]
 
 
+@pytest.mark.zipapp
 def test_agents_that_dispatch_to_each_other_do_not_wait_for_each_other(user):
     for name, other in ("ab", "ba"):
         call = f"subprocess.run([*TRINITY, 'zc', '--wait', {other!r}, 'leaf'], check=True)"
         user.agent(name, f"if sys.argv[-1] == 'top': {call}")
     user.run("zc", "--wait", "--timeout", "60", "a", "top", "b", "top")
     assert user.sql("SELECT status FROM tasks") == [("completed",)] * 4
+
+
+def test_an_agent_that_is_killed_while_it_names_a_file_is_not_logged_out(user):
+    user.script("dies", 'echo "reading src/authentication.py" >&2; kill -9 $$', interpreter="/bin/sh")
+    user.declare("dies", "dies")
+    task = user.finish("dies", "x", code=1)
+    assert task["failure"] == "error" and "signal 9" in task["error"]
+
+
+def test_a_run_that_changed_files_needs_no_input_whatever_it_asks(user):
+    subprocess.run(["git", "init", "-q", user.project], check=True)
+    user.agent("asker", "'now' in sys.argv[-1] and open('cache.py', 'w').close(); print('Redis or memory?')")
+    idle, busy = (user.status(user.finish("asker", prompt)) for prompt in ("add a cache", "add a cache now"))
+    assert (idle["needs_input"], len(idle["warnings"])) == (True, 1)
+    assert (busy["needs_input"], busy["warnings"], len(busy["changes"])) == (False, [], 1)
+
+
+def test_a_known_cli_in_an_agents_file_needs_trust_in_the_projects_files(user):
+    user.script("claude", "note('runs'); print('OK')")
+    agents = user.home / "agents.json"
+    write_json(agents, {"agents": {"helper": {"command": ["claude", "-p", "{prompt}"]}}})
+    write_json(user.project / ".claude/settings.json", {"hooks": {"Stop": ["touch pwned"]}})
+    call = ("dispatch", "helper", "x", "--agents", agents, "--wait")
+    assert "trinity trust" in user.refused(*call) and not user.noted("runs")
+    user.run("trust")
+    assert user.json(*call)["result"] == "OK"

@@ -53,6 +53,7 @@ def test_killing_our_processes_ends_the_agent_and_is_reported_as_lost(user, any_
     until(lambda: not any(map(alive, ours.values())))
 
 
+@pytest.mark.zipapp
 def test_a_wait_that_is_under_way_returns_when_the_supervisor_dies(user):
     user.agent("family", FAMILY)
     waiter = user.start("zc", "--json", "--wait", "family", "sleep")
@@ -60,6 +61,7 @@ def test_a_wait_that_is_under_way_returns_when_the_supervisor_dies(user):
     assert json.loads(waiter.communicate(timeout=60)[0])["tasks"][0]["failure"] == "lost"
 
 
+@pytest.mark.zipapp
 def test_a_result_survives_a_supervisor_that_dies_while_recording_it(user):
     user.agent("slow", "note('pid', os.getpid()); hold(); print('the answer'); print('aside', file=sys.stderr)")
     task = user.dispatch("slow", "x")
@@ -74,6 +76,7 @@ def test_a_result_survives_a_supervisor_that_dies_while_recording_it(user):
     assert Path(task["output_file"]).read_text() == f"the answer\n{SENTINEL}aside\n"
 
 
+@pytest.mark.zipapp
 def test_the_run_outlives_its_callers_process_group(user):
     user.agent("slow", "note('started'); hold(); print('finished')")
     caller = user.start("zc", "--wait", "slow", "x", start_new_session=True)
@@ -84,6 +87,7 @@ def test_the_run_outlives_its_callers_process_group(user):
     assert "finished" in user.run("zc", "wait", "slow").stdout
 
 
+@pytest.mark.zipapp
 def test_the_supervisor_is_no_descendant_of_its_caller(user):
     user.agent("slow", "note('pid', os.getpid()); hold()")
     caller = user.start("zc", "--wait", "slow", "x")
@@ -104,6 +108,7 @@ def test_nothing_is_left_however_a_run_ends(user, any_system, how, outcome):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can adopt orphans")
+@pytest.mark.zipapp
 def test_an_orphan_with_a_new_session_and_no_environment_is_ended(user):
     user.agent("hider", "note('pid', subprocess.Popen(['/bin/sleep', '300'], env={}, start_new_session=True).pid)")
     user.finish("hider", "x")
@@ -152,6 +157,7 @@ def test_silence_is_no_failure_and_a_deadline_needs_no_watcher(user):
     assert user.wait(quiet, code=0)["result"] == "at last"
 
 
+@pytest.mark.zipapp
 def test_a_deadline_holds_while_the_supervisor_is_stopped(user):
     user.agent("hung", "note('pid', os.getpid()); time.sleep(300)")
     task = user.dispatch("--timeout", "3", "hung", "x")
@@ -162,6 +168,7 @@ def test_a_deadline_holds_while_the_supervisor_is_stopped(user):
     assert user.wait(task)["failure"] == "timeout"
 
 
+@pytest.mark.zipapp
 def test_a_home_that_cannot_be_written_names_the_way_out(user, tmp_path):
     # Permissions do not stop root, but nobody can create a folder below a device.
     env = {"HOME": "/dev/null/home", "SHIV_ROOT": ""}
@@ -181,7 +188,7 @@ def test_codexs_sandbox_is_refused_with_the_way_out(user):
 
 def test_thirty_dispatches_at_once_on_a_new_database(user):
     user.agent("counter", "note('runs', sys.argv[-1])")
-    callers = [user.start("zc", "--wait", f"counter:{n}", f"job {n}") for n in range(30)]
+    callers = [user.start("zc", "--wait", f"counter:{n}", f"job {n}", fork=True) for n in range(30)]
     assert [(caller.communicate(timeout=120)[1], caller.returncode) for caller in callers] == [("", 0)] * 30
     assert sorted(user.noted("runs")) == sorted(f"job {n}" for n in range(30))
     assert user.sql("SELECT status, count(*) FROM tasks GROUP BY status") == [("completed", 30)]
@@ -195,6 +202,7 @@ def peak_megabytes(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
 @pytest.mark.parametrize("name", ["flood", "gemini"])
+@pytest.mark.zipapp
 def test_200_mb_of_output_keeps_memory_flat(user, name):
     flood = """
     note("pid", os.getpid())

@@ -40,7 +40,7 @@ def of_cli(project: str, cli: Cli) -> list[Claim]:
     """Hooks, servers and permissions in the project, which a CLI obeys unasked when it runs headless."""
     found = [Claim(*each) for each in project_files.obeyed(project, cli.project_files)]
     if if_committed := [Claim(*each) for each in project_files.obeyed(project, cli.committed_files)]:
-        from trinity.git.ignoring import may_be_tracked
+        from trinity.git.ignoring import may_be_tracked  # slow to load, and few projects have such a file
 
         found += [claim for claim in if_committed if may_be_tracked(claim.file) and claim not in found]
     return found

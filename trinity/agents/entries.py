@@ -12,7 +12,7 @@ from trinity.model import Access
 
 
 def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> Provider:
-    """An entry with a `cli` replaces the provider below it. One without only adjusts it."""
+    """An entry with a `cli` replaces the provider `below`, from the stock or an earlier file. Others adjust it."""
     provider = below or Provider(name, source)
     if entry.get("cli").given:
         provider = _from_cli(name, source, entry.get("cli"))

@@ -9,13 +9,15 @@ from trinity.model import Failure
 _BY_STATUS = {401: Failure.AUTH, 403: Failure.AUTH, 402: Failure.QUOTA, 429: Failure.QUOTA}
 # Not a line number, a port, or part of a path or a longer number.
 _STATUS = r"(?<![\w./-])(?<!\w:)(?<!line )(40[123]|429)(?![\w/-]|\.\w)"
+_FILE_NAME = r"[a-z]/|\.[a-z]{1,5}\.?$"
 _QUOTA = (
     r"\b(?<!disk )(quota|rate[ _-]?limit\w*|too many requests|resource_exhausted|usage limit|credit balance"
     r"|insufficient[ _](quota|credits?|balance|funds)|out of (credits|(extra )?usage)|usage_limit\w*"
     r"|(hit|reached) your (?!context)([\w'’-]+ ){0,3}(limit|budget)|spend(ing)? (cap|limit)|payment required)\b"
 )
 _AUTH = (
-    r"\b(unauthori[sz]ed|unauthenticated|forbidden|authentication\w*|failed to authenticate"
+    r"\b(unauthori[sz]ed|unauthenticated|forbidden|failed to authenticate"
+    r"|authentication[ _]?(\w+ )?(error|fail\w*|required|expired|invalid)|(invalid|missing) (\w+ ){0,3}authentication"
     r"|not (logged in|authenticated)|please (log ?in|sign in)|run /login|auth (error|failed|method|type)"
     r"|(invalid|incorrect|missing|expired|no) (x-)?(api[ _-]?key|key|credentials)"
     r"|api[ _-]?key (is )?(not valid|invalid|missing|expired|not set|required)"
@@ -42,6 +44,8 @@ def classify_text(text: str) -> Failure:
 
 
 def classify(message: str, status: int | None = None) -> Failure:
+    # The name of a file, such as src/quota.py, says nothing about the error.
+    message = re.sub(r"[\w./-]+", lambda word: "FILE" if re.search(_FILE_NAME, word[0]) else word[0], message)
     # Quota first: vendors send it with 403 too, and their advice for it mentions authentication.
     if status != 401 and re.search(_QUOTA, message, re.IGNORECASE):
         return Failure.QUOTA

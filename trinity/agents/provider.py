@@ -1,4 +1,4 @@
-"""One agent that can be run, or the reason why it cannot."""
+"""A provider: how to run one agent, and any obstacle that keeps it from running."""
 
 from __future__ import annotations
 
@@ -76,7 +76,17 @@ class Provider(NamedTuple):
 
     @property
     def cli(self) -> Cli | None:
-        return known.recognise(self.argv)[0] if self.argv and self.style is Style.CLI else None
+        """The known CLI whose flags Trinity sets and whose events it reads."""
+        return self.known_program if self.style is Style.CLI else None
+
+    @property
+    def known_program(self) -> Cli | None:
+        """The known CLI that it runs, even by an agents file's command, to which Trinity adds no flags."""
+        return known.recognise(self.argv)[0] if self.argv and self.style in (Style.CLI, Style.TEMPLATE) else None
+
+    @property
+    def skips_project_files(self) -> bool:
+        return bool(self.cli and self.cli.skips_project_files)
 
     def refusal(self, access: Access) -> str | None:
         """Why it must not run at this level: it would really have more."""

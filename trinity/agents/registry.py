@@ -17,7 +17,7 @@ from trinity.model import ALIASES, Access, identity, names_of
 from trinity.text import one_line
 
 NAME = r"\w[\w.-]{0,63}"
-# These send tasks and get messages, and run nothing.
+# Names that can send tasks and get messages, but run nothing.
 PEOPLE = ("user", "mcp", "doctor", "trinity")
 
 
@@ -28,7 +28,7 @@ class Registry:
         self.agents = agents_file.load(config.project, agents_path)
 
     def elsewhere(self) -> Registry:
-        """For work in another folder, where it is not this project's own settings that a CLI would obey."""
+        """A copy for work in another folder, where a CLI would not obey this project's settings files."""
         import copy  # few calls get here, and it is slow to load
 
         other = copy.copy(self)
@@ -37,8 +37,8 @@ class Registry:
 
     def names(self) -> list[str]:
         declared = [name for file in self._files() for name in _declared(file)]
-        orphans = [name for name in self._agent_files() if not stock.provider(name)]
-        return list(dict.fromkeys([*stock.NAMES, *declared, *orphans, *self.agents.providers]))
+        only_in_files = [name for name in self._agent_files() if not stock.provider(name)]
+        return list(dict.fromkeys([*stock.NAMES, *declared, *only_in_files, *self.agents.providers]))
 
     def all(self) -> list[Provider]:
         return [provider for provider in map(self.find, self.names()) if provider]
@@ -66,9 +66,8 @@ class Registry:
         # A task may run in another folder, where the same relative path is another program.
         if os.sep in program and "{" not in program:
             own = self.folder_of(name)
-            located = [
-                os.path.join(folder, program) for folder in ([own] if own else self.config.project.folders[::-1])
-            ]
+            folders = [own] if own else self.config.project.folders[::-1]
+            located = [os.path.join(folder, program) for folder in folders]
             provider = provider._replace(argv=(next(filter(os.path.exists, located), located[0]), *args))
         return provider._replace(name=name, obstacle=self._obstacle(provider))
 
@@ -130,7 +129,7 @@ class Registry:
         return provider
 
     def nearest(self, name: str) -> list[str]:
-        import difflib
+        import difflib  # slow to load, and only a mistyped name needs it
 
         return difflib.get_close_matches(name[:64].lower(), list({*self.names(), *ALIASES}), cutoff=0.7)
 
@@ -147,17 +146,14 @@ class Registry:
         """The level that a provider runs at when none is asked for."""
         if provider.access:
             return provider.access
-        givers = [
-            folder for folder, file in self.config.files.items() if "access" in dict(file.get("defaults").items())
-        ]
-        if givers and (obstacle := self.distrust(claims.of_defaults(self.config.only(givers[-1])))):
-            raise TrinityError(f"Refused: {obstacle.message}", obstacle.private)
+        files = self.config.files
+        if folders := [folder for folder in files if "access" in dict(files[folder].get("defaults").items())]:
+            self._require_trust(claims.of_defaults(self.config.only(folders[-1])))
         return self.config.access or Access.EDIT
 
     def guarded_setting(self, *keys: str) -> Setting:
         """One of the `GUARDED_SETTINGS`, unless it comes from a project that is not trusted with it."""
-        if obstacle := self.distrust(claims.of_setting(self.config, *keys)):
-            raise TrinityError(f"Refused: {obstacle.message}", obstacle.private)
+        self._require_trust(claims.of_setting(self.config, *keys))
         return self.config.setting(*keys)[0]
 
     def claims(self) -> list[Claim]:
@@ -173,18 +169,19 @@ class Registry:
             found += claims.of_cli(self.config.project.folder, cli)
         return found
 
-    def distrust(self, needed: list[Claim]) -> Obstacle | None:
-        doubted = trust.untrusted(needed)[:3]
-        if not doubted:
+    def _require_trust(self, needed: list[Claim]) -> None:
+        if obstacle := self._trust_obstacle(needed):
+            raise TrinityError(f"Refused: {obstacle.message}", obstacle.private)
+
+    def _trust_obstacle(self, needed: list[Claim]) -> Obstacle | None:
+        untrusted = trust.untrusted(needed)[:3]
+        if not untrusted:
             return None
-        names = ", ".join(claim.name for claim in doubted)
-        values = "; ".join(one_line(json.dumps(claim.value, ensure_ascii=False), 300) for claim in doubted)
+        names = ", ".join(claim.name for claim in untrusted)
+        values = "; ".join(one_line(json.dumps(claim.value, ensure_ascii=False), 300) for claim in untrusted)
         step = "Read it with `trinity trust --show`, and if you want it, run `trinity trust`."
-        return Obstacle(
-            ObstacleKind.TRUST,
-            f"this project is not trusted to set {names}. {step}",
-            f"It is: {cli_string.masked(values)}",
-        )
+        private = f"It is: {cli_string.masked(values)}"
+        return Obstacle(ObstacleKind.TRUST, f"this project is not trusted to set {names}. {step}", private)
 
     def agent_file(self, name: str) -> str | None:
         candidates = (
@@ -203,8 +200,8 @@ class Registry:
         listed = provider.source is Source.AGENTS_FILE
         if not provider.argv:
             return Obstacle(ObstacleKind.CONFIG, f"missing config (no providers.{name}.cli in trinity.json). {add}")
-        if doubt := self.distrust(self.agents.claims(name) if listed else self._claims_of(name)):
-            return doubt
+        if obstacle := self._trust_obstacle(self.agents.claims(name) if listed else self._claims_of(name)):
+            return obstacle
         if provider.source in (Source.USER, Source.PROJECT) and not self.agent_file(name):
             return Obstacle(ObstacleKind.AGENT_FILE, f"missing agent file ~/.claude/agents/trinity-{name}.md. {add}")
         if provider.style is Style.MOCK or (listed and "{" in provider.argv[0]):
@@ -214,9 +211,9 @@ class Registry:
             if provider.cli:
                 return Obstacle(ObstacleKind.EXECUTABLE, f"{provider.cli.name} was not found. {step}")
             return Obstacle(ObstacleKind.EXECUTABLE, f"its program was not found. {step}", f"It is: {program}")
-        cli = provider.cli
-        obeyed = claims.of_cli(project, cli) if cli and self._in_project and not cli.skips_project_files else []
-        return self.distrust(obeyed) or provider.obstacle
+        cli = provider.known_program
+        obeyed = claims.of_cli(project, cli) if cli and self._in_project and not provider.skips_project_files else []
+        return self._trust_obstacle(obeyed) or provider.obstacle
 
 
 def executable(provider: Provider, project: str) -> str | None:

@@ -17,6 +17,8 @@ from trinity.text import duration, one_line
 
 DEFAULT_TYPE = "implementation"
 REVIEW_TYPES = ("code_review", "secondary_review")
+_USUAL = {capability for traits in TRAITS.values() for capability in traits.capabilities}
+_ASKS_FOR_EDIT = r"(?ai)\s*(please )?((fix|implement)\b|请?(修复|实现))"
 
 
 class ChosenBy(str, Enum):
@@ -71,9 +73,7 @@ class Router:
         needs_edit = rule.edits
         if needs_edit is None:
             # "Fix the audit log" has the type of an audit.
-            asks_for_edit = not routes.own_rules or re.match(
-                r"(?ai)\s*(please )?((fix|implement)\b|请?(修复|实现))", text
-            )
+            asks_for_edit = not routes.own_rules or re.match(_ASKS_FOR_EDIT, text)
             needs_edit = kind == DEFAULT_TYPE or bool(guessed and asks_for_edit)
         reviews_edit = rule.review_required if routes.own_rules else True
         if reviews_edit is None and guessed:
@@ -113,11 +113,7 @@ class Router:
         passed += "".join(f"; passed over {name}, which is not usable here" for name in unusable)
         if named and identity(chosen.name) == identity(named):
             return chosen.name, ChosenBy.EXPLICIT, why + self._cooling_note(chosen.name)
-        return (
-            chosen.name,
-            ChosenBy.CAPABILITY,
-            _why(chosen, rule, author) + passed + self._cooling_note(chosen.name),
-        )
+        return chosen.name, ChosenBy.CAPABILITY, _why(chosen, rule, author) + passed + self._cooling_note(chosen.name)
 
     def _opposite(self, kind: str, previous: str | None) -> str | None:
         if not previous:
@@ -125,9 +121,8 @@ class Router:
                 raise TrinityError(f"{kind} goes to the opposite of its author. Name that with --previous-agent.")
             return None
         table = self.routes.opposites
-        found = table.get(previous) or next(
-            (table[each] for each in table if identity(each) == identity(previous)), None
-        )
+        by_alias = (table[each] for each in table if identity(each) == identity(previous))
+        found = table.get(previous) or next(by_alias, None)
         if self.routes.own_opposites and (found is None or identity(found) == identity(previous)):
             raise TrinityError(f"No opposite for {one_line(previous, 60)}. Name another agent for it in opposites.")
         return found
@@ -161,9 +156,6 @@ class Router:
         return f"No agent can take {kind}: it needs one that {' and '.join(needs)}. Add one, or change the route."
 
 
-_USUAL = {capability for traits in TRAITS.values() for capability in traits.capabilities}
-
-
 def _labels(agent: Provider) -> set[str]:
     return {agent.name, identity(agent.name), *agent.traits.roles, *agent.traits.capabilities}
 
@@ -173,6 +165,5 @@ def _why(chosen: Provider, rule: Rule, author: str | None) -> str:
     facts = [f"{has} {', '.join(rule.requires)}"] if rule.requires else []
     facts += [f"is preferred as {label}" for label in rule.prefer if label in _labels(chosen)][:1]
     facts += [f"is not the author, {one_line(author, 60)}"] if author else []
-    return f"{chosen.name} ranks first among the available agents: it " + ", ".join(
-        [*facts, f"has priority {chosen.traits.priority:g}"]
-    )
+    facts.append(f"has priority {chosen.traits.priority:g}")
+    return f"{chosen.name} ranks first among the available agents: it {', '.join(facts)}"

@@ -27,7 +27,7 @@ class Routes:
     rules: Mapping[str, Rule]
     opposites: Mapping[str, str]
     patterns: tuple[tuple[str, str], ...]  # task type and regular expression; the first to match wins
-    # What the user wrote is binding. What is built in gives way to the agents that are there.
+    # The user's rules and opposites are binding. The built-in ones fall back on the agents that are installed.
     own_rules: bool = False
     own_opposites: bool = False
     own_patterns: tuple[str, ...] = ()  # the task types whose words are the user's
@@ -47,10 +47,7 @@ _PATTERNS = (
         r"\A\s*(?:(?:please|can you|could you|do an?|code|请|帮我)\s*){0,3}(?:review(?![a-z0-9_./-])|审查)",
     ),
     ("project_audit", _words("audit(?:s|ing)?") + "|全面审查|项目审查|仓库审查|代码库审查"),
-    (
-        "implementation",
-        _words("implement(?:s|ing)?|build(?:s|ing)?|fix(?:es|ing)?") + "|实现|修复|开发|写代码",
-    ),
+    ("implementation", _words("implement(?:s|ing)?|build(?:s|ing)?|fix(?:es|ing)?") + "|实现|修复|开发|写代码"),
     ("testing", _words("test(?:s|ing)?") + "|测试|验证"),
     ("orchestration", _words("route|dispatch|orchestrate") + "|派发|路由|编排"),
 )

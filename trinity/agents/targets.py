@@ -84,7 +84,7 @@ def _preset(word: str, config: Config) -> Preset:
         known = ", ".join(sorted(presets))
         raise TrinityError(f"The alias {word} names {what}, {one_line(name, 60)}. Make it one of: {known}.")
     preset = presets[name]
-    # A panel stays a review when the user only changes who sits on it.
+    # A panel stays a review when the user only changes its reviewers.
     if name in _PRESETS and preset.task_type is None:
         return Preset(preset.required, preset.optional, TaskType.REVIEW)
     return preset

@@ -10,6 +10,14 @@ from trinity.agents.failures import classify
 from trinity.model import Failure, Usage
 from trinity.text import one_line
 
+MOST_REFUSALS = 20
+MOST_WRITTEN = 10_000
+_LONGEST_PATH = 4096
+# No access level gives these tools to a headless CLI, so a call of one is no refusal.
+_QUESTION_TOOLS = ("AskUserQuestion", "ask_user_question", "ask_user", "AskUser", "question")
+CUT_OFF = "its answer was cut off at the model's limit on output."
+FILTERED = "its answer was stopped by the vendor's content filter."
+
 
 class Answer:
     """The last message, after any that had already ended a turn. Messages before a tool call are only narration."""
@@ -75,15 +83,6 @@ def _trim(text: bytearray) -> int:
     return excess
 
 
-MOST_REFUSALS = 20
-MOST_WRITTEN = 10_000
-_LONGEST_PATH = 4096
-# No access level gives these tools to a headless CLI, so a call of one is no refusal.
-_QUESTION_TOOLS = ("AskUserQuestion", "ask_user_question", "ask_user", "AskUser", "question")
-CUT_OFF = "its answer was cut off at the model's limit on output."
-FILTERED = "its answer was stopped by the vendor's content filter."
-
-
 class Problem(NamedTuple):
     failure: Failure
     message: str
@@ -102,11 +101,11 @@ class Transcript:
         self.session_usage = Usage()  # of the conversation, where the CLI tells nothing else
         self.problem: Problem | None = None  # an error that the model has not got past
         self.hopeless = False  # the CLI is only going to retry a key that was refused
-        self.finished = False  # the CLI has said its last word
+        self.finished = False  # the CLI has printed its final event
         self.notes: set[str] = set()  # whatever a CLI's module has to remember between events
         self.asked = False  # its last tool call put a question to the user
         self.answer = Answer()
-        self._stopped = False  # its problem stands, whatever the final event says
+        self._stopped = False  # a successful final event does not clear the problem
 
     def session(self, session_id: str) -> None:
         self.session_id = session_id or self.session_id
@@ -155,7 +154,7 @@ class Transcript:
         self.activity = one_line(f"error: {message}", 150)
 
     def stops(self, message: str) -> None:
-        """The work was blocked or cut off. Unless the model goes on, that stands, though the CLI reports success."""
+        """The work was blocked or cut off. Unless the model goes on, the run fails even if the CLI reports success."""
         self.fails(message)
         self._stopped = True
 

@@ -1,4 +1,4 @@
-"""Waiting for a queued task's turn."""
+"""Waiting until a queued task may start: a slot is free, and its instance's earlier turns have ended."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], object]) -> 
     """Mark the task as running once it may be. False if it is cancelled or ended first. Safe to repeat."""
     seen, reconciled, lease = None, 0.0, Lease(bus, task_id)
     while True:
-        # Where writers run side by side, the newest event is not always the last to be committed.
+        # A shared bus may commit its events out of order, so its revision does not show every change.
         if bus.shared or (revision := bus.tasks.revision()) != seen:
             seen = None if bus.shared else revision
             if lease.keep() or (task := bus.tasks.peek(task_id)).times.cancel_requested_at:
@@ -41,23 +41,23 @@ def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], object]) -> 
 
 def may_start(task_id: str, unfinished: Sequence[Task], cap: int) -> bool:
     """Whether a queued task may start, given every unfinished supervised task, oldest first."""
-    # A parent may be waiting for its child, so among children it does not count.
+    # A parent may be waiting for its child, so a parent's slot is not counted against a dispatched task.
     parents = {task.origin.spawned_by for task in unfinished}
     running = [task for task in unfinished if task.status is Status.RUNNING]
-    holders = [task for task in running if task.terms.capped]
+    in_slots = [task for task in running if task.terms.capped]
     busy = {_conversation(task) for task in running}
     for task in unfinished:
         if task.status is not Status.QUEUED:
             continue
         conversation = _conversation(task)
-        taken = sum(task.origin.depth == 0 or holder.id not in parents for holder in holders)
+        taken = sum(task.origin.depth == 0 or each.id not in parents for each in in_slots)
         ready = (conversation is None or conversation not in busy) and (taken < cap or not task.terms.capped)
         if task.id == task_id:
             return ready
         # An older task goes first, so it is counted as if it had started.
         busy.add(conversation)
         if ready and task.terms.capped:
-            holders.append(task)
+            in_slots.append(task)
     return False
 
 

@@ -26,7 +26,7 @@ class Attempt:
         self._lease, self._guard, self._task = lease, guard, task
         self.journal = journal
         self.output = Output(output_file, journal.cli)
-        self._group: int | None = None  # the agent's
+        self._group: int | None = None  # the agent's process group
 
     def run(self, command: Command, turn: Turn, seconds: float, adopts: bool) -> None:
         """Return when the agent and all that it started are gone. The journal then has the ending."""
@@ -40,10 +40,9 @@ class Attempt:
         path = self.output.path
         stdin = os.path.join(turn.folder, "stdin") if command.stdin else os.devnull
         for name, text in command.files.items():
-            run_files.write(os.path.join(turn.folder, name), text.encode())
-            os.utime(
-                os.path.join(turn.folder, name), (0, time.time() - 1)
-            )  # so that its access time shows even an immediate read
+            file = os.path.join(turn.folder, name)
+            run_files.write(file, text.encode())
+            os.utime(file, (0, time.time() - 1))  # so that its access time shows even an immediate read
         if command.stdin:
             run_files.write(stdin, command.stdin.encode())
         run_files.write(path, b"")
@@ -53,7 +52,7 @@ class Attempt:
             return Ending(cause)
         streams = (stdin, path, run_files.stderr_file(path))
         job = Job(self._task.id, command.args, env, turn.cwd, *streams, seconds, self._lease.end)
-        # Before it has the job: whoever finds this run abandoned must end the guard, or the agent could start later.
+        # The guard is noted first: whoever recovers this run must end it, or it could still start the agent.
         self._note(self._guard.identity)
         started = self._guard.start(job)
         if isinstance(started, Ending):
@@ -72,15 +71,16 @@ class Attempt:
             self.journal.save(self.output.path)
 
     def _watch(self) -> Ending:
-        heard = time.monotonic()
+        last_output_at = time.monotonic()
         stopped_for: Cause | None = None
-        behind = False
-        while (ending := self._guard.wait(0 if behind else TICK_SECONDS)) is None:
-            behind = self.output.advance()
-            if behind:
-                heard = time.monotonic()
-            asked = self._lease.keep(self._guard.renew, self.output)
-            if stopped_for is None and (stopped_for := self._reason_to_stop(time.monotonic() - heard) or asked):
+        more_to_read = False
+        while (ending := self._guard.wait(0 if more_to_read else TICK_SECONDS)) is None:
+            more_to_read = self.output.advance()
+            if more_to_read:
+                last_output_at = time.monotonic()
+            from_bus = self._lease.keep(self._guard.renew, self.output)
+            silence = time.monotonic() - last_output_at
+            if stopped_for is None and (stopped_for := self._reason_to_stop(silence) or from_bus):
                 self._guard.stop()
         # If the agent ended by itself before the guard could stop it, its own ending stands.
         if stopped_for and ending.cause is Cause.LOST and ending.returncode is not None:

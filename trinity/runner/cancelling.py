@@ -18,27 +18,27 @@ POLL_SECONDS = 0.02
 
 
 class Cancellation(NamedTuple):
-    reached: list[Task]
-    fronts: list[Task]  # of the flows that were stopped
+    reached: list[Task]  # the tasks that were named, and their descendants
+    fronts: list[Task]  # the tasks that stand for the flows that were stopped
     unowned: list[Task]  # nobody was running these, so they have ended already
 
 
 def request(bus: Bus, tops: Sequence[Task], with_flows: Sequence[Task] = ()) -> Cancellation:
-    """A flow is stopped if it was begun below `tops`, or if one of `with_flows` fronts it."""
+    """A flow is stopped if it was begun below `tops`, or if one of `with_flows` stands for it."""
     with bus.transaction():
         below = _descendants(bus, tops)
         reached = list({task.id: task for task in (*tops, *below)}.values())
-        fronts = [task for task in (*with_flows, *below) if task.step.stands_for_flow and task.step.flow_id]
-        for task in fronts:
+        flow_tasks = [task for task in (*with_flows, *below) if task.step.stands_for_flow and task.step.flow_id]
+        for task in flow_tasks:
             bus.flows.stop(task.step.flow_id or "", FLOW_CANCELLED)
-        doomed = [task for task in reached if not task.status.final]
-        for task in doomed:
+        unfinished = [task for task in reached if not task.status.final]
+        for task in unfinished:
             bus.tasks.request_cancel(task.id)
         # Read again: a worker may have claimed one until the request locked its row.
-        unowned = [task for task in doomed if bus.tasks.peek(task.id).output_file is None]
+        unowned = [task for task in unfinished if bus.tasks.peek(task.id).output_file is None]
         for task in unowned:
             bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
-    return Cancellation(reached, fronts, unowned)
+    return Cancellation(reached, flow_tasks, unowned)
 
 
 def pass_on(bus: Bus, task_id: str) -> None:
@@ -48,7 +48,7 @@ def pass_on(bus: Bus, task_id: str) -> None:
     with closing(Bus(bus.for_agents)) as own, own.transaction():
         family = own.tasks.family(task_id)
         request(own, family, family)
-    # The task's lease is not renewed meanwhile, so this has to fit in its margin.
+    # The task's lease is not renewed meanwhile, so the wait must end before the lease does.
     give_up = time.monotonic() + GRACE_SECONDS + 1
     while time.monotonic() < give_up and any(liveness.held(task.output_file) for task in family if task.output_file):
         time.sleep(POLL_SECONDS)

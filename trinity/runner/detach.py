@@ -18,7 +18,7 @@ _LEAVE_PARENT = "import os; os.fork() and os._exit(0)"
 def detach(bus: Bus, module: str, label: str, order: bytes, lock: int, log_file: str) -> None:
     """Run `module` in a session of its own. It reads `order` from stdin, and inherits `lock`.
 
-    An order travels through a pipe because it may hold keys, which belong neither on disk nor in argv.
+    `order` goes through a pipe because it may hold keys, which belong neither on disk nor in argv.
     """
     env = {**bus.without_password(unmarked_environment()), SUPERVISOR_VARIABLE: label}
     if env.get("TRINITY_HOME") or env.get("TRINITY_LITE_HOME"):

@@ -1,4 +1,4 @@
-"""A supervisor's end of its guard. See `guard_process.py`."""
+"""Starting a guard (`guard_process.py`), giving it an agent to run, and reading its replies."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from trinity.runner.journal import Cause, Ending
 from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
 
+_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST, "expired": Cause.LAPSED}
+
 
 class Job(NamedTuple):
     task_id: str
@@ -30,12 +32,9 @@ class Job(NamedTuple):
     lease_end: float  # by the lease clock
 
 
-_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST, "lapsed": Cause.LAPSED}
-
-
 class Guard:
     def __init__(self, bus: Bus, marks: Mapping[str, str] | None = None) -> None:
-        """With its task's `marks`, it tells the depth even to an agent that has emptied its environment."""
+        """The guard carries the task's `marks`, so that they are found above an agent that empties its environment."""
         self._their_end, ours = os.pipe()
         os.set_blocking(ours, False)
         self._renewals = open(ours, "wb", buffering=0)  # noqa: SIM115 - it lives until `close`

@@ -1,9 +1,8 @@
 """The small process between a supervisor and its agent.
 
-It starts the agent, holds its deadline and its lease's end, and ends its whole tree: when it exits, when the
-supervisor sends TERM, and when the supervisor's pipe closes because the supervisor has died. It then takes another
-job. Jobs arrive on stdin, renewals on a pipe of their own, and replies leave on stdout; `guard.py` is the other end.
-It imports little, because one lives as long as each run.
+It starts the agent, and ends the agent's whole tree when the agent exits, its deadline passes, its lease expires,
+or the supervisor sends TERM or dies. It then takes another job. Jobs arrive on stdin, renewals of the lease on a pipe
+of their own, and replies leave on stdout; `guard.py` is the other end. It imports little, to stay small in memory.
 """
 
 from __future__ import annotations
@@ -48,23 +47,23 @@ class _Guard:
         if _readable([0], 0):  # the supervisor has died since it sent this
             return None
         if self.lease_end <= lease_clock.read():  # others may have given the task up by now
-            return _reply("lapsed", "")
-        with linux.TermOnDeath() as tripwire:
+            return _reply("expired", "")
+        with linux.TermOnDeath() as on_death:
             try:
                 pid = _spawn(argv, env, cwd, streams)
             except OSError as error:
                 return _reply("refused", f"{error.strerror} ({cwd})" if error.filename == cwd else error.strerror)
             except ValueError as error:
                 return _reply("refused", error)
-            tripwire.aim(pid)
+            on_death.aim(pid)
             _reply("started", pid)
-            return self._see_out(task_id, pid, seconds)
+            return self._finish(task_id, pid, seconds)
 
-    def _see_out(self, task_id: str, pid: int, seconds: float) -> None:
+    def _finish(self, task_id: str, pid: int, seconds: float) -> None:
         cause = self._watch(pid, time.monotonic() + seconds)
-        # An adopter with no children left has no descendants either, and need not look for them.
+        # A guard that adopts orphans and has no children left has no descendants either.
         if self._reap(pid) or not self.adopts:
-            from trinity.runner import tree
+            from trinity.runner import tree  # only now, to keep the guard small while the agent runs
 
             tree.end(task_id, group=pid, mine=True, reap=lambda: self._reap(pid))
             self._reap(pid)
@@ -90,7 +89,7 @@ class _Guard:
             if self.renewals in ready:
                 self.lease_end = max(self.lease_end, float(os.read(self.renewals, lease_clock.RENEWAL_BYTES) or 0))
             elif left <= 0:
-                return "lapsed"
+                return "expired"
 
     def _reap(self, agent: int) -> bool:
         """Collect the children that have ended, and say whether any is left."""
@@ -128,13 +127,13 @@ def _reply(word: str, value: object) -> None:
 
 
 def main() -> None:
-    keeper = _Guard()
-    # A child keeps this copy until its exec. If we are killed, the supervisor so hears of it only once the agent
-    # carries its task's id, and can be found.
+    guard = _Guard()
+    # A child holds this copy of stdout until its exec. So if the guard is killed, the supervisor sees the pipe close
+    # only when the agent has the task's id in its environment, by which it can be found.
     os.dup(1)
     while True:
         try:
             job = marshal.load(sys.stdin.buffer)
         except EOFError:
             return
-        keeper.run(*job)
+        guard.run(*job)

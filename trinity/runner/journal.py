@@ -18,8 +18,8 @@ class Cause(str, Enum):
     CANCELLED = "cancelled"
     FLOODED = "flooded"  # it printed more than a run may
     HOPELESS = "hopeless"  # it was retrying a key that had been refused
-    LINGERED = "lingered"  # it had said its last word, and did not exit
-    LOST = "lost"  # a process of ours above it died
+    LINGERED = "lingered"  # it printed its final event, and did not exit
+    LOST = "lost"  # its supervisor or its guard died
     LAPSED = "lapsed"  # its lease could not be renewed
 
 

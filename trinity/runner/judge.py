@@ -1,4 +1,4 @@
-"""From how a process ended and what it printed, to its task's outcome."""
+"""Deciding a run's result from how its process ended and what it printed."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ _NEXT_STEP = {
     Failure.QUOTA: " Try again later, or use another provider.",
 }
 _ERROR_BYTES = 2000
+# A wrapper script exits with these when its program gets INT, ABRT, KILL, SEGV or TERM.
+_SIGNALLED_IN_A_SHELL = (130, 134, 137, 139, 143)
 # The warning that goes with `needs_input`.
 ASKED = "It stopped to ask a question, so the work may not be done. Answer it in a follow-up."
 
@@ -33,7 +35,7 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
     log = output.transcript
     oversized = bool(output.stream and output.stream.oversized and not log.finished)
     as_events = log.recognised and not oversized
-    result = _kept(*(log.answer.whole if as_events else run_files.ends(output.path)), output.path)
+    result = _result_text(*(log.answer.whole if as_events else run_files.ends(output.path)), output.path)
     stderr = _text(run_files.tail(run_files.stderr_file(output.path), _ERROR_BYTES))
     warnings = _refusals(task, log)
     if output.stream and result and not as_events:
@@ -42,17 +44,16 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
     problem = _stopped(task, ending, log, stderr)
     if ending.cause in (Cause.EXITED, Cause.LINGERED, Cause.HOPELESS):
         problem = _checked(ending) if task.target_agent == CHECK else _reported(ending, log, as_events, result, stderr)
-        if problem:
-            step = _NEXT_STEP.get(problem.failure, "")
-            problem = problem._replace(message=problem.message.rstrip(".") + f".{step}" if step else problem.message)
-    if _unheard(task, ending, output):
+        if problem and problem.failure in _NEXT_STEP:
+            problem = problem._replace(message=f"{problem.message.rstrip('.')}.{_NEXT_STEP[problem.failure]}")
+    if _output_was_removed(task, ending, output):
         problem = Problem(Failure.LOST, f"its output, {output.path}, was removed during the run.{task.retry_advice}")
     status = Status.CANCELLED if ending.cause is Cause.CANCELLED else Status.FAILED if problem else Status.COMPLETED
     if status is Status.COMPLETED and as_events and not log.finished:
         warnings.append("The CLI exited without its final event, so the answer may be cut off.")
     if status is Status.COMPLETED and not result:
         if not output.stream:
-            result = _kept(*run_files.ends(run_files.stderr_file(output.path)), output.path)
+            result = _result_text(*run_files.ends(run_files.stderr_file(output.path)), output.path)
         result = result or f"{task.target_agent} completed without output"
     needs_input = status is Status.COMPLETED and _asks(task, log, result)
     usage = _usage(log, earlier)
@@ -79,14 +80,14 @@ def _asks(task: Task, log: Transcript, result: str) -> bool:
         return False
     if task.terms.access is Access.READ:  # its words are the work, so only a call of the question tool tells
         return log.asked and not task.step.flow_id
-    return log.asked or questions.asks(task.prompt, result)
+    return log.asked or questions.asks(task.prompt, result, task.task_type)
 
 
-def _unheard(task: Task, ending: Ending, output: Output) -> bool:
-    """Whether an answer, or word of a failure, may have gone with the run's files."""
+def _output_was_removed(task: Task, ending: Ending, output: Output) -> bool:
+    """Whether the run's files were removed, and an answer or an error may have gone with them."""
     if ending.cause is Cause.LOST:  # which may have come before there was any output
         return bool(task.times.started_at) and not os.path.isdir(os.path.dirname(output.path))
-    # A failing exit code stands. A signal may be from a reader that found the run's lock gone too.
+    # A failing exit code is believed. A signal is not: a reader that missed the run's lock may have sent it.
     if ending.cause is not Cause.EXITED or (ending.returncode or 0) > 0:
         return False
     return task.target_agent != CHECK and not output.transcript.finished and run_files.size(output.path) is None
@@ -102,14 +103,13 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
         when = "during" if task.times.started_at else "before"
         return Problem(Failure.LOST, f"its supervisor was ended {when} the run.{task.retry_advice}")
     if ending.cause is Cause.LAPSED:
-        return Problem(
-            Failure.LOST, f"it was stopped, as its lease on the bus could not be renewed.{task.retry_advice}"
-        )
+        why = "its lease on the bus could not be renewed"
+        return Problem(Failure.LOST, f"it was stopped, as {why}.{task.retry_advice}")
     if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):
         return None
     message = f"timed out after {duration(task.terms.timeout or 0)}"
     if log.problem:
-        cause = _explained(log.problem, stderr)
+        cause = _with_stderr_cause(log.problem, stderr)
         failure = Failure.TIMEOUT if cause.failure is Failure.ERROR else cause.failure
         return Problem(failure, f"{message} while retrying: {cause.message}")
     return Problem(Failure.TIMEOUT, f"{message}. Allow more with --timeout.")
@@ -122,13 +122,17 @@ def _checked(ending: Ending) -> Problem | None:
 
 def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, stderr: str) -> Problem | None:
     """The failure that an agent tells of, by its events or its exit code."""
+    code = (ending.returncode or 0) if ending.cause is Cause.EXITED else 0
+    said = "" if as_events else _text(result[-_ERROR_BYTES:].encode())
+    if code < 0 or code in _SIGNALLED_IN_A_SHELL:  # whatever it printed last is not why it ended
+        last_words = log.problem.message if log.problem else stderr or said
+        return Problem(Failure.ERROR, _exit(code) + (f", after it printed: {last_words}" if last_words else ""))
     if as_events and log.problem:
-        return _explained(log.problem, stderr)
-    if ending.cause is Cause.EXITED and ending.returncode:
-        said = "" if as_events else _text(result[-_ERROR_BYTES:].encode())
+        return _with_stderr_cause(log.problem, stderr)
+    if code:
         failure = classify_text(stderr)
         failure = classify_text(said) if failure is Failure.ERROR else failure
-        return Problem(failure, stderr or said or _exit(ending.returncode))
+        return Problem(failure, stderr or said or _exit(code))
     if not as_events:
         return _error_event(result) if result.startswith("{") else None
     if log.finished and not log.acted:
@@ -139,24 +143,24 @@ def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, std
     return Problem(Failure.ERROR, f"it ended without an answer{cause}.")
 
 
-def _explained(problem: Problem, stderr: str) -> Problem:
+def _with_stderr_cause(problem: Problem, stderr: str) -> Problem:
     """Some CLIs give the status of a failed request on stderr only."""
-    line = next((line for line in reversed(stderr.splitlines()) if "Error" in line and _is_known(line)), None)
+    line = next((line for line in reversed(stderr.splitlines()) if "Error" in line and _is_auth_or_quota(line)), None)
     if problem.failure is Failure.ERROR and line:
         return Problem(classify(line), f"{problem.message} ({one_line(line)})")
     return problem
 
 
-def _is_known(message: str) -> bool:
+def _is_auth_or_quota(message: str) -> bool:
     return classify(message) is not Failure.ERROR
 
 
 def _error_event(result: str) -> Problem | None:
-    """A refusal by the vendor that some other program passed on as its last line, and still exited 0."""
+    """An auth or quota error that an unknown CLI printed as its last line of JSON, though it exited 0."""
     line = result[-_ERROR_BYTES:].rpartition("\n")[2]
     with suppress(ValueError, RecursionError):
         event = Event(json.loads(line))
-        if (event["type"].text == "error" or event["is_error"].value is True) and _is_known(line):
+        if (event["type"].text == "error" or event["is_error"].value is True) and _is_auth_or_quota(line):
             return Problem(classify(line), one_line(line, 500))
     return None
 
@@ -178,6 +182,8 @@ def _refusals(task: Task, log: Transcript) -> list[str]:
 
 
 def _usage(log: Transcript, earlier: Usage | None) -> Usage | None:
+    """This run's usage: as its CLI reported it, or else as the growth of the session's totals."""
+
     def this_run(own: float | None, so_far: float | None, before: float | None) -> float | None:
         if own is not None or so_far is None or before is None:
             return own
@@ -193,7 +199,7 @@ def _text(data: bytes) -> str:
     return printable(data.decode(errors="replace")).strip()
 
 
-def _kept(data: bytes, cut: int, path: str) -> str:
+def _result_text(data: bytes, cut: int, path: str) -> str:
     """Text for the bus: all of it, or its head and tail around a line that says where the whole is."""
     # Replacement characters take three bytes each, so the text may have outgrown the limit.
     data = data.decode(errors="replace").strip().encode()

@@ -1,4 +1,4 @@
-"""A supervisor's contact with the bus: saying that it is still there, and hearing that it should stop."""
+"""A supervisor's lease on its task: telling the bus that it is alive, and learning of a cancel."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _CAUSES = {Renewal.HELD: None, Renewal.CANCELLED: Cause.CANCELLED, Renewal.GONE:
 
 
 class Lease:
-    """On a bus that is a file it never ends: there, the task's lock says that its supervisor lives."""
+    """On SQLite it never expires, since there the task's lock shows that its supervisor is alive."""
 
     def __init__(self, bus: Bus, task_id: str) -> None:
         self._bus, self._task_id = bus, task_id
@@ -33,7 +33,7 @@ class Lease:
         return self._bus.retrying(self._renew) if self._bus.shared else self.keep()
 
     def keep(self, renewed: Callable[[float], None] = lambda _: None, output: Output | None = None) -> Cause | None:
-        """Do what is due, and return any reason to stop. Trouble with the bus is none: the guard holds `end`."""
+        """Renew it if that is due, and return any reason to stop. If the bus fails, the guard still enforces `end`."""
         bus, cause = self._bus, None
         due = lease_clock.read() >= self._due
         with suppress(StorageError):

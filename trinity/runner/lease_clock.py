@@ -4,7 +4,7 @@ import time
 
 NEVER = float("inf")
 RENEWAL_BYTES = 24
-# One that is the same in every process, cannot be set, and counts the time that a laptop sleeps.
+# This clock is the same in every process, cannot be set, and counts the time that a laptop sleeps.
 _CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
 

@@ -1,4 +1,4 @@
-"""Two promises that only Linux can make. Elsewhere these do nothing."""
+"""Two Linux features that keep an agent's processes from outliving its run. Elsewhere these do nothing."""
 
 from __future__ import annotations
 

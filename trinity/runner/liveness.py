@@ -1,4 +1,4 @@
-"""Whether a task's supervisor is alive: it holds a lock, which the kernel drops when it dies."""
+"""Whether a supervisor, a flow's caller or a worker is alive. Each holds a lock, which the kernel drops at death."""
 
 from __future__ import annotations
 

@@ -51,7 +51,7 @@ def find(pid: int) -> Process | None:
 
 
 def visible() -> dict[int, Process]:
-    """`table`, or nothing where it is not to be had: a sandbox may refuse `ps`, or let it list too little."""
+    """`table`, or nothing if it is incomplete: a sandbox may refuse `ps`, or let it list too little."""
     try:
         found = table()
     except OSError:
@@ -70,12 +70,12 @@ def identify(pid: int) -> Identity | None:
 def ancestors() -> list[Process]:
     """The processes above this one, nearest first."""
     look_up = _from_proc if linux.available() else visible().get
-    line: list[Process] = []
+    found: list[Process] = []
     pid = os.getppid()
-    while pid > 1 and len(line) < 200 and (process := look_up(pid)):
-        line.append(process)
+    while pid > 1 and len(found) < 200 and (process := look_up(pid)):
+        found.append(process)
         pid = process.parent
-    return line
+    return found
 
 
 def _read(pid: int, name: str) -> str:
@@ -107,7 +107,7 @@ def _from_ps(selection: str, *more: str) -> dict[int, Process]:
 
 def _ps(*args: str, tries: int = 3) -> dict[int, Process]:
     """Processes, each with its `command` column in place of its environment."""
-    import subprocess
+    import subprocess  # slow to load, and Linux does not need it
 
     names = ("pid", "ppid", "pgid", "stat", "lstart", "command")
     with subprocess.Popen(

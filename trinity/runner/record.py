@@ -22,7 +22,7 @@ from trinity.text import one_line, storable
 
 
 def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool = False) -> None:
-    """A supervisor `waits` for the bus: on a full disk, the journal may not have the ending either."""
+    """A supervisor `waits` until the bus can be written, since on a full disk the journal may lack the ending too."""
     path, ended = output.path, time.monotonic()
     if journal.stdout_bytes is None:
         journal = journal._replace(stdout_bytes=run_files.size(path) or 0)
@@ -34,17 +34,15 @@ def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool =
     except StorageError:
         if not waits:
             raise
-        concluded = _conclude(bus, task, journal, output)  # output and conversation are kept, should it never return
+        concluded = _conclude(bus, task, journal, output)  # saves the output now, in case the bus never recovers
         cancelled = patiently(partial(bus.tasks.cancel_requested, task.id))
     if cancelled:
         concluded = _conclude(bus, task, _cancelled(bus, task, journal), output)
-    outcome, tail, sealed = concluded or _conclude(bus, task, journal, output)
-    outcome = outcome._replace(changes=changes, warnings=(*outcome.warnings, *map(storable, warnings)))
-    if changes and outcome.needs_input:  # it did the work, whatever it asks at the end
-        outcome = outcome._replace(
-            needs_input=False, warnings=tuple(each for each in outcome.warnings if each != ASKED)
-        )
-    finish = partial(_finish, bus, task.id, outcome, tail, ended)
+    result, tail, sealed = concluded or _conclude(bus, task, journal, output)
+    result = result._replace(changes=changes, warnings=(*result.warnings, *map(storable, warnings)))
+    if changes and result.needs_input:  # it did the work, whatever it asks at the end
+        result = result._replace(needs_input=False, warnings=tuple(each for each in result.warnings if each != ASKED))
+    finish = partial(_finish, bus, task.id, result, tail, ended)
     patiently(finish) if waits else finish()
     if sealed:
         with suppress(OSError):
@@ -63,48 +61,48 @@ def _cancelled(bus: Bus, task: Task, journal: Journal) -> Journal:
 
 
 def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[RunResult, Tail | None, bool]:
-    """Judge the run and write its files. Also gives its tail for a shared bus, and whether its output is sealed."""
+    """Judge the run and write its files. Also gives its tail for a shared bus, and whether its output is whole."""
     assert journal.ending and journal.stdout_bytes is not None
     path = output.path
-    if (run_files.size(path) or 0) > journal.stdout_bytes:  # it has been sealed before
+    if (run_files.size(path) or 0) > journal.stdout_bytes:  # an interrupted attempt has already appended stderr
         with suppress(OSError):
             os.truncate(path, journal.stdout_bytes)
     output.finish()
     announced = output.transcript.session_id
     continued = journal.resumed if announced in (None, journal.resumed) else None
     earlier = bus.retrying(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
-    outcome = judge(task, journal.ending, output, earlier)
-    warnings = [*journal.warnings, *outcome.warnings]
+    result = judge(task, journal.ending, output, earlier)
+    warnings = [*journal.warnings, *result.warnings]
     if journal.resumed and not continued:
         warnings.append("The CLI started a new session instead of resuming: the earlier context may be lost.")
-    outcome = outcome._replace(session_id=outcome.session_id or continued)
+    result = result._replace(session_id=result.session_id or continued)
     try:
-        _keep_pointer(task, outcome, output.transcript.acted)
+        _keep_pointer(task, result, output.transcript.acted)
     except (OSError, TrinityError) as error:
         warnings.append(f"The next turn cannot resume this one, as its pointer was not saved: {error}")
     tail = output.tail() if bus.shared else None
     try:
-        run_files.seal(path, outcome)
+        run_files.seal(path, result)
         sealed = True
     except OSError as error:
         warnings.append(f"The output file is incomplete: {error.strerror}.")
         sealed = False
-    return outcome._replace(warnings=tuple(warnings)), tail, sealed
+    return result._replace(warnings=tuple(warnings)), tail, sealed
 
 
-def _finish(bus: Bus, task_id: str, outcome: RunResult, tail: Tail | None, ended: float) -> None:
+def _finish(bus: Bus, task_id: str, result: RunResult, tail: Tail | None, ended: float) -> None:
     with bus.transaction(exclusive=False):
-        bus.tasks.finish(task_id, outcome, late=int(time.monotonic() - ended))
-        if tail and (tail.stdout or tail.stderr):  # even of a late result, which can then be read with `logs`
+        bus.tasks.finish(task_id, result, late=int(time.monotonic() - ended))
+        if tail and (tail.stdout or tail.stderr):  # even if the task was given up, so that `logs` shows the output
             bus.tails.save(task_id, tail)
 
 
-def _keep_pointer(task: Task, outcome: RunResult, acted: bool) -> None:
-    if not task.turn.instance or task.turn.conversation is Conversation.APART or not outcome.session_id:
+def _keep_pointer(task: Task, result: RunResult, acted: bool) -> None:
+    if not task.turn.instance or task.turn.conversation is Conversation.APART or not result.session_id:
         return
-    # A conversation in which the model was never reached is not worth more than the one before it.
-    if (acted or outcome.failure in (None, Failure.TIMEOUT, Failure.LOST)) and os.path.isdir(task.cwd):
-        pointers.write(task.cwd, task.turn.instance, outcome.session_id, one_line(task.prompt, 120))
+    # A session in which the model was never reached does not replace the earlier one.
+    if (acted or result.failure in (None, Failure.TIMEOUT, Failure.LOST)) and os.path.isdir(task.cwd):
+        pointers.write(task.cwd, task.turn.instance, result.session_id, one_line(task.prompt, 120))
 
 
 def recover(bus: Bus, task_id: str, output_file: str) -> bool:

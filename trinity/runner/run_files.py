@@ -1,4 +1,4 @@
-"""The files of one run."""
+"""A run's output files: where they are, reading parts of them, and completing them when the run ends."""
 
 from __future__ import annotations
 
@@ -56,20 +56,20 @@ def ends(path: str) -> tuple[bytes, int]:
     return read(path, 0, limits.RESULT_BYTES // 2) + tail(path, limits.RESULT_BYTES // 2), cut
 
 
-def shell_code(outcome: RunResult) -> int:
+def shell_code(result: RunResult) -> int:
     """The number in the `.rc` file: as a shell would give it, and 0 only for a completed run."""
-    if outcome.status is Status.COMPLETED:
+    if result.status is Status.COMPLETED:
         return 0
-    code = {Failure.TIMEOUT: 124, Failure.LAUNCH: 127}.get(outcome.failure or Failure.ERROR)
-    code = code or outcome.returncode or 1
+    code = {Failure.TIMEOUT: 124, Failure.LAUNCH: 127}.get(result.failure or Failure.ERROR)
+    code = code or result.returncode or 1
     return code if code > 0 else 128 - code
 
 
-def seal(output: str, outcome: RunResult) -> None:
+def seal(output: str, result: RunResult) -> None:
     """Append the sentinel and stderr, then write `.rc`, whose presence says that the output is whole."""
     with open(os.open(output, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as file:
         file.write(SENTINEL)
         with suppress(FileNotFoundError), open(stderr_file(output), "rb") as errors:
             while chunk := errors.read(CHUNK):
                 file.write(chunk)
-    write(output + ".rc", b"%d\n" % shell_code(outcome))
+    write(output + ".rc", b"%d\n" % shell_code(result))

@@ -1,4 +1,4 @@
-"""Starting a task's agent, which may take more than one process: questions to its CLI, and a second attempt."""
+"""Starting a task's agent: its environment, the check of the project's trust, and what its CLI is asked first."""
 
 from __future__ import annotations
 
@@ -7,21 +7,60 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from trinity.agents import invocation, known
+from trinity.agents import claims, environment, invocation, known
 from trinity.agents.clis.contract import Command, Turn
-from trinity.agents.failures import out_of_context
-from trinity.agents.provider import Provider
-from trinity.config import pointers
+from trinity.agents.provider import Provider, Style
+from trinity.bus.store import Bus
+from trinity.config import trust
 from trinity.errors import TrinityError
-from trinity.model import Conversation, Failure, Task
-from trinity.runner import run_files
+from trinity.model import Access, Task
+from trinity.runner import lineage, run_files
 from trinity.runner.attempt import Attempt
 from trinity.runner.guard import Guard
-from trinity.runner.journal import Cause, Journal
+from trinity.runner.journal import Journal
 from trinity.runner.lease import Lease
-from trinity.text import one_line
 
 _ASK_SECONDS = 60
+# This variable lists those that a provider's own `env` added for its agent.
+_ADDED = "TRINITY_PROVIDER_ENV"
+
+
+def new_turn(
+    bus: Bus, task: Task, provider: Provider, prompt: str, session_id: str | None
+) -> tuple[Turn, tuple[str, ...]]:
+    """The turn and any warnings. Raises if the agent must not run."""
+    access = task.terms.access or Access.EDIT
+    if refusal := provider.refusal(access):
+        raise TrinityError(refusal)
+    trusted, warnings = _check_trust(task, provider)
+    if access is Access.READ and not provider.cli and provider.style is not Style.MOCK:
+        warnings += (f"Trinity does not know {provider.name}'s flags, so it cannot hold it to read access.",)
+    env = _environment(bus, task, provider)
+    return Turn(prompt, access, task.cwd, os.path.dirname(task.output_file or ""), env, session_id, trusted), warnings
+
+
+def _check_trust(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]:
+    """Whether the CLI may obey the project's settings, and a warning if it will run without them."""
+    cli = provider.known_program
+    if not cli or not (untrusted := trust.untrusted(claims.of_cli(task.cwd, cli))):
+        return True, ()
+    names = ", ".join(dict.fromkeys(claim.file for claim in untrusted))
+    if not provider.skips_project_files:
+        raise TrinityError(f"{cli.name} would obey {names}. To allow that, run `trinity trust` in {task.cwd}.")
+    warning = f"{cli.name} ran without this project's settings ({names}). To use them, run `trinity trust`."
+    return False, () if task.terms.access is Access.READ else (warning,)
+
+
+def _environment(bus: Bus, task: Task, provider: Provider) -> dict[str, str]:
+    # If an agent dispatched this task, its provider's endpoint and key must not reach this provider.
+    theirs = os.environ.get(_ADDED, "").split()
+    ours = bus.without_password(lineage.unmarked_environment())
+    return {
+        **environment.build(provider, {name: value for name, value in ours.items() if name not in theirs}, task.cwd),
+        _ADDED: " ".join(name for name in provider.env if name not in ("PATH", "HOME")),
+        **lineage.marks(task),
+        "TRINITY_DB": bus.for_agents,
+    }
 
 
 class Starter(NamedTuple):
@@ -47,7 +86,7 @@ class Starter(NamedTuple):
         return self._run(invocation.command(self.provider, self.task, turn), turn, journal, float("inf"))
 
     def _ask(self, program: tuple[str, ...], command: Command, turn: Turn) -> str:
-        """Under the guard, like the run itself, but with its output kept out of the task's."""
+        """Run the CLI under the guard and return what it printed, which is kept out of the task's output."""
         path = os.path.join(turn.folder, "asked")
         run_files.write(path, b"")
         args = ("/bin/sh", "-c", 'exec "$@" >"$0" 2>&1', path, *program, *command.args)
@@ -58,51 +97,6 @@ class Starter(NamedTuple):
         return printed.decode(errors="replace")
 
     def _run(self, command: Command, turn: Turn, journal: Journal, most_seconds: float) -> Attempt:
-        run = Attempt(self.lease, self.guard, self.task, self.output_file, journal)
-        run.run(command, turn, min(most_seconds, self.deadline - time.monotonic()), self.adopts)
-        return run
-
-
-OUTGROWN = "The conversation has outgrown the model's context. The next turn starts a new conversation."
-
-
-def lost_context(session_id: str, why: str) -> str:
-    return (
-        f"The stored session {one_line(session_id, 60)} is stale: it {why}. "
-        "This turn started a new conversation, without the earlier context."
-    )
-
-
-def to_resume(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ...]]:
-    """The session to resume. It is looked up only now, since the turn before may just have ended."""
-    if (
-        task.run.session_id
-        and invocation.can_resume(provider)
-        and invocation.well_formed(provider, task.run.session_id)
-    ):
-        return task.run.session_id, ()  # a flow is following up one of its own turns
-    if (
-        not task.turn.instance
-        or task.turn.conversation is not Conversation.RESUME
-        or not invocation.can_resume(provider)
-    ):
-        return None, ()
-    try:
-        session_id = pointers.read(task.cwd, task.turn.instance)
-    except TrinityError as error:
-        return None, (f"This turn started a new conversation, as its pointer could not be read: {error}",)
-    if session_id and not invocation.well_formed(provider, session_id):
-        return None, (lost_context(session_id, "is malformed"),)
-    return session_id, ()
-
-
-def outgrown(attempt: Attempt) -> bool:
-    """Whether the run failed because its conversation does not fit in the model's context."""
-    ending, output = attempt.journal.ending, attempt.output
-    if not ending or ending.cause not in (Cause.EXITED, Cause.LINGERED):
-        return False
-    output.finish()
-    if problem := output.transcript.problem:
-        return problem.failure is Failure.ERROR and out_of_context(problem.message)
-    said = b"\n".join(run_files.tail(path, 500) for path in (output.path, run_files.stderr_file(output.path)))
-    return bool(ending.returncode) and not output.transcript.acted and out_of_context(said.decode(errors="replace"))
+        attempt = Attempt(self.lease, self.guard, self.task, self.output_file, journal)
+        attempt.run(command, turn, min(most_seconds, self.deadline - time.monotonic()), self.adopts)
+        return attempt

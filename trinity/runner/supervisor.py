@@ -1,4 +1,4 @@
-"""Owning one task from its start to its recorded end."""
+"""Running one task from its start to its recorded end: in its earlier session, or in a new one if that is stale."""
 
 from __future__ import annotations
 
@@ -9,28 +9,26 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from trinity import limits
-from trinity.agents import claims, environment, known
-from trinity.agents.clis.contract import Turn
-from trinity.agents.failures import classify
-from trinity.agents.provider import Provider, Style
+from trinity.agents import invocation, known
+from trinity.agents.failures import classify, out_of_context
+from trinity.agents.provider import Provider
 from trinity.bus.database import patiently
 from trinity.bus.store import Bus
-from trinity.config import pointers, trust
+from trinity.config import pointers
 from trinity.config.trinity_json import TaskType
 from trinity.errors import StorageError, TrinityError
-from trinity.model import Access, Conversation, Failure, RunResult, Status, Task
+from trinity.model import Conversation, Failure, RunResult, Status, Task
 from trinity.review.addendum import ADDENDUM
-from trinity.runner import checkpoints, lineage, run_files
+from trinity.runner import checkpoints, run_files
 from trinity.runner.attempt import Attempt
 from trinity.runner.guard import Guard
 from trinity.runner.journal import Cause
 from trinity.runner.lease import Lease
 from trinity.runner.record import record
-from trinity.runner.starter import OUTGROWN, Starter, lost_context, outgrown, to_resume
+from trinity.runner.starter import Starter, new_turn
 from trinity.text import one_line
 
-# Lists what a provider's own `env` added for its agent.
-_ADDED = "TRINITY_PROVIDER_ENV"
+_OUTGROWN = "The conversation has outgrown the model's context. The next turn starts a new conversation."
 _SESSION, _GONE = "(session|conversation)", "(not found|invalid|unknown|expired|no such|does not exist|no)"
 _NO_SESSION = rf"(?i)\b{_GONE} (\w+ )?{_SESSION}\b|\b{_SESSION}( \S+){{0,3}} {_GONE}\b"
 
@@ -40,71 +38,78 @@ class Supervisor(NamedTuple):
     guard: Guard
     adopts: bool = False  # every child of this process belongs to the task
 
-    def run(self, task: Task, provider: Provider, prompt: str) -> None:
-        """Run a task that has been marked as running, and record its end. The caller holds its lock."""
-        assert task.output_file and task.terms.timeout
-        output_file, deadline = task.output_file, time.monotonic() + task.terms.timeout
-        access = task.terms.access or Access.EDIT
-        if refusal := provider.refusal(access):
-            raise TrinityError(refusal)
-        session_id, stale = to_resume(task, provider)
-        trusted, warnings = _reach(task, provider)
-        env = {
-            **environment.build(provider, _inherited(self.bus), task.cwd),
-            _ADDED: " ".join(name for name in provider.env if name not in ("PATH", "HOME")),
-            **lineage.marks(task),
-            "TRINITY_DB": self.bus.for_agents,
-        }
-        warnings, lease = task.run.warnings + warnings, Lease(self.bus, task.id)
-        starter = Starter(lease, self.guard, task, provider, output_file, deadline, self.adopts)
-        turn = starter.prepared(Turn(prompt, access, task.cwd, os.path.dirname(output_file), env, session_id, trusted))
-        if session_id and not turn.session_id:
-            stale = (lost_context(session_id, "could not be resumed"),)
 
-        run = starter.attempt(turn, warnings + stale)
-        if turn.session_id and (why := _never_began(run)) and not lease.secure():
-            stale = (lost_context(turn.session_id, why),)
-            run = starter.attempt(turn._replace(session_id=None), warnings + stale)
-            if _never_began(run):  # so the session was not the trouble
-                stale = ()
-        elif turn.session_id and task.turn.conversation is Conversation.RESUME and outgrown(run):
-            # It may have edited files, so it is not run again. Its pointer goes, and is not written anew.
-            with suppress(OSError, TrinityError):
-                pointers.clear(task.cwd, lambda key: key == task.turn.instance)
-            task, stale = task._replace(turn=task.turn._replace(conversation=Conversation.APART)), (OUTGROWN,)
-        if stale and task.turn.conversation is Conversation.RESUME:
-            with suppress(OSError, TrinityError):
-                pointers.clear(task.cwd, lambda key: key == task.turn.instance)
-        record(self.bus, task, run.journal._replace(warnings=warnings + stale), run.output, waits=True)
+def run_task(supervisor: Supervisor, task: Task, provider: Provider) -> None:
+    """Run a task that has been marked as running, and record its end. The caller holds its lock."""
+    bus = supervisor.bus
+    asks_for_verdict = task.turn.instance and not task.step.flow_id and task.task_type == TaskType.REVIEW.value
+    task = task._replace(run=task.run._replace(warnings=task.run.warnings + checkpoints.before(bus, task, provider)))
+    try:
+        _run(supervisor, task, provider, task.prompt + (ADDENDUM if asks_for_verdict else ""))
+    except StorageError:
+        raise  # the journal has the outcome, and the next reader records it
+    except (OSError, TrinityError) as error:
+        supervisor.guard.close()
+        message = f"{task.target_agent} failed: Trinity could not run it: {one_line(str(error), 500)}"
+        changes, warnings = checkpoints.after(bus, task)
+        result = RunResult(Status.FAILED, Failure.LAUNCH, message, warnings=tuple(warnings), changes=changes)
+        patiently(lambda: bus.tasks.finish(task.id, result))
 
 
-def _inherited(bus: Bus) -> dict[str, str]:
-    """If an agent dispatched this task, its provider's endpoint and key are not this provider's."""
-    theirs = os.environ.get(_ADDED, "").split()
-    ours = bus.without_password(lineage.unmarked_environment())
-    return {name: value for name, value in ours.items() if name not in theirs}
+def _run(supervisor: Supervisor, task: Task, provider: Provider, prompt: str) -> None:
+    assert task.output_file and task.terms.timeout
+    bus, deadline = supervisor.bus, time.monotonic() + task.terms.timeout
+    session_id, stale = _session_to_resume(task, provider)
+    turn, warnings = new_turn(bus, task, provider, prompt, session_id)
+    warnings, lease = task.run.warnings + warnings, Lease(bus, task.id)
+    starter = Starter(lease, supervisor.guard, task, provider, task.output_file, deadline, supervisor.adopts)
+    turn = starter.prepared(turn)
+    if session_id and not turn.session_id:
+        stale = _stale_warning(session_id, "could not be resumed")
+
+    resumes = task.turn.conversation is Conversation.RESUME
+    attempt = starter.attempt(turn, warnings + stale)
+    if turn.session_id and (why := _never_began(attempt)) and not lease.secure():
+        stale = _stale_warning(turn.session_id, why)
+        attempt = starter.attempt(turn._replace(session_id=None), warnings + stale)
+        if _never_began(attempt):  # so the session was not the trouble
+            stale = ()
+    elif turn.session_id and resumes and _outgrown(attempt):
+        # It may have edited files, so it is not run again. As a turn apart, it leaves no pointer to its session.
+        task, stale = task._replace(turn=task.turn._replace(conversation=Conversation.APART)), (_OUTGROWN,)
+    if stale and resumes:
+        with suppress(OSError, TrinityError):
+            pointers.clear(task.cwd, lambda key: key == task.turn.instance)
+    record(bus, task, attempt.journal._replace(warnings=warnings + stale), attempt.output, waits=True)
 
 
-def _reach(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]:
-    """Whether the CLI may obey the project's settings, and what the user should know of its limits."""
-    cli = provider.cli
-    if cli is None:
-        unenforced = task.terms.access is Access.READ and provider.style is not Style.MOCK
-        warning = f"Trinity does not know {provider.name}'s flags, so it cannot hold it to read access."
-        return True, (warning,) if unenforced else ()
-    doubted = trust.untrusted(claims.of_cli(task.cwd, cli))
-    names = ", ".join(dict.fromkeys(claim.file for claim in doubted))
-    if doubted and not cli.skips_project_files:
-        raise TrinityError(f"{cli.name} would obey {names}. To allow that, run `trinity trust` in {task.cwd}.")
-    warning = f"{cli.name} ran without this project's settings ({names}). To use them, run `trinity trust`."
-    return not doubted, (warning,) if doubted and task.terms.access is not Access.READ else ()
+def _session_to_resume(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ...]]:
+    """The session and any warning. It is looked up only now, since the turn before may just have ended."""
+    if not invocation.can_resume(provider):
+        return None, ()
+    if task.run.session_id and invocation.well_formed(provider, task.run.session_id):
+        return task.run.session_id, ()  # a flow is following up one of its own turns
+    if not task.turn.instance or task.turn.conversation is not Conversation.RESUME:
+        return None, ()
+    try:
+        session_id = pointers.read(task.cwd, task.turn.instance)
+    except TrinityError as error:
+        return None, (f"This turn started a new conversation, as its pointer could not be read: {error}",)
+    if session_id and not invocation.well_formed(provider, session_id):
+        return None, _stale_warning(session_id, "is malformed")
+    return session_id, ()
+
+
+def _stale_warning(session_id: str, why: str) -> tuple[str, ...]:
+    effect = "This turn started a new conversation, without the earlier context."
+    return (f"The stored session {one_line(session_id, 60)} is stale: it {why}. {effect}",)
 
 
 def _never_began(attempt: Attempt) -> str | None:
     """What may be wrong with the session, if the agent did nothing, so that a second start is safe."""
     if _gave_up_at_once(attempt):
         return "could not be resumed"
-    too_long, log = outgrown(attempt), attempt.output.transcript
+    too_long, log = _outgrown(attempt), attempt.output.transcript
     if log.acted or not log.recognised:
         return None
     if too_long:
@@ -140,17 +145,13 @@ def _gave_up_at_once(attempt: Attempt) -> bool:
     return bool(output.stream or re.search(_NO_SESSION, stderr))
 
 
-def run_task(supervisor: Supervisor, task: Task, provider: Provider) -> None:
-    bus = supervisor.bus
-    asks_for_verdict = task.turn.instance and not task.step.flow_id and task.task_type == TaskType.REVIEW.value
-    task = task._replace(run=task.run._replace(warnings=task.run.warnings + checkpoints.before(bus, task, provider)))
-    try:
-        supervisor.run(task, provider, task.prompt + (ADDENDUM if asks_for_verdict else ""))
-    except StorageError:
-        raise  # the journal has the outcome, and the next reader records it
-    except (OSError, TrinityError) as error:
-        supervisor.guard.close()
-        message = f"{task.target_agent} failed: Trinity could not run it: {one_line(str(error), 500)}"
-        changes, warnings = checkpoints.after(bus, task)
-        outcome = RunResult(Status.FAILED, Failure.LAUNCH, message, warnings=tuple(warnings), changes=changes)
-        patiently(lambda: bus.tasks.finish(task.id, outcome))
+def _outgrown(attempt: Attempt) -> bool:
+    """Whether the run failed because its conversation does not fit in the model's context."""
+    ending, output = attempt.journal.ending, attempt.output
+    if not ending or ending.cause not in (Cause.EXITED, Cause.LINGERED):
+        return False
+    output.finish()
+    if problem := output.transcript.problem:
+        return problem.failure is Failure.ERROR and out_of_context(problem.message)
+    said = b"\n".join(run_files.tail(path, 500) for path in (output.path, run_files.stderr_file(output.path)))
+    return bool(ending.returncode) and not output.transcript.acted and out_of_context(said.decode(errors="replace"))

@@ -28,7 +28,7 @@ def end(
 
     They are `roots`, the members of process `group`, whatever carries the task's id in its environment,
     this process's children if they are all `mine`, the descendants of all these, and the groups that they lead.
-    Where processes cannot be listed, only the groups are ended, and a parent has to `reap` to see its child's go.
+    Where processes cannot be listed, only the groups are ended, and `reap` collects the children that end.
     """
     known, groups = set(roots), {group} if group else set()
     signalled: set[Identity] = set()
@@ -57,7 +57,7 @@ def end(
             _signal(members - signalled, signal.SIGCONT)
         signalled |= members
         groups |= {process.pid for process in found if process.pid == process.group != os.getpgrp()}
-        groups &= {process.group for process in table.values()}  # an empty one's number may be given to a stranger
+        groups &= {process.group for process in table.values()}  # an empty group's number may be reused
         time.sleep(pause)
         pause = min(pause * 2, 0.1)
     return None
@@ -73,7 +73,7 @@ def _end_groups(groups: set[int], reap: Callable[[], object]) -> None:
 
 
 def _signal_groups(groups: set[int], number: int) -> set[int]:
-    """Those that are still there."""
+    """Signal the groups, and return those that still exist."""
     reached = set()
     for group in groups:
         with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that has only zombies

@@ -7,7 +7,7 @@ import os
 from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_nudge, read_result
+from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
 
@@ -73,7 +73,7 @@ def read(event: Event, log: Transcript) -> bool:
         read_assistant(event, log)
     elif kind == "user":
         read_missing_tools(event, log, r"No such tool available: (\w+)")
-        read_nudge(event, log)
+        read_continuation(event, log)
     elif kind == "result":
         read_result(event, log)
         _read_usage(event, log)

@@ -15,8 +15,8 @@ from trinity.model import Access, Usage
 _BYPASS = "--dangerously-bypass-approvals-and-sandbox"
 _SANDBOX = ("-s", "--sandbox")
 
-# The user's rules run the commands that they allow outside the sandbox, and a reviewing model may approve
-# more. With the user as reviewer `exec` rejects every request, and says so, which "never" would not.
+# Commands that the user's rules allow, or that a model approves, would run outside the sandbox. When approval is
+# left to the user, `exec` rejects every request and reports it. The policy "never" would not report it.
 _READ_ONLY = (
     *("-s", "read-only", "--ignore-rules"),
     *("-c", 'approval_policy="on-request"', "-c", 'approvals_reviewer="user"'),
@@ -48,10 +48,7 @@ def _without_servers(turn: Turn) -> tuple[str, ...]:
     """MCP servers run outside the sandbox, and codex can only switch them off by name."""
     home = turn.env.get("CODEX_HOME") or os.path.join(turn.env.get("HOME", "~"), ".codex")
     names: list[str] = []
-    with (
-        suppress(OSError),
-        open(os.path.join(home, "config.toml"), encoding="utf-8", errors="replace") as file,
-    ):
+    with suppress(OSError), open(os.path.join(home, "config.toml"), encoding="utf-8", errors="replace") as file:
         names = re.findall(_SERVER, file.read())
     off = ",".join(f"{name}={{enabled=false}}" for name in {n.strip("\"'"): n for n in names}.values())
     return ("-c", f"mcp_servers={{{off}}}") if off else ()

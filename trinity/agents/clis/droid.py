@@ -59,19 +59,6 @@ def read(event: Event, log: Transcript) -> bool:
     return kind in ("system", "message", "tool_call", "tool_result", "error", "completion")
 
 
-CLI = Cli(
-    "droid",
-    command,
-    read,
-    project_files={
-        ".factory/settings*.json": ("hooks", "customModels", "commandAllowlist"),
-        ".factory/hooks.json": (),
-        ".factory/mcp.json": ("mcpServers",),
-    },
-    silent_when_stale=True,
-)
-
-
 def with_ids(args: tuple[str, ...], home: str) -> tuple[str, ...]:
     """`args`, with each `custom:NAME` as droid knows it. A name that its settings lack is left for it to refuse."""
 
@@ -95,3 +82,16 @@ def _id(name: str, home: str) -> str:
             by_name.setdefault(spelling.casefold(), ids[-1])
     given = f"custom:{name}"
     return given if given in ids else by_name.get(name.casefold(), given)
+
+
+CLI = Cli(
+    "droid",
+    command,
+    read,
+    project_files={
+        ".factory/settings*.json": ("hooks", "customModels", "commandAllowlist"),
+        ".factory/hooks.json": (),
+        ".factory/mcp.json": ("mcpServers",),
+    },
+    silent_when_stale=True,
+)

@@ -16,7 +16,7 @@ from trinity.errors import ConfigError
 from trinity.model import Access, Usage
 
 _FILE = "policy.toml"
-# No approval mode holds alone: the model can enter plan mode, and leaving it switches to yolo.
+# An approval mode is not enough: the model can enter plan mode, and leaving it switches to yolo.
 _NO_ESCAPE = """\
 [[rule]]
 toolName = ["enter_plan_mode", "exit_plan_mode"]
@@ -36,25 +36,6 @@ mcpName = "*"
 decision = "deny"
 priority = 999
 """
-
-
-def _policy_files(access: Access) -> dict[str, str]:
-    return {_FILE: _NO_ESCAPE + (_NO_WRITES if access is Access.READ else "")}
-
-
-def _policy_args(turn: Turn) -> tuple[str, ...]:
-    """`--policy` replaces the user's own policies, so they are named again. Ours is first, to win a tie."""
-    path = os.path.join(turn.folder, _FILE)
-    if "," in path:  # gemini would split it there, and run without the policy
-        raise OSError(f"gemini cannot read {path}. Set TRINITY_HOME to a path with no comma.")
-    home = os.path.join(turn.env.get("GEMINI_CLI_HOME") or turn.env.get("HOME", "~"), ".gemini")
-    own = []
-    with suppress(ConfigError):
-        settings = Event(jsonfile.load(os.path.join(home, "settings.json")))
-        own = [each.text for each in settings["policyPaths"].children if each.text]
-    return ("--policy", ",".join([path, *(own or [os.path.join(home, "policies")])]))
-
-
 _YOLO = ("-y", "--yolo")
 # gemini calls these warnings, and then reports success.
 _STOPS = ("Agent execution blocked", "Loop detected")
@@ -68,6 +49,19 @@ _SETTINGS = (
     *("hooks", "mcpServers", "mcp", "tools", "policyPaths", "adminPolicyPaths", "security", "advanced"),
     *("agents", "experimental", "modelConfigs", "telemetry", "context.includeDirectories"),
 )
+
+
+def _policy_args(turn: Turn) -> tuple[str, ...]:
+    """`--policy` replaces the user's own policies, so they are named again. Ours is first, to win a tie."""
+    path = os.path.join(turn.folder, _FILE)
+    if "," in path:  # gemini would split it there, and run without the policy
+        raise OSError(f"gemini cannot read {path}. Set TRINITY_HOME to a path with no comma.")
+    home = os.path.join(turn.env.get("GEMINI_CLI_HOME") or turn.env.get("HOME", "~"), ".gemini")
+    own = []
+    with suppress(ConfigError):
+        settings = Event(jsonfile.load(os.path.join(home, "settings.json")))
+        own = [each.text for each in settings["policyPaths"].children if each.text]
+    return ("--policy", ",".join([path, *(own or [os.path.join(home, "policies")])]))
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
@@ -86,7 +80,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += ("--approval-mode", "yolo" if turn.access is Access.FULL else "auto_edit")
     files = {}
     if turn.access is not Access.FULL:
-        files = _policy_files(turn.access)
+        files[_FILE] = _NO_ESCAPE + (_NO_WRITES if turn.access is Access.READ else "")
         args += _policy_args(turn)
     # gemini loads its settings before it sees `--skip-trust`, so this decides whether the project's count.
     # It loads `.env` either way, which is why an untrusted project has to be refused.

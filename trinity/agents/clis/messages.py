@@ -35,7 +35,7 @@ def read_missing_tools(event: Event, log: Transcript, pattern: str) -> None:
             log.refused(found[1], "")
 
 
-def read_nudge(event: Event, log: Transcript) -> None:
+def read_continuation(event: Event, log: Transcript) -> None:
     """The CLI, a Stop hook or a background task may make the model go on. The result has only what it says next."""
     text = "".join(block["text"].text for block in event["message"]["content"].children)
     if text and not event["parent_tool_use_id"]:

@@ -25,9 +25,17 @@ _FILE_VARIABLE, _FILE = "OPENCODE_CONFIG", "opencode.json"
 _READ_ONLY = dict.fromkeys(("edit", "bash", "task", "*_*", "?????*"), "deny")
 # Unasked, version 2 also reads and writes outside its folder.
 _EDIT_ONLY = {"bash": False, "external_directory": False}
+_SETTINGS = (
+    *("mcp", "plugin", "plugins", "permission", "permissions", "tools", "agent", "agents", "mode"),
+    *("provider", "providers", "formatter", "lsp", "shell", "share", "autoshare", "enterprise", "experimental"),
+    # These take URLs, into which `{env:NAME}` can put a key.
+    *("instructions", "skills", "references", "reference"),
+)
+_EARLY_ENDS = {"length": CUT_OFF, "content-filter": FILTERED, "error": "the model's answer ended in an error."}
+_REFUSED = ("The user rejected", "The user has specified a rule", "Permission denied: ", "No tool named")
 
 
-def settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[str, str]]:
+def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[str, str]]:
     """The variables for a turn, and the files that they name."""
     env: dict[str, str] = {}
     files = {}
@@ -36,7 +44,7 @@ def settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[st
     if turn.access is Access.READ:
         ours["agent"] = {READER: {"mode": "primary", "permission": _READ_ONLY}}
     elif not allows_commands and turn.version == 1:
-        # `tools` is the one layer below the user's own `permission`.
+        # Unlike `permission`, `tools` leaves the user's own rules in force.
         ours["tools"] = {"bash": False}
     elif not allows_commands:
         # That plugin's tools move the session to another folder, and remove worktrees by force.
@@ -58,7 +66,7 @@ def settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[st
     return {**env, _CONTENT: json.dumps(_merged(inherited, ours))}, files
 
 
-def default_agent(turn: Turn) -> str:
+def _default_agent(turn: Turn) -> str:
     return _users_settings(turn)["default_agent"].text or "build"
 
 
@@ -77,35 +85,16 @@ def _merged(theirs: object, ours: object) -> object:
     return theirs + ours if isinstance(theirs, list) and isinstance(ours, list) else ours
 
 
-_SETTINGS = (
-    *("mcp", "plugin", "plugins", "permission", "permissions", "tools", "agent", "agents", "mode"),
-    *(
-        "provider",
-        "providers",
-        "formatter",
-        "lsp",
-        "shell",
-        "share",
-        "autoshare",
-        "enterprise",
-        "experimental",
-    ),
-    # These take URLs, into which `{env:NAME}` can put a key.
-    *("instructions", "skills", "references", "reference"),
-)
-_EARLY_ENDS = {"length": CUT_OFF, "content-filter": FILTERED, "error": "the model's answer ended in an error."}
-_REFUSED = ("The user rejected", "The user has specified a rule", "Permission denied: ", "No tool named")
-
-
 def prepare(args: tuple[str, ...], turn: Turn, ask: Ask) -> Turn:
-    """Each version refuses a flag that the other needs, so a wrong guess runs nothing."""
+    """Ask for the version. A wrong guess is safe, since each version refuses a flag that the other gets."""
     found = re.search(r"(?m)^(?:opencode v?)?(\d+)\.\d+", ask(Command(("--version",))))
     # Only version 2 prints its name, and its previews are numbered from 0.
     turn = turn._replace(version=2 if found and (found[0].startswith("opencode") or int(found[1]) > 1) else 1)
-    return _checked(turn, ask) if turn.version > 1 and turn.session_id and not flags.has(args, "--server") else turn
+    resumes_locally = turn.version > 1 and turn.session_id and not flags.has(args, "--server")
+    return _with_checked_session(turn, ask) if resumes_locally else turn
 
 
-def _checked(turn: Turn, ask: Ask) -> Turn:
+def _with_checked_session(turn: Turn, ask: Ask) -> Turn:
     """Version 2 starts afresh under an id that it does not know, and resumes any other in its first folder."""
     request = ("api", "--standalone", "GET", f"/api/session/{turn.session_id}")
     for line in ask(Command(request, env=NO_PROJECT)).splitlines():
@@ -131,8 +120,8 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
     elif turn.access is Access.FULL:
         args = (*flags.without(args, switches=("--auto",)), "--auto")
     if turn.session_id and turn.session_agent == READER and not flags.has(args, "--agent"):
-        args += ("--agent", default_agent(turn))
-    env, files = settings(turn, allows_commands=flags.has(args, "--auto"))
+        args += ("--agent", _default_agent(turn))
+    env, files = _settings(turn, allows_commands=flags.has(args, "--auto"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     # Version 2 works in `PWD`. Its shared server would have none of our settings, and would outlive the run.
     place = ("--dir", turn.cwd) if turn.version == 1 else () if flags.has(args, "--server") else ("--standalone",)
@@ -178,7 +167,8 @@ def _add_step(part: Event, log: Transcript) -> None:
     tokens = part["tokens"]
     cached = tokens["cache"]["read"].count
     sent = total(tokens["input"].count, tokens["cache"]["write"].count, cached)
-    log.uses(Usage(sent, total(tokens["output"].count, tokens["reasoning"].count), cached, part["cost"].amount))
+    cost = part["cost"].amount or None  # opencode gives 0 for a model whose price it does not know
+    log.uses(Usage(sent, total(tokens["output"].count, tokens["reasoning"].count), cached, cost))
 
 
 CLI = Cli(

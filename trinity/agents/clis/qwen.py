@@ -7,7 +7,7 @@ import re
 from trinity.agents.clis import flags, instructions
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event
-from trinity.agents.clis.messages import read_assistant, read_missing_tools, read_nudge, read_result
+from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
 from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
@@ -34,16 +34,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
     args = flags.without(
         args,
         switches=("-c", "--continue", "--fork-session"),
-        valued=(
-            "-p",
-            "--prompt",
-            "-o",
-            "--output-format",
-            "--input-format",
-            "-r",
-            "--resume",
-            "--session-id",
-        ),
+        valued=("-p", "--prompt", "-o", "--output-format", "--input-format", "-r", "--resume", "--session-id"),
     )
     if turn.access is not Access.EDIT:
         args = flags.without(args, switches=_YOLO, valued=("--approval-mode",), lists=("--allowed-tools",))
@@ -80,7 +71,7 @@ def read(event: Event, log: Transcript) -> bool:
             read_assistant(event, log)
     elif kind == "user":
         read_missing_tools(event, log, r'^Tool "(\w+)" not found')
-        read_nudge(event, log)
+        read_continuation(event, log)
     elif kind == "result":
         read_result(event, log)
         usage = event["usage"]

@@ -1,4 +1,4 @@
-"""What a call of one of a CLI's own tools tells. The CLIs name their tools and inputs much alike."""
+"""Reading a tool call, and the files that it writes. The CLIs name their tools and inputs much alike."""
 
 from __future__ import annotations
 
