@@ -20,6 +20,9 @@ from trinity.engine.context import Context
 from trinity.engine.dispatch import check_name
 from trinity.engine.task_json import task_json
 from trinity.errors import DepthError, TrinityError
+from trinity.flows.gate import request
+from trinity.flows.gate.report import flow_json, gate_of
+from trinity.flows.gate.verifier import wait_and_verify
 from trinity.model import FlowStep, Origin, Task, new_id
 from trinity.workers import worker
 
@@ -32,7 +35,7 @@ def _path(path: PathLike | None) -> str | None:
 
 
 def _plain(value: Mapping[str, object]) -> Json:
-    """Without our enums and tuples."""
+    """The value as JSON gives it back: without enums and tuples."""
     return dict(json.loads(json.dumps(value)))
 
 
@@ -68,11 +71,7 @@ class TrinityBus:
         route: Mapping[str, object] | None = None,
     ) -> Json:
         """Queue a task for a worker."""
-        for name, value in (
-            ("source agent", source_agent),
-            ("agent", target_agent),
-            ("task type", task_type),
-        ):
+        for name, value in (("source agent", source_agent), ("agent", target_agent), ("task type", task_type)):
             check_name(name, value)
         if not 0 <= depth <= limits.DEPTH:
             raise DepthError(f"Refused: depth {depth} is past the delegation depth limit of {limits.DEPTH}.")
@@ -106,7 +105,7 @@ class TrinityBus:
             return [_task(context, context.bus.tasks.get(task.id)) for task in found]
 
     def await_task(self, task_id: str, timeout: float = 300) -> Json:
-        """The task once it has ended, and any gate, panel or pipeline that it fronts. On `TimeoutError` it goes on."""
+        """The task once it has ended, and any gate, panel or pipeline that it began. On `TimeoutError` it goes on."""
         with App(self.db_path) as context:
             (task,) = tasks.wait(context, [context.bus.tasks.resolve(task_id)], timeout)
             if (found := outcome.of(context.bus, task)).pending:
@@ -162,10 +161,6 @@ def run_review_flow(
     worktree: bool = False,
 ) -> Json:
     """Take a task through the gate. Without `run_workers`, queue it for workers and return at once."""
-    from trinity.flows.gate import request
-    from trinity.flows.gate.report import flow_json, gate_of
-    from trinity.flows.gate.verifier import wait_and_verify
-
     if verifier and not run_workers:
         raise TrinityError("A verifier runs in this process, so it needs run_workers=True. Pass `checks` instead.")
     asked = request.GateRequest(
@@ -193,7 +188,7 @@ def run_review_flow(
 
 
 def _call(verifier: Callable[..., object], bus: TrinityBus, task_id: str, context: Context) -> object:
-    """As `verifier()`, `verifier(context)` or `verifier(bus, task_id)`: with what its signature requires."""
+    """Call `verifier(context)`, `verifier()` or `verifier(bus, task_id)`, whichever its signature takes."""
     signature = inspect.signature(verifier)
     given = {"bus": bus, "task": bus.get_task(task_id), "task_id": task_id}
     given.update(routes_path=context.routes, agents_path=context.agents)

@@ -11,10 +11,10 @@ from mcp_support import HOLDS, MODERN, Http, meta, request, value
 from trinity.app import App
 from trinity.mcp import bounds
 from trinity.mcp.calls import Calls
-from trinity.mcp.connections import Connections
-from trinity.mcp.http import Listener
-from trinity.mcp.http_access import HttpAccess
-from trinity.mcp.http_exchange import ServerState
+from trinity.mcp.http.access import HttpAccess
+from trinity.mcp.http.connections import Connections
+from trinity.mcp.http.exchange import ServerState
+from trinity.mcp.http.server import Listener
 
 from support import alive, until
 
@@ -123,12 +123,12 @@ def test_a_stranger_gives_way_before_a_client_and_its_request_is_not_run(monkeyp
     connections = Connections()
     with socket.socket() as known, socket.socket() as stranger, socket.socket() as new:
         assert connections.add(known) and connections.add(stranger)
-        with connections.engaged(known):
+        with connections.busy(known):
             pass
         assert connections.add(new)
-        with pytest.raises(ConnectionAbortedError), connections.engaged(stranger):
+        with pytest.raises(ConnectionAbortedError), connections.busy(stranger):
             pass
-        with connections.engaged(known), connections.engaged(new):
+        with connections.busy(known), connections.busy(new):
             assert not connections.add(stranger)
 
 
@@ -139,9 +139,9 @@ def test_a_server_whose_connections_are_all_at_work_says_so(client, monkeypatch)
 
 
 def test_beyond_loopback_any_address_is_a_host_but_no_origin():
-    door = HttpAccess([], "word", public=True)
-    assert door.knows_host("192.0.2.1:9797") and not door.knows_host("example.test")
-    assert not door.knows_origin("http://192.0.2.1")
+    access = HttpAccess([], "word", public=True)
+    assert access.knows_host("192.0.2.1:9797") and not access.knows_host("example.test")
+    assert not access.knows_origin("http://192.0.2.1")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mcp_support import IO, MODERN, meta, request, value
 
 from trinity.mcp import bounds, catalog, results, shorten, stdio, wire
-from trinity.mcp.headers import Headers
+from trinity.mcp.http.request import Headers
 from trinity.mcp.protocol import BusRequest, Cancel, DirectReply, Protocol
 
 LEGACY = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]

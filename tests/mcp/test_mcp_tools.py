@@ -203,4 +203,4 @@ def test_listing_the_tools_loads_nothing_slow(user):
     done = subprocess.run(command, input=listing, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "trinity_dispatch" in done.stdout and "trinity.mcp.stdio" in loaded and not os.path.exists(user.db)
-    assert not loaded & {"dataclasses", "subprocess", "pathlib", "sqlite3", "http", "threading", "trinity.flows"}
+    assert not loaded & {"dataclasses", "subprocess", "pathlib", "sqlite3", "http", "threading", "trinity.model"}

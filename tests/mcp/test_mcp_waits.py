@@ -9,8 +9,8 @@ import pytest
 from mcp_support import HOLDS, Stdio, meta, request, value
 
 from trinity.app import App
-from trinity.mcp import arrival_order, bounds, catalog, results, service, wire
-from trinity.mcp.calls import Call, Calls
+from trinity.mcp import bounds, catalog, results, service, wire
+from trinity.mcp.calls import ArrivalOrder, Call, Calls
 from trinity.mcp.declaration import Effect, Tool
 from trinity.mcp.protocol import Protocol
 from trinity.mcp.replies import ToolResult, Wait
@@ -106,10 +106,10 @@ def work(method, **params):
 
 
 def test_calls_that_are_sent_at_once_start_in_their_order(user, monkeypatch):
-    monkeypatch.setattr(arrival_order, "HEAD_START_SECONDS", 60)
+    monkeypatch.setattr("trinity.mcp.calls.HEAD_START_SECONDS", 60)
     replies = []
     with App() as context:
-        calls = arrival_order.ArrivalOrder(context)
+        calls = ArrivalOrder(context)
         for name, arguments in (("dispatch", {"target_agent": "slow", "task": "x"}), ("tasks", {})):
             calls.add(work("tools/call", name=f"trinity_{name}", arguments=arguments), print, replies.append)
         calls.close(0)

@@ -1,1 +1,1 @@
-"""The command line: parse, call a flow, print."""
+"""The command line: each command parses its arguments, calls the layers below, and prints the result."""

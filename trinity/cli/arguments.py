@@ -64,7 +64,7 @@ class Parser(argparse.ArgumentParser):
     def parse_with_text(
         self, argv: list[str], fits: Callable[[argparse.Namespace], bool] = lambda _: True
     ) -> argparse.Namespace:
-        """Parse a command that has a `text_argument`. Only a word that names an option is one.
+        """Parse a command that has a `text_argument`. A word that names none of its options is text.
 
         A word such as `--db=a b` may be either. It is text if the command then `fits` together.
         """
@@ -92,7 +92,7 @@ def task_text(word: str) -> str:
     if word != "-":
         return word
     data = sys.stdin.buffer.read(limits.INPUT_BYTES + 4)
-    # The flow refuses what is too long or is not UTF-8.
+    # `launch.check_prompt` refuses what is too long or is not UTF-8.
     return data.decode("utf-8-sig", "replace" if len(data) > limits.INPUT_BYTES else "surrogateescape")
 
 
@@ -137,7 +137,7 @@ SCOPE_OPTIONS = ("staged", "base", "head", "pr", "scope", "out_dir")
 
 
 def scope_options(parser: Parser) -> None:
-    """What a panel is to review."""
+    """Add the options that say what a panel is to review."""
     parser.add_argument("--staged", action="store_true", help="review what is staged")
     parser.add_argument("--base", metavar="REF", help="review the commits since the merge base with REF")
     parser.add_argument("--head", metavar="REF", help="with --base: up to REF (default: HEAD)")

@@ -60,12 +60,9 @@ def _page(groups: Sequence[TaskGroup]) -> Table:
 
 def _cells(line: TaskLine) -> list[Text]:
     task = line.task
-    limit = (
-        f"/{duration(task.terms.timeout).removesuffix(' 0s')}"
-        if task.status is Status.RUNNING and task.terms.timeout
-        else ""
-    )
-    slow = task.status is Status.RUNNING and task.terms.warn_after and task.elapsed >= task.terms.warn_after
+    running, terms = task.status is Status.RUNNING, task.terms
+    limit = f"/{duration(terms.timeout).removesuffix(' 0s')}" if running and terms.timeout else ""
+    slow = running and terms.warn_after and task.elapsed >= terms.warn_after
     cost = task.run.usage.cost_usd if task.run.usage else None
     cause = f" ({task.run.failure.value})" if task.run.failure and line.verdict is Verdict.FAILED else ""
     return [

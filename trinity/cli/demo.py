@@ -47,7 +47,7 @@ def run_demo(argv: list[str]) -> int:
     folder = os.path.realpath(tempfile.mkdtemp(prefix="trinity-demo-"))
     home = os.path.join(folder, "home")
     try:
-        return _story(folder, _set_up(home), args.json)
+        return _run_commands(folder, _set_up(home), args.json)
     finally:
         files.delete(home)
 
@@ -73,7 +73,7 @@ def _set_up(home: str) -> str:
     return agents
 
 
-def _story(folder: str, agents: str, as_json: bool) -> int:
+def _run_commands(folder: str, agents: str, as_json: bool) -> int:
     if not as_json:
         print('$ trinity zc --wait mock "say hello"\n')
         if code := run_zc(["--wait", "mock", "say hello"]):

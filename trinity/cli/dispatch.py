@@ -1,9 +1,10 @@
-"""The bus for people and scripts: route, dispatch, dispatch-auto, latest, send and inbox."""
+"""`route`, `dispatch`, `dispatch-auto`, `send` and `inbox`."""
 
 from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from dataclasses import asdict
 
 from trinity import errors
 from trinity.app import App
@@ -11,12 +12,9 @@ from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results
-from trinity.cli.tasks import print_task
-from trinity.engine import tasks
+from trinity.engine import dispatch, launch, messages, routing
 from trinity.model import Access, age
 from trinity.text import duration
-
-# The flows that load the agents are imported by the commands that need them: `latest` does not.
 
 _TASK = "what to do, or - to read it from stdin"
 
@@ -27,10 +25,6 @@ def routing_options(parser: Parser) -> None:
 
 
 def run_route(argv: list[str]) -> int:
-    from dataclasses import asdict
-
-    from trinity.engine import launch, routing
-
     parser = Parser("route TASK", "Show which agent would get a task, and why.", 'trinity route "fix the parser"')
     parser.text_argument("task", _TASK)
     routing_options(parser)
@@ -79,8 +73,6 @@ def run_dispatch_auto(argv: list[str]) -> int:
 
 
 def _dispatch(args: Namespace) -> int:
-    from trinity.engine import dispatch
-
     request = dispatch.DispatchRequest(
         prompt=arguments.task_text(args.task),
         source=args.source,
@@ -113,20 +105,7 @@ def _dispatch(args: Namespace) -> int:
     return code
 
 
-def run_latest(argv: list[str]) -> int:
-    parser = Parser("latest AGENT", "Show the newest task that an agent dispatched.", "trinity latest user")
-    parser.add_argument("agent", help="the source agent")
-    parser.add_argument("--include-reviews", action="store_true", help="also the reviews that a gate asked for")
-    args = parser.parse_args(argv)
-    with App(args.db, args.agents, args.routes) as context:
-        task = tasks.latest(context, args.agent, args.include_reviews)
-        print_task(context, task, args.json)
-    return errors.DONE
-
-
 def run_send(argv: list[str]) -> int:
-    from trinity.engine import messages
-
     parser = Parser("send AGENT MESSAGE", "Leave a message in an agent's inbox.", 'trinity send codex "rebase first"')
     parser.text_argument("agent", "who gets it")
     parser.text_argument("message", "the text, or - to read it from stdin")
@@ -144,8 +123,6 @@ def run_send(argv: list[str]) -> int:
 
 
 def run_inbox(argv: list[str]) -> int:
-    from trinity.engine import messages
-
     parser = Parser("inbox AGENT", "Read an agent's unread messages, newest first.", "trinity inbox user --mark-read")
     parser.add_argument("agent", help="whose inbox")
     parser.add_argument("--all", action="store_true", help="also those already read")

@@ -72,18 +72,18 @@ def run_orchestrate(argv: list[str]) -> int:
     if args.pipeline and (name := next((name for name in _GATE_ONLY if getattr(args, name)), None)):
         parser.error(f"--{name.removeprefix('task_').replace('_', '-')} does not go with --pipeline")
     with App(args.db, args.agents, args.routes) as context:
-        bus, fronts = context.bus, _begin(context, args)
+        bus, started = context.bus, _begin(context, args)
         waits = args.wait or not (args.no_run or args.start)
         if waits:
-            fronts = waiting.wait(context, [task.id for task in fronts], args.wait_timeout)
-        found = gates.gate_of(bus, fronts[0].id)
+            started = waiting.wait(context, [task.id for task in started], args.wait_timeout)
+        found = gates.gate_of(bus, started[0].id)
         if wants_json(args.json):
-            print_json(gates.flow_json(bus, found) if found else pipeline.pipeline_json(bus, fronts[0]))
+            print_json(gates.flow_json(bus, found) if found else pipeline.pipeline_json(bus, started[0]))
         elif found:
             print_gate(context, found)
         else:
-            _print_pipeline(context, fronts[0])
-        return outcome.of_flow(bus, fronts[0].step.flow_id or "").exit_code if waits else errors.DONE
+            _print_pipeline(context, started[0])
+        return outcome.of_flow(bus, started[0].step.flow_id or "").exit_code if waits else errors.DONE
 
 
 def _begin(context: Context, args: Namespace) -> list[Task]:
@@ -142,8 +142,8 @@ def _score_row(each: gates.CandidateRow) -> Sequence[str]:
     return each.agent, each.outcome, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
 
 
-def _print_pipeline(context: Context, front: Task) -> None:
-    steps = pipeline.started_steps(context.bus, front)
+def _print_pipeline(context: Context, first: Task) -> None:
+    steps = pipeline.started_steps(context.bus, first)
     named = [
         task._replace(
             turn=task.turn._replace(instance=f"{name} ({task.target_agent})"),
@@ -152,7 +152,7 @@ def _print_pipeline(context: Context, front: Task) -> None:
         for name, task in steps
     ]
     print_results(context, named)
-    ended, name = outcome.of(context.bus, front), pipeline.pipeline_json(context.bus, front)["pipeline_name"]
+    ended, name = outcome.of(context.bus, first), pipeline.pipeline_json(context.bus, first)["pipeline_name"]
     print_text("\n".join([f"\n{name}: {ended.verdict.value}. {ended.sentence}", *next_step(context, ended)]))
 
 

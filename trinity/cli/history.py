@@ -1,4 +1,4 @@
-"""Looking after the history: watch, usage and prune."""
+"""`watch`, `usage` and `prune`."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def run_watch(argv: list[str]) -> int:
             ]
             print_json({"tasks": shown})
             return errors.DONE
-        from trinity.cli import board
+        from trinity.cli import board  # rich is slow to load
 
         with suppress(KeyboardInterrupt), board.live(stderr=False, transient=False) as view:
             board.show(view, groups)

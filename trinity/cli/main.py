@@ -8,7 +8,7 @@ import sys
 
 from trinity import __version__, errors
 
-# name: (module, whether it writes JSON to a pipe, summary)
+# name: (the module here that has `run_NAME`, whether it writes JSON to a pipe, summary)
 COMMANDS = {
     "zc": ("zc", False, "hand tasks to agents in the background, and follow them"),
     "status": ("tasks", True, "show one task whole"),
@@ -22,7 +22,7 @@ COMMANDS = {
     "route": ("dispatch", True, "show which agent would get a task, and why"),
     "dispatch": ("dispatch", True, "queue a task for an agent, or start it"),
     "dispatch-auto": ("dispatch", True, "route a task, then dispatch it"),
-    "latest": ("dispatch", True, "find the newest task that an agent dispatched"),
+    "latest": ("tasks", True, "find the newest task that an agent dispatched"),
     "worker": ("worker", True, "run an agent's queued tasks"),
     "send": ("dispatch", True, "leave a message for an agent"),
     "inbox": ("dispatch", True, "read an agent's messages"),
@@ -45,7 +45,7 @@ COMMANDS = {
 
 
 def launch() -> None:
-    """Be the whole process. Collecting garbage while loading and on the way out is a fifth of a short call."""
+    """Run a command and exit at once. Collecting garbage while loading and at exit takes a fifth of a short call."""
     gc.set_threshold(50_000)
     code = main()
     sys.stderr.flush()
@@ -110,7 +110,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _finish_interrupted() -> None:
-    """A killed `undo` or `apply` may have left a checkout half changed."""
+    """Repair any checkout that a killed `undo` or `apply` left half changed."""
     from trinity.changes import places
 
     if places.journals():
@@ -123,6 +123,7 @@ def _finish_interrupted() -> None:
 
 
 def _fail(argv: list[str], message: str, code: int) -> int:
+    """Print an error. The imports are here so that `session`, which is called often, loads none of them."""
     import re
 
     from trinity.cli.output import print_json

@@ -1,4 +1,4 @@
-"""`mcp serve` and `mcp config`."""
+"""`mcp serve` and `mcp config`. A client waits for `mcp serve` to start, so each loads its own modules."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from trinity import errors
-from trinity.app import App
 from trinity.cli.arguments import Parser
 from trinity.config import paths
 
@@ -57,14 +56,15 @@ def _serve(argv: list[str]) -> int:
         return errors.DONE
     if args.host == "" or not 0 <= (args.port or 0) <= 65535:
         parser.error("--host cannot be empty, and --port is from 0 to 65535")
-    from trinity.mcp import http
+    from trinity.mcp.http import server
 
     port = PORT if args.port is None else args.port
-    http.serve(_context(args), http.HttpOptions(args.host or HOST, port, not args.no_auth, args.allow_host))
+    server.serve(_context(args), server.HttpOptions(args.host or HOST, port, not args.no_auth, args.allow_host))
     return errors.DONE
 
 
 def _context(args: Namespace) -> Context:
+    from trinity.app import App  # the bus would add a quarter to the time until `tools/list`
 
     return App(args.db, args.agents, args.routes)
 
@@ -73,7 +73,7 @@ def _config(argv: list[str]) -> int:
     from dataclasses import asdict
 
     from trinity.cli.output import print_json
-    from trinity.mcp import registration, variables
+    from trinity.mcp import registration
 
     parser = Parser(
         "mcp config CLIENT",
@@ -87,8 +87,8 @@ def _config(argv: list[str]) -> int:
     for name in ("db", "agents", "routes"):
         command += [f"--{name}", _portable(getattr(args, name))] if getattr(args, name) else []
     shared = paths.is_url(paths.database(args.db))
-    secrets = variables.secrets(os.environ, _configured(args))
-    env = {**variables.settings(os.environ), **_settings()}
+    secrets = registration.secrets(os.environ, _configured(args))
+    env = {**registration.settings(os.environ), **_settings()}
     launch = registration.Launch(command, env, [*secrets, *(["PGPASSWORD"] if shared else [])])
     found = registration.of(registration.Client(args.client), launch)
     if args.json:

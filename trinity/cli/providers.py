@@ -132,18 +132,18 @@ def run_trust(argv: list[str]) -> int:
         trust.record(claims)
         for folder in context.registry.config.files:
             privacy.config_changed(folder)
-    doubted = trust.untrusted(claims)
+    untrusted = trust.untrusted(claims)
     # Whole and unmasked: whatever is left out could hide anything.
     values = [json.dumps(claim.value, ensure_ascii=False) for claim in claims]
     if args.json:
         listed = [
-            {"file": claim.file, "key": claim.key, "value": value, "trusted": claim not in doubted}
+            {"file": claim.file, "key": claim.key, "value": value, "trusted": claim not in untrusted}
             for claim, value in zip(claims, values)
         ]
         print_json({"project": top, "settings": listed})
     else:
         lines = [
-            f"{'Not trusted' if claim in doubted else 'Trusted'}: {claim.name} = {value}"
+            f"{'Not trusted' if claim in untrusted else 'Trusted'}: {claim.name} = {value}"
             for claim, value in zip(claims, values)
         ]
         print_text("\n".join(lines) or f"Nothing in {top} needs trust.")

@@ -6,10 +6,11 @@ import json
 from collections.abc import Sequence
 
 from trinity import limits
-from trinity.cli.output import print_text
+from trinity.cli.output import print_json, print_text, wants_json
 from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.outcome import Outcome, Verdict
+from trinity.engine.task_json import task_json
 from trinity.errors import TrinityError
 from trinity.model import CHECK, Access, Failure, FlowKind, Status, Task, Usage
 from trinity.text import duration, one_line
@@ -29,13 +30,22 @@ _FAILURES = {Failure.TIMEOUT: "🚨 timeout", Failure.LAUNCH: "❌ failed to lau
 
 
 def state(task: Task, found: Outcome) -> str:
-    """A gate's outcome stands for its task. A panel's or a pipeline's follows that of the task's own run."""
+    """A task's label: its gate's verdict, or that of its own run, followed by its panel's or pipeline's."""
     if found.flow is FlowKind.GATE:
         return _LABELS[found.verdict]
     own = _LABELS[outcome.of_run(task).verdict]
     if task.run.failure:
         own = _FAILURES.get(task.run.failure, f"❌ failed ({task.run.failure.value})")
     return f"{own}, {found.flow.value} {found.verdict.value}" if found.flow and task.status.final else own
+
+
+def print_task(context: Context, task: Task | None, as_json: bool) -> None:
+    if wants_json(as_json):
+        print_json(task_json(task, bus=context.bus) if task else None)
+    elif task:
+        print_results(context, [task])
+    else:
+        print("No task.")
 
 
 def print_results(context: Context, tasks: Sequence[Task]) -> None:
@@ -89,6 +99,7 @@ def _usage(usage: Usage) -> list[str]:
 
 
 def _decision(context: Context, task: Task) -> str:
+    """A review's verdict. Few tasks are reviews, so the parser is loaded only here."""
     from trinity.flows.panel.threshold import threshold_of
     from trinity.review import verdict
 

@@ -39,7 +39,7 @@ def report(synthesis: Synthesis, review_dir: str, as_json: bool, findings: bool 
     if as_json:
         print_json(synthesis_json(synthesis, review_dir))
     elif sys.stdout.isatty():
-        from trinity.cli.synthesis_view import show
+        from trinity.cli.synthesis_view import show  # rich is slow to load
 
         show(synthesis, review_dir)
     else:

@@ -1,9 +1,10 @@
-"""The commands that work on any task: status, tasks, wait, logs, cancel and retry."""
+"""`status`, `tasks`, `latest`, `wait`, `logs`, `cancel` and `retry`."""
 
 from __future__ import annotations
 
 import codecs
 import itertools
+import json
 import sys
 from collections.abc import Sequence
 
@@ -12,7 +13,7 @@ from trinity.app import App
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.cli.results import print_results
+from trinity.cli.results import print_results, print_task
 from trinity.engine import outcome, tasks
 from trinity.engine.context import Context
 from trinity.engine.task_json import task_json
@@ -20,15 +21,6 @@ from trinity.model import LONG_TEXTS, Access, Task, age
 from trinity.text import duration, one_line, printable
 
 _ID = "a task's id, or any unique start of it"
-
-
-def print_task(context: Context, task: Task | None, as_json: bool) -> None:
-    if wants_json(as_json):
-        print_json(task_json(task, bus=context.bus) if task else None)
-    elif task:
-        print_results(context, [task])
-    else:
-        print("No task.")
 
 
 def run_status(argv: list[str]) -> int:
@@ -73,6 +65,17 @@ def _row(context: Context, task: Task) -> Sequence[str]:
     return task.id, agent, status, since, one_line(task.prompt, 60)
 
 
+def run_latest(argv: list[str]) -> int:
+    parser = Parser("latest AGENT", "Show the newest task that an agent dispatched.", "trinity latest user")
+    parser.add_argument("agent", help="the source agent")
+    parser.add_argument("--include-reviews", action="store_true", help="also the reviews that a gate asked for")
+    args = parser.parse_args(argv)
+    with App(args.db, args.agents, args.routes) as context:
+        task = tasks.latest(context, args.agent, args.include_reviews)
+        print_task(context, task, args.json)
+    return errors.DONE
+
+
 def run_wait(argv: list[str]) -> int:
     parser = Parser(
         "wait ID... [--any] [--timeout S]",
@@ -98,7 +101,7 @@ def run_wait(argv: list[str]) -> int:
 
 
 def run_logs(argv: list[str]) -> int:
-    from trinity.engine.logs import chunks
+    from trinity.engine.logs import chunks  # here, to keep `tasks` quick
 
     parser = Parser("logs ID [-f]", "Print a task's raw stdout, then its stderr.", "trinity logs 3f9a -f")
     parser.add_argument("id", help=_ID)
@@ -109,12 +112,10 @@ def run_logs(argv: list[str]) -> int:
         output = chunks(context, task_id, args.follow)
         output = itertools.chain([next(output, b"")], output)  # a refusal comes before anything is printed
         if args.json:
-            from json import dumps
-
             # Piece by piece, since the output may be far larger than memory.
             sys.stdout.write(f'{{"id": "{task_id}", "output": "')
             for text in codecs.iterdecode(output, "utf-8", "replace"):
-                sys.stdout.write(dumps(text)[1:-1])
+                sys.stdout.write(json.dumps(text)[1:-1])
             print('"}')
             return errors.DONE
         if sys.stdout.isatty():
@@ -140,7 +141,7 @@ def run_cancel(argv: list[str]) -> int:
 
 
 def run_retry(argv: list[str]) -> int:
-    from trinity.engine.retry import retry
+    from trinity.engine.retry import retry  # here, to keep `tasks` quick
 
     parser = Parser(
         "retry ID [--wait] [--access LEVEL] [--timeout S]",

@@ -16,7 +16,7 @@ NARROW = 20
 def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, header in enumerate(headers):
-        # Ids and states stay whole, and long text gives way.
+        # Ids and states stay whole, and long text is wrapped.
         narrow = all(cell_len(row[position]) <= NARROW for row in rows)
         table.add_column(header, no_wrap=narrow, overflow="fold")
     for row in rows:

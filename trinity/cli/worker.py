@@ -11,7 +11,7 @@ from trinity.app import App
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
-from trinity.cli.tasks import print_task
+from trinity.cli.results import print_task
 from trinity.config import paths
 from trinity.workers import presence
 from trinity.workers.claiming import FolderMap

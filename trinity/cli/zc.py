@@ -1,4 +1,4 @@
-"""`zc`: dispatching, and waiting for results. Its other subcommands are in `zc_care.py`."""
+"""`zc`: dispatching, and waiting for results. Its other subcommands are in `zc_status.py`."""
 
 from __future__ import annotations
 
@@ -102,7 +102,7 @@ def _dispatch(context: Context, args: Namespace) -> int:
         args.new, Access(args.access) if args.access else None, args.timeout, out_dir=args.out_dir
     )
     if any(getattr(args, name) not in (None, False) for name in arguments.SCOPE_OPTIONS if name != "out_dir"):
-        from trinity.cli.review import selection
+        from trinity.cli.review import selection  # which a plain dispatch does not load
 
         options = replace(options, selection=selection(args))
     started, skipped = dispatching.dispatch(context, pairs, options)

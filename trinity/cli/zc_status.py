@@ -1,4 +1,4 @@
-"""zc's subcommands that look after instances and providers: status, heartbeat, clear and doctor."""
+"""zc's subcommands for instances and providers: status, heartbeat, clear and doctor."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def _alive(context: Context, beat: Heartbeat) -> str:
     return _state(context, beat, f"🔄 alive (+{beat.growth} bytes)" if beat.growth else "🔄 running")
 
 
-def _state(context: Context, beat: Heartbeat, lively: str) -> str:
+def _state(context: Context, beat: Heartbeat, if_alive: str) -> str:
     task = beat.task
     if task.status is not Status.RUNNING:
         return state(task, outcome.of(context.bus, task))
@@ -82,7 +82,7 @@ def _state(context: Context, beat: Heartbeat, lively: str) -> str:
     if beat.bytes == 0:
         return f"🔄 running (no output yet){slow}"
     stalled = not beat.growth and beat.silence > STALLED_SECONDS
-    return (f"⚠️ possibly stalled (silent for {duration(beat.silence)})" if stalled else lively) + slow
+    return (f"⚠️ possibly stalled (silent for {duration(beat.silence)})" if stalled else if_alive) + slow
 
 
 def _row(beat: Heartbeat, shown: str) -> Sequence[str]:
@@ -98,8 +98,8 @@ def _heartbeat_json(context: Context, beat: Heartbeat) -> dict[str, object]:
 
 def clear(context: Context, keys: Sequence[str], args: Namespace) -> int:
     (key,) = keys
-    doomed = instances.to_clear(context, key)
-    running = [task.turn.instance or "" for task in doomed if not task.status.final]
+    selected = instances.to_clear(context, key)
+    running = [task.turn.instance or "" for task in selected if not task.status.final]
     if (running or key == instances.ALL) and not args.yes:
         stops = f" and stops {', '.join(dict.fromkeys(running))}" if running else ""
         what = f"This forgets {'every conversation in this folder' if key == instances.ALL else key}{stops}."
@@ -108,8 +108,8 @@ def clear(context: Context, keys: Sequence[str], args: Namespace) -> int:
         print(f"{what} Go on? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise TrinityError("Nothing was cleared.")
-    instances.clear(context, key, doomed)
-    cleared = list(dict.fromkeys(task.turn.instance or "" for task in doomed))
+    instances.clear(context, key, selected)
+    cleared = list(dict.fromkeys(task.turn.instance or "" for task in selected))
     if args.json:
         print_json({"cleared": cleared, "cancelled": running})
     else:

@@ -1,4 +1,4 @@
-"""Running requests side by side, each in a thread with its own connection to the bus."""
+"""Running the requests that need the bus: side by side, each in a thread with its own connection to it."""
 
 from __future__ import annotations
 
@@ -7,16 +7,20 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from queue import Queue
 
 from trinity.engine.context import Context
 from trinity.mcp import bounds, service
 from trinity.mcp.protocol import BusRequest, ToolCall
-from trinity.mcp.wire import Code, Json, RpcError
+from trinity.mcp.wire import Code, Id, Json, RpcError
 
 # A call that is not waiting may be half way through starting a task, so it gets this long to finish.
 DRAIN_SECONDS = 60
 # Places that only a call which does not wait may take, so that waits cannot lock out a cancel.
 SPARE = 8
+# How long a call that is neither done nor waiting holds up the next, counted from its own arrival.
+HEAD_START_SECONDS = 1
+BACKLOG = 256
 
 
 class Call:
@@ -26,12 +30,12 @@ class Call:
         self.work, self.notify, self.finish = work, notify, finish
         self.arrived = time.monotonic()
         self.cancelled = threading.Event()
-        self.under_way = threading.Event()  # it has done all but wait
-        self.patience = float("inf")  # the moment at which its wait ends, whatever it asked for
+        self.under_way = threading.Event()  # set once it has ended or begun to wait
+        self.wait_ends = float("inf")  # set when the server stops, to cut its wait short
 
     def pause(self, seconds: float) -> bool:
         self.under_way.set()
-        return not self.cancelled.wait(seconds) and time.monotonic() < self.patience
+        return not self.cancelled.wait(seconds) and time.monotonic() < self.wait_ends
 
 
 def _may_wait(call: Call) -> bool:
@@ -40,6 +44,8 @@ def _may_wait(call: Call) -> bool:
 
 
 class Calls:
+    """The calls in progress, up to a limit."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._running: set[Call] = set()
@@ -58,11 +64,11 @@ class Calls:
         call.under_way.set()
 
     def close(self, grace: float) -> None:
-        """Give waits `grace` seconds more, after which they answer with their tasks as those stand."""
+        """Give waits `grace` seconds more, after which they answer with the present state of their tasks."""
         with self._changed:
             self._closed = True
             for call in self._running:
-                call.patience = time.monotonic() + grace
+                call.wait_ends = time.monotonic() + grace
             self._changed.wait_for(lambda: not self._running, DRAIN_SECONDS)
 
     def _run(self, call: Call) -> None:
@@ -85,3 +91,41 @@ class Calls:
                 print(f"trinity: Internal error: {error!r:.300}", file=sys.stderr, flush=True)
             message = f"Internal error ({type(error).__name__}). The server's stderr tells more."
             return RpcError(Code.INTERNAL_ERROR, message).reply(call.work.request.id)
+
+
+class ArrivalOrder:
+    """Starts one connection's calls in the order in which they came, so that piped requests run as written."""
+
+    def __init__(self, context: Context) -> None:
+        self._calls = Calls(context)
+        self._queue: Queue[Call | None] = Queue(BACKLOG)
+        self._open: set[Call] = set()
+        self._starter = threading.Thread(target=self._start_each, daemon=True)
+        self._starter.start()
+
+    def add(self, work: BusRequest, notify: Callable[[Json], None], finish: Callable[[Json | None], None]) -> None:
+        def finished(reply: Json | None) -> None:
+            self._open.discard(call)
+            finish(reply)
+
+        call = Call(work, notify, finished)
+        self._open.add(call)
+        self._queue.put(call)
+
+    def cancel(self, request_id: Id) -> None:
+        for call in self._open.copy():
+            if call.work.request.id == request_id:
+                call.cancelled.set()
+
+    def close(self, grace: float) -> None:
+        self._queue.put(None)
+        self._starter.join()
+        self._calls.close(grace)
+
+    def _start_each(self) -> None:
+        while call := self._queue.get():
+            if call.cancelled.is_set():
+                call.finish(None)
+                continue
+            self._calls.start(call)
+            call.under_way.wait(call.arrived + HEAD_START_SECONDS - time.monotonic())

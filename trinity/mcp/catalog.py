@@ -5,7 +5,6 @@ from __future__ import annotations
 from trinity import limits
 from trinity.mcp import bounds
 from trinity.mcp.declaration import Choice, Effect, Flag, Number, Parameter, Several, TaskId, Text, Tool
-from trinity.model import FlowKind
 
 INSTRUCTIONS = (
     "Trinity hands work to other agent CLIs; trinity_doctor lists the usable ones. "
@@ -37,7 +36,7 @@ _TOOLS = (
         "trinity_dispatch",
         "Give a task to a named agent, such as codex or claude. It only queues unless start or wait is set.",
         Effect.RUNS_AGENTS,
-        "dispatching.dispatch_to",
+        "tasks.dispatch_to",
         (
             TARGET,
             TASK,
@@ -54,7 +53,7 @@ _TOOLS = (
         "trinity_dispatch_auto",
         "Like trinity_dispatch, but routing picks the agent.",
         Effect.RUNS_AGENTS,
-        "dispatching.dispatch_auto",
+        "tasks.dispatch_auto",
         (TASK, SOURCE, CWD, TASK_TYPE, PREVIOUS, START, WAIT, WAIT_TIMEOUT),
     ),
     Tool(
@@ -78,7 +77,6 @@ _TOOLS = (
             WAIT_TIMEOUT,
         ),
         then="gate.outcome",
-        flows=(FlowKind.GATE, FlowKind.PIPELINE),
     ),
     Tool(
         "trinity_review",
@@ -100,7 +98,6 @@ _TOOLS = (
             WAIT_TIMEOUT,
         ),
         then="review.outcome",
-        flows=(FlowKind.PANEL,),
     ),
     Tool("trinity_proof", "Get a task's evidence: diff, reviews, checks.", Effect.READS, "gate.proof", (TASK_ID,)),
     Tool(

@@ -8,7 +8,6 @@ from enum import Enum
 from typing import NamedTuple
 
 from trinity.mcp.wire import Code, Json, RpcError, quoted
-from trinity.model import FlowKind
 
 # gemini adds this to every tool's schema, for its own scheduler.
 _CLIENTS_OWN = ("wait_for_previous",)
@@ -17,7 +16,7 @@ _JSON_NAMES = {str: "a string", bool: "a boolean", int: "a number", float: "a nu
 
 
 class Text(NamedTuple):
-    longest: int | None = None  # None leaves it to the flow's limit on a prompt
+    longest: int | None = None  # None leaves it to the engine's limit on a prompt
     lines: bool = False
 
     def schema(self) -> Json:
@@ -142,7 +141,7 @@ class Parameter(NamedTuple):
 
 
 class Effect(Enum):
-    """The hints that hold. A client may repeat a call that only reads or is idempotent, unasked."""
+    """A tool's annotations that are true. A client may repeat a call that only reads or is idempotent, unasked."""
 
     READS = frozenset({"readOnlyHint", "idempotentHint"})
     ADDS = frozenset[str]()  # Python 3.11.2 loses an enum's value if it is an empty tuple
@@ -156,10 +155,9 @@ class Tool(NamedTuple):
     name: str
     about: str
     effect: Effect
-    run: str  # takes a Context and each parameter by name; gives a Result, or a Wait
+    run: str  # takes a Context and each parameter by name; gives a ToolResult, or a Wait
     parameters: tuple[Parameter, ...]
-    then: str | None = None  # takes a Context and the tasks of a Wait; gives the Result. By default, the one task
-    flows: tuple[FlowKind, ...] = ()  # whose tasks `then` can take; with none, any task
+    then: str | None = None  # takes a Context and the tasks of a Wait; gives the result (default: the task)
 
     def listing(self) -> Json:
         schema: Json = {"type": "object", "properties": {each.name: each.schema() for each in self.parameters}}

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.mcp import bounds, catalog, wire
 from trinity.mcp.declaration import Tool
-from trinity.mcp.headers import Headers
-from trinity.mcp.replies import SERVER_INFO, RpcRequest, refusal
-from trinity.mcp.revisions import PREFIX, STATELESS, TASKS_EXTENSION, WITH_HANDSHAKE, Revision
+from trinity.mcp.replies import (
+    PREFIX,
+    SERVER_INFO,
+    STATELESS,
+    TASKS_EXTENSION,
+    WITH_HANDSHAKE,
+    Revision,
+    RpcRequest,
+    refusal,
+)
 from trinity.mcp.wire import Code, Id, Json, RpcError, quoted
+
+if TYPE_CHECKING:
+    from trinity.mcp.http.request import Headers
 
 _VERSION, _CAPABILITIES = PREFIX + "protocolVersion", PREFIX + "clientCapabilities"
 _OFFERED: Json = {"tools": {}, "resources": {}}
@@ -129,7 +139,7 @@ class Protocol:
         return None
 
     def _as_declared(self, request: RpcRequest, method: str, params: Json, meta: Json) -> RpcRequest:
-        """A stateless request, on the terms that its `_meta` gives."""
+        """A stateless request, with the revision and capabilities that its `_meta` declares."""
         version, capabilities = meta.get(_VERSION), meta.get(_CAPABILITIES)
         if version is None and self._headers and self._stateless and self._headers.version not in STATELESS:
             raise _unsupported(self._headers.version or "")

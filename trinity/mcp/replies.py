@@ -1,14 +1,50 @@
-"""A request that has been accepted, and the messages that answer it, as its revision spells them."""
+"""The revisions of MCP, what a tool returns, and how a reply is written in each revision."""
 
 from __future__ import annotations
 
+from enum import Enum
 from typing import NamedTuple
 
 from trinity import __version__
-from trinity.mcp.revisions import PREFIX, Revision
 from trinity.mcp.wire import Code, Id, Json, as_text
 
+PREFIX = "io.modelcontextprotocol/"
+TASKS_EXTENSION = PREFIX + "tasks"
 SERVER_INFO = {"name": "trinity", "version": __version__}
+
+
+class Revision(str, Enum):
+    NOV_2024 = "2024-11-05"
+    MAR_2025 = "2025-03-26"
+    JUN_2025 = "2025-06-18"
+    NOV_2025 = "2025-11-25"
+    JUL_2026 = "2026-07-28"
+
+    @property
+    def stateless(self) -> bool:
+        """Every request names the revision, and there is no handshake."""
+        return self >= Revision.JUL_2026
+
+    @property
+    def has_batches(self) -> bool:
+        return self is Revision.MAR_2025
+
+    @property
+    def has_progress_messages(self) -> bool:
+        return self >= Revision.MAR_2025
+
+    @property
+    def has_structured_content(self) -> bool:
+        return self >= Revision.JUN_2025
+
+    @property
+    def shows_bad_arguments(self) -> bool:
+        """Whether bad arguments give a tool's result, which the model sees, instead of a protocol error."""
+        return self >= Revision.NOV_2025
+
+
+WITH_HANDSHAKE = {each.value: each for each in Revision if not each.stateless}
+STATELESS = {each.value: each for each in Revision if each.stateless}
 
 
 class ToolResult(NamedTuple):
@@ -20,7 +56,7 @@ class ToolResult(NamedTuple):
 
 
 class Wait(NamedTuple):
-    """What a tool gives when it blocks. Once these tasks have settled, or time is up, its `then` has the result."""
+    """What a tool gives when it blocks. Its `then` makes the result once these tasks have ended, or time is up."""
 
     task_ids: tuple[str, ...]
     seconds: float
@@ -43,7 +79,7 @@ class RpcRequest(NamedTuple):
         return {"jsonrpc": "2.0", "id": self.id, "result": result}
 
     def cacheable(self, result: Json, public: bool) -> Json:
-        """The reply to a list or a read. Only what is the same for everyone may be kept."""
+        """The reply to a list or a read. A client may cache only what is the same for everyone."""
         hints = {"ttlMs": 300_000, "cacheScope": "public"} if public else {"ttlMs": 0, "cacheScope": "private"}
         return self.reply({**result, **hints} if self.revision.stateless else result)
 

@@ -1,16 +1,21 @@
-"""From what a handler returns or raises to what a client may see."""
+"""From what a handler returns or raises to what a client may see, which is without keys and configured commands."""
 
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import cast
 
 from trinity import errors, sensitive
+from trinity.agents import cli_string
+from trinity.config import jsonfile, paths
 from trinity.engine.context import Context
-from trinity.mcp import secrets, shorten, waiting
+from trinity.engine.outcome import Outcome, Verdict
+from trinity.errors import TrinityError
+from trinity.mcp import shorten, waiting
 from trinity.mcp.declaration import Tool
 from trinity.mcp.replies import ToolResult, Wait, refusal
 from trinity.mcp.wire import Code
@@ -27,17 +32,18 @@ _CODES = {
 
 
 def handler(name: str) -> Callable[..., ToolResult | Wait]:
+    """The function in `handlers` that `module.function` names."""
     module, function = name.split(".")
     return cast("Callable[..., ToolResult | Wait]", getattr(import_module(f"trinity.mcp.handlers.{module}"), function))
 
 
-def after(context: Context, tool: Tool, task_ids: Sequence[str], unsettled: Sequence[str] = ()) -> ToolResult:
+def after(context: Context, tool: Tool, task_ids: Sequence[str], pending: Sequence[str] = ()) -> ToolResult:
     """The result of a wait. One that ran out keeps its value, so that the ids are not lost."""
     result = handler(tool.then or "tasks.outcome")(context, [context.bus.tasks.get(each) for each in task_ids])
     assert isinstance(result, ToolResult)
-    if not unsettled:
+    if not pending:
         return result
-    task = context.bus.tasks.peek(unsettled[0])
+    task = context.bus.tasks.peek(pending[0])
     step = "Wait again with trinity_status, or stop it with trinity_cancel."
     if waiting.is_unclaimed(task):
         step = "No worker has taken it yet; trinity_worker runs it."
@@ -46,7 +52,7 @@ def after(context: Context, tool: Tool, task_ids: Sequence[str], unsettled: Sequ
 
 
 def cause(error: Exception) -> str:
-    """Never a TrinityError's `private` part, nor the file of an OSError, which may be an agent's program."""
+    """An error's message, without its `private` part or an OSError's file, which may be an agent's program."""
     told = f"The system refused: {error.strerror}." if isinstance(error, OSError) else str(error)
     return storable(one_line(told, 2000))
 
@@ -57,10 +63,10 @@ def refused(error: Exception) -> ToolResult:
 
 
 def presentable(context: Context, result: ToolResult) -> ToolResult:
-    """Without keys or the config's commands, and small enough for a model."""
+    """The result without keys or the config's commands, and small enough for a model."""
     projects = _projects(context, result.value)
-    keys = sorted({key for each in projects for key in secrets.known(each)}, key=len, reverse=True)
-    commands = {text: name for each in reversed(projects) for text, name in secrets.commands(each).items()}
+    keys = sorted({key for each in projects for key in _keys(each)}, key=len, reverse=True)
+    commands = {text: name for each in reversed(projects) for text, name in _commands(each).items()}
     masked = False
 
     def clean(text: str) -> str:
@@ -80,16 +86,13 @@ def presentable(context: Context, result: ToolResult) -> ToolResult:
 
 
 def _projects(context: Context, value: object) -> list[Context]:
-    """The server's, and that of each task in a reply: each has its own keys and commands."""
+    """The server's project, and that of each task in a reply. Each has its own keys and commands."""
     found = {context.project: context}
     for task_id in set(_task_ids(value)):
         with suppress(errors.TrinityError):
             task = context.bus.tasks.peek(task_id)
-            folder = (
-                context.bus.flows.peek(task.step.flow_id).project
-                if task.step.flow_id
-                else task.turn.project or task.cwd
-            )
+            flow_id = task.step.flow_id
+            folder = context.bus.flows.peek(flow_id).project if flow_id else task.turn.project or task.cwd
             if folder not in found and context.bus.owns(task):
                 found[folder] = context.at(folder)
     return list(found.values())
@@ -109,3 +112,38 @@ def _each_text(value: object, change: Callable[[str], str]) -> object:
     if isinstance(value, (list, tuple)):
         return [_each_text(each, change) for each in value]
     return change(value) if isinstance(value, str) else value
+
+
+def _keys(context: Context) -> list[str]:
+    """The secrets in our environment, the server's token, and each agent's variables and command."""
+    named = list(os.environ.items())
+    with suppress(TrinityError, OSError):  # a broken config must not keep a result from its reader
+        named.append(("token", (jsonfile.read_text(os.path.join(paths.state_dir(), "mcp-token")) or "").strip()))
+        for provider in context.registry.all():
+            named += [*provider.env.items(), *_options(provider.argv)]
+    return sensitive.values(named)
+
+
+def _commands(context: Context) -> dict[str, str]:
+    """The checks that the config names, as the bus records them, each with the key that names it."""
+    found = {}
+    with suppress(TrinityError, OSError):
+        config = context.registry.config
+        found[" && ".join(config.setting("worktree", "setup")[0].texts())] = "worktree.setup"
+        found.update((text, f"verify[{n}]") for n, text in enumerate(config.setting("verify")[0].texts()))
+    return {cli_string.masked(text): key for text, key in found.items() if text}
+
+
+def _options(argv: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The name and value of each `--name value`, `--name=value` and `NAME=value`."""
+    for word, following in zip(argv, [*argv[1:], ""]):
+        name, equals, value = word.partition("=")
+        if equals:
+            yield name, value
+        elif word.startswith("-") and not following.startswith("-"):
+            yield word, following
+
+
+def is_error(found: Outcome) -> bool:
+    """A tool's `isError`. A panel that asks for fixes has done its job, so that is no error."""
+    return found.exit_code != errors.DONE and not found.pending and found.verdict is not Verdict.NEEDS_FIXES

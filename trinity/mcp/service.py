@@ -1,4 +1,4 @@
-"""Doing what a request asks for."""
+"""Doing what a request asks of the bus: a tool's call, a resource's read or a query of the Tasks extension."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def _call(context: Context, request: RpcRequest, call: ToolCall, caller: waiting
     try:
         result = results.handler(call.tool.run)(context, **call.arguments)
         if isinstance(result, Wait):
-            if request.takes_tasks and waiting.unsettled(context, result.task_ids):
+            if request.takes_tasks and waiting.pending(context, result.task_ids):
                 return task_extension.handle(context, call.tool, result.task_ids)
             left = waiting.wait(context, request, result, caller)
             result = results.after(context, call.tool, result.task_ids, left)

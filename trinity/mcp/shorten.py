@@ -9,7 +9,7 @@ from trinity import limits
 from trinity.mcp import bounds
 from trinity.mcp.wire import Json, as_text
 
-# These repeat what the caller has sent or another field holds, so they give way first.
+# These repeat what the caller has sent or another field holds, so they are cut first.
 _ECHOES = ("prompt", "task", "system_prompt")
 _SHORTEST = 100
 _ROOM_FOR_A_TAIL = 1000

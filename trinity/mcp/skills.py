@@ -23,8 +23,11 @@ _MEMORY_FILES = (".memory.md", "MEMORY.md")
 _FRONT_MATTER = r"---[ \t]*\r?\n(.*?)^---[ \t]*\r?$"
 _FRONT_MATTER_CHARACTERS = 32 * 1024
 _ENTRY = r"(?m)^#{1,6} +\[?(\d{4}-\d\d-\d\d)\]?[ :|-]*(?:\[([^\]\n]*)\])? *(.*)$"
-_SCENE = r"(?im)^[-* ]*scene\**:\** *(.*)$"
+_SCENE_FIELD = r"(?im)^[-* ]*scene\**:\** *(.*)$"
 _UNREADABLE = (YAMLError, RecursionError, TypeError, ValueError, AssertionError)
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_FILLER = frozenset(re.findall(r"\w+", "a an and are as at be by for from how i in is it my of on or the this to with"))
+_BODY_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class MemoryEntry:
 
 
 def installed(cwd: str) -> list[Skill]:
-    """Of two with one name, the first: from TRINITY_SKILLS_DIR, then the project, then home."""
+    """Every skill. Of two with one name, the first is kept: from TRINITY_SKILLS_DIR, then the project, then home."""
     found: dict[str, Skill] = {}
     for folder in _folders(cwd):
         if text := _read(folder, "SKILL.md"):
@@ -73,8 +76,8 @@ def entries(notes: str) -> Iterator[MemoryEntry]:
     """One for each heading that starts with a date."""
     parts = re.split(_ENTRY, notes)[1:]
     for date, kind, title, text in zip(*(parts[n::4] for n in range(4))):
-        scene = re.search(_SCENE, text)
-        detail = re.sub(_SCENE, "", text, count=1).strip()
+        scene = re.search(_SCENE_FIELD, text)
+        detail = re.sub(_SCENE_FIELD, "", text, count=1).strip()
         yield MemoryEntry(date, kind or "", title.strip(), scene[1].strip() if scene else "", detail)
 
 
@@ -145,13 +148,8 @@ def _words(value: object) -> tuple[str, ...]:
     return tuple(filter(None, (one_line(_text(each), 100) for each in listed)))
 
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_FILLER = frozenset(re.findall(r"\w+", "a an and are as at be by for from how i in is it my of on or the this to with"))
-_BODY_CHARACTERS = 20_000
-
-
 def rank(skills: Sequence[Skill], query: str) -> list[tuple[float, Skill]]:
-    """Those that match at all, best first, with scores up to 1."""
+    """The skills that match at all, best first, with scores up to 1."""
     wanted, weights = sorted(_terms(query)), [_weights(skill) for skill in skills]
     rarity = {term: math.log(1 + len(skills) / max(1, sum(term in each for each in weights))) for term in wanted}
     scored = []

@@ -16,14 +16,14 @@ from trinity.mcp.wire import Json
 
 if TYPE_CHECKING:
     from trinity.engine.context import Context
-    from trinity.mcp.arrival_order import ArrivalOrder
+    from trinity.mcp.calls import ArrivalOrder
 
-# After the end of input, so that `echo REQUEST | trinity mcp serve` can see a short task through.
+# How long waits go on after the end of input, so that `echo REQUEST | trinity mcp serve` can see a short task through.
 GRACE_SECONDS = 3
 
 
 def lines(source: IO[bytes]) -> Iterator[bytes]:
-    """Of a line that is too long, only enough to show that."""
+    """The lines that are not blank. One that is too long is cut to just over the limit."""
     while line := source.readline(bounds.FRAME_BYTES + 1):
         rest = line
         while rest and not rest.endswith(b"\n"):
@@ -37,10 +37,10 @@ class StdioConnection:
         self._sink, self._context = sink, context
         self._writing = allocate_lock()
         self._protocol = Protocol()
-        self._lineup: ArrivalOrder | None = None
+        self._calls: ArrivalOrder | None = None
 
     def serve(self, source: IO[bytes]) -> None:
-        """Until the input ends or asks for that. All that has been read is answered."""
+        """Serve until the input ends or the client asks for a shutdown. All that has been read is answered."""
         grace = GRACE_SECONDS
         try:
             for line in lines(source):
@@ -48,24 +48,24 @@ class StdioConnection:
                     break
         except KeyboardInterrupt:
             grace = 0
-        if self._lineup:
-            self._lineup.close(grace)
+        if self._calls:
+            self._calls.close(grace)
 
     def _take(self, frame: Frame) -> bool:
         finish = self._gatherer(frame) if frame.batch else self._send
         for step in frame.steps:
             if isinstance(step, Cancel):
-                if self._lineup:
-                    self._lineup.cancel(step.request_id)
+                if self._calls:
+                    self._calls.cancel(step.request_id)
             elif isinstance(step, DirectReply):
                 finish(step.message)
                 if step.last:
                     return False
             else:
-                from trinity.mcp.arrival_order import ArrivalOrder
+                from trinity.mcp.calls import ArrivalOrder  # it loads the bus, which `tools/list` does not need
 
-                self._lineup = self._lineup or ArrivalOrder(self._context())
-                self._lineup.add(step, self._send, finish)
+                self._calls = self._calls or ArrivalOrder(self._context())
+                self._calls.add(step, self._send, finish)
         return True
 
     def _gatherer(self, frame: Frame) -> Callable[[Json | None], None]:

@@ -16,8 +16,11 @@ from trinity.mcp.declaration import Tool
 from trinity.mcp.protocol import TaskMethod, TaskQuery
 from trinity.mcp.replies import RpcRequest
 from trinity.mcp.wire import Code, Json, RpcError, quoted
+from trinity.model import FlowKind
 
 POLL_MILLISECONDS = 1000
+# The kinds of flow that each tool with a `then` starts.
+_FLOWS = {"trinity_orchestrate": (FlowKind.GATE, FlowKind.PIPELINE), "trinity_review": (FlowKind.PANEL,)}
 
 
 def handle(context: Context, tool: Tool, task_ids: Sequence[str]) -> Json:
@@ -31,7 +34,7 @@ def answer(context: Context, request: RpcRequest, query: TaskQuery) -> Json:
         tasks.cancel(context, task_ids, wait_seconds=0, panels=True)
     if query.method is not TaskMethod.GET:  # no task asks for input, so an update has nothing to answer
         return {}
-    left = waiting.unsettled(context, task_ids)
+    left = waiting.pending(context, task_ids)
     described = _described(context, query.handle, task_ids)
     if left:
         return {**described, "status": "working"}
@@ -57,19 +60,18 @@ def _fits(context: Context, tool: Tool, task_id: str) -> bool:
     bus = context.bus
     if not bus.tasks.exists(task_id):
         return False
-    task = bus.tasks.peek(task_id)
-    return not tool.flows or (task.step.stands_for_flow and bus.flows.get(task.step.flow_id or "").kind in tool.flows)
+    step, kinds = bus.tasks.peek(task_id).step, _FLOWS.get(tool.name)
+    return not kinds or (step.stands_for_flow and bus.flows.get(step.flow_id or "").kind in kinds)
 
 
 def _described(context: Context, name: str, task_ids: Sequence[str]) -> Json:
     found = [context.bus.tasks.peek(each) for each in task_ids]
+    times = [task.times for task in found]
     return {
         "taskId": name,
         "statusMessage": waiting.state(context, found),
-        "createdAt": min(task.times.created_at for task in found),
-        "lastUpdatedAt": max(
-            task.times.finished_at or task.times.started_at or task.times.created_at for task in found
-        ),
+        "createdAt": min(each.created_at for each in times),
+        "lastUpdatedAt": max(each.finished_at or each.started_at or each.created_at for each in times),
         "ttlMs": None,
         "pollIntervalMs": POLL_MILLISECONDS,
     }

@@ -1,4 +1,4 @@
-"""Blocking a call until its tasks have settled. Nothing here ends a task."""
+"""Blocking a call until its tasks have ended. Nothing here ends a task."""
 
 from __future__ import annotations
 
@@ -26,12 +26,12 @@ class WaitingClient(Protocol):
     def notify(self, message: Json, /) -> None: ...
 
 
-def unsettled(context: Context, task_ids: Sequence[str]) -> list[str]:
+def pending(context: Context, task_ids: Sequence[str]) -> list[str]:
     return [task_id for task_id in task_ids if not has_ended(context, task_id)]
 
 
 def wait(context: Context, request: RpcRequest, wanted: Wait, caller: WaitingClient) -> list[str]:
-    """The ids that had not settled when the wait ended."""
+    """The ids that had not ended when the wait ended."""
     reports, due = 0, 0.0
 
     def pause(seconds: float, left: Sequence[str]) -> bool:

@@ -1,1 +1,1 @@
-"""What each tool does: call a flow, and shape what it returns."""
+"""What each tool does: call one function of the layers below, and shape what it returns."""

@@ -15,8 +15,8 @@ from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle
 from trinity.mcp.handlers.names import check_known, check_source
-from trinity.mcp.handlers.outcomes import is_error
 from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp.results import is_error
 from trinity.model import Task
 
 
@@ -44,7 +44,7 @@ def orchestrate(
             raise TrinityError("A pipeline has no gate. Leave out reviewers, best_of, fix_rounds and worktree.")
         path = os.path.realpath(os.path.join(paths.absolute(cwd or context.project), os.path.expanduser(pipeline)))
         paths.allowed_cwd(os.path.dirname(path))
-        fronts = pipelines.begin(context, path, dispatch.DispatchRequest(task, source_agent, cwd=cwd, start=True))
+        started = pipelines.begin(context, path, dispatch.DispatchRequest(task, source_agent, cwd=cwd, start=True))
     else:
         asked = gate.GateRequest(
             prompt=task,
@@ -57,15 +57,15 @@ def orchestrate(
             fix_rounds=fix_rounds,
             worktree=worktree or bool(best_of),
         )
-        fronts = gate.begin(context, asked)
-    return Wait(tuple(each.id for each in fronts), wait_timeout) if wait else outcome(context, fronts)
+        started = gate.begin(context, asked)
+    return Wait(tuple(each.id for each in started), wait_timeout) if wait else outcome(context, started)
 
 
-def outcome(context: Context, fronts: Sequence[Task]) -> ToolResult:
+def outcome(context: Context, started: Sequence[Task]) -> ToolResult:
     bus = context.bus
-    found = gates.gate_of(bus, fronts[0].id)
-    failed = is_error(of_flow(bus, fronts[0].step.flow_id or ""))
-    return ToolResult(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, fronts[0]), failed)
+    found = gates.gate_of(bus, started[0].id)
+    failed = is_error(of_flow(bus, started[0].step.flow_id or ""))
+    return ToolResult(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, started[0]), failed)
 
 
 def proof(context: Context, task_id: str) -> ToolResult:

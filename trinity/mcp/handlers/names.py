@@ -8,13 +8,13 @@ from trinity.runner import liveness
 
 
 def check_source(context: Context, agent: str) -> None:
-    """An invented name would get round the rule against delegating to oneself."""
+    """Refuse an unknown source: an invented name would get round the rule against delegating to oneself."""
     if agent not in ("user", "mcp") and not context.registry.find(agent):
         raise context.registry.unknown(agent, "source agent")
 
 
 def check_known(context: Context, agent: str) -> None:
-    """Here an agent that the bus knows counts too, although this config does not."""
+    """Refuse an agent that neither the config nor the bus knows."""
     bus = context.bus
     if agent in PEOPLE or bus.tasks.newest(1, agent) or bus.messages.has_taken_part(agent):
         return

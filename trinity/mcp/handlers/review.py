@@ -1,4 +1,4 @@
-"""The tool that convenes a panel."""
+"""The tool that has a panel review a change."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from trinity.engine.context import Context
 from trinity.engine.outcome import of as outcome_of
 from trinity.flows.panel import members, request
 from trinity.mcp.handlers.names import check_source
-from trinity.mcp.handlers.outcomes import is_error
 from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp.results import is_error
 from trinity.model import Task
 
 

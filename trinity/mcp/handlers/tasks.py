@@ -1,4 +1,4 @@
-"""The tools that read and cancel tasks."""
+"""The tools that dispatch, read and cancel tasks."""
 
 from __future__ import annotations
 
@@ -6,14 +6,58 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from trinity.engine import tasks
+from trinity.engine import dispatch, tasks
 from trinity.engine.context import Context
 from trinity.engine.outcome import of as outcome_of
 from trinity.engine.task_json import task_json
-from trinity.mcp.handlers.names import check_known
-from trinity.mcp.handlers.outcomes import is_error
+from trinity.mcp.handlers.names import check_known, check_source
 from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp.results import is_error
 from trinity.model import LONG_TEXTS, Task
+
+
+def dispatch_to(
+    context: Context,
+    target_agent: str,
+    task: str,
+    source_agent: str,
+    cwd: str | None,
+    task_type: str | None,
+    instance: str | None,
+    start: bool,
+    wait: bool,
+    wait_timeout: float,
+) -> ToolResult | Wait:
+    check_source(context, source_agent)
+    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start=start or wait, instance=instance)
+    return _sent(dispatch.dispatch(context, target_agent, request), wait, wait_timeout)
+
+
+def dispatch_auto(
+    context: Context,
+    task: str,
+    source_agent: str,
+    cwd: str | None,
+    task_type: str | None,
+    previous_agent: str | None,
+    start: bool,
+    wait: bool,
+    wait_timeout: float,
+) -> ToolResult | Wait:
+    check_source(context, source_agent)
+    if previous_agent:
+        check_known(context, previous_agent)
+    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start=start or wait)
+    return _sent(dispatch.dispatch_auto(context, request, previous_agent), wait, wait_timeout)
+
+
+def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> ToolResult | Wait:
+    if sent.task and wait:
+        return Wait((sent.task.id,), seconds)
+    if sent.notice:  # it tells of a command, where a client needs a tool
+        means = dispatch.MEANS.format(agent=sent.agent)
+        sent = sent._replace(notice=sent.notice.replace(means, "Call trinity_worker to run it."))
+    return ToolResult(dispatch.dispatched_json(sent))
 
 
 def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> ToolResult | Wait:
@@ -29,7 +73,7 @@ def outcome(context: Context, awaited: Sequence[Task]) -> ToolResult:
         fields["route"] = json.loads(task.route_json or "")
     failed = is_error(outcome_of(context.bus, task))
     if task.step.flow_id:
-        from trinity.flows.panel.request import panel_reports, report_json
+        from trinity.flows.panel.request import panel_reports, report_json  # slow, and only flows need it
 
         for panel_report in panel_reports(context.bus, awaited):
             fields["review"] = report_json(panel_report)

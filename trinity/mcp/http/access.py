@@ -1,4 +1,4 @@
-"""Who may use the HTTP server. Whoever may can run agents as the user."""
+"""Who may use the HTTP server. Anyone who is let in can run agents as the user."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ VARIABLE = "TRINITY_MCP_TOKEN"
 
 @dataclass(frozen=True)
 class HttpAccess:
-    names: Sequence[str]  # by which it is reached, besides those of loopback
+    names: Sequence[str]  # the host names by which it is reached, besides those of loopback
     bearer: str | None = field(repr=False)  # None lets everyone in
     public: bool = False  # it listens beyond loopback
 

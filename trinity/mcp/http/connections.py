@@ -1,4 +1,4 @@
-"""Which HTTP connections are open, and which gives way when there are too many."""
+"""Which HTTP connections are open, and which is closed when there are too many."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from trinity.mcp import bounds
 
 
 class _Activity(IntEnum):
-    STRANGER = 0  # none of its requests has been admitted
-    RESTING = 1
-    ENGAGED = 2
+    NEW = 0  # none of its requests has been admitted
+    IDLE = 1
+    BUSY = 2
 
 
 class Connections:
-    """Opening one takes no token, so those that only stay open must not shut a client out."""
+    """Anyone can open a connection without a token, so idle ones must not shut a client out."""
 
     def __init__(self) -> None:
         self._open: dict[socket.socket, _Activity] = {}  # oldest first
@@ -29,26 +29,26 @@ class Connections:
         with self._changed:
             if len(self._open) >= bounds.CONNECTIONS:
                 idlest = min(self._open, key=self._open.__getitem__)
-                if self._open[idlest] is _Activity.ENGAGED:
+                if self._open[idlest] is _Activity.BUSY:
                     return False
                 del self._open[idlest]
                 with suppress(OSError):
                     idlest.shutdown(socket.SHUT_RDWR)
-            self._open[connection] = _Activity.STRANGER
+            self._open[connection] = _Activity.NEW
             return True
 
     @contextmanager
-    def engaged(self, connection: socket.socket) -> Iterator[None]:
-        """A request that arrived as its connection gave way is not run: its client would send it again."""
+    def busy(self, connection: socket.socket) -> Iterator[None]:
+        """Mark a request in progress. One whose connection was just closed is not run, as its client will retry."""
         with self._changed:
             if connection not in self._open:
                 raise ConnectionAbortedError
-            self._open[connection] = _Activity.ENGAGED
+            self._open[connection] = _Activity.BUSY
         try:
             yield
         finally:
             with self._changed:
-                self._open[connection] = _Activity.RESTING
+                self._open[connection] = _Activity.IDLE
 
     def remove(self, connection: socket.socket) -> None:
         with self._changed:

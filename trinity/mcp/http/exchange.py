@@ -12,24 +12,23 @@ from queue import Empty, SimpleQueue
 from socketserver import BaseServer
 from typing import NamedTuple
 
-from trinity.mcp import bounds, http_input, wire
+from trinity.mcp import bounds, wire
 from trinity.mcp.calls import Call, Calls
-from trinity.mcp.connections import Connections
-from trinity.mcp.headers import Headers
-from trinity.mcp.http_access import HttpAccess
-from trinity.mcp.http_input import HttpError, TimedInput
+from trinity.mcp.http.access import HttpAccess
+from trinity.mcp.http.connections import Connections
+from trinity.mcp.http.request import Headers, HttpError, TimedInput, read_body
 from trinity.mcp.protocol import BusRequest, DirectReply, Frame, Protocol
 from trinity.mcp.wire import Code, Json, RpcError
 
 _METHODS = {"/mcp": "POST", "/health": "GET"}
-LOOK_SECONDS = 0.2
+POLL_SECONDS = 0.2
 # Clients and proxies give up on a reply that stays silent.
 KEEP_ALIVE_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class ServerState:
-    door: HttpAccess
+    access: HttpAccess
     calls: Calls
     request_seconds: float = bounds.REQUEST_SECONDS
     connections: Connections = field(default_factory=Connections)
@@ -45,10 +44,10 @@ class Exchange(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def __init__(
-        self, site: ServerState, connection: socket.socket, address: tuple[str, int], server: BaseServer
+        self, state: ServerState, connection: socket.socket, address: tuple[str, int], server: BaseServer
     ) -> None:
-        self._site = site
-        self._input = TimedInput(connection, site.request_seconds)
+        self._state = state
+        self._input = TimedInput(connection, state.request_seconds)
         self._streaming = False
         super().__init__(connection, address, server)
 
@@ -87,36 +86,36 @@ class Exchange(BaseHTTPRequestHandler):
         return "trinity"
 
     def log_message(self, format: str, *args: object) -> None:
-        """The bus is the record."""
+        """Log nothing: the bus records what was done."""
 
     def _route(self) -> None:
-        door, path = self._site.door, self.path.partition("?")[0]
+        access, path = self._state.access, self.path.partition("?")[0]
         hosts = self.headers.get_all("Host", [])
-        if len(hosts) != 1 or not door.knows_host(hosts[0]):
+        if len(hosts) != 1 or not access.knows_host(hosts[0]):
             raise HttpError(403, "The Host header does not name this server. Add a name with --allow-host.")
-        if not all(map(door.knows_origin, self.headers.get_all("Origin", []))):
+        if not all(map(access.knows_origin, self.headers.get_all("Origin", []))):
             raise HttpError(403, "Requests from that Origin are refused.")
         if path not in _METHODS:
             raise HttpError(404, "Nothing is here. The endpoint is /mcp.")
-        if path == "/mcp" and not door.admits(self.headers.get("Authorization", "")):
+        if path == "/mcp" and not access.admits(self.headers.get("Authorization", "")):
             raise HttpError(401, "The bearer token is missing or wrong. The server says where it is when it starts.")
         if self.command != _METHODS[path]:
             raise HttpError(405, f"{path} takes {_METHODS[path]} only.")
         if path == "/health":
             self._send(200, {"status": "ok"}, {"Connection": "close"})
         else:
-            with self._site.connections.engaged(self.connection):
+            with self._state.connections.busy(self.connection):
                 self._post()
 
     do_GET = do_POST = do_DELETE = do_PUT = do_PATCH = do_OPTIONS = _route
 
     def _post(self) -> None:
-        # A page can send any other type without asking first.
+        # A web page can send other types without a CORS preflight.
         if self.headers.get_content_type() != "application/json":
             raise HttpError(415, "Content-Type must be application/json.")
         sent = map(self.headers.get, ("MCP-Protocol-Version", "Mcp-Method", "Mcp-Name"))
         protocol = Protocol(Headers(*(value and value.strip() for value in sent)))
-        frame = protocol.receive(http_input.body(self.headers, self.rfile))
+        frame = protocol.receive(read_body(self.headers, self.rfile))
         answers = [step for step in frame.steps if isinstance(step, DirectReply)]
         replies = [*(answer.message for answer in answers), *self._work(frame)]
         if not replies:
@@ -137,7 +136,7 @@ class Exchange(BaseHTTPRequestHandler):
         ]
         try:
             for call in calls:
-                self._site.calls.start(call)
+                self._state.calls.start(call)
             return self._relay(calls, outbox)
         finally:
             for call in calls:  # a wait whose reply can no longer be delivered
@@ -149,7 +148,7 @@ class Exchange(BaseHTTPRequestHandler):
         due = time.monotonic() + KEEP_ALIVE_SECONDS
         while len(replies) < len(calls):
             try:
-                message, is_reply = outbox.get(timeout=LOOK_SECONDS)
+                message, is_reply = outbox.get(timeout=POLL_SECONDS)
             except Empty:
                 # Only in the stateless revisions is hanging up how a client cancels.
                 if calls[0].work.request.revision.stateless and self._has_hung_up():
@@ -171,7 +170,7 @@ class Exchange(BaseHTTPRequestHandler):
         except BlockingIOError:
             return False
         finally:
-            self.connection.settimeout(self._site.request_seconds)
+            self.connection.settimeout(self._state.request_seconds)
 
     def _stream(self, data: bytes) -> None:
         if not self._streaming:

@@ -1,18 +1,25 @@
-"""Reading an HTTP request within a time and a size."""
+"""Reading an HTTP request: its body, within a time and a size, and the headers that MCP defines."""
 
 from __future__ import annotations
 
+import base64
 import io
 import re
 import socket
 import time
 from email.message import Message
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.mcp import bounds, wire
+from trinity.mcp.wire import Code, Json, RpcError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
+_NAMED_BY = {
+    "tools/call": "name",
+    "resources/read": "uri",
+    **dict.fromkeys(("tasks/get", "tasks/update", "tasks/cancel"), "taskId"),
+}
 
 
 class HttpError(Exception):
@@ -49,7 +56,7 @@ class TimedInput(io.RawIOBase):
         return count
 
 
-def body(headers: Message, source: io.BufferedIOBase) -> bytes:
+def read_body(headers: Message, source: io.BufferedIOBase) -> bytes:
     lengths, coding = headers.get_all("Content-Length", []), headers.get("Transfer-Encoding")
     if coding is not None:
         if lengths or coding.strip().lower() != "chunked":
@@ -81,3 +88,32 @@ def _chunks(source: io.BufferedIOBase) -> bytes:
         if source.read(2) != b"\r\n":
             break
     raise HttpError(400, "A chunk of the body is malformed.")
+
+
+class Headers(NamedTuple):
+    """The headers that repeat a stateless request's body, so that a proxy need not read it."""
+
+    version: str | None = None
+    method: str | None = None
+    name: str | None = None
+
+    def check(self, version: str, method: str, params: Json) -> None:
+        _same("MCP-Protocol-Version", self.version, version)
+        _same("Mcp-Method", self.method, method)
+        if isinstance(name := params.get(_NAMED_BY[method]) if method in _NAMED_BY else None, str):
+            _same("Mcp-Name", _decoded(self.name), name)
+
+
+def _same(header: str, sent: str | None, in_body: str) -> None:
+    if sent != in_body:
+        problem = "is missing" if sent is None else "differs from the body"
+        raise RpcError(Code.HEADER_MISMATCH, f"The {header} header {problem}.")
+
+
+def _decoded(value: str | None) -> str | None:
+    if not (value and value.startswith("=?base64?") and value.endswith("?=")):
+        return value
+    try:
+        return base64.b64decode(value[9:-2], validate=True).decode()
+    except ValueError:
+        raise RpcError(Code.HEADER_MISMATCH, "The Mcp-Name header is not UTF-8 in base64.") from None
