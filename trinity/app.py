@@ -7,7 +7,7 @@ from trinity.model import Trigger
 
 
 class App(Context):
-    """Most commands need neither, so each is loaded when it is first called for."""
+    """Most commands need neither flows nor zc, so each is imported when it is first used."""
 
     def advance_flow(self, flow_id: str, trigger: Trigger) -> None:
         from trinity.flows import steps

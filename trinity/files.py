@@ -7,6 +7,8 @@ import os
 import stat
 from contextlib import ExitStack, suppress
 
+_NO_LINK = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # non-blocking, so that a FIFO cannot hang us
+
 
 def children(folder: str) -> list[str]:
     try:
@@ -25,12 +27,12 @@ def size(folder: str) -> int:
 
 
 def delete(path: str) -> None:
-    """As much as can be deleted, also where a build has left folders read-only. No symlink is followed."""
+    """Delete as much as can be, even where a build has left folders read-only. No symlink is followed."""
     if os.path.islink(path) or not os.path.isdir(path):
         with suppress(OSError):
             os.unlink(path)
         return
-    import shutil  # which is slow to load, and every command that writes a file loads this module
+    import shutil  # slow to load, and every command that writes a file loads this module
 
     _make_writable(path)
     for parent, names, _ in os.walk(path):
@@ -43,9 +45,6 @@ def _make_writable(folder: str) -> None:
     with suppress(OSError):
         if not os.path.islink(folder):
             os.chmod(folder, 0o700)
-
-
-_NO_LINK = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK  # non-blocking, so that a FIFO cannot hang us
 
 
 def read_within(folder: str, path: str, limit: int) -> str:

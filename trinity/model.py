@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 # The agent of a task that runs one of a project's own commands.
 CHECK = "check"
 ALIASES = {"claude-code": "claude", "claude_code": "claude"}
-_skew = timedelta()  # of the bus's clock from this machine's
+_skew = timedelta()  # how far the bus's clock is ahead of this machine's
 
 
 class Status(str, Enum):
@@ -60,7 +60,7 @@ class Conversation(str, Enum):
 
     RESUME = "resume"
     NEW = "new"
-    APART = "apart"  # neither continues it nor replaces it, so it need not wait for its turn
+    APART = "apart"  # neither continues nor replaces it, so it need not wait for the instance's other turns
 
 
 class Usage(NamedTuple):
@@ -73,7 +73,7 @@ class Usage(NamedTuple):
 
     @classmethod
     def total(cls, usages: Sequence[Usage], of_known: bool = False) -> Usage:
-        """A sum with an unknown part is unknown, unless it is to be that `of_known` parts."""
+        """Add up each field. One unknown part makes the sum unknown, unless `of_known` says to skip such parts."""
 
         def add(values: Sequence[float | None]) -> float | None:
             known = [each for each in values if each is not None]
@@ -203,7 +203,7 @@ class Task(NamedTuple):
 
     @property
     def can_retry(self) -> bool:
-        """A step of a gate or a panel means nothing without the rest."""
+        """False for a step of a gate or a panel, which is of no use without the other steps."""
         step = self.step
         return not (step.flow_id and (step.parent_task_id or self.gate.gate_status or self.terms.access is Access.READ))
 
@@ -220,11 +220,17 @@ class Task(NamedTuple):
             return 0
         return (moment(self.times.finished_at or now()) - moment(self.times.started_at)).total_seconds()
 
+    def with_terms(self, **changes: Any) -> Task:
+        return self._replace(terms=self.terms._replace(**changes))
+
+    def with_origin(self, **changes: Any) -> Task:
+        return self._replace(origin=self.origin._replace(**changes))
+
     def started(self, at: str | None) -> Task:
         return self._replace(run=self.run._replace(status=Status.RUNNING), times=self.times._replace(started_at=at))
 
     def flat(self) -> dict[str, Any]:
-        """Every field, with those of the groups beside the others."""
+        """Every field by its name, with the groups flattened."""
         fields = self._asdict()
         for name in GROUPS:
             fields.update(fields.pop(name)._asdict())
@@ -269,11 +275,11 @@ class Flow(NamedTuple):
     agents: str | None = None
     routes: str | None = None
     for_workers: bool = False  # its agents' tasks are queued, not started
-    checkout: str | None = None  # that it edits, and that no other flow may
+    checkout: str | None = None  # the one that it edits, which no other flow may edit meanwhile
     caller_id: str | None = None  # the task whose agent began it
     caller_depth: int | None = None
     caller_access: Access | None = None
-    machine: str = ""  # that began it, and alone can move it on
+    machine: str = ""  # the one that began it; no other can take its steps
     host: str | None = None
     seal: str | None = None
     created_at: str = ""
@@ -294,7 +300,7 @@ class Message(NamedTuple):
 
 
 def identity(agent: str) -> str:
-    """The same for every name of one agent."""
+    """An agent's own name, given any of its aliases."""
     return ALIASES.get(agent, agent)
 
 

@@ -27,7 +27,7 @@ def one_line(text: str, width: int = 200) -> str:
 
 
 def dollars(amount: float) -> str:
-    """Something is never shown as nothing."""
+    """An amount under a cent gets more digits, so that it does not read as zero."""
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:.2f}"
 
 

@@ -54,6 +54,7 @@ def test_a_supervisor_waits_to_start_its_task(user):
     user.wait(second, code=0)
 
 
+@pytest.mark.zipapp
 def test_a_wait_that_cannot_record_a_lost_run_goes_on_waiting(user):
     user.agent("slow", HOLDS)
     task = user.dispatch("slow", "x")
@@ -90,6 +91,7 @@ def test_no_resumed_run_is_run_again_on_a_full_disk(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("content", [b"", b"\n", b"x" * 50_000], ids=["emptied", "one byte", "overwritten"])
+@pytest.mark.zipapp
 def test_a_bus_that_is_destroyed_during_a_run_is_an_error_that_nobody_waits_out(user, content):
     user.agent("slow", HOLDS)
     waiter = user.start("zc", "--wait", "slow", "x")
@@ -106,6 +108,7 @@ def test_a_bus_that_is_destroyed_during_a_run_is_an_error_that_nobody_waits_out(
     assert user.json("tasks") == []
 
 
+@pytest.mark.zipapp
 def test_a_bus_that_is_moved_away_during_a_run_makes_way_for_a_new_one(user):
     user.agent("slow", HOLDS)
     user.dispatch("slow", "x")

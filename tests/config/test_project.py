@@ -6,13 +6,16 @@ import os
 
 import pytest
 
+import trinity
 from trinity.agents.registry import Registry
 from trinity.app import App
 from trinity.config import project, trinity_json, trust
+from trinity.engine.recovery import after_end
 from trinity.errors import TrinityError
+from trinity.model import RunResult, Status
 
 from repos import commit, git, reviewer, write
-from support import write_json
+from support import pipeline, write_json
 
 SETTINGS = {"verify": "make test", "providers": {"own": {"cli": "./say"}}, "defaults": {"max_parallel": 3}}
 FILES = {"say": "#!/bin/sh\necho said in $PWD\n", "pkg/deep/a.py": "", ".claude/agents/trinity-own.md": ""}
@@ -141,6 +144,24 @@ def test_a_worker_elsewhere_does_not_lift_the_project_s_read_access(user):
     write_json(user.project_config, {"defaults": {"access": "read"}})
     user.run("dispatch", "mock", "x")
     assert user.json("worker", "mock", "--once", cwd=user.notes)["access"] == "read"
+
+
+@pytest.mark.parametrize(("configured", "queued"), [("read", "read"), ("edit", None)])
+def test_every_queued_task_keeps_the_project_s_read_access(user, configured, queued):
+    commit(user.project, {"a.py": ""})
+    write_json(user.project_config, {"defaults": {"access": configured}})
+    agents = user.agents_file("../agents.json", codex="pass", claude_code=reviewer())
+    user.run(
+        "orchestrate", "x", "--no-run", *pipeline(user, codex="{task}", claude_code="{steps.codex.result}"), *agents
+    )
+    with App() as context:
+        first = context.bus.tasks.unclaimed(1)[0]
+        context.bus.tasks.claim(first._replace(output_file=str(user.home / "output")))
+        context.bus.tasks.finish(first.id, RunResult(Status.COMPLETED, result="done"))
+        after_end(context, first)
+    user.run("orchestrate", "x", "--no-run", *agents)
+    trinity.TrinityBus().submit_task("user", "mock", "x")
+    assert user.sql("SELECT access FROM tasks WHERE held = 0") == [(queued,)] * 4
 
 
 @pytest.mark.parametrize("folder", ["project/pkg", "linked/pkg"])

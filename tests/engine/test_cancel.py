@@ -12,6 +12,7 @@ from repos import changed_project, commit, reviewer
 from support import above, alive, pipeline, until
 
 
+@pytest.mark.zipapp
 def test_cancelling_a_task_cancels_its_descendants(user):
     user.agent("nest", "subprocess.run([*TRINITY, 'zc', 'nest', 'x']); note('up', 1); hold()")
     top, other = user.dispatch("nest", "x"), user.dispatch("mock", "x")
@@ -22,6 +23,7 @@ def test_cancelling_a_task_cancels_its_descendants(user):
 
 
 @pytest.mark.parametrize("code", [0, 1])
+@pytest.mark.zipapp
 def test_an_agent_that_exits_because_its_child_was_cancelled_is_cancelled_too(user, code):
     user.agent("child", "note('child'); hold()")
     user.agent(
@@ -46,6 +48,7 @@ def test_an_agent_that_exits_because_its_child_was_cancelled_is_cancelled_too(us
 
 
 @pytest.mark.parametrize("kind", ["gate", "panel", "pipeline"])
+@pytest.mark.zipapp
 def test_cancelling_an_agent_ends_the_flow_that_it_began(user, kind):
     changed_project(user)
     user.agent("quick", reviewer())
@@ -71,6 +74,7 @@ def test_cancelling_an_agent_ends_the_flow_that_it_began(user, kind):
     assert user.status(task)["status"] == "cancelled"
 
 
+@pytest.mark.zipapp
 def test_a_flow_that_stops_by_itself_cancels_what_its_steps_dispatched(user):
     user.agent("child", "note('child', os.getpid()); hold()")
     user.agent("waiter", "subprocess.run([*TRINITY, 'zc', '--wait', 'child', 'x'])")
@@ -82,6 +86,7 @@ def test_a_flow_that_stops_by_itself_cancels_what_its_steps_dispatched(user):
     assert not alive(user.first("child"))
 
 
+@pytest.mark.zipapp
 def test_a_stale_session_gets_no_second_start_after_a_cancel(user):
     user.script("claude", "note('pid', os.getpid()); hold(); sys.exit('No conversation found with session ID: s')")
     user.run("session", "write", user.project, "claude", "s-1234abcd", "")

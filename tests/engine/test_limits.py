@@ -12,7 +12,7 @@ from mcp_support import Http, Stdio
 from support import until
 
 MB = 1024 * 1024
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+pytestmark = [pytest.mark.zipapp, pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")]
 
 
 @pytest.fixture(autouse=True)

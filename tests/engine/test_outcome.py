@@ -14,7 +14,7 @@ import trinity
 from trinity.app import App
 from trinity.cli.main import COMMANDS, main
 from trinity.engine import expiry, outcome
-from trinity.engine.recovery import after_end as after_end
+from trinity.engine.recovery import after_end
 from trinity.flows import stored
 from trinity.flows.context import FlowContext
 from trinity.flows.gate import request, states
@@ -24,7 +24,7 @@ from trinity.flows.gate.states import Checks, Review
 from trinity.mcp import catalog, results
 from trinity.model import Failure, FlowResult, FlowStep, RunResult, Status, Task, new_id, now
 
-from repos import FIX, PASS, READS, changed_project, commit, reviewer
+from repos import FIX, PASS, READS, changed_project, commit, git, reviewer
 from support import ROOT, on_terminal, pipeline, write_json
 
 EDITS = "open('app.py', 'a').write('x = 2\\n')"
@@ -223,8 +223,19 @@ def test_the_advice_after_a_gate_works(user, call, author, options, step):
     commit(user.project, {"app.py": "x = 1\n"})
     elsewhere = ["--db", user.home / "my bus.db", "--worktree", "--worktree-root", user.home / "my trees"]
     agents = user.agents_file("../agents.json", codex=READS + author, claude_code=reviewer())
-    (arguments,) = advice(on_terminal(user, "orchestrate", "x", *options, *elsewhere, *agents))
+    (arguments,) = advice(call("orchestrate", "x", *options, *elsewhere, *agents, terminal=True)[1])
     assert step in arguments and main(arguments) == 0
+    assert git(user.project, "status", "--porcelain") == ("M app.py" if step == "apply" else "")
+
+
+def test_the_advice_for_held_work_shows_the_edits_that_it_discarded(user, call):
+    commit(user.project, {"app.py": "x = 1\n"})
+    (user.project / "app.py").write_text("mine = 1\n")
+    author = "open('app.py', 'w').write('x = 1\\n'); open('new.py', 'w').write('y = 2\\n')"
+    agents = user.agents_file("../agents.json", codex=author, claude_code=reviewer())
+    task_id = user.json("orchestrate", "x", "--verify", "true", *agents, code=3)["primary_task"]["id"]
+    arguments = advice(call("status", task_id, terminal=True)[1])[-1]
+    assert arguments == ["diff", task_id] and "-mine = 1" in user.run(*arguments).stdout
 
 
 def test_the_advice_about_plain_tasks_works(user, call):
@@ -251,7 +262,7 @@ def test_nobody_is_told_to_retry_a_step_that_retry_refuses(user, call, monkeypat
     agents = user.agents_file("../agents.json", codex="pass", claude_code=reviewer())
     task_id = call("orchestrate", "x", "--no-run", *agents)[1]["primary_task"]["id"]
     with App() as context:
-        monkeypatch.setattr(context.bus.leases, "lapsed", lambda _: True)
+        monkeypatch.setattr(context.bus.leases, "expired", lambda _: True)
         expiry.expire(context.bus, context.bus.tasks.peek(task_id))
         task = context.bus.tasks.get(task_id)
     assert task.run.failure is Failure.LOST and "retry" not in (*task.run.error.split(), *outcome.of_run(task).next)

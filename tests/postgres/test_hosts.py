@@ -14,7 +14,7 @@ from support import ROOT, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="namespaces need Linux and root")
 
-TASKS, HANDS, LEASE_SECONDS = 1000, 4, 10
+TASKS, THREADS, LEASE_SECONDS = 1000, 4, 10
 QUICK = {"command": ["sh", "-c", "echo {task_id} >> ran"]}
 # It ignores TERM, and writes down each moment at which it is alive.
 STUBBORN = """
@@ -56,8 +56,8 @@ def queue(host, agent, count):
     subprocess.run(command, env={**host.env, "PYTHONPATH": str(ROOT)}, check=True)
 
 
-def serve(desk, host, agent, entry, hands):
-    options = [*host.agents_file(f"{agent}.json", **{agent: entry}), *host.maps(desk), "--concurrency", hands]
+def serve(desk, host, agent, entry, threads):
+    options = [*host.agents_file(f"{agent}.json", **{agent: entry}), *host.maps(desk), "--concurrency", threads]
     host.start("worker", agent, *options, stderr=subprocess.DEVNULL)
 
 
@@ -69,7 +69,7 @@ def test_a_thousand_tasks_each_run_once_and_faults_leave_every_state_true(hosts)
     desk, *workers = hosts
     queue(desk, "quick", TASKS)
     for host in workers:
-        serve(desk, host, "quick", QUICK, HANDS)
+        serve(desk, host, "quick", QUICK, THREADS)
     with closing(desk.server.connect(desk.database)) as watcher:
         until(
             lambda: (
@@ -88,9 +88,9 @@ def test_a_thousand_tasks_each_run_once_and_faults_leave_every_state_true(hosts)
         serve(desk, host, "slow", STUBBORN, 2)
     until(lambda: all(len(host.noted("began")) == 2 for host in workers), 60)
     killed.kill(), cut.cut_off(), desk.server.stop(), desk.server.start()
-    doomed = {task_id: host for host in (killed, cut) for task_id in host.noted("began")}
-    lost = desk.json("wait", *doomed, "--timeout", "90", code=1)["tasks"]
-    assert [(task["failure"], task["host"]) for task in lost] == [("lost", host.name) for host in doomed.values()]
+    interrupted = {task_id: host for host in (killed, cut) for task_id in host.noted("began")}
+    lost = desk.json("wait", *interrupted, "--timeout", "90", code=1)["tasks"]
+    assert [(task["failure"], task["host"]) for task in lost] == [("lost", host.name) for host in interrupted.values()]
 
     # The survivor's runs have by now outlasted a lease, and the restart.
     assert {desk.status({"id": task_id})["status"] for task_id in survivor.noted("began")} == {"running"}
@@ -106,7 +106,7 @@ def test_a_thousand_tasks_each_run_once_and_faults_leave_every_state_true(hosts)
     until(lambda: desk.sql(back, cut.name, lost[-1]["finished_at"]), 90)
     until(lambda: len(list(cut.state.glob("runs/*/slow.out.rc"))) == 2, 90)
     assert [desk.status(task) for task in lost] == [{**task, "prompt": "x"} for task in lost]
-    for task_id, host in doomed.items():
+    for task_id, host in interrupted.items():
         lease_until, finished_at = desk.row({"id": task_id}, "lease_until, finished_at")
         assert host.noted(task_id)[-1] < seconds(lease_until) < seconds(finished_at)
     live = next(check for check in desk.json("doctor")["checks"] if check["name"] == "workers")["detail"]

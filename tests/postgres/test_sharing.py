@@ -125,23 +125,23 @@ def test_a_gate_stays_on_the_machine_that_began_it(laptop, builder, server):
 
 
 def test_a_machine_that_dies_leaves_nothing_unfinished(machine, laptop):
-    doomed = machine("doomed", **LEASE)
+    dying = machine("dying", **LEASE)
     laptop.env.update(LEASE)
-    doomed.configure(defaults={"max_parallel": 1})
-    front = gate(doomed, "--start")
-    agent = doomed.first("pid")
-    waiting = doomed.dispatch("author", "x")
-    until(lambda: doomed.row(waiting, "heartbeat_at > created_at") == (True,))  # its supervisor has detached
+    dying.configure(defaults={"max_parallel": 1})
+    primary = gate(dying, "--start")
+    agent = dying.first("pid")
+    waiting = dying.dispatch("author", "x")
+    until(lambda: dying.row(waiting, "heartbeat_at > created_at") == (True,))  # its supervisor has detached
     supervisors = [
         each.pid
         for each in processes.table().values()
-        if each.variable("TRINITY_SUPERVISES") in (front["id"], waiting["id"])
+        if each.variable("TRINITY_SUPERVISES") in (primary["id"], waiting["id"])
     ]
     for number in (signal.SIGSTOP, signal.SIGKILL):  # so that neither rescues the other
         for pid in supervisors:
             os.kill(pid, number)
     assert laptop.wait(waiting, 1)["failure"] == "lost"
-    ended = laptop.wait(front, 1)
+    ended = laptop.wait(primary, 1)
     assert (ended["failure"], ended["acceptance_status"]) == ("lost", "blocked") and not alive(agent)
     assert laptop.sql("SELECT result FROM flows") == [("failed",)]
 

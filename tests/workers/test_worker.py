@@ -94,6 +94,7 @@ def test_a_task_that_is_lost_as_it_is_handed_over_does_not_start_later(user, any
     assert not alive(guard) and user.noted("guards") == [guard]
 
 
+@pytest.mark.zipapp
 def test_bad_tasks_a_busy_bus_and_a_broken_config_do_not_end_a_worker(user):
     agents = user.agents_file(a="exec(sys.stdin.read())")
     (user.project / "gone").mkdir()
@@ -140,6 +141,7 @@ def test_a_worker_that_takes_no_tasks_is_not_counted_on(user):
     assert worker.wait() == 0
 
 
+@pytest.mark.zipapp
 def test_a_daemon_holds_its_pid_file(user):
     path = user.home / ".trinity/workers/mock.pid"
     path.parent.mkdir(parents=True)

@@ -22,13 +22,8 @@ _CHOICES = {
     "ssl": ("true",),
 }
 _OPTIONS = (
-    "connect_timeout",
-    "sslmode",
-    *_FILES,
-    "application_name",
-    "options",
-    "channel_binding",
-    "target_session_attrs",
+    *("connect_timeout", "sslmode", *_FILES, "application_name", "options"),
+    *("channel_binding", "target_session_attrs"),
 )
 # Each parameter, and the variable that stands for it.
 _VARIABLES = {

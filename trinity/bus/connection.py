@@ -36,9 +36,9 @@ _SETTINGS = {
 }
 # Whether each attempt to connect uses TLS.
 _ATTEMPTS = {SslMode.DISABLE: (False,), SslMode.ALLOW: (False, True), SslMode.PREFER: (True, False)}
-# By the start of an SQLSTATE.
-_PASSING = ("08", "25P03", "40", "53300", "55P03", "57P")
-_STEPS = {
+# The starts of the SQLSTATE codes of errors that may pass, and of those that have advice of their own.
+_TEMPORARY = ("08", "25P03", "40", "53300", "55P03", "57P")
+_ADVICE = {
     "28P01": "Give the right password, in PGPASSWORD or in the URL.",
     "28": "Check the user and sslmode against the server's pg_hba.conf.",
     "3D": "Create it, or name another.",
@@ -105,7 +105,7 @@ class Connection:
         self.script("".join(f"SET {name} = '{value}';" for name, value in _SETTINGS.items()))
 
     def _shares_its_session(self) -> bool:
-        """In transaction mode our settings would be lost to us, and would reach other programs."""
+        """Whether a pooler is in transaction mode, where our settings would be lost and reach other programs."""
         mark, question = os.urandom(8).hex(), "SELECT current_setting('trinity.client', true)"
         self.script(f"SET trinity.client = '{mark}'")
         theirs = None
@@ -117,12 +117,12 @@ class Connection:
 
     def script(self, sql: str) -> Reply:
         """Run statements that have no parameters, in one round trip."""
-        with self._talking():
+        with self._translating_errors():
             done = self._driver.execute_simple(sql)
         return Reply(done.rows or [], done.row_count)
 
     def run(self, sql: str, values: Sequence[str | None]) -> Reply:
-        with self._talking():
+        with self._translating_errors():
             if sql not in self._prepared:
                 if len(self._prepared) >= MOST_PREPARED:
                     self._driver.close_prepared_statement(self._prepared.popitem()[1][0])
@@ -155,7 +155,7 @@ class Connection:
                 self._driver.close()
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except DatabaseError as error:
@@ -174,14 +174,14 @@ class Connection:
         options = {"options": os.fsencode(address.options["options"])} if "options" in address.options else {}
         for encrypted in (False,) if address.host.startswith("/") else _ATTEMPTS.get(address.sslmode, (True,)):
             context = self._tls() if encrypted else False
-            line = self._dial()
+            sock = self._open_socket()
             try:
                 return driver(
                     address.user,
                     host=address.host,
                     database=address.database,
                     password=os.fsencode(address.password),
-                    sock=line,
+                    sock=sock,
                     ssl_context=context,
                     application_name=os.fsencode(address.options.get("application_name", "trinity")),
                     startup_params={"client_encoding": "UTF8", **options},
@@ -201,20 +201,19 @@ class Connection:
                 elif isinstance(error, (OSError, struct.error)) or "network error" in str(error):
                     raise self._outage(error) from None
                 else:
-                    cause = (
-                        str(error) if isinstance(error, (InterfaceError, ScramException)) else "it is not PostgreSQL"
-                    )
+                    understood = isinstance(error, (InterfaceError, ScramException))
+                    cause = str(error) if understood else "it is not PostgreSQL"
                     raise self._refusal(cause, "Check the URL, and the server's pg_hba.conf.") from None
-            line.close()
+            sock.close()
         raise failures[-1 if address.sslmode is SslMode.PREFER else 0]
 
-    def _dial(self) -> socket.socket:
+    def _open_socket(self) -> socket.socket:
         address = self._address
         try:
             if not address.host.startswith("/"):
-                line = socket.create_connection((address.host, address.port), address.connect_seconds)
-                line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                return line
+                sock = socket.create_connection((address.host, address.port), address.connect_seconds)
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                return sock
             with socket.socket(socket.AF_UNIX) as local:
                 local.settimeout(address.connect_seconds)
                 local.connect(os.path.join(address.host, f".s.PGSQL.{address.port}"))
@@ -248,8 +247,8 @@ class Connection:
 
     def _explained(self, error: Any) -> StorageError:
         code, cause = error.args[0].get("C", ""), error.args[0].get("M", "")
-        step = next((step for start, step in _STEPS.items() if code.startswith(start)), "")
-        if code.startswith(_PASSING):
+        step = next((step for start, step in _ADVICE.items() if code.startswith(start)), "")
+        if code.startswith(_TEMPORARY):
             return OutageError(*self._refusal(cause, step or "Try again.").args)
         return self._refusal(cause, step or "The server's log tells more.")
 

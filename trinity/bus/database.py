@@ -1,4 +1,4 @@
-"""The seam between the bus and a database. It knows nothing of tasks."""
+"""What the bus needs from a database (see sqlite.py and postgres.py), and how a failed request is retried."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Database(Protocol):
     def transaction(self, exclusive: bool = True) -> AbstractContextManager[None]:
         """All or nothing. An inner block joins the outer one.
 
-        An exclusive one runs beside no other such. The rest may rely only on the rows that they lock or change.
+        Exclusive transactions run one at a time. Any other may rely only on the rows that it locks or changes.
         """
 
     def now(self) -> str:
@@ -92,5 +92,5 @@ def retrying(action: Callable[[], T], seconds: float, on: type[StorageError] = O
 
 
 def patiently(action: Callable[[], T]) -> T:
-    """For a supervisor, which holds a result that nobody else has: wait out any trouble, such as a full disk."""
+    """Retry through any storage error, such as a full disk. It is for supervisors, whose result would be lost."""
     return retrying(action, PATIENCE_SECONDS, StorageError, log=True)

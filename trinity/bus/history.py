@@ -43,7 +43,7 @@ class History:
         ]
 
     def ended_before(self, stamp: str, after: OldTask | None, limit: int) -> list[OldTask]:
-        """This machine's next tasks, oldest first, that nothing unfinished belongs with."""
+        """A page of this machine's ended tasks, oldest first. Any with an unfinished flow or relative is left out."""
         start = (after.created_at, after.created_at, after.id) if after else ("", "", "")
         rows = self._db.query(
             "SELECT id, created_at, flow_id, output_file, (SELECT project FROM turns WHERE task_id = old.id)"
@@ -72,13 +72,11 @@ class History:
         self._db.execute("DELETE FROM flows WHERE id = ? AND finished_at IS NOT NULL", [flow_id])
 
     def spent_messages(self, stamp: str, delete: bool) -> int:
-        """Old messages that have been read, or that only told of a task's end. Anyone's unread words stay."""
+        """Count or delete old messages that were read, or that only announce a task's end. Other unread ones stay."""
         where = (
             "FROM messages WHERE created_at < ? AND (read = 1 OR message LIKE 'Task ' || task_id || ' %'"
             " OR message LIKE 'The gate of task ' || task_id || ' %')"
         )
-        return (
-            self._db.execute(f"DELETE {where}", [stamp])
-            if delete
-            else int(self._db.query(f"SELECT count(*) {where}", [stamp])[0][0])
-        )
+        if delete:
+            return self._db.execute(f"DELETE {where}", [stamp])
+        return int(self._db.query(f"SELECT count(*) {where}", [stamp])[0][0])

@@ -20,14 +20,15 @@ class Instances:
         self._db, self._machine = database, machine
 
     def add_turn(self, task: Task) -> None:
-        """Give an instance its next turn. Those that have already ended make way for it."""
+        """Record an instance's next turn, and drop its turns that have ended."""
+        instance = [self._machine.id, task.turn.project or task.cwd, task.turn.instance]
         self._db.execute(
             "DELETE FROM turns WHERE machine = ? AND project = ? AND instance = ?"
             " AND (SELECT status FROM tasks WHERE id = task_id) NOT IN ('queued', 'running')",
-            [self._machine.id, task.turn.project or task.cwd, task.turn.instance],
+            instance,
         )
         sql = "INSERT INTO turns (task_id, machine, project, instance) VALUES (?, ?, ?, ?)"
-        self._db.execute(sql, [task.id, self._machine.id, task.turn.project or task.cwd, task.turn.instance])
+        self._db.execute(sql, [task.id, *instance])
 
     def tasks(self, project: str) -> list[Task]:
         """The current turns of a project's instances, oldest first, with brief texts."""
@@ -36,7 +37,7 @@ class Instances:
         return [to_task(row, self._machine) for row in self._db.query(sql, [self._machine.id, project])]
 
     def forget(self, task_id: str) -> None:
-        """The task stays in the history."""
+        """Drop a turn from its instance. The task stays in the history."""
         self._db.execute("DELETE FROM turns WHERE task_id = ?", [task_id])
 
     def reported(self, project: str) -> set[str]:
@@ -47,10 +48,10 @@ class Instances:
     def mark_reported(self, task_id: str) -> None:
         self._db.execute("UPDATE turns SET reported = 1 WHERE task_id = ?", [task_id])
 
-    def last_check(self, task_id: str) -> LastHeartbeat | None:
+    def last_heartbeat(self, task_id: str) -> LastHeartbeat | None:
         sql = "SELECT checked_at, checked_bytes FROM turns WHERE task_id = ? AND checked_at IS NOT NULL"
         return next((LastHeartbeat(*row) for row in self._db.query(sql, [task_id])), None)
 
-    def record_check(self, task_id: str, size: int) -> None:
+    def record_heartbeat(self, task_id: str, size: int) -> None:
         sql = "UPDATE turns SET checked_at = ?, checked_bytes = ? WHERE task_id = ?"
         self._db.execute(sql, [self._db.now(), size, task_id])

@@ -1,4 +1,4 @@
-"""Leases: how a machine knows that another is still at a task. A bus that is a file has locks instead."""
+"""Leases: how a machine knows that another is still running a task. A bus that is a file has locks instead."""
 
 from __future__ import annotations
 
@@ -36,18 +36,18 @@ class Leases:
         return Renewal.GONE if not rows else Renewal.CANCELLED if rows[0][0] else Renewal.HELD
 
     def extend(self, task_id: str) -> None:
-        """Say that this machine is still at what follows an ended task."""
+        """Extend the lease of an ended task, while this machine takes the next step of its flow."""
         self._db.execute(
             "UPDATE tasks SET lease_until = ? WHERE id = ? AND machine = ? AND finished_at IS NOT NULL",
             [self._machine.lease_until(self._db.now()), task_id, self._machine.id],
         )
 
-    def lapsed(self, task_id: str) -> bool:
+    def expired(self, task_id: str) -> bool:
         """Whether an unfinished task's lease has run out. It cannot be renewed until the transaction ends."""
         sql = f"SELECT 1 FROM tasks WHERE id = ? AND {SUPERVISED} AND lease_until < ? {self._db.skip_locked}"
         return self._db.steady() and bool(self._db.query(sql, [task_id, self._db.now()]))
 
-    def deserted(self, flow_id: str) -> bool:
+    def flow_expired(self, flow_id: str) -> bool:
         """Whether a flow's machine has gone a whole lease without a sign of taking its next step."""
         now = self._db.now()
         ((leased, ended, unfinished),) = self._db.query(

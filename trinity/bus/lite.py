@@ -21,7 +21,7 @@ _LOST = "It was running under Trinity Lite when the bus was upgraded, so its out
 
 
 class LiteImport:
-    """Checks on entry, before anything is written. Its two steps then go around the first migration."""
+    """Entering checks the old database. `set_aside` then runs before the first migration, and `copy_rows` after."""
 
     def __init__(self, database: Database, seed: str | None) -> None:
         self._db, self._seed = database, seed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-# What is read in place of our id from a row that has it without our seal.
+# The machine of a row that has this machine's id, but not a valid seal (a signature: see shared_machine.py).
 IMPOSTOR = "?"
 
 

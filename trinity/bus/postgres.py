@@ -1,4 +1,4 @@
-"""The database seam on PostgreSQL."""
+"""The bus's database on a PostgreSQL server, which several machines can share."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _TABLES = "FROM pg_catalog.pg_tables WHERE schemaname = 'trinity'"
 # Text cannot hold NUL. One noncharacter stands for it, which keeps lengths, and another escapes those two.
 _NUL, _ESCAPE = "\ufdd0", "\ufdd1"
 # After a restart, those who were waiting for the server get this long to renew and to record.
-SETTLE_SECONDS = 5
+RESTART_GRACE_SECONDS = 5
 
 
 class Postgres:
@@ -41,7 +41,7 @@ class Postgres:
         self._read_clock()
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-        return [tuple(map(_restored, row)) for row in self._run(sql, parameters).rows]
+        return [tuple(map(_unescaped, row)) for row in self._run(sql, parameters).rows]
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> int:
         if self._defining and not parameters:
@@ -103,7 +103,7 @@ class Postgres:
         model.follow_clock(self._clock)
 
     def steady(self) -> bool:
-        sql = f"SELECT clock_timestamp() > pg_postmaster_start_time() + interval '{SETTLE_SECONDS} s'"
+        sql = f"SELECT clock_timestamp() > pg_postmaster_start_time() + interval '{RESTART_GRACE_SECONDS} s'"
         return bool(self.query(sql)[0][0])
 
     def announce(self, topic: Topic) -> None:
@@ -153,7 +153,7 @@ class Postgres:
         self._connection.close()
 
     def _run(self, sql: str, parameters: Sequence[object]) -> Reply:
-        values = [*map(_spelled, parameters)]
+        values = [*map(_escaped, parameters)]
         return self._send(lambda: self._connection.run(_numbered(sql), values))
 
     def _script(self, sql: str) -> Reply:
@@ -178,13 +178,13 @@ def _numbered(sql: str) -> str:
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
 
 
-def _spelled(value: object) -> str | None:
+def _escaped(value: object) -> str | None:
     if value is None:
         return None
     return str(value).replace(_ESCAPE, f"{_ESCAPE}1").replace(_NUL, f"{_ESCAPE}0").replace("\0", _NUL)
 
 
-def _restored(value: object) -> object:
+def _unescaped(value: object) -> object:
     if not isinstance(value, str):
         return value
     return value.replace(_NUL, "\0").replace(f"{_ESCAPE}0", _NUL).replace(f"{_ESCAPE}1", _ESCAPE)

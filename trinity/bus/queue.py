@@ -25,9 +25,9 @@ class TaskFilter(NamedTuple):
 
     agents: Sequence[str]
     task_id: str | None = None
-    folder: str | None = None  # below which this machine's tasks must lie
+    folder: str | None = None  # this machine's tasks must lie below it
     not_ids: tuple[str, ...] = ()
-    not_folders: tuple[str, ...] = ()  # of other machines' tasks
+    not_folders: tuple[str, ...] = ()  # other machines' tasks in these are skipped
 
 
 class WorkerRow(NamedTuple):
@@ -86,17 +86,17 @@ class Queue:
 
     def _checked(self, worker: WorkerRow) -> WorkerRow:
         worker = worker._replace(taking=bool(worker.taking))
-        forged = worker.machine == self._machine.id and not self._machine.sealed(worker.seal, *_sealed(worker))
+        forged = worker.machine == self._machine.id and not self._machine.sealed(worker.seal, *_sealed_values(worker))
         return worker._replace(machine=IMPOSTOR) if forged else worker
 
     def announce(self, worker: WorkerRow) -> None:
-        """Again and again, on a shared bus: that renews its lease."""
+        """List a worker. On a shared bus it calls this repeatedly, to renew its lease."""
         machine = self._machine
         row = worker._replace(
             machine=machine.id,
             host=machine.host,
             lease_until=machine.lease_until(self._db.now()),
-            seal=machine.seal(*_sealed(worker)),
+            seal=machine.seal(*_sealed_values(worker)),
         )
         renewal = [row.lease_until, to_column(row.taking), row.id]
         if not self._db.execute("UPDATE workers SET lease_until = ?, taking = ? WHERE id = ?", renewal):
@@ -107,5 +107,5 @@ class Queue:
         self._db.execute("DELETE FROM workers WHERE id = ?", [worker.id])
 
 
-def _sealed(worker: WorkerRow) -> tuple[object, ...]:
+def _sealed_values(worker: WorkerRow) -> tuple[object, ...]:
     return "worker", worker.id, worker.agent, worker.pid, worker.lock_file

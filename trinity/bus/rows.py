@@ -1,4 +1,4 @@
-"""How a task is spelled as a row."""
+"""Converting between a `Task` and its row, and sealing the row on a shared bus."""
 
 from __future__ import annotations
 
@@ -48,33 +48,24 @@ _READERS: dict[str, Callable[[Any], object]] = {
 
 def sealed(task: Task, machine: Machine) -> Task:
     """`task` as this machine's. The prompt has a seal of its own, since most reads leave it out."""
-    terms = machine.seal(*_terms(task))
-    return task._replace(
-        owner=task.owner._replace(
-            machine=machine.id, seal=terms and f"{terms} {machine.seal('prompt', task.id, task.prompt)}"
-        )
-    )
+    terms = machine.seal(*_sealed_values(task))
+    seal = terms and f"{terms} {machine.seal('prompt', task.id, task.prompt)}"
+    return task._replace(owner=task.owner._replace(machine=machine.id, seal=seal))
 
 
-def _terms(task: Task) -> tuple[object, ...]:
+def _sealed_values(task: Task) -> tuple[object, ...]:
     """What decides where a task runs, with what rights, and which files are its own."""
-    places = (
-        task.cwd,
-        task.turn.project,
-        task.output_file,
-        task.step.flow_id,
-        task.turn.instance,
-        task.turn.conversation.value,
-    )
+    turn = task.turn
+    places = task.cwd, turn.project, task.output_file, task.step.flow_id, turn.instance, turn.conversation.value
     return "task", task.id, task.target_agent, to_column(task.terms.access), task.origin.depth, *places
 
 
 def _checked(task: Task, machine: Machine, whole: bool) -> Task:
+    """Mark a row whose seal is wrong, and keep another machine's path from being opened here."""
     if task.machine == machine.id:
         terms, _, prompt = (task.owner.seal or "").partition(" ")
-        if machine.sealed(terms, *_terms(task)) and (
-            not whole or machine.sealed(prompt, "prompt", task.id, task.prompt)
-        ):
+        intact = machine.sealed(terms, *_sealed_values(task))
+        if intact and (not whole or machine.sealed(prompt, "prompt", task.id, task.prompt)):
             return task
         task = task._replace(owner=task.owner._replace(machine=IMPOSTOR))
     return task if task.output_file is None else task._replace(output_file=elsewhere(task.owner.host, task.output_file))

@@ -20,7 +20,7 @@ _KEY_BYTES = 32
 
 
 class SharedMachine(Machine):
-    """One of several. Anyone who can write to the bus can copy its id, but its key never leaves the state folder."""
+    """It signs its rows with a key that never leaves the state folder, since anyone on the bus can copy its id."""
 
     def __init__(self) -> None:
         self._key = _key()

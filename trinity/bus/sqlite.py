@@ -1,4 +1,4 @@
-"""The database seam on SQLite."""
+"""The bus's database as a SQLite file."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class SQLite:
         self.execute("PRAGMA synchronous = NORMAL")
 
     def _check_not_emptied(self) -> None:
-        """SQLite would take it for a new database, and wait for all who have it open to close it."""
+        """Refuse a file that was truncated in use. SQLite would take it for a new one, and wait for all to close it."""
         # A new one gets its first page before its index of the log, so the size is read again after that.
         path = self.location
         if _lacks_pages(path) and os.path.exists(f"{os.path.realpath(path)}-shm") and _lacks_pages(path):
@@ -110,7 +110,7 @@ class SQLite:
 
     @contextmanager
     def migrating(self) -> Iterator[None]:
-        from trinity.bus import lite
+        from trinity.bus import lite  # needed only to create or upgrade a bus
 
         seed = self._seed if self._seed and os.path.isfile(self._seed) else None
         with lite.LiteImport(self, seed) as takeover:
@@ -162,7 +162,7 @@ def _lacks_pages(path: str) -> bool:
 
 
 def _create(path: str) -> None:
-    """Created here for its mode, which SQLite copies to the files that it puts beside it."""
+    """Create the file for this user alone. SQLite gives the same mode to the files that it puts beside it."""
     folder = os.open(os.path.dirname(path), os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)

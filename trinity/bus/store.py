@@ -1,28 +1,29 @@
-"""An open bus."""
+"""Opening a bus, which is a SQLite file or a PostgreSQL database, and reaching its tables."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from trinity.bus.database import Database, retrying
 from trinity.bus.flows import Flows
-from trinity.bus.history import History
-from trinity.bus.instances import Instances
-from trinity.bus.leases import SLACK_SECONDS, Leases
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
-from trinity.bus.queue import Queue
 from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
-from trinity.bus.tails import Tails
 from trinity.bus.tasks import Tasks
 from trinity.config import paths
 from trinity.model import Flow, Task
 
 if TYPE_CHECKING:
     from trinity.bus.address import Address
+    from trinity.bus.history import History
+    from trinity.bus.instances import Instances
+    from trinity.bus.leases import Leases
+    from trinity.bus.queue import Queue
+    from trinity.bus.tails import Tails
 
 T = TypeVar("T")
 
@@ -37,8 +38,9 @@ class Bus:
         self.patience = 0.0  # seconds for which `retrying` waits out an outage
         self._address: Address | None = None
         database: Database
-        if self.shared:
+        if self.shared:  # a file needs none of these modules, which are slow to load
             from trinity.bus.address import parse
+            from trinity.bus.leases import SLACK_SECONDS
             from trinity.bus.shared_machine import SharedMachine
 
             self._address = parse(named)
@@ -56,7 +58,8 @@ class Bus:
         except BaseException:
             database.close()
             raise
-        self.location = database.location  # fit to be shown
+        self._db = database
+        self.location = database.location  # without the password
         self.opener = self._address.url if self._address else named  # has the password, so it travels only by pipe
         self.transaction = database.transaction
         self.now = database.now
@@ -66,11 +69,37 @@ class Bus:
         self.messages = Messages(database)
         self.tasks = Tasks(database, machine, self.messages)
         self.flows = Flows(database, machine)
-        self.history = History(database, machine)
-        self.instances = Instances(database, machine)
-        self.queue = Queue(database, machine)
-        self.leases = Leases(database, machine)
-        self.tails = Tails(database)
+
+    # `tasks` and `status` use none of these tables, and loading them all would add a twentieth to their time.
+    @cached_property
+    def history(self) -> History:
+        from trinity.bus.history import History
+
+        return History(self._db, self.machine)
+
+    @cached_property
+    def instances(self) -> Instances:
+        from trinity.bus.instances import Instances
+
+        return Instances(self._db, self.machine)
+
+    @cached_property
+    def leases(self) -> Leases:
+        from trinity.bus.leases import Leases
+
+        return Leases(self._db, self.machine)
+
+    @cached_property
+    def queue(self) -> Queue:
+        from trinity.bus.queue import Queue
+
+        return Queue(self._db, self.machine)
+
+    @cached_property
+    def tails(self) -> Tails:
+        from trinity.bus.tails import Tails
+
+        return Tails(self._db)
 
     def owns(self, row: Task | Flow) -> bool:
         """Whether its paths, locks and processes are this machine's."""
@@ -82,7 +111,7 @@ class Bus:
 
     @property
     def for_agents(self) -> str:
-        """The bus that agents dispatch to. They get no password, so where one is needed it is this machine's own."""
+        """The bus that agents dispatch to. They get no password, so if this one needs it they use the local file."""
         return paths.own_database() if self.opener != self.location else self.location
 
     def without_password(self, environment: Mapping[str, str]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from trinity.errors import NotFoundError, SelfDelegationError
 from trinity.model import NEXT, Evidence, RunResult, Status, Task, Usage, names_of
 from trinity.text import one_line, storable
 
-# What is settled when a supervisor or a worker takes a task.
+# The columns that are written when a supervisor or a worker takes a task.
 _TAKEN = (
     *("output_file", "timeout", "warn_after", "access", "cli", "capped", "cwd", "project", "depth", "session_id"),
     *("machine", "host", "lease_until", "mapped_from", "seal"),
@@ -162,9 +162,8 @@ class Tasks:
         if not self._machine.id:
             return task
         if task.output_file:
-            task = task._replace(
-                owner=task.owner._replace(host=self._machine.host, lease_until=self._machine.lease_until(stamp))
-            )
+            lease = self._machine.lease_until(stamp)
+            task = task._replace(owner=task.owner._replace(host=self._machine.host, lease_until=lease))
         return sealed(task, self._machine)
 
     def release(self, task: Task) -> bool:
@@ -189,9 +188,8 @@ class Tasks:
     def record_evidence(self, task_id: str, evidence: Evidence) -> None:
         stamp = self._db.now()
         assignments = ", ".join(f"{column} = ?" for column in Evidence._fields)
-        self._db.execute(
-            f"UPDATE tasks SET {assignments} WHERE id = ?", [*evidence._replace(gate_updated_at=stamp), task_id]
-        )
+        values = [*evidence._replace(gate_updated_at=stamp), task_id]
+        self._db.execute(f"UPDATE tasks SET {assignments} WHERE id = ?", values)
         self._log(task_id, stamp, "gate", f"{evidence.gate_status}: {evidence.acceptance_reason}")
 
     def start(self, task_id: str) -> bool:
@@ -209,7 +207,7 @@ class Tasks:
         return task.started(stamp)
 
     def finish(self, task_id: str, outcome: RunResult, late: float = 0) -> bool:
-        """It ended `late` seconds ago, if the bus could not be written then."""
+        """Record a task's end. `late` is how many seconds ago it was, if the bus could not be written then."""
         values = outcome._asdict()
         del values["status"]
         detail = outcome.failure.value if outcome.failure else None
@@ -233,7 +231,7 @@ class Tasks:
         self._messages.add(target, source, text, task_id)
 
     def request_cancel(self, task_id: str) -> bool:
-        """Record the wish. The task's supervisor, or its rescuer, honours it."""
+        """Record the request. The task's supervisor acts on it, or else whoever recovers the task."""
         stamp = self._db.now()
         with self._db.transaction():
             changed = self._db.execute(

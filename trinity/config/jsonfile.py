@@ -9,7 +9,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from trinity import files, limits
+from trinity import limits
 from trinity.errors import ConfigError
 
 
@@ -52,7 +52,9 @@ def load(path: str) -> dict[str, object]:
 
 
 def replace(path: str, data: object, mode: int = 0o644, durable: bool = True) -> None:
-    """Hold `locked(path)`. A file that exists keeps its mode."""
+    """Write `data` as the whole file, while the caller holds `locked(path)`. A file that exists keeps its mode."""
+    from trinity import files  # commands that only read start quicker without it
+
     text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
     files.replace(path, text, mode, durable, aside=f".{os.path.basename(path)}.tmp")
 

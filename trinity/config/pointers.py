@@ -59,8 +59,8 @@ def clear(folder: str, matches: Callable[[str], bool]) -> None:
 
 
 def _save(folder: str, entries: dict[str, object]) -> None:
-    """None stands for a pointer that was cleared, which a committed file may still hold."""
-    from trinity.config import project  # which reading a pointer need not load
+    """An entry of None marks a pointer as cleared, since a committed file may still hold it."""
+    from trinity.config import project  # `session read` starts quicker without it
 
     path, private = paths.config_file(folder), private_file(folder)
     if not (project.find(os.path.dirname(os.path.realpath(path))).git_dir or os.path.exists(private)):
@@ -76,7 +76,7 @@ def _put(path: str, entries: dict[str, object]) -> None:
 
 
 def are_private(folder: str) -> bool:
-    """Whether any are in the state folder."""
+    """Whether any of the folder's pointers are in the state folder."""
     return os.path.exists(private_file(folder))
 
 

@@ -68,7 +68,7 @@ def _git_dir(top: str) -> str | None:
     own = _named_in(entry, "gitdir: ") or entry
     if not os.path.lexists(os.path.join(own, "HEAD")):
         return None
-    # Any archive can hold a `.git` file that names a trusted repository. Only a true worktree is named back.
+    # Any archive can hold a `.git` file that names a trusted repository. Git links back only to a true worktree.
     if _named_in(os.path.join(own, "gitdir")) == entry and os.path.basename(os.path.dirname(own)) == "worktrees":
         return os.path.dirname(os.path.dirname(own))
     return entry

@@ -67,32 +67,31 @@ class Config(NamedTuple):
         return next(reversed([*self.files.values()]), Setting(paths.config_file(self.project.top), "", None))
 
     def only(self, folder: str) -> Config:
-        """With one of the project's files, to ask what that file decides."""
+        """This config with only one of the project's files, to ask what that file decides."""
         return self._replace(files={folder: self.files[folder]})
 
     def setting(self, *keys: str) -> tuple[Setting, bool]:
         """A value that only some commands read, and whether it is the project's rather than the user's."""
-        user, folder = reduce(Setting.get, keys, self.user), self._giver(keys)
+        user, folder = reduce(Setting.get, keys, self.user), self._folder_that_sets(keys)
         local = reduce(Setting.get, keys, self.files[folder]) if folder else user
         return (local, True) if local.value != user.value else (user, False)
 
     def folder_of(self, *keys: str) -> str:
         """Where a command that this setting names is to run: beside its file, or for the user's, where the work is."""
-        folder = self._giver(keys)
+        folder = self._folder_that_sets(keys)
         return self.project.in_this_checkout(folder) if folder else self.project.folder
 
-    def _giver(self, keys: tuple[str, ...]) -> str | None:
-        givers = [folder for folder, file in self.files.items() if reduce(Setting.get, keys, file).given]
-        return givers[-1] if givers else None
+    def _folder_that_sets(self, keys: tuple[str, ...]) -> str | None:
+        folders = [folder for folder, file in self.files.items() if reduce(Setting.get, keys, file).given]
+        return folders[-1] if folders else None
 
 
 def load(folder: str) -> Config:
     """The config for work in `folder`."""
     found, user = project.find(folder), _read(paths.config_file(paths.home()))
     # The file in the home folder is the user's, even if that folder is a project.
-    others = (
-        each for each in found.folders if os.path.realpath(paths.config_file(each)) != os.path.realpath(user.file)
-    )
+    users = os.path.realpath(user.file)
+    others = (each for each in found.folders if os.path.realpath(paths.config_file(each)) != users)
     files = {each: file for each in others if _has_settings(file := _read(paths.config_file(each)))}
 
     def merged(section: str) -> dict[str, Setting]:

@@ -33,7 +33,7 @@ def _file() -> str:
 
 
 def _place(file: str) -> tuple[str, str]:
-    """The same for a file and for its copy in any other checkout of its repository."""
+    """A file's repository and its path within it, which are the same in every checkout."""
     found = project.find(os.path.dirname(file))
     return found.identity, os.path.relpath(os.path.join(found.folder, os.path.basename(file)), found.top)
 

@@ -7,23 +7,24 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from trinity.bus.store import Bus
 from trinity.config import paths
-from trinity.model import Flow, Trigger
 
+# `mcp serve` starts without the bus, and `tasks` runs without the agents, so each is imported where it is opened.
 if TYPE_CHECKING:
     from trinity.agents.registry import Registry
+    from trinity.bus.store import Bus
+    from trinity.model import Flow, Trigger
 
 
 class Context(ABC):
-    """The engine knows nothing of flows or of zc, yet must move them on. `trinity.app.App` fills that in."""
+    """The engine cannot import flows or zc, so it calls two abstract methods, which `trinity.app.App` implements."""
 
     def __init__(self, db: str | None = None, agents: str | None = None, routes: str | None = None) -> None:
         self.db = paths.database(db)
         self.agents = paths.absolute(agents) if agents else None
         self.routes = paths.absolute(routes) if routes else None
-        self.roots: Sequence[str] = ()  # in place of the usual allowed roots
-        self._opener: Context | None = None  # whose bus this one uses
+        self.roots: Sequence[str] = ()  # if given, these replace the usual allowed roots
+        self._lender: Context | None = None  # the context that opened the bus, if this one borrows it
 
     @abstractmethod
     def advance_flow(self, flow_id: str, trigger: Trigger) -> None:
@@ -34,9 +35,9 @@ class Context(ABC):
         """A turn of one of this folder's zc instances has been started, or has ended."""
 
     def for_flow(self, flow: Flow) -> Context:
-        """What the command that began `flow` worked with. The bus stays this context's to close."""
+        """A context with the project and files of the command that began `flow`. It borrows this one's bus."""
         context = type(self)(self.bus.opener, flow.agents, flow.routes)
-        context.project, context._opener = flow.project, self
+        context.project, context._lender = flow.project, self
         return context
 
     def fresh(self) -> Context:
@@ -44,17 +45,17 @@ class Context(ABC):
         return type(self)(self.db, self.agents, self.routes)
 
     def at(self, cwd: str | None) -> Context:
-        """The same bus and files, for the project that holds `cwd`. The bus stays this context's to close."""
+        """A context with the same files, for the project that holds `cwd`. It borrows this one's bus."""
         folder = paths.allowed_cwd(cwd or self.project, self.roots)
         if folder == self.project:
             return self
         other = self.fresh()
-        other.project, other.roots, other._opener = folder, self.roots, self
+        other.project, other.roots, other._lender = folder, self.roots, self
         other.agents = self.agents or self._agents_for(folder)
         return other
 
     def _agents_for(self, folder: str) -> str | None:
-        """The caller's own agents file, once it is trusted, goes along to a project that has none."""
+        """The caller's own agents file, if it is trusted and the project at `folder` has none."""
         from trinity.agents import agents_file
         from trinity.config import project, trust
 
@@ -70,7 +71,9 @@ class Context(ABC):
 
     @cached_property
     def bus(self) -> Bus:
-        return self._opener.bus if self._opener else Bus(self.db)
+        from trinity.bus.store import Bus
+
+        return self._lender.bus if self._lender else Bus(self.db)
 
     @cached_property
     def registry(self) -> Registry:
@@ -86,5 +89,5 @@ class Context(ABC):
         return self
 
     def __exit__(self, *_: object) -> None:
-        if "bus" in self.__dict__ and not self._opener:
+        if "bus" in self.__dict__ and not self._lender:
             self.bus.close()

@@ -65,23 +65,15 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
         terms=Terms(access=request.access, timeout=request.timeout),
     )
     notice, registry = check_target(context, agent, request.start), context.registry
-    # A worker has a config of its own, which must not lift this project's limit.
-    known = registry.find(agent)
-    if not (request.start or request.access) and ((known and known.access) or registry.config.access) is Access.READ:
-        task = task._replace(terms=task.terms._replace(access=Access.READ))
-    run = launch.Run(task, None)
-    if request.start:
-        provider = registry.require(agent)
-        run = launch.Run.of(task, provider, registry)
+    run = launch.Run.of(task, registry.require(agent), registry) if request.start else launch.Run(task, None)
     return Dispatched(agent, request, route, launch.start(context, [run])[0], notice)
 
 
 def dispatch_auto(context: Context, request: DispatchRequest, previous: str | None = None) -> Dispatched:
-    from trinity.engine import routing  # which a dispatch by name need not load
+    from trinity.engine import routing  # a dispatch by name is quicker without it
 
-    route = routing.route(
-        context.at(request.cwd), launch.check_prompt(request.prompt), request.task_type, previous, request.source
-    )
+    here, prompt = context.at(request.cwd), launch.check_prompt(request.prompt)
+    route = routing.route(here, prompt, request.task_type, previous, request.source)
     return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
 
 
@@ -91,7 +83,7 @@ def check_name(what: str, value: str | None) -> None:
 
 
 def check_target(context: Context, agent: str, starting: bool) -> str | None:
-    """Refuse a task that nobody could ever take, and say when nobody is there to take it now."""
+    """Refuse an agent that cannot run the task. Returns a notice if the task will have to wait for a worker."""
     check_name("agent", agent)
     if starting:
         if not context.registry.find(agent):

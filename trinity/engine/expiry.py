@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from trinity.bus.store import Bus
-from trinity.model import Evidence, Failure, Flow, FlowKind, FlowResult, RunResult, Status, Task
+from trinity.model import Failure, Flow, FlowKind, FlowResult, RunResult, Status, Task
 from trinity.text import one_line
 
 
 def expire(bus: Bus, task: Task) -> bool:
     """End a task if its lease has run out. Its guard has ended its agent by then."""
     with bus.transaction(exclusive=False):
-        if not bus.leases.lapsed(task.id):
+        if not bus.leases.expired(task.id):
             return False
         task = bus.tasks.peek(task.id)
         when = "during" if task.times.started_at else "before"
@@ -19,18 +19,18 @@ def expire(bus: Bus, task: Task) -> bool:
         return bus.tasks.finish(task.id, RunResult(Status.FAILED, Failure.LOST, f"{task.target_agent} failed: {cause}"))
 
 
-def end_deserted_flow(bus: Bus, flow: Flow) -> None:
-    """End another machine's flow if nobody there is moving it on."""
-    if not bus.leases.deserted(flow.id):
+def expire_flow(bus: Bus, flow: Flow) -> None:
+    """End another machine's flow if that machine has stopped taking its steps."""
+    if not bus.leases.flow_expired(flow.id):
         return
     cause = flow.stopped or f"{one_line(flow.host or 'its machine')} stopped before its next step"
     with bus.transaction():
-        if bus.leases.deserted(flow.id):
+        if bus.leases.flow_expired(flow.id):
             end_as_it_stands(bus, flow, cause)
 
 
 def end_as_it_stands(bus: Bus, flow: Flow, cause: str) -> None:
-    """End a flow without its last step. It has then not passed."""
+    """End a flow without taking its last step. It counts as failed, or for a panel as inconclusive."""
     result = FlowResult.INCONCLUSIVE if flow.kind is FlowKind.PANEL else FlowResult.FAILED
     with bus.transaction():
         if not bus.flows.write_off(flow.id, cause, result):
@@ -39,10 +39,7 @@ def end_as_it_stands(bus: Bus, flow: Flow, cause: str) -> None:
             if task.step.held:
                 bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
             if task.step.stands_for_flow and task.gate.gate_status and not task.gate.accepted_at:
-                evidence = Evidence(
-                    task.gate.review_task_id, task.gate.gate_status, task.gate.verification_json, "blocked", cause, None
-                )
-                bus.tasks.record_evidence(task.id, evidence)
-                bus.messages.add(
-                    "trinity", task.source_agent, f"The gate of task {task.id} says blocked: {cause}", task.id
-                )
+                blocked = task.gate._replace(acceptance_status="blocked", acceptance_reason=cause)
+                bus.tasks.record_evidence(task.id, blocked)
+                text = f"The gate of task {task.id} says blocked: {cause}"
+                bus.messages.add("trinity", task.source_agent, text, task.id)

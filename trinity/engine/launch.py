@@ -1,4 +1,4 @@
-"""Putting tasks on the bus, each with a supervisor of its own."""
+"""Putting tasks on the bus: each gets a supervisor of its own, or is queued for a worker."""
 
 from __future__ import annotations
 
@@ -6,29 +6,33 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits
 from trinity.agents.provider import Provider
-from trinity.agents.registry import Registry
 from trinity.bus.store import Bus
 from trinity.engine.context import Context
-from trinity.engine.defaults import at_most, with_defaults
+from trinity.engine.defaults import at_most, for_queue, with_defaults
 from trinity.errors import DepthError, TrinityError
 from trinity.model import Conversation, Failure, Flow, RunResult, Status, Task, new_id
 from trinity.runner import lineage, liveness, run_files
 from trinity.runner.detach import detach
 
+if TYPE_CHECKING:  # every supervisor loads this module, and needs no registry
+    from trinity.agents.registry import Registry
+
 
 class SupervisorInput(NamedTuple):
-    db: str  # may hold a password
-    task: Task  # as it was accepted, whoever writes to its row since
-    provider: Provider  # as it was when the task was accepted, whatever happens to the config since
+    """What a supervisor is sent. Later changes to the task's row or to the config do not alter what it runs."""
+
+    db: str
+    task: Task
+    provider: Provider
     cap: int
     lock: int  # the descriptor of the task's liveness lock
 
     def __repr__(self) -> str:
-        return f"Order({self.task.id!r})"
+        return f"SupervisorInput({self.task.id!r})"  # `db` may hold a password
 
 
 class Run(NamedTuple):
@@ -39,12 +43,9 @@ class Run(NamedTuple):
 
     @classmethod
     def of(cls, task: Task, provider: Provider, registry: Registry, guessed: bool = False) -> Run:
-        """One that starts as soon as a slot is free, with the config's deadline and access where it names none."""
-        return cls(
-            with_defaults(task._replace(terms=task.terms._replace(capped=True)), provider, registry, guessed),
-            provider,
-            registry.config.max_parallel,
-        )
+        """A run that starts once a slot is free. The config gives the deadline and access if the task has none."""
+        task = with_defaults(task.with_terms(capped=True), provider, registry, guessed)
+        return cls(task, provider, registry.config.max_parallel)
 
 
 def check_prompt(prompt: str, what: str = "Task") -> str:
@@ -61,7 +62,7 @@ def check_prompt(prompt: str, what: str = "Task") -> str:
 
 
 def check_host(starting: bool = True) -> None:
-    """Refuse where no agent may be started, or none could work."""
+    """Refuse if this environment forbids dispatching, or is a sandbox in which no agent could work."""
     if os.environ.get("TRINITY_DISABLE_DISPATCH") == "1":
         raise TrinityError("Refused: nested dispatch disabled (TRINITY_DISABLE_DISPATCH=1). Do the work here.")
     if starting and os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
@@ -80,9 +81,8 @@ def start(
     """
     bus, flow = context.bus, later_step_of
     if flow:
-        parent = (
-            None if flow.caller_depth is None else lineage.Caller(flow.caller_id, flow.caller_depth, flow.caller_access)
-        )
+        depth = flow.caller_depth
+        parent = None if depth is None else lineage.Caller(flow.caller_id, depth, flow.caller_access)
     else:
         check_host(starting=any(run.provider for run in runs))
         if len(runs) > limits.TASKS_PER_CALL:
@@ -90,10 +90,11 @@ def start(
                 f"{len(runs)} tasks are over the limit of {limits.TASKS_PER_CALL} in one call. Split it."
             )
         parent = caller()
-    tasks, orders = [], []
+    wanted = [run.task if run.provider or run.task.step.held else _queued(context, run.task) for run in runs]
+    tasks, inputs = [], []
     with ExitStack() as held:
         with ExitStack() as undo, bus.transaction():
-            for task, run in zip(_placed(bus, [run.task for run in runs], parent), runs):
+            for task, run in zip(_as_children(bus, wanted, parent), runs):
                 if run.provider and not run.provider.obstacle and not task.step.held:
                     # Locked before any reader can see the row, so that it is never taken for lost.
                     output_file = run_files.output_file(task.id, task.label)
@@ -101,16 +102,22 @@ def start(
                     held.callback(os.close, lock)
                     undo.callback(_remove_unused, output_file)
                     task = task._replace(output_file=output_file)
-                    orders.append(SupervisorInput(bus.opener, task, run.provider, run.cap, lock))
+                    inputs.append(SupervisorInput(bus.opener, task, run.provider, run.cap, lock))
                 _add(bus, task, run.provider)
                 tasks.append(task)
             also()
             undo.pop_all()
-        for order in orders:
-            hand_over(bus, order)
+        for given in inputs:
+            hand_over(bus, given)
     for project in {task.turn.project or task.cwd for task in tasks if task.turn.instance}:
         bus.retrying(partial(context.instances_changed, project))
     return [bus.retrying(partial(bus.tasks.get, task.id)) for task in tasks]
+
+
+def _queued(context: Context, task: Task) -> Task:
+    # A flow's step may run in a worktree or a copy, but its config is that of the flow's project.
+    here = task.step.flow_id or task.cwd == context.project
+    return for_queue(task, context.registry if here else context.registry_of(task.cwd))
 
 
 def caller() -> lineage.Caller | None:
@@ -120,16 +127,12 @@ def caller() -> lineage.Caller | None:
     return found
 
 
-def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[Task]:
-    """`tasks`, as children of the task whose agent is calling us."""
+def _as_children(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[Task]:
+    """`tasks`, as children of the task whose agent dispatches them, if there is one."""
     if caller is None or not tasks:  # a flow must be able to end after its caller is cancelled
         return tasks
-    tasks = [
-        task._replace(
-            origin=task.origin._replace(depth=max(task.origin.depth, caller.depth + 1), spawned_by=caller.task_id)
-        )
-        for task in tasks
-    ]
+    depth, spawned_by = caller.depth + 1, caller.task_id
+    tasks = [task.with_origin(depth=max(task.origin.depth, depth), spawned_by=spawned_by) for task in tasks]
     if not caller.task_id:
         return tasks
     root_id, access = caller.task_id, caller.access
@@ -142,20 +145,16 @@ def _placed(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> list[
     if len(bus.tasks.family(root_id)) + len(tasks) > limits.DESCENDANTS:
         most = limits.DESCENDANTS
         raise DepthError(f"Refused: task {root_id} would pass the limit of {most} descendants. Do the work here.")
-    # A turn that queued behind anyone but a sibling might wait for an agent that is waiting for it.
-    busy = {
-        (each.cwd, each.turn.instance) for each in bus.tasks.supervised() if each.origin.spawned_by != caller.task_id
-    }
-    children = [_child(task, (task.cwd, task.turn.instance) in busy) for task in tasks]
-    children = [task._replace(origin=task.origin._replace(root_id=root_id)) for task in children]
-    # An agent cannot give another more access than it has itself.
-    return [at_most(task, access) if access else task for task in children]
+    # Waiting behind a turn that is not a sibling's could deadlock, so such a task gets a new instance.
+    busy = {(each.cwd, each.turn.instance) for each in bus.tasks.supervised() if each.origin.spawned_by != spawned_by}
 
+    def child(task: Task) -> Task:
+        if (task.cwd, task.turn.instance) in busy and task.turn.conversation is not Conversation.APART:
+            task = task._replace(turn=task.turn._replace(instance=fresh_instance(task.target_agent)))
+        task = task.with_origin(root_id=root_id)
+        return at_most(task, access) if access else task  # an agent cannot give more access than it has
 
-def _child(task: Task, instance_is_busy: bool) -> Task:
-    if instance_is_busy and task.turn.conversation is not Conversation.APART:
-        return task._replace(turn=task.turn._replace(instance=fresh_instance(task.target_agent)))
-    return task
+    return [child(task) for task in tasks]
 
 
 def fresh_instance(provider: str) -> str:
@@ -171,14 +170,15 @@ def _add(bus: Bus, task: Task, provider: Provider | None) -> None:
         _fail_to_launch(bus, task.id, f"{provider.name} is not usable: {provider.obstacle.message}")
 
 
-def hand_over(bus: Bus, order: SupervisorInput) -> None:
-    import pickle  # which workers can do without
+def hand_over(bus: Bus, given: SupervisorInput) -> None:
+    """Start the detached supervisor of a task that is on the bus."""
+    import pickle  # a worker starts quicker without it
 
-    log = os.path.join(os.path.dirname(order.task.output_file or ""), "supervisor.log")
+    log = os.path.join(os.path.dirname(given.task.output_file or ""), "supervisor.log")
     try:
-        detach(bus, "trinity.supervise", order.task.id, pickle.dumps(order), order.lock, log)
+        detach(bus, "trinity.supervise", given.task.id, pickle.dumps(given), given.lock, log)
     except OSError as error:
-        _fail_to_launch(bus, order.task.id, f"Its supervisor could not be started: {error.strerror}.")
+        _fail_to_launch(bus, given.task.id, f"Its supervisor could not be started: {error.strerror}.")
 
 
 def _fail_to_launch(bus: Bus, task_id: str, message: str) -> None:

@@ -15,7 +15,7 @@ POLL_SECONDS = 0.1
 
 
 def chunks(context: Context, task_id: str, follow: bool) -> Iterator[bytes]:
-    """What the task has printed; with `follow`, also what it goes on to print. Of another machine's, the end."""
+    """What the task has printed, and with `follow` what it goes on to print. Other machines share only the end."""
     bus = context.bus
     position, errors = 0, b""
     while True:

@@ -17,7 +17,7 @@ from trinity.runner.liveness import workers_for
 
 
 def check_recipient(context: Context, agent: str) -> None:
-    """Refuse what looks like a slip of the hand. Any other name may be a script's that reads its inbox."""
+    """Refuse a name that looks like a typo. Other unknown names are allowed, since a script may read that inbox."""
     check_name("agent", agent)
     bus, registry = context.bus, context.registry
     known = agent in PEOPLE or registry.find(agent) or workers_for(bus, agent) or bus.messages.has_taken_part(agent)
@@ -41,9 +41,9 @@ def inbox(
     limit: int = 20,
     room: int | None = None,
 ) -> list[Message]:
-    """Newest first, as they were before any marking. Two readers who mark never get the same unread one.
+    """An agent's messages, newest first. With `mark_read`, two readers never get the same unread one.
 
-    No more are marked than fit whole, as JSON, in `room` bytes; but always one.
+    With `room`, it marks and returns only as many as fit in that many bytes of JSON, but at least one.
     """
     bus = context.bus
     check_name("agent", agent)

@@ -1,4 +1,4 @@
-"""What a task has come to, together with its gate, panel or pipeline. Every front end only formats this.
+"""The outcome of a task, together with its gate, panel or pipeline. Front ends only format it.
 
 Lists call it for each task, so it reads rows and loads no flow's code.
 """
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     exit_code: int
     sentence: str
     next: tuple[str, ...] = ()  # the arguments of the command to run next, if there is one
-    flow: FlowKind | None = None  # if it is that of a whole flow
+    flow: FlowKind | None = None  # set if this is the outcome of a whole flow
 
     @property
     def pending(self) -> bool:
@@ -69,7 +69,7 @@ _PANEL_VERDICTS = {
 
 
 def of(bus: Bus, task: Task) -> Outcome:
-    """A task that fronts a flow has come to what the flow has."""
+    """The outcome of a task, or of its whole flow if it stands for one."""
     if not (task.step.stands_for_flow and task.step.flow_id):
         return of_run(task)
     flow = bus.flows.peek(task.step.flow_id)
@@ -88,14 +88,13 @@ def of(bus: Bus, task: Task) -> Outcome:
 
 
 def of_run(task: Task) -> Outcome:
-    """That of one run, whatever flow it is in."""
+    """The outcome of the task's own run, even if it is part of a flow."""
     if not task.status.final:
         sentence = "It goes on." if task.output_file or task.step.held else "It waits for a worker."
         step = ("wait", task.id) if task.output_file or task.step.held else ("worker", task.target_agent, "--once")
         return Outcome(Verdict(task.status.value), errors.STILL_RUNNING, sentence, step)
-    if (
-        not task.step.flow_id and task.gate.gate_status and task.gate.acceptance_status in _GATE_VERDICTS
-    ):  # an imported row
+    # A row that was imported from Trinity Lite can have a gate's verdict without a flow.
+    if not task.step.flow_id and task.gate.gate_status and task.gate.acceptance_status in _GATE_VERDICTS:
         verdict = _GATE_VERDICTS[task.gate.acceptance_status]
         code = errors.DONE if verdict is Verdict.ACCEPTED else errors.FAILED
         return Outcome(verdict, code, task.gate.acceptance_reason or "", flow=FlowKind.GATE)
@@ -109,20 +108,20 @@ def of_run(task: Task) -> Outcome:
 
 
 def exit_code(outcomes: Iterable[Outcome]) -> int:
-    """That of the worst."""
+    """The exit code of the worst outcome."""
     codes = {each.exit_code for each in outcomes}
     return next((code for code in _EXIT_CODES.values() if code in codes), errors.DONE)
 
 
 def of_flow(bus: Bus, flow_id: str) -> Outcome:
-    """Of a gate's several candidates, the one that got furthest stands for all."""
+    """The outcome of a flow. For a gate with several candidates, it is that of the one that got furthest."""
     found = [of(bus, task) for task in bus.tasks.of_flow(flow_id) if task.step.stands_for_flow]
     return min(found, key=lambda each: (each.exit_code != errors.DONE, each.verdict is Verdict.BLOCKED))
 
 
 def command(context: Context, *arguments: str) -> str:
-    """A command to print as advice, with those of the caller's options that it needs. A URL may hold a password."""
-    import shlex
+    """A command to advise, with the caller's options that it needs. A URL is left out: it may hold a password."""
+    import shlex  # `tasks` gives no advice, and starts quicker without it
 
     words = ["trinity", *arguments]
     if not paths.is_url(context.db) and context.db != paths.database():
@@ -133,7 +132,7 @@ def command(context: Context, *arguments: str) -> str:
 
 
 def _after_failure(task: Task) -> tuple[str, ...]:
-    """What failed by itself would fail again, so its output comes first."""
+    """Advise a retry, unless the agent itself reported an error, which a retry would only repeat."""
     if task.run.failure is not Failure.ERROR and task.can_retry:
         return ("retry", task.id)
     return ("logs", task.id) if task.output_file and os.path.exists(task.output_file) else ()
@@ -156,10 +155,16 @@ def _of_gate(task: Task, flow: Flow) -> Outcome:
         code = errors.FAILED if flow.result is FlowResult.PASSED else _EXIT_CODES[flow.result]
     if task.run.needs_input and task.gate.gate_status == "primary_failed" and not task.gate.review_task_id:
         verdict = Verdict.NEEDS_INPUT
-    step: tuple[str, ...] = ("proof", task.id, "--format", "html")
+    return Outcome(verdict, code, task.gate.acceptance_reason or "", _after_gate(task, flow, verdict))
+
+
+def _after_gate(task: Task, flow: Flow, verdict: Verdict) -> tuple[str, ...]:
     if not flow.checkout and json.loads(task.gate.verification_json or "{}").get("changed") and os.path.isdir(task.cwd):
-        step = ("worktree", "apply" if verdict is Verdict.ACCEPTED else "diff", task.id, *_worktree_root(task))
-    return Outcome(verdict, code, task.gate.acceptance_reason or "", step)
+        return ("worktree", "apply" if verdict is Verdict.ACCEPTED else "diff", task.id, *_worktree_root(task))
+    if flow.checkout and verdict is Verdict.REVIEW_ATTENTION and task.run.changes:  # a person has to judge the change
+        return ("diff", task.id)
+    # By default the page would be written into the project, where it would show in `git status`.
+    return ("proof", task.id, "--format", "html", "--out", os.path.join(paths.state_dir(), "proofs"))
 
 
 def _worktree_root(task: Task) -> tuple[str, ...]:
@@ -176,7 +181,7 @@ def _of_panel(bus: Bus, flow: Flow) -> Outcome:
 
 
 def _has_reports(bus: Bus, flow: Flow) -> bool:
-    """A pass that cannot be shown is none."""
+    """Whether the panel's reports still exist. Without them its pass does not count."""
     with suppress(ValueError, KeyError, TypeError):
         return os.path.isdir(json.loads(bus.flows.get(flow.id).state)["directory"])
     return False

@@ -40,11 +40,8 @@ def everything(context: Context) -> list[TaskGroup]:
 def _everything(context: Context) -> list[TaskGroup]:
     bus = context.bus
     reconcile(context)
-    recent = (
-        task
-        for task in bus.tasks.newest(MOST_TASKS)
-        if not task.times.finished_at or age(task.times.finished_at) < RECENT_SECONDS
-    )
+    newest = bus.tasks.newest(MOST_TASKS)
+    recent = (task for task in newest if not task.times.finished_at or age(task.times.finished_at) < RECENT_SECONDS)
     between = (task for flow in bus.flows.between_steps() for task in bus.tasks.of_flow(flow.id)[:1])
     due = bus.tasks.unclaimed(MOST_TASKS)
     return around(bus, [task.id for task in (*bus.tasks.supervised(everywhere=True), *between, *due, *recent)])
@@ -55,12 +52,10 @@ def around(bus: Bus, ids: Sequence[str]) -> list[TaskGroup]:
     tasks = sorted(map(bus.tasks.peek, dict.fromkeys(ids)), key=lambda task: task.times.created_at)
     flows = [_flow(bus, flow_id) for flow_id in dict.fromkeys(task.step.flow_id for task in tasks if task.step.flow_id)]
     plain = [_line(bus, task) for task in tasks if not task.step.flow_id]
-    going = sorted(
-        (line for line in plain if not line.task.status.final), key=lambda line: not line.task.times.started_at
-    )
-    ended = sorted(
-        (line for line in plain if line.task.status.final), key=lambda line: line.task.times.finished_at or ""
-    )
+    going = [line for line in plain if not line.task.status.final]
+    ended = [line for line in plain if line.task.status.final]
+    going.sort(key=lambda line: not line.task.times.started_at)
+    ended.sort(key=lambda line: line.task.times.finished_at or "")
     groups = (
         *(group for group in flows if not group.ended),
         TaskGroup(None, going),
@@ -72,8 +67,8 @@ def around(bus: Bus, ids: Sequence[str]) -> list[TaskGroup]:
 
 def _flow(bus: Bus, flow_id: str) -> TaskGroup:
     members = bus.tasks.of_flow(flow_id)
-    front = next(task for task in members if task.step.stands_for_flow)
-    title = f"{bus.flows.peek(flow_id).kind.value} {front.id}: {outcome.of_flow(bus, flow_id).verdict.value}"
+    handle = next(task for task in members if task.step.stands_for_flow)
+    title = f"{bus.flows.peek(flow_id).kind.value} {handle.id}: {outcome.of_flow(bus, flow_id).verdict.value}"
     return TaskGroup(title, [_line(bus, task) for task in members])
 
 

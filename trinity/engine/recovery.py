@@ -1,6 +1,6 @@
 """Keeping status true: every read first finishes the tasks and flows whose supervisors have died.
 
-Locks tell that of this machine's, and leases of any machine's.
+A released lock shows that a supervisor on this machine has died. On a shared bus, so does an expired lease.
 """
 
 from __future__ import annotations
@@ -16,9 +16,9 @@ from trinity.runner import liveness
 
 
 def reconcile(context: Context) -> dict[str, Exception]:
-    """Returns why any work had to be left, by its flow's id or else its own.
+    """Finish all work whose supervisor has died. Returns the error for any that it could not, by flow or task id.
 
-    That is the work of a newer build or of another user (as under `sudo -E`), which only they can finish.
+    That happens with the work of a newer build or of another user (as under `sudo -E`), which only they can finish.
     """
     bus = context.bus
     left: dict[str, Exception] = {}
@@ -41,13 +41,13 @@ def reconcile(context: Context) -> dict[str, Exception]:
 def _recover_flow(context: Context, flow: Flow) -> None:
     bus = context.bus
     if not bus.owns(flow) or (bus.shared and not bus.owns(bus.flows.get(flow.id))):
-        expiry.end_deserted_flow(bus, flow)
+        expiry.expire_flow(bus, flow)
     elif not liveness.has_live_process(flow, bus.tasks.of_flow(flow.id)):
         context.advance_flow(flow.id, Trigger.ABANDONED)
 
 
 def has_ended(context: Context, task_id: str, whole_flow: bool = True) -> bool:
-    """Whether a task has ended, and all that follows from that has been done. It waits out a restart."""
+    """Whether a task has ended, and all that follows from that has been done. It waits out a server's restart."""
     return context.bus.retrying(lambda: _has_ended(context, task_id, whole_flow))
 
 
@@ -55,7 +55,7 @@ def _has_ended(context: Context, task_id: str, whole_flow: bool) -> bool:
     bus = context.bus
     task = bus.tasks.peek(task_id)
     if whole_flow and task.step.stands_for_flow and task.step.flow_id and not bus.flows.finished(task.step.flow_id):
-        with suppress(StorageError):  # a full disk ends no wait: the work has begun, and is not refused
+        with suppress(StorageError):  # the work has begun, so a full disk must not end the wait for it
             if obstacle := reconcile(context).get(task.step.flow_id):
                 raise obstacle
         return bus.flows.finished(task.step.flow_id)
@@ -75,17 +75,17 @@ def _has_ended(context: Context, task_id: str, whole_flow: bool) -> bool:
 
 
 def after_own_run(context: Context, task: Task) -> None:
-    """`ended`, by the task's own supervisor or worker. A flow's step may take longer than a lease."""
+    """`after_end` for the task's own supervisor or worker. It keeps the lease, since a flow's step may be slow."""
     if not (context.bus.shared and task.step.flow_id):
         return patiently(lambda: after_end(context, task))
-    from trinity.runner.lease import extended
+    from trinity.runner.lease import extended  # only a shared bus needs it
 
     with extended(context.bus, task.id):
         return patiently(lambda: after_end(context, task))
 
 
 def after_end(context: Context, task: Task, by_its_supervisor: bool = True) -> None:
-    """What follows the end of one of this machine's tasks, done by whichever process recorded it."""
+    """Update zc's state file and advance the task's flow. The process that recorded the task's end calls this."""
     if task.turn.instance:
         context.instances_changed(task.turn.project or task.cwd)
     if task.step.flow_id:
@@ -93,7 +93,7 @@ def after_end(context: Context, task: Task, by_its_supervisor: bool = True) -> N
 
 
 def _overdue(task: Task) -> bool:
-    """A first look, which costs no round trip."""
+    """Whether the lease seems to have expired, judged without asking the server."""
     return task.owner.lease_until is not None and task.owner.lease_until < now()
 
 

@@ -34,5 +34,4 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
     provider = registry.require(old.target_agent)
     if not (ours or access):  # another machine's row does not choose the access here
         task = at_most(task, registry.access(provider))
-    run = launch.Run.of(task, provider, registry)
-    return launch.start(context, [run])[0]
+    return launch.start(context, [launch.Run.of(task, provider, registry)])[0]

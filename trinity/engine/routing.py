@@ -25,7 +25,7 @@ def demands(context: Context, text: str, task_type: str | None = None) -> Demand
 def route(
     context: Context, text: str, task_type: str | None = None, previous: str | None = None, source: str | None = None
 ) -> Route:
-    """An agent that asks for a review without naming the author, the `source`, is taken to be the author."""
+    """Choose an agent for `text`. If a review names no `previous` author, the `source` that asks for it is one."""
     registry, table = context.registry, routes.load(context.routes)
     if previous and not (
         previous in (*PEOPLE, *table.opposites)
@@ -33,31 +33,26 @@ def route(
         or context.bus.messages.has_taken_part(previous)
     ):
         raise registry.unknown(previous, "previous agent")
-    router = Router(table, registry.routable(), cooling(context))
-    if (
-        not previous
-        and source
-        and registry.find(source)
-        and router.classify(text, task_type or None)[0] in REVIEW_TYPES
-    ):
-        previous = source
+    router = Router(table, registry.routable(), _cooldowns(context))
+    if not previous and source and registry.find(source):
+        previous = source if router.classify(text, task_type or None)[0] in REVIEW_TYPES else None
     found = router.route(text, task_type or None, previous or None)
-    if not context.registry.find(found.agent):
-        raise context.registry.unknown(found.agent, f"agent in the route for {found.task_type}")
+    if not registry.find(found.agent):
+        raise registry.unknown(found.agent, f"agent in the route for {found.task_type}")
     return found
 
 
 def reviewer(context: Context, author: str, rivals: Sequence[str]) -> Route:
-    """Scores compare best when they come from someone who is not in the running, if there is anyone else."""
+    """Choose a reviewer. Where candidates compete, one that is none of the `rivals` gives fairer scores."""
     outsiders = [each for each in context.registry.routable() if identity(each.name) not in map(identity, rivals)]
     if rivals[1:] and any(each.style is not Style.MOCK and not each.obstacle for each in outsiders):
         with suppress(TrinityError):
-            return Router(routes.load(context.routes), outsiders, cooling(context)).route("", "code_review", author)
+            return Router(routes.load(context.routes), outsiders, _cooldowns(context)).route("", "code_review", author)
     return route(context, "", "code_review", author)
 
 
-def cooling(context: Context) -> dict[str, float]:
-    """The seconds for which each agent is still passed over. A run that it has completed since ends that."""
+def _cooldowns(context: Context) -> dict[str, float]:
+    """For how many more seconds each agent that ran out of quota is skipped, unless it has completed a run since."""
     seconds, tasks = context.registry.config.quota_cooldown, context.bus.tasks
     left = {}
     for agent, failed_at in tasks.out_of_quota(ago(seconds)).items():

@@ -21,7 +21,7 @@ _PUBLIC = (
 def task_json(task: Task, shorten: Sequence[str] = (), bus: Bus | None = None) -> dict[str, object]:
     """A task's public fields. Those in `shorten` are cut if long, and listed under `truncated`.
 
-    Only a task that fronts no flow can do without its `bus`.
+    Only a task that stands for no flow can do without its `bus`.
     """
     assert bus or not task.step.stands_for_flow
     every = task.flat()

@@ -38,7 +38,7 @@ def latest(context: Context, source: str, include_reviews: bool = False) -> Task
 def wait(
     context: Context, ids: Sequence[str], timeout: float | None = None, first: bool = False, pause: Pause | None = None
 ) -> list[Task]:
-    """The tasks, once all have ended, or the `first` has, or `timeout` has passed. Never ends one."""
+    """The tasks, once all have ended, or the `first` has, or `timeout` has passed. It cancels nothing."""
     wait_for(context, ids, timeout, first, pause)
     return context.bus.retrying(lambda: [context.bus.tasks.get(task_id) for task_id in ids])
 
@@ -71,15 +71,15 @@ def cancel(
 ) -> list[Task]:
     """Cancel tasks and all that they dispatched, and return them once their processes are gone.
 
-    A task that fronts a flow takes the flow with it. A reviewer does so only with `panels`.
+    Cancelling a task that stands for a flow cancels the flow. For a panel's reviewer, only with `panels`.
     """
     bus = context.bus
     reconcile(context)
     with bus.transaction():
         named = [bus.tasks.peek(task_id) for task_id in ids]
-        fronts = [task for task in named if _stands_for_flow(bus, task, panels)]
-        members = [each for task in fronts for each in bus.tasks.of_flow(task.step.flow_id or "")]
-        asked = cancelling.request(bus, [*named, *members], fronts)
+        handles = [task for task in named if _stands_for_flow(bus, task, panels)]
+        members = [each for task in handles for each in bus.tasks.of_flow(task.step.flow_id or "")]
+        asked = cancelling.request(bus, [*named, *members], handles)
     for task in filter(bus.owns, asked.unowned):
         after_end(context, task, by_its_supervisor=False)
     wait_for(context, [task.id for task in asked.reached], wait_seconds, whole_flows=False)

@@ -45,7 +45,7 @@ class WorkerAgent(NamedTuple):
     provider: Provider
     names: list[str]  # every name under which tasks are queued for it
     folders: Sequence[str]  # if any, its tasks must lie below one of them
-    renames: Sequence[FolderMap]
+    maps: Sequence[FolderMap]
     passing_over: Callable[[str], None] = lambda _: None  # is told of each folder whose tasks it cannot run
 
 
@@ -54,31 +54,32 @@ class ClaimedTask(NamedTuple):
     lock: int
 
 
-def worker_agent(context: Context, agent: str, renames: Sequence[FolderMap] = ()) -> WorkerAgent:
+def worker_agent(context: Context, agent: str, maps: Sequence[FolderMap] = ()) -> WorkerAgent:
     """What a worker for `agent` would run, as the config is now."""
     launch.check_host()
     registry = context.registry_of(context.project)
     if not registry.find(agent):
         raise registry.unknown(agent, "agent")
     provider = registry.require(agent)
-    # An agent that this project's files define is this project's. Another's tasks for that name are not for it.
+    # An agent that this project's files define takes only this project's tasks.
     folders: list[str] = []
     if provider.source is Source.PROJECT or (provider.source is Source.AGENTS_FILE and not context.agents):
         ours = registry.config.project
         folders = ours.in_every_checkout(registry.folder_of(agent) or ours.top)
-    return WorkerAgent(registry, provider, registry.aliases(agent), folders, renames)
+    return WorkerAgent(registry, provider, registry.aliases(agent), folders, maps)
 
 
 def claim(
-    bus: Bus, role: WorkerAgent, task_id: str | None, take: Callable[[Task], Task | None], held: ExitStack
+    bus: Bus, setup: WorkerAgent, task_id: str | None, take: Callable[[Task], Task | None], held: ExitStack
 ) -> ClaimedTask | None:
-    """Find the oldest task that `role` can run, and `take` it. Its lock stays until `held` is closed."""
-    searches = [TaskFilter(role.names, task_id, folder) for folder in role.folders] or [TaskFilter(role.names, task_id)]
-    return next(filter(None, (_claim(bus, role, wanted, take, held) for wanted in searches)), None)
+    """Find the oldest task that `setup` can run, and `take` it. Its lock stays until `held` is closed."""
+    anywhere = TaskFilter(setup.names, task_id)
+    searches = [anywhere._replace(folder=folder) for folder in setup.folders] or [anywhere]
+    return next(filter(None, (_claim(bus, setup, wanted, take, held) for wanted in searches)), None)
 
 
 def _claim(
-    bus: Bus, role: WorkerAgent, wanted: TaskFilter, take: Callable[[Task], Task | None], held: ExitStack
+    bus: Bus, setup: WorkerAgent, wanted: TaskFilter, take: Callable[[Task], Task | None], held: ExitStack
 ) -> ClaimedTask | None:
     exclusive = not bus.shared
     while bus.queue.next(wanted):  # an idle worker takes no lock
@@ -91,24 +92,24 @@ def _claim(
                 exclusive = True  # whose turn it is depends on other rows than this one
                 continue
             if not bus.owns(task):
-                if cwd := _folder_here(task.cwd, role):
-                    task = _adopted(task, cwd, role)
+                if cwd := _folder_here(task.cwd, setup):
+                    task = _adopted(task, cwd, setup)
                 elif task.machine == IMPOSTOR:
                     wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                     continue
                 else:
-                    role.passing_over(task.cwd)
+                    setup.passing_over(task.cwd)
                     wanted = wanted._replace(not_folders=(*wanted.not_folders, task.cwd))
                     continue
             elif (bus.shared or paths.listed_roots()) and not _within_roots(bus, task):
-                role.passing_over(task.cwd)
+                setup.passing_over(task.cwd)
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
             output_file = run_files.output_file(task.id, task.label)
             if bus.shared and not _may_run(bus, task, output_file):
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
-            task = with_defaults(task, role.provider, role.registry)._replace(output_file=output_file)
+            task = with_defaults(task, setup.provider, setup.registry)._replace(output_file=output_file)
             lock = liveness.hold(output_file)
             held.callback(os.close, lock)
             taken = take(task)
@@ -117,7 +118,7 @@ def _claim(
 
 
 def _within_roots(bus: Bus, task: Task) -> bool:
-    """Whoever queued a task here may have had wider roots than this worker was given."""
+    """Whether this worker may run a task there. Whoever queued it may have had wider allowed roots."""
     folder = bus.flows.get(task.step.flow_id).project if task.step.flow_id else task.cwd
     try:
         paths.allowed_cwd(folder)
@@ -127,11 +128,11 @@ def _within_roots(bus: Bus, task: Task) -> bool:
     return True
 
 
-def _folder_here(cwd: str, role: WorkerAgent) -> str | None:
+def _folder_here(cwd: str, setup: WorkerAgent) -> str | None:
     """Where another machine's task would run, if that exists and is allowed."""
     if not os.path.isabs(cwd) or "\0" in cwd:
         return None
-    for theirs, ours in sorted(role.renames, key=lambda rename: -len(rename.theirs)):
+    for theirs, ours in sorted(setup.maps, key=lambda each: -len(each.theirs)):
         if paths.within(cwd, theirs):
             cwd = os.path.join(ours, os.path.relpath(cwd, theirs))
             break
@@ -139,35 +140,30 @@ def _folder_here(cwd: str, role: WorkerAgent) -> str | None:
         real = paths.allowed_cwd(cwd)
     except RootError:
         return None
-    return real if not role.folders or any(paths.within(real, folder) for folder in role.folders) else None
+    return real if not setup.folders or any(paths.within(real, folder) for folder in setup.folders) else None
 
 
-def _adopted(task: Task, cwd: str, role: WorkerAgent) -> Task:
+def _adopted(task: Task, cwd: str, setup: WorkerAgent) -> Task:
     """Another machine's task, with nothing left in it that only this machine's owner may choose."""
-    allowed = role.registry.access(role.provider)
-    lowered = at_most(task, allowed) if task.terms.access else task
+    allowed, asked = setup.registry.access(setup.provider), task.terms
+    task = at_most(task, allowed) if asked.access else task
+    task = task.with_terms(timeout=asked.timeout if 0 < (asked.timeout or 0) <= limits.TIMEOUT_SECONDS else None)
     warning = f"It ran with {allowed.value} access, which is the most that its worker gives another machine's task."
-    return lowered._replace(
+    return task.with_origin(depth=max(0, task.origin.depth))._replace(
         cwd=cwd,
-        owner=lowered.owner._replace(mapped_from=task.cwd),
-        turn=lowered.turn._replace(project=None),
-        run=lowered.run._replace(
-            session_id=None, warnings=(warning,) if lowered.terms.access is not task.terms.access else ()
-        ),
-        origin=lowered.origin._replace(depth=max(0, task.origin.depth)),
-        terms=lowered.terms._replace(
-            timeout=task.terms.timeout if 0 < (task.terms.timeout or 0) <= limits.TIMEOUT_SECONDS else None
-        ),
+        owner=task.owner._replace(mapped_from=task.cwd),
+        turn=task.turn._replace(project=None),
+        run=task.run._replace(session_id=None, warnings=() if task.terms.access is asked.access else (warning,)),
     )
 
 
 def _may_run(bus: Bus, task: Task, output_file: str) -> bool:
-    # Its id names a folder here, which must be a new one: no task runs twice, or over another's files.
+    """On a shared bus, check that the task's id names a new folder here, and that its instance is not running."""
     if not re.fullmatch("[0-9a-f]{12}", task.id) or liveness.held(output_file):
         return False
     if run_files.size(liveness.lock_file(output_file)) or (task.step.flow_id and not bus.owns(task)):
         return False
-    # The queue knew its folder only by the other machine's name for it.
+    # The queue's own check of instances used the folder's name on the other machine.
     return task.turn.conversation is Conversation.APART or not any(
         (each.status, each.cwd, each.turn.instance) == (Status.RUNNING, task.cwd, task.turn.instance)
         and each.turn.conversation is not Conversation.APART
@@ -177,20 +173,18 @@ def _may_run(bus: Bus, task: Task, output_file: str) -> bool:
 
 def start_detached(context: Context, agent: str, task_id: str | None = None) -> str | None:
     """Take the agent's oldest waiting task, or that one, from the workers' queue. Returns its id, if there is one."""
-    bus, role = context.bus, worker_agent(context, agent)
+    bus, setup = context.bus, worker_agent(context, agent)
     reconcile(context)
-    if task_id and (owner := bus.tasks.peek(task_id).target_agent) not in role.names:
+    if task_id and (owner := bus.tasks.peek(task_id).target_agent) not in setup.names:
         raise TrinityError(f"Task {task_id} is for {owner}, not for {agent}. Name that agent.")
 
     def assign(task: Task) -> Task | None:
-        return task if bus.tasks.assign(task._replace(terms=task.terms._replace(capped=True))) else None
+        return task if bus.tasks.assign(task.with_terms(capped=True)) else None
 
     with ExitStack() as held:
-        claimed = claim(bus, role, task_id, assign, held)
+        claimed = claim(bus, setup, task_id, assign, held)
         if claimed is None:
             return None
-        launch.hand_over(
-            bus,
-            SupervisorInput(bus.opener, claimed.task, role.provider, role.registry.config.max_parallel, claimed.lock),
-        )
+        cap = setup.registry.config.max_parallel
+        launch.hand_over(bus, SupervisorInput(bus.opener, claimed.task, setup.provider, cap, claimed.lock))
     return claimed.task.id

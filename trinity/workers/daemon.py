@@ -10,7 +10,6 @@ import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from trinity.config import paths
 from trinity.engine.context import Context
 from trinity.errors import TrinityError
 from trinity.runner import liveness
@@ -37,7 +36,7 @@ class DaemonInput:
 
 
 def find(context: Context, agent: str) -> Daemon:
-    """The pid counts only while it holds the file's lock and is a live worker of this bus, so it is no stranger's."""
+    """The agent's background worker. A pid counts only if it holds the file's lock and is a worker of this bus."""
     workers = [each for each in liveness.live_workers(context.bus) if liveness.is_here(context.bus, each)]
     if not any(each.agent == agent for each in workers) and not context.registry.find(agent):
         raise context.registry.unknown(agent, "agent")
@@ -50,15 +49,13 @@ def find(context: Context, agent: str) -> Daemon:
 def start(context: Context, agent: str) -> Daemon:
     claiming.worker_agent(context, agent)
     path = presence.pid_file(agent)
-    folder = paths.private_dir(os.path.join(paths.private_dir(paths.state_dir()), "workers"))
-    log = os.path.join(folder, os.path.basename(path).removesuffix(".pid") + ".log")
+    log = os.path.join(presence.folder(), os.path.basename(path).removesuffix(".pid") + ".log")
     ours, theirs = os.pipe()
     with open(ours, "rb") as pipe:
         try:
-            brief = DaemonInput(
-                type(context)(context.bus.opener, context.agents, context.routes), context.project, agent, path, theirs
-            )
-            detach(context.bus, __name__, "worker", pickle.dumps(brief), theirs, log)
+            unopened = type(context)(context.bus.opener, context.agents, context.routes)
+            given = DaemonInput(unopened, context.project, agent, path, theirs)
+            detach(context.bus, __name__, "worker", pickle.dumps(given), theirs, log)
         finally:
             os.close(theirs)
         report = pipe.read()
@@ -83,19 +80,19 @@ def stop(daemon: Daemon) -> bool:
 
 
 def main() -> None:
-    brief: DaemonInput = pickle.load(sys.stdin.buffer)
-    os.chdir(brief.project)
-    with brief.context as context, ExitStack() as held:
+    given: DaemonInput = pickle.load(sys.stdin.buffer)
+    os.chdir(given.project)
+    with given.context as context, ExitStack() as held:
         try:
-            serving = worker.Worker(context, brief.agent, _log)
+            serving = worker.Worker(context, given.agent, _log)
             for number in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, lambda *_: serving.interrupt())
-            held.enter_context(presence.holding(brief.pid_file))
-            listed = held.enter_context(presence.announced(context.bus, brief.agent))
+            held.enter_context(presence.holding(given.pid_file))
+            listed = held.enter_context(presence.announced(context.bus, given.agent))
         except TrinityError as error:
-            _report(brief.pipe, error)
+            _report(given.pipe, error)
             return
-        _report(brief.pipe, os.getpid())
+        _report(given.pipe, os.getpid())
         serving.serve(listed, 1, worker.POLL_SECONDS)
 
 

@@ -19,13 +19,17 @@ class AlreadyRunningError(TrinityError):
     """Another worker holds the pid file."""
 
 
+def folder() -> str:
+    return paths.private_dir(os.path.join(paths.private_dir(paths.state_dir()), "workers"))
+
+
 @contextmanager
 def announced(bus: Bus, agent: str) -> Iterator[WorkerRow]:
+    """List this process on the bus as a worker for `agent`, and remove the workers that have died."""
     worker_id = new_id()
-    folder = paths.private_dir(os.path.join(paths.private_dir(paths.state_dir()), "workers"))
-    worker = WorkerRow(worker_id, agent, os.getpid(), now(), os.path.join(folder, f"{worker_id}.lock"))
+    worker = WorkerRow(worker_id, agent, os.getpid(), now(), os.path.join(folder(), f"{worker_id}.lock"))
     with holding(worker.lock_file):
-        # A busy bus is no reason not to work. A missing right is.
+        # A busy bus does not stop the worker from starting, but a missing right on a shared one does.
         with suppress(OutageError if bus.shared else StorageError):
             for old in bus.queue.workers():
                 if not worker_is_alive(bus, old):
@@ -42,12 +46,12 @@ def announced(bus: Bus, agent: str) -> Iterator[WorkerRow]:
 
 def pid_file(agent: str) -> str:
     name = "".join(each if each.isalnum() or each in "_.-" else "-" for each in agent)
-    folder = os.path.expanduser("~/.trinity/workers")
+    parent = os.path.expanduser("~/.trinity/workers")
     try:
-        os.makedirs(folder, mode=0o700, exist_ok=True)
+        os.makedirs(parent, mode=0o700, exist_ok=True)
     except OSError:  # home is read-only
-        folder = paths.private_dir(os.path.join(paths.state_dir(), "workers"))
-    return os.path.join(folder, f"{name}.pid")
+        parent = folder()
+    return os.path.join(parent, f"{name}.pid")
 
 
 def holder(path: str) -> int | None:
@@ -66,7 +70,7 @@ def holding(path: str) -> Iterator[None]:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                if not is_locked(path):  # it was only someone looking
+                if not is_locked(path):  # a reader was only testing the lock
                     continue
                 raise AlreadyRunningError(
                     f"A worker (pid {holder(path)}) already holds {path}. Stop it first."

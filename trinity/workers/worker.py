@@ -22,7 +22,7 @@ from trinity.workers.claiming import FolderMap, WorkerAgent
 
 POLL_SECONDS = 0.04
 REFRESH_SECONDS = 2
-# Where the bus wakes a hand, it still looks this often: for a folder that has appeared, and for the word to stop.
+# A thread that the bus can wake still looks this often, to notice a new folder or a request to stop.
 LISTEN_SECONDS = 1
 
 
@@ -34,18 +34,18 @@ class WorkerThread:
         self._guard: Guard | None = None
         self.task_id: str | None = None
 
-    def run_next(self, role: WorkerAgent, task_id: str | None = None) -> str | None:
+    def run_next(self, setup: WorkerAgent, task_id: str | None = None) -> str | None:
         """Claim a task and run it to its end. Returns its id, or None if there was none."""
         bus = self._context.bus
         with ExitStack() as held:
-            claim = claiming.claim(bus, role, task_id, self._start, held)
+            claim = claiming.claim(bus, setup, task_id, self._start, held)
             if claim is None:
                 return None
             claimed = claim.task
             assert self._guard
             self.task_id = claimed.id
             try:
-                run_task(Supervisor(bus, self._guard), claimed, role.provider)
+                run_task(Supervisor(bus, self._guard), claimed, setup.provider)
             except BaseException:
                 self.close()  # which ends the agent, before the lock says that nobody is watching it
                 raise
@@ -55,7 +55,7 @@ class WorkerThread:
         return claimed.id
 
     def _start(self, task: Task) -> Task | None:
-        """With a guard first, so that a worker that cannot start one uses up no task."""
+        """Claim the task only once a guard is running, so that a failure to start one leaves the task queued."""
         if self._guard is None or not self._guard.alive:
             self.close()
             self._guard = Guard(self._context.bus)
@@ -68,21 +68,21 @@ class WorkerThread:
 
 
 class Worker:
-    """A worker's hands. `interrupt` may be called from a signal handler."""
+    """Runs one agent's tasks in one or more threads. `interrupt` may be called from a signal handler."""
 
     def __init__(
         self,
         context: Context,
         agent: str,
         log: Callable[[str], None] = lambda _: None,
-        renames: Sequence[FolderMap] = (),
+        maps: Sequence[FolderMap] = (),
     ) -> None:
-        self._context, self._agent, self._log, self._renames = context, agent, log, renames
+        self._context, self._agent, self._log, self._maps = context, agent, log, maps
         self._passed: set[str] = set()
-        self._role: WorkerAgent | None = self._current_role()
+        self._setup: WorkerAgent | None = self._current_setup()
         self._threads: list[WorkerThread] = []
         self._interrupts = 0
-        self._complaint = ""
+        self._last_error = ""
         self._taking = True  # as the bus has it
 
     def interrupt(self) -> None:
@@ -92,21 +92,17 @@ class Worker:
             threading.Thread(target=self._cancel).start()
 
     def once(self, task_id: str | None = None) -> Task | None:
-        assert self._role
+        assert self._setup
         bus = self._context.bus
         reconcile(self._context)
         with closing(WorkerThread(self._context)) as worker_thread:
             self._threads.append(worker_thread)
-            done = worker_thread.run_next(self._role, bus.tasks.resolve(task_id) if task_id else None)
+            done = worker_thread.run_next(self._setup, bus.tasks.resolve(task_id) if task_id else None)
         return bus.tasks.get(done) if done else None
 
     def serve(self, listed: WorkerRow, concurrency: int, poll: float) -> None:
-        threads = [
-            threading.Thread(
-                target=self._work, args=[min(max(poll, 0.005), POLL_SECONDS) * concurrency, n / concurrency]
-            )
-            for n in range(concurrency)
-        ]
+        period = min(max(poll, 0.005), POLL_SECONDS) * concurrency
+        threads = [threading.Thread(target=self._work, args=[period, n / concurrency]) for n in range(concurrency)]
         for thread in threads:
             thread.start()
         told, due = False, 0.0
@@ -122,8 +118,8 @@ class Worker:
                 due = time.monotonic() + REFRESH_SECONDS
             threads[0].join(0.25)
 
-    def _current_role(self) -> WorkerAgent:
-        return claiming.worker_agent(self._context, self._agent, self._renames)._replace(passing_over=self._pass_over)
+    def _current_setup(self) -> WorkerAgent:
+        return claiming.worker_agent(self._context, self._agent, self._maps)._replace(passing_over=self._pass_over)
 
     def _pass_over(self, folder: str) -> None:
         if folder not in self._passed:
@@ -132,17 +128,17 @@ class Worker:
             self._log(f"Passing over tasks in {one_line(folder, 200)}: it is not a folder in my roots. {cure}".strip())
 
     def _refresh(self, listed: WorkerRow) -> None:
-        """Follow the config, so that an agent that is changed or no longer trusted is not run as it was."""
+        """Read the config again, in case the agent has been changed or is no longer trusted."""
         try:
-            self._role = self._current_role()
+            self._setup = self._current_setup()
         except (TrinityError, OSError) as error:
-            self._role = None
-            self._complain(error)
+            self._setup = None
+            self._log_error(error)
         try:
-            self._announce(listed, taking=self._role is not None)
+            self._announce(listed, taking=self._setup is not None)
             reconcile(self._context)
         except (TrinityError, OSError) as error:
-            self._complain(error)
+            self._log_error(error)
 
     def _announce(self, listed: WorkerRow, taking: bool) -> None:
         if self._context.bus.shared or taking != self._taking:
@@ -154,16 +150,16 @@ class Worker:
             self._threads.append(worker_thread)
             while not self._interrupts:
                 try:
-                    if self._role and (done := worker_thread.run_next(self._role)):
+                    if self._setup and (done := worker_thread.run_next(self._setup)):
                         task = context.bus.tasks.peek(done)
                         self._log(f"{task.id} {(task.run.failure or task.status).value} after {duration(task.elapsed)}")
                         continue
-                    # Idle hands that poll look in turn, so that many cost no more than one.
+                    # Idle threads that poll look in turn, so that many cost no more than one.
                     busy = any(other.task_id for other in self._threads)
                     poll = POLL_SECONDS if busy else period - (time.monotonic() - phase * period) % period
                     context.bus.pause(Topic.WORK, poll, LISTEN_SECONDS)
                 except Exception as error:  # no task, and no trouble with the bus, may end the worker
-                    self._complain(error)
+                    self._log_error(error)
                     time.sleep(0.5)
 
     def _cancel(self) -> None:
@@ -171,7 +167,7 @@ class Worker:
             for task_id in filter(None, [worker_thread.task_id for worker_thread in self._threads]):
                 tasks.cancel(context, [task_id], wait_seconds=0)
 
-    def _complain(self, error: Exception) -> None:
-        if str(error) != self._complaint:
-            self._complaint = str(error)
+    def _log_error(self, error: Exception) -> None:
+        if str(error) != self._last_error:
+            self._last_error = str(error)
             self._log(one_line(f"Waiting: {error}", 500))

@@ -14,7 +14,7 @@ from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, StorageError, TrinityError
-from trinity.model import Status, Task, moment, now
+from trinity.model import Status, Task, age
 from trinity.runner import lineage, run_files
 from trinity.text import one_line
 from trinity.zc import state_file
@@ -47,7 +47,7 @@ def select(context: Context, keys: Sequence[str]) -> list[Task]:
     found: dict[str, Task] = {}
     for key in keys:
         matches = [task for task in known if task.turn.instance == key]
-        matches = matches or [task for task in known if _family(key)(task.turn.instance or "")]
+        matches = matches or [task for task in known if _named_by(key)(task.turn.instance or "")]
         if not matches and len(key) >= 4:
             with suppress(NotFoundError):
                 matches = [tasks.status(context, key)]
@@ -85,7 +85,7 @@ def heartbeats(context: Context, selected: Sequence[Task]) -> list[Heartbeat]:
 
 
 def _heartbeat(context: Context, task: Task) -> Heartbeat:
-    from trinity.runner.output import last_activity
+    from trinity.runner.output import last_activity  # other zc commands start quicker without it
 
     if task.output_file and not context.bus.owns(task):
         return _heartbeat_elsewhere(context.bus, task)
@@ -95,8 +95,8 @@ def _heartbeat(context: Context, task: Task) -> Heartbeat:
     activity = last_activity(task.output_file)
     if task.status is not Status.RUNNING:
         return Heartbeat(task, size, activity=activity)
-    before = context.bus.instances.last_check(task.id)
-    context.bus.instances.record_check(task.id, size)
+    before = context.bus.instances.last_heartbeat(task.id)
+    context.bus.instances.record_heartbeat(task.id, size)
     growth = max(0, size - (before.bytes if before else 0))
     return Heartbeat(task, size, growth, time.time() - os.path.getmtime(task.output_file), activity)
 
@@ -105,32 +105,33 @@ def _heartbeat_elsewhere(bus: Bus, task: Task) -> Heartbeat:
     tail, saved_at = bus.tails.get(task.id), bus.tails.saved_at(task.id)
     if not (tail and saved_at):
         return Heartbeat(task, 0)
-    silence = (moment(now()) - moment(saved_at)).total_seconds() if task.status is Status.RUNNING else 0
+    silence = age(saved_at) if task.status is Status.RUNNING else 0
     return Heartbeat(task, tail.skipped + len(tail.stdout), silence=silence, activity=one_line(tail.activity, 150))
 
 
 def to_clear(context: Context, key: str) -> list[Task]:
     """The tasks that `clear` would drop or cancel."""
     known = current(context)
-    matches = [task for task in known if _family(key)(task.turn.instance or "")]
-    if not matches and key != ALL and not any(map(_family(key), pointers.keys(context.project))):
+    matches = [task for task in known if _named_by(key)(task.turn.instance or "")]
+    if not matches and key != ALL and not any(map(_named_by(key), pointers.keys(context.project))):
         raise _unknown(key, known)
     return matches
 
 
-def clear(context: Context, key: str, doomed: Sequence[Task]) -> None:
+def clear(context: Context, key: str, turns: Sequence[Task]) -> None:
     """Cancel what still runs, then forget the instances and their conversations. History stays."""
     bus = context.bus
-    ended = tasks.cancel(context, [task.id for task in doomed if not task.status.final])
+    ended = tasks.cancel(context, [task.id for task in turns if not task.status.final])
     if stuck := [task.id for task in ended if not task.status.final]:
         raise TrinityError(f"Task {stuck[0]} has not stopped yet, so nothing was cleared. Try again.")
-    pointers.clear(context.project, _family(key))
-    for task in doomed:
+    pointers.clear(context.project, _named_by(key))
+    for task in turns:
         bus.instances.forget(task.id)
     state_file.refresh(bus, context.project)
 
 
-def _family(key: str) -> Callable[[str], bool]:
+def _named_by(key: str) -> Callable[[str], bool]:
+    """A test for the instances that `key` names: one, all of a provider's, or all."""
     return lambda name: key in (ALL, name) or (":" not in key and name.startswith(f"{key}:"))
 
 

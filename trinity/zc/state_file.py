@@ -1,4 +1,4 @@
-"""`.claude/trinity-zc.json`: a project's instances, for tools that read files. The bus is the truth."""
+"""`.claude/trinity-zc.json`: a project's instances, for tools that read files. It is a copy of what the bus holds."""
 
 from __future__ import annotations
 
@@ -21,22 +21,22 @@ def state(task: Task) -> str:
 
 
 def refresh(bus: Bus, project: str) -> None:
-    path = os.path.join(project, ".claude", privacy.VIEW)
+    path = os.path.join(project, ".claude", privacy.STATE_FILE)
     if not os.path.isdir(project) or not (os.path.exists(path) or bus.instances.tasks(project)):
         return
     if not privacy.arrange(project):
         return
     # Work goes on in a project that cannot be written to.
     with suppress(OSError), jsonfile.locked(path):
-        # Read under the lock, so that an older view never replaces a newer one.
+        # Read under the lock, so that an older state never replaces a newer one.
         sessions = {task.turn.instance: _entry(bus, task) for task in bus.instances.tasks(project)}
         jsonfile.replace(path, {"sessions": sessions}, 0o600, durable=False)
 
 
 def _entry(bus: Bus, task: Task) -> dict[str, object]:
-    check = bus.instances.last_check(task.id)
+    beat = bus.instances.last_heartbeat(task.id)
     final = task.status.final
-    size = run_files.size(task.output_file) if final and task.output_file else check and check.bytes
+    size = run_files.size(task.output_file) if final and task.output_file else beat and beat.bytes
     outcome = RunResult(task.status, task.run.failure, returncode=task.run.returncode)
     return {
         "provider": task.target_agent,
@@ -49,7 +49,7 @@ def _entry(bus: Bus, task: Task) -> dict[str, object]:
         "start_time": local_time(task.times.started_at or task.times.created_at),
         "end_time": local_time(task.times.finished_at),
         "returncode": run_files.shell_code(outcome) if final else None,
-        "last_checked": local_time(check.at if check else None),
+        "last_checked": local_time(beat.at if beat else None),
         "bytes": size or 0,
         "task_id": task.id,
     }
