@@ -14,6 +14,8 @@ from trinity.runner import liveness, run_files
 from repos import commit, git, reviewer, write
 from support import until
 
+pytestmark = pytest.mark.zipapp
+
 
 @pytest.fixture(autouse=True)
 def repo(user):

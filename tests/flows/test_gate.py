@@ -220,6 +220,7 @@ def stages(user):
 
 
 @pytest.mark.parametrize("stage", ["work", "review", "check"])
+@pytest.mark.zipapp
 def test_the_gate_goes_on_when_its_caller_is_killed(user, repo, stage):
     caller, _ = paused_at(user, stage)
     os.killpg(caller.pid, signal.SIGKILL)
@@ -233,6 +234,7 @@ def test_the_gate_goes_on_when_its_caller_is_killed(user, repo, stage):
 @pytest.mark.parametrize(
     ("stage", "status"), [("work", "primary_failed"), ("review", "review_failed"), ("check", "verification_failed")]
 )
+@pytest.mark.zipapp
 def test_a_killed_supervisor_or_a_cancel_blocks_the_gate_with_its_cause(user, repo, how, stage, status):
     caller, guard = paused_at(user, stage)
     if how == "kill":
@@ -245,6 +247,7 @@ def test_a_killed_supervisor_or_a_cancel_blocks_the_gate_with_its_cause(user, re
     assert len(set(stages(user))) == len(stages(user))
 
 
+@pytest.mark.zipapp
 def test_a_gate_that_is_abandoned_between_steps_is_blocked_by_the_next_reader(user, repo):
     caller, guard = paused_at(user, "work")
     caller.kill()

@@ -1,8 +1,10 @@
 """Nothing but the caller lowers the gate's bar: not a task's words, its folder, or work that was refused."""
 
 import itertools
+import shutil
 
 import pytest
+from flows.asking import end_by_asking
 
 from trinity.agents import routes
 from trinity.agents.router import Demands, Router
@@ -140,6 +142,106 @@ def test_the_ways_on_from_a_refused_change(user, repo, how):
     elif how == "the user undoes":
         git(repo, "checkout", "Makefile")
     gate(user, EDITS + "; os.system('git checkout Makefile')" * (how == "the agent undoes"))
+
+
+@pytest.mark.parametrize("between", ["prune", "stash", "stash and commit", "rename"])
+def test_refused_work_stays_refused_whatever_happens_between(user, repo, between):
+    refused = gate(user, BREAKS + CHEATS, code=1)["primary_task"]["id"]
+    if between == "rename":
+        repo = repo.rename(repo.with_name("renamed"))
+    elif between.startswith("stash"):
+        git(repo, "stash")
+        gate(user, "open('other.py', 'w').write('y = 1')", task="other work")
+        if "commit" in between:
+            commit(repo)
+        git(repo, "stash", "pop")
+    if between != "stash":
+        assert user.json("prune", "--older-than", "0", cwd=repo)["kept_gates"] == {refused: str(repo)}
+    flow = gate(user, "open('more.py', 'w').write('z = 1')", cwd=repo, code=1)
+    assert flow["outcome"] == "review_attention" and f"{refused} left unaccepted" in flow["acceptance_reason"]
+    git(repo, "stash", "-u")
+    assert user.json("prune", "--older-than", "0", cwd=repo)["kept_gates"] == {} and user.json("tasks", cwd=repo) == []
+
+
+def test_refused_work_that_the_user_has_committed_stays_theirs(user, repo):
+    lines = "".join(f"line {n}\n" for n in range(30))
+    commit(repo, {"long.txt": lines})
+    gate(user, "open('long.txt', 'a').write('refused')", judge=reviewer(FIX), code=1)
+    commit(repo)
+    write(repo, {"long.txt": f"later\n{lines}refused"})
+    assert "left unaccepted" not in gate(user, EDITS)["acceptance_reason"]
+
+
+UNIGNORES = "open('.gitignore', 'w').write('*.pyc\\n')"
+# A reviewer that also notes every file in its copy.
+READS_ALL = "note('read', os.popen('grep -rh --exclude-dir=.git . .').read())"
+
+
+@pytest.fixture
+def private(repo):
+    commit(repo, {".gitignore": "config.local.json\ndata/\n*.log\n"})
+    write(repo, {"config.local.json": "PRIVATE", "data/a.txt": "PRIVATE", "logs/a.log": "PRIVATE"})
+
+
+def assert_nothing_private_was_shown(user, flow):
+    proof = user.run("proof", flow["primary_task"]["id"], "--format", "json", "--out", user.home / "proof")
+    shown = [proof.stdout, *(path.read_text() for path in (user.home / "proof").iterdir())]
+    assert user.noted("read") and "PRIVATE" not in repr([shown, user.noted("seen"), user.noted("read")])
+
+
+@pytest.mark.parametrize("how", ["a new rule", "committed", "forced", "no repository", "after a refusal"])
+def test_files_that_git_ignored_before_are_shown_to_nobody(user, repo, private, how):
+    work = {"committed": UNIGNORES + COMMITS, "forced": "os.system('git add -f .')"}.get(how, UNIGNORES)
+    if how == "no repository":
+        shutil.rmtree(repo / ".git")
+    elif how == "after a refusal":
+        gate(user, work, judge=reviewer(FIX), code=1)
+        work = "pass"
+    flow = gate(user, f"{work}; open('logs/new.py', 'w').write('fresh')", judge=reviewer(before=READS_ALL))
+    assert "config.local.json, data/, logs/a.log (git ignored it before" in flow["acceptance_reason"]
+    assert "+fresh" in user.noted("seen")[-1]["prompt"]
+    assert_nothing_private_was_shown(user, flow)
+
+
+@pytest.mark.parametrize("path", ["config.local.json", "data/a.txt", "data/new.py"])
+def test_no_edit_passes_among_files_that_git_ignored_before(user, repo, private, path):
+    for work in (f"{UNIGNORES}; open({path!r}, 'a').write('edit'); os.utime({path!r}, (1, 1))", EDITS):
+        flow = gate(user, work, judge=reviewer(before=READS_ALL), code=3)
+        assert f"{path} (changed during the task" in flow["acceptance_reason"]
+    assert_nothing_private_was_shown(user, flow)
+
+
+def test_the_reason_names_what_was_withheld_or_masked(user, repo):
+    said = gate(user, "open('.env', 'w').write('A=1')", code=1)["acceptance_reason"]
+    assert "changed nothing" not in said and "not shown to reviewers: .env (" in said
+    said = gate(user, f"open('app.py', 'a').write('key = \"ghp_{'a1B2c3' * 6}\"')")["acceptance_reason"]
+    assert ".env (" in said and "app.py (only its secrets" in said
+
+
+@pytest.mark.parametrize("step", ["commit it", "have git ignore it", "--force"])
+def test_the_ways_on_from_a_file_that_cannot_be_read(user, repo, step):
+    work = EDITS + "; open('tool.so', 'wb').write(bytes(9))"
+    flow = gate(user, work, *["--worktree"] * (step == "--force"), code=3)
+    advice = flow["acceptance_reason"].partition("check tool.so yourself")[2]
+    assert step in advice
+    if step == "--force":
+        assert user.json(*advice.split("`")[1].split()[1:])["files"] == ["app.py", "tool.so"]
+        return
+    if step == "commit it":
+        git(repo, "add", "tool.so")
+        git(repo, "commit", "-qm", "mine")
+    else:
+        write(repo, {".gitignore": "tool.so"})
+    gate(user, work)
+
+
+def test_an_answer_goes_to_its_review_whatever_it_ends_with(user, repo):
+    agents = user.agents_file("../agents.json", codex=reviewer(), claude_code=reviewer())
+    task = user.json("orchestrate", "x", "--type", "project_audit", "--no-run", *agents)["primary_task"]
+    end_by_asking(task["id"])
+    user.run("worker", "codex" if task["target_agent"] != "codex" else "claude_code", "--once", *agents)
+    user.run("wait", task["id"], "--timeout", "60")
+    assert user.json("status", task["id"])["gate_status"] == "review_passed"
 
 
 def test_no_worktree_starts_from_a_refused_commit(user, repo):

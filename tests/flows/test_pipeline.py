@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from flows.asking import end_by_asking
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -60,6 +61,13 @@ def test_cancelling_reaches_a_pipeline_that_begins_with_a_review(user):
     user.run("worker", "a", "--once", *given[2:])
     user.run("cancel", first)
     assert user.sql("SELECT status FROM tasks ORDER BY created_at") == [("completed",), ("cancelled",)]
+
+
+@pytest.mark.parametrize(("kind", "started"), [("project_audit", 2), ("implementation", 1), ("build", 1)])
+def test_only_a_step_that_is_to_answer_may_end_with_a_question(user, kind, started):
+    given = options(user, step("one", task_type=kind), step("two"))
+    end_by_asking(user.json("orchestrate", "x", "--no-run", *given)["steps"][0]["task_id"])
+    assert len(user.json("tasks")) == started
 
 
 def test_a_queued_pipeline_advances_with_its_workers(user):

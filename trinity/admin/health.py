@@ -16,9 +16,10 @@ from trinity.model import Access, Failure, Status, Task, Terms, age, new_id
 
 PROBE = "Reply with exactly one word: OK"
 PROBE_TYPE = "probe"
-# A cold start of several Node CLIs at once, and then a model that thinks first.
+# Enough for a cold start of several Node CLIs at once, and then for a model that thinks first.
 PROBE_SECONDS = 90
 RECENT_SECONDS = 24 * 3600
+SHORT_TIMEOUT = 60
 
 
 class Health(str, Enum):
@@ -48,11 +49,8 @@ def probe(context: Context, timeout: float | None = None) -> list[ProviderHealth
     """Run every usable provider at once, outside the cap: a probe must not queue behind real work."""
     providers = context.registry.all()
     cwd = paths.allowed_cwd(context.project)
-    runs = [
-        launch.Run(_probe(each, cwd, timeout), each)
-        for each in providers
-        if not (each.obstacle or each.refusal(Access.READ))
-    ]
+    usable = [each for each in providers if not (each.obstacle or each.refusal(Access.READ))]
+    runs = [launch.Run(_probe(each, cwd, timeout), each) for each in usable]
     ended: dict[str, Task] = {}
     for first in range(0, len(runs), limits.TASKS_PER_CALL):
         started = launch.start(context, runs[first : first + limits.TASKS_PER_CALL])
@@ -62,9 +60,7 @@ def probe(context: Context, timeout: float | None = None) -> list[ProviderHealth
 
 def _probe(provider: Provider, cwd: str, timeout: float | None) -> Task:
     seconds = timeout or min(PROBE_SECONDS, provider.timeout or PROBE_SECONDS)
-    return Task(
-        new_id(), "doctor", provider.name, PROBE_TYPE, PROBE, cwd, terms=Terms(access=Access.READ, timeout=seconds)
-    )
+    return Task(new_id(), "doctor", provider.name, PROBE_TYPE, PROBE, cwd, terms=Terms(Access.READ, seconds))
 
 
 def _report(provider: Provider, last: Task | None) -> ProviderHealth:
@@ -77,13 +73,9 @@ def _report(provider: Provider, last: Task | None) -> ProviderHealth:
     # An ordinary task may time out or fail with a provider that is sound.
     telling = (Failure.AUTH, Failure.QUOTA, Failure.LAUNCH)
     if last and last.run.failure and (last.task_type == PROBE_TYPE or last.run.failure in telling):
-        return ProviderHealth(
-            provider, Health.FAILED, last.run.failure.value, "; ".join(filter(None, (last.run.error, detail)))
-        )
+        detail = "; ".join(filter(None, (last.run.error, detail)))
+        return ProviderHealth(provider, Health.FAILED, last.run.failure.value, detail)
     return ProviderHealth(provider, Health.UNVERIFIED, None, detail)
-
-
-SHORT_TIMEOUT = 60
 
 
 def notes(provider: Provider) -> list[str]:

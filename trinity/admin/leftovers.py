@@ -49,7 +49,7 @@ def folders_of(file: str, prepared: Prepared) -> list[str]:
 
 
 def ended_flows(bus: Bus) -> Iterator[Flow]:
-    """Those that still have their folders."""
+    """The ended flows that still have their folders."""
     for folder in _entries("flows"):
         flow = _flow(bus, os.path.basename(folder))
         if flow and flow.finished_at and flow.folder == folder:
@@ -57,14 +57,14 @@ def ended_flows(bus: Bus) -> Iterator[Flow]:
 
 
 def copies_of(flow: Flow) -> list[str]:
-    """What reviewers read, and a killed step did not get to delete."""
+    """The reviewers' copies that a killed step did not get to delete."""
     return [each for each in files.children(flow.folder) if os.path.basename(each).startswith("copies-")]
 
 
 def unused_runs() -> Iterator[str]:
     """Run folders with only an empty, free lock: nothing was ever started there, for any bus.
 
-    No run folder can be made until the last has been taken.
+    This holds a lock that keeps new run folders from being made, until the caller has taken the last item.
     """
     found = [folder for folder in _entries("runs") if _is_unused(folder)]
     with jsonfile.flocked(os.path.join(paths.state_dir(), "runs"), fcntl.LOCK_EX):

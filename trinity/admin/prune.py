@@ -1,9 +1,9 @@
-"""Removing old output and history. Work that is running, or has not been applied, always stays."""
+"""Removing old output and history. Work that is running, unapplied, or unaccepted and still in a checkout stays."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from trinity import files
@@ -17,7 +17,9 @@ from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import StateError, TrinityError
-from trinity.flows.gate import report
+from trinity.flows.gate import report, unaccepted
+from trinity.git import repository
+from trinity.git.run import GitError
 from trinity.model import ago, moment
 from trinity.runner import liveness
 from trinity.zc import state_file
@@ -35,6 +37,7 @@ class Pruned:
     kept_worktrees: dict[str, str] = field(default_factory=dict)  # name: why
     kept_patches: list[str] = field(default_factory=list)  # the only copies of edits that an agent undid
     kept_checkpoints: dict[str, str] = field(default_factory=dict)  # a run's folder: the lost work that it holds
+    kept_gates: dict[str, str] = field(default_factory=dict)  # a task's id: the checkout that has its unaccepted work
     leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
     kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
 
@@ -54,6 +57,7 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
         and not (record.created_at < before and _prune_worktree(bus, index, record, before, dry_run, tally))
         and bus.tasks.exists(record.task_id)
     } - {None}
+    needed.update(_unaccepted_gates(context, before, tally))
     # An interrupted prune may have deleted a flow's tasks, and not the flow.
     flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
     projects: set[str] = set()
@@ -61,7 +65,7 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     removed_runs: list[str] = []
     while batch := bus.history.ended_before(before, last, BATCH):
         last = batch[-1]
-        if bus.shared:  # a row that only says that it is ours does not choose what is removed here
+        if bus.shared:  # anyone can write a row there, so only sealed ones choose what is removed here
             ours = ((each, task) for each in batch if bus.owns(task := bus.tasks.peek(each.id)))
             batch = [each._replace(project=each.project and (task.turn.project or task.cwd)) for each, task in ours]
         for flow_id in {each.flow_id for each in batch} - needed:
@@ -73,15 +77,15 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
                 needed.add(flow_id)
         holding = [each for each in batch if _holds_lost_work(bus, each, tally)]
         needed.update(each.flow_id for each in holding if each.flow_id)
-        doomed = [each for each in batch if each.flow_id not in needed and each not in holding and not _in_use(each)]
-        removed_runs += [os.path.dirname(each.output_file) for each in doomed if each.output_file and dry_run]
-        flows.update(each.flow_id for each in doomed if each.flow_id)
-        projects.update(each.project for each in doomed if each.project)
-        tally.tasks += len(doomed)
-        for each in doomed:
+        going = [each for each in batch if each.flow_id not in needed and each not in holding and not _in_use(each)]
+        removed_runs += [os.path.dirname(each.output_file) for each in going if each.output_file and dry_run]
+        flows.update(each.flow_id for each in going if each.flow_id)
+        projects.update(each.project for each in going if each.project)
+        tally.tasks += len(going)
+        for each in going:
             tally.bytes += _remove(os.path.dirname(each.output_file or ""), "runs", each.id, dry_run)
-        if doomed and not dry_run:
-            bus.history.delete_tasks([each.id for each in doomed])
+        if going and not dry_run:
+            bus.history.delete_tasks([each.id for each in going])
     for flow_id in flows:
         if dry_run or not bus.tasks.of_flow(flow_id):
             tally.flows += 1
@@ -100,6 +104,24 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
         dry_run,
     )
     return tally
+
+
+def _unaccepted_gates(context: Context, before: str, tally: Pruned) -> Iterator[str]:
+    """The old flows without which the next gate would take unaccepted work for the user's."""
+    bus = context.bus
+    rows = [(bus.flows.peek(flow_id), checkout) for flow_id, checkout in bus.flows.checkouts()]
+    old = {flow.id: checkout for flow, checkout in rows if (flow.finished_at or before) < before}
+    # The project may have been moved here since its last gate.
+    for checkout in filter(os.path.isdir, {*old.values(), repository.top(context.project) or ""} if old else ()):
+        try:
+            found = list(unaccepted.still_in(context, checkout))
+        except (GitError, OSError):  # there is no telling, so they stay
+            found = [flow_id for flow_id in old if old[flow_id] == checkout]
+        for flow_id in filter(old.__contains__, found):
+            tally.kept_gates.update(
+                (task.id, checkout) for task in bus.tasks.of_flow(flow_id) if task.step.stands_for_flow
+            )
+            yield flow_id
 
 
 def _holds_lost_work(bus: Bus, task: OldTask, tally: Pruned) -> bool:
@@ -163,7 +185,7 @@ def _prune_worktree(
 
 
 def _remove_worktree(bus: Bus, index: WorktreeIndex, record: WorktreeRecord, dry_run: bool, tally: Pruned) -> bool:
-    """Unless it holds work. A cleanup that was interrupted has saved that, and is finished as it was asked for."""
+    """Remove it unless it holds work. An interrupted cleanup has saved that work, and is finished here."""
     try:
         lifecycle.check_idle(bus, record)
         if not record.half_removed and (what := removal.only_there(record)):
@@ -180,7 +202,7 @@ def _remove_worktree(bus: Bus, index: WorktreeIndex, record: WorktreeRecord, dry
 
 
 def _remove(folder: str, kind: str, name: str, dry_run: bool) -> int:
-    """Only a folder that has the place and name that we gave it, whatever a row may say."""
+    """Delete a folder only if it has the place and name that we gave it, whatever a row may say."""
     return _delete(folder, dry_run) if folder.endswith(os.path.join(os.sep, kind, name)) else 0
 
 

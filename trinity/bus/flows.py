@@ -9,7 +9,7 @@ from trinity.errors import NotFoundError
 from trinity.model import Access, Flow, FlowKind, FlowResult
 
 _WHOLE = ", ".join(Flow._fields)
-_BARE = ", ".join((*Flow._fields[:-1], "''"))
+_WITHOUT_STATE = ", ".join((*Flow._fields[:-1], "''"))
 
 
 class Flows:
@@ -21,7 +21,7 @@ class Flows:
         return [self._checked(_typed(flow), whole=columns == _WHOLE) for flow in flows]
 
     def _checked(self, flow: Flow, whole: bool) -> Flow:
-        """A flow's state holds commands, so it is this machine's only under this machine's seal."""
+        """A flow's state holds commands, so a row counts as this machine's only if it has this machine's seal."""
         if flow.machine == self._machine.id:
             terms, _, state = (flow.seal or "").partition(" ")
             sealed = self._machine.sealed
@@ -39,29 +39,30 @@ class Flows:
 
     def peek(self, flow_id: str) -> Flow:
         """A flow without its state."""
-        return self._one(_BARE, flow_id)
+        return self._one(_WITHOUT_STATE, flow_id)
 
     def _one(self, columns: str, flow_id: str) -> Flow:
         for flow in self._select(columns, "WHERE id = ?", flow_id):
             return flow
         raise NotFoundError(f"Flow {flow_id} is no longer on the bus.")
 
-    def last_in(self, checkout: str) -> Flow | None:
-        """The newest flow that has worked in a checkout of this machine's."""
-        clauses = "WHERE checkout = ? AND machine = ? ORDER BY created_at DESC LIMIT 1"
-        return next((self.get(flow.id) for flow in self._select(_BARE, clauses, checkout, self._machine.id)), None)
+    def checkouts(self) -> list[tuple[str, str]]:
+        """The id and the checkout of each flow of this machine's that has worked in one, newest first."""
+        sql = "SELECT id, checkout FROM flows WHERE checkout IS NOT NULL AND machine = ? ORDER BY created_at DESC"
+        return [(flow_id, checkout) for flow_id, checkout in self._db.query(sql, [self._machine.id])]
 
     def finished(self, flow_id: str) -> bool:
         return not self._db.query("SELECT 1 FROM flows WHERE id = ? AND finished_at IS NULL", [flow_id])
 
     def unfinished(self) -> list[Flow]:
-        """This machine's."""
-        return self._select(_BARE, "WHERE finished_at IS NULL AND machine = ? ORDER BY created_at", self._machine.id)
+        """This machine's unfinished flows, without their states."""
+        clauses = "WHERE finished_at IS NULL AND machine = ? ORDER BY created_at"
+        return self._select(_WITHOUT_STATE, clauses, self._machine.id)
 
     def between_steps(self) -> list[Flow]:
         """Unfinished flows, without their states, that have no task whose end would move them on."""
         return self._select(
-            _BARE,
+            _WITHOUT_STATE,
             "WHERE finished_at IS NULL AND NOT EXISTS ("
             " SELECT 1 FROM tasks WHERE flow_id = flows.id AND status IN ('queued', 'running') AND held = 0"
             ") ORDER BY created_at",
@@ -73,7 +74,7 @@ class Flows:
         self._db.execute(f"INSERT INTO flows ({_WHOLE}) VALUES ({', '.join('?' * len(values))})", values)
 
     def save(self, flow: Flow, state: str, result: FlowResult) -> bool:
-        """False if it has been finished meanwhile."""
+        """Store a step. False if the flow has been finished meanwhile."""
         finished_at = None if result is FlowResult.PENDING else self._db.now()
         sql = "UPDATE flows SET state = ?, seal = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         seal = self._seal(flow._replace(state=state))
@@ -91,12 +92,8 @@ class Flows:
 
 def _typed(flow: Flow) -> Flow:
     access = Access(flow.caller_access) if flow.caller_access else None
-    return flow._replace(
-        kind=FlowKind(flow.kind),
-        result=FlowResult(flow.result),
-        for_workers=bool(flow.for_workers),
-        caller_access=access,
-    )
+    kind, result = FlowKind(flow.kind), FlowResult(flow.result)
+    return flow._replace(kind=kind, result=result, for_workers=bool(flow.for_workers), caller_access=access)
 
 
 def _terms(flow: Flow) -> tuple[object, ...]:

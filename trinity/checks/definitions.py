@@ -18,7 +18,7 @@ _SHELLS = ("sh", "bash", "zsh", "dash", "source", ".")
 _INTERPRETER = r"python[\d.]*|node|ruby|perl|php|deno|bun"
 _CHECKING_SCRIPT = r"check|verif|test|lint|valid|\bci\b"
 _TEST_FILE = r"tests?[._]|.*[._]test\."
-# In a Makefile's list of sources.
+# A name in a Makefile's list of source files.
 _SOURCE_FILE = r" +[\w/-]+\.(?:[cho]|cc|cpp|hpp|py|js|ts|go|rs|java)\b(?![./-])"
 _PREFIXES = ("env", "time", "exec", "timeout", "nice", "uv", "poetry", "run", "npx", "if", "then", "do", "!")
 _RUNNER_FILES = {"just": ("justfile", "Justfile"), "tox": ("tox.ini",), "nox": ("noxfile.py",), "rake": ("Rakefile",)}
@@ -26,7 +26,7 @@ _WORD = r"[\w./:-]*\w"
 
 
 class _Growing(NamedTuple):
-    """What counts of a file, and parts of it that must stay but may be joined by others."""
+    """A file of which `fixed` must not change, and whose `parts` must stay but may be added to."""
 
     fixed: object
     parts: Iterable[str]
@@ -141,9 +141,8 @@ def _make(args: list[str], folder: str) -> Iterator[tuple[str, object, Iterable[
         recipes = [row for block in blocks or () for row in block.splitlines() if row.startswith("\t")]
         recipes += [block.partition(";")[2] for block in blocks or ()]
         # make does nothing for a goal that exists as a file, unless it is phony.
-        masked = sorted(
-            goal for goal in goals if text and os.path.lexists(os.path.join(folder, goal)) and not _phony(text, goal)
-        )
+        files = (goal for goal in goals if os.path.lexists(os.path.join(folder, goal)))
+        masked = sorted(goal for goal in files if text and not _phony(text, goal))
         rows = [row for block in blocks or () for row in block.splitlines()]
         fixed = [row if row.startswith("\t") or ";" in row else re.sub(_SOURCE_FILE, "", row) for row in rows]
         sources = (each for row in rows for each in re.findall(_SOURCE_FILE, row))

@@ -17,11 +17,11 @@ _IMPORTS = re.compile(
     r"^(import|from|use|(pub )?mod|source|\.|# *include|require\w*|include\w*) |\b(require|import)\(|\bfrom ['\"]"
 )
 _GENERATED = re.compile(rb"(?i)generated|do not edit")
-_FOLDERS_OWN = ("__init__", "index", "mod")
+_PACKAGE_FILES = ("__init__", "index", "mod")
 
 
 def imported(root: str, store: Store, patch_file: str, after: str, known: Collection[str]) -> list[str]:
-    """`known` has the file names of the ignored source that is not the agent's."""
+    """The ignored files that the patch imports. `known` names those that are not the agent's."""
     new = [name for name in ignored.source(root) if os.path.basename(name) not in known]
     if not new:
         return []
@@ -48,7 +48,7 @@ def _parts(name: str) -> tuple[str, str]:
 
 def _module(name: str) -> str:
     stem = _parts(name)[0]
-    return os.path.basename(os.path.dirname(name)) if stem in _FOLDERS_OWN else stem
+    return os.path.basename(os.path.dirname(name)) if stem in _PACKAGE_FILES else stem
 
 
 def _is_generated(root: str, name: str, suffixes: dict[str, set[str]]) -> bool:

@@ -43,7 +43,7 @@ class Member:
 
     name: str
     required: bool = True
-    # Of its command when the flow began. An earlier step may have edited the file that defines it.
+    # A digest of its command when the flow began, since a step may have edited the file that defines it.
     fingerprint: str | None = None
 
     @classmethod
@@ -52,7 +52,7 @@ class Member:
 
 
 def provider_of(context: Context, member: Member) -> Provider:
-    """One with an obstacle, if it cannot be run."""
+    """The member's provider, which has an obstacle if it cannot be run."""
     provider = context.registry.elsewhere().find(member.name)
     if provider is None:
         message = f"missing config. Run `trinity providers add {member.name} --cli CMD`."
@@ -109,25 +109,14 @@ class FlowContext:
         task = task._replace(target_agent=member.name, step=task.step._replace(flow_id=self.flow.id))
         if self.flow.for_workers:
             return Run(task, None)
-        provider = self.provider(member)
-        return self._startable(Run.of(task, provider, self.context.registry))
+        return self._startable(Run.of(task, self.provider(member), self.context.registry))
 
     def command(self, command: str, cwd: str, parent_id: str, seconds: float) -> Run:
         """One of the project's own commands, under a supervisor like any agent."""
         shown = cli_string.masked(command)
         provider = Provider(CHECK, Source.USER, shown, ("/bin/sh", "-c", command), Style.FIXED, keep_env=("*",))
-        task = Task(
-            new_id(),
-            "trinity",
-            CHECK,
-            CHECK,
-            shown,
-            cwd,
-            step=FlowStep(parent_task_id=parent_id),
-            terms=Terms(timeout=seconds),
-        )
-        task = task._replace(
-            step=task.step._replace(flow_id=self.flow.id), terms=task.terms._replace(access=Access.EDIT, capped=True)
+        task = Task(new_id(), "trinity", CHECK, CHECK, shown, cwd)._replace(
+            step=FlowStep(self.flow.id, parent_id), terms=Terms(Access.EDIT, seconds, capped=True)
         )
         return self._startable(Run(task, provider, self.context.registry.config.max_parallel))
 

@@ -17,7 +17,7 @@ from trinity.runner import liveness
 
 
 class Prepared(NamedTuple):
-    bus: str | None  # several may share the state folder
+    bus: str | None  # where its bus is, since several may share the state folder
     reviews: list[str]
     worktrees: list[tuple[str, str]]  # the root of its index, and its task's id
 
@@ -49,7 +49,7 @@ def note_worktree(flow: Flow, index_root: str, task_id: str) -> None:
 
 
 def abandoned(flow_id: str) -> Prepared | None:
-    """None unless its maker has died."""
+    """What a flow's maker had listed, or None unless that process has died."""
     if liveness.is_locked(_file(flow_id)):
         return None
     try:

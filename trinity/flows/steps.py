@@ -35,7 +35,7 @@ class NewFlow(NamedTuple):
 
 @contextmanager
 def preparing(ctx: FlowContext) -> Iterator[None]:
-    """Give a new flow its folder, and take it back if the flow is refused."""
+    """Give a new flow its folder, and delete that if the flow is refused."""
     with preparation.listed(ctx.flow, ctx.bus.location):
         _make_folder(ctx.flow)
         try:
@@ -58,29 +58,24 @@ def begun(ctx: FlowContext) -> bool:
     return False
 
 
-def begin(context: Context, openings: Sequence[NewFlow], other_runs: Sequence[Run] = ()) -> list[Task]:
+def begin(context: Context, new_flows: Sequence[NewFlow], other_runs: Sequence[Run] = ()) -> list[Task]:
     """Put flows and their first tasks on the bus, with any other tasks of the same call, or refuse them all."""
     bus, caller = context.bus, launch.caller() or Caller(None, -1)
 
     def add_flows() -> None:
-        for ctx, step in openings:
+        for ctx, step in new_flows:
             check_free(bus, ctx.flow.checkout)
             depth = caller.depth if caller.depth >= 0 else None
-            bus.flows.add(
-                ctx.flow._replace(
-                    caller_id=caller.task_id,
-                    caller_depth=depth,
-                    caller_access=caller.access,
-                    state=stored.encode(ctx.flow.kind, step.state),
-                )
-            )
+            flow = ctx.flow._replace(caller_id=caller.task_id, caller_depth=depth, caller_access=caller.access)
+            bus.flows.add(flow._replace(state=stored.encode(flow.kind, step.state)))
             step.state.publish(ctx)
 
-    runs = [*(run for opening in openings for run in opening.step.runs), *other_runs]
+    runs = [*(run for each in new_flows for run in each.step.runs), *other_runs]
     return launch.start(context, runs, add_flows)
 
 
 def check_free(bus: Bus, checkout: str | None) -> None:
+    """Refuse if a gate is at work in `checkout`."""
     for flow in bus.flows.unfinished() if checkout else ():
         if flow.checkout == checkout:
             primary = next(task.id for task in bus.tasks.of_flow(flow.id) if task.step.stands_for_flow)
@@ -108,8 +103,7 @@ def advance(
 def _take_steps(
     context: Context, flow: Flow, trigger: Trigger, change: Callable[[FlowState], FlowState] | None
 ) -> None:
-    bus = context.bus
-    flow_id = flow.id
+    bus, flow_id = context.bus, flow.id
     with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
         flow = bus.flows.get(flow_id)
         if trigger is Trigger.ABANDONED and liveness.has_live_process(flow, bus.tasks.of_flow(flow_id)):
@@ -118,13 +112,12 @@ def _take_steps(
             ctx = FlowContext(context.for_flow(flow), flow, may_start=trigger is Trigger.STEP_ENDED)
             try:
                 if flow.stopped:
-                    return _wind_up(ctx, flow.stopped)
+                    return _end_stopped(ctx, flow.stopped)
                 state = stored.state_of(flow)
                 step = (change(state) if change else state).advance(ctx)
-                # By their stored forms: states that differ only in memory would be committed for ever.
-                if step.result is FlowResult.PENDING and stored.encode(flow.kind, step.state) == stored.encode(
-                    flow.kind, state
-                ):
+                # Compare the stored forms, or states that differ only in memory would be committed for ever.
+                same = stored.encode(flow.kind, step.state) == stored.encode(flow.kind, state)
+                if same and step.result is FlowResult.PENDING:
                     if step.runs:
                         raise RuntimeError("a step starts tasks that its state does not name")
                     return None
@@ -161,10 +154,10 @@ def _commit(ctx: FlowContext, step: Step) -> None:
     launch.start(ctx.context, step.runs, save, later_step_of=flow)
 
 
-def _wind_up(ctx: FlowContext, cause: str) -> None:
+def _end_stopped(ctx: FlowContext, cause: str) -> None:
     bus = ctx.bus
     unfinished = [task for task in bus.tasks.of_flow(ctx.flow.id) if not task.status.final]
     cancelling.request(bus, unfinished)
-    # Otherwise the last of their supervisors comes back here.
+    # If some are still running, the supervisor of the last one to end calls this again.
     if all(ctx.ended(task.id) for task in unfinished):
         _commit(ctx, stored.state_of(ctx.flow).give_up(ctx, cause))

@@ -34,7 +34,7 @@ def _pipeline_forms() -> list[Form]:
     from trinity.flows.pipeline.pipeline import Pipeline
 
     return [
-        Form("Progress", Pipeline, "name text source cwd access timeout stages members started"),
+        Form("Progress", Pipeline, "name text source cwd access timeout stages=steps members started"),
         Form("Stage", PipelineStep, "id agent task_type template needs"),
         Form("Access", Access),
     ]
@@ -72,13 +72,13 @@ def _gate_forms() -> list[Form]:
             "Site",
             Workspace,
             "root cwd base checkout before earlier_edits withheld ignored litter=check_files known_source excluded"
-            " configs unaccepted left_behind",
+            " configs unaccepted left_behind opened_ns",
         ),
         Form(
             "Round",
             Round,
             "task_id review work checks note frozen lines_changed patch_file undone losses sitting=panel score"
-            " open_findings checked check_id awaits_verifier question head excluded configs",
+            " open_findings checked check_id awaits_verifier question head excluded configs not_shown",
         ),
         Form("Unaccepted", Unaccepted, "task_id paths tree"),
         Form("Command", Check, "text folder"),
@@ -95,7 +95,7 @@ def _gate_forms() -> list[Form]:
 
 @cache
 def forms(kind: FlowKind) -> list[Form]:
-    """Each kind loads only its own classes, since every one of its steps starts a process."""
+    """Each kind imports only its own classes, since every step starts a process, which loads this module."""
     own = {FlowKind.PIPELINE: _pipeline_forms, FlowKind.PANEL: _panel_forms, FlowKind.GATE: _gate_forms}[kind]()
     return [Form("Member", Member, "name required fingerprint"), *own]
 

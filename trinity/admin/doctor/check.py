@@ -1,4 +1,4 @@
-"""The result of one check, and of a doctor's whole round."""
+"""The result of one of the doctor's checks, and of all of them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class DoctorCheck:
     detail: str | tuple[str, ...]
     hint: str = ""  # how to mend it
     level: Level = Level.BLOCKER
-    private: str = ""  # see `TrinityError`
+    private: str = ""  # more of the hint, which only the user may see
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,7 @@ from collections.abc import Iterator
 
 from trinity.admin.doctor.check import DoctorCheck, Level
 
-RETIRED = (
-    "codeproxy.pid",
-    "codeproxy.log",
-    "trinity_learn.db",
-    "trinity_learn.db-wal",
-    "trinity_learn.db-shm",
-)
+RETIRED = ("codeproxy.pid", "codeproxy.log", "trinity_learn.db", "trinity_learn.db-wal", "trinity_learn.db-shm")
 
 
 def folder(root: str) -> Iterator[DoctorCheck]:

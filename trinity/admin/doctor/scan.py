@@ -23,10 +23,7 @@ def check(root: str) -> DoctorCheck:
         return DoctorCheck(name, False, f"{root} is not a folder", "Name the folder to scan.", Level.OPTIONAL)
     paths = sorted(_files(root))
     found = [f"{reason}: {path}" for path in paths if (reason := _fault(os.path.join(root, path)))]
-    listed = (
-        *found[:MOST_LISTED],
-        *([f"and {len(found) - MOST_LISTED} more"] if found[MOST_LISTED:] else []),
-    )
+    listed = (*found[:MOST_LISTED], *([f"and {len(found) - MOST_LISTED} more"] if found[MOST_LISTED:] else []))
     hint = "Remove these, or have git ignore them. Replace any key that has been published."
     return DoctorCheck(name, not found, listed or f"{len(paths)} files, nothing private", hint, Level.OPTIONAL)
 

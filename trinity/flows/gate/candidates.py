@@ -42,10 +42,8 @@ class Candidates:
 
     @property
     def ranking(self) -> list[Gate]:
-        """Checks filter, reviews rank, and the smaller diff breaks a tie."""
-        return sorted(
-            self.gates, key=lambda gate: (not gate.accepted_at, -(gate.round.score or 0), gate.round.lines_changed)
-        )
+        """Accepted candidates first, then by score, then by the smaller diff."""
+        return sorted(self.gates, key=lambda it: (not it.accepted_at, -(it.round.score or 0), it.round.lines_changed))
 
     @property
     def winner(self) -> Gate | None:
@@ -53,10 +51,8 @@ class Candidates:
 
     def _finish(self) -> Step:
         inconclusive = all(gate.round.row.result is FlowResult.INCONCLUSIVE for gate in self.gates)
-        return Step(
-            self,
-            result=FlowResult.PASSED if self.winner else FlowResult.INCONCLUSIVE if inconclusive else FlowResult.FAILED,
-        )
+        otherwise = FlowResult.INCONCLUSIVE if inconclusive else FlowResult.FAILED
+        return Step(self, result=FlowResult.PASSED if self.winner else otherwise)
 
 
 def _advance(gate: Gate, ctx: FlowContext) -> Move:
@@ -64,5 +60,5 @@ def _advance(gate: Gate, ctx: FlowContext) -> Move:
         return gate.advance(ctx)
     except StorageError:
         raise
-    except (TrinityError, OSError) as error:  # one candidate's trouble is not the others'
+    except (TrinityError, OSError) as error:  # the other candidates go on
         return gate.stopped(ctx, one_line(str(error), 500)), ()

@@ -23,7 +23,7 @@ SAME_TREE = "same_tree"
 
 
 def fingerprints(plan: GatePlan, workspace: Workspace, view: str | None = None) -> tuple[tuple[str, str], ...]:
-    """Of the checks as they are now, or with a `view` of the checkout, as they were before the agent started."""
+    """What defines the checks now or, given a `view` of the checkout, what did before the agent started."""
     found = _defined(plan, workspace, workspace.root)
     if view and view != workspace.root:
         inside = [each for each in _defined(plan, workspace, view) if not each[0].startswith(os.pardir + os.sep)]
@@ -49,30 +49,27 @@ def step(
     primary_id: str,
     this: Round,
 ) -> tuple[Workspace, Round, list[Run]]:
+    """The next step of a round's checks. `expected` has their fingerprints from before the agent started."""
     assert this.tree
     if not this.checked:
-        return workspace, _open(ctx, plan, workspace, expected, this), []
+        return workspace, _before_commands(ctx, plan, workspace, expected, this), []
     if this.check_id:
         if not ctx.ended(this.check_id):
             return workspace, this, []
-        finding = _of_task(ctx.task(this.check_id), this.tree)
-        return workspace, replace(this, checked=(*this.checked, finding), check_id=None), []
+        result = _of_task(ctx.task(this.check_id), this.tree)
+        return workspace, replace(this, checked=(*this.checked, result), check_id=None), []
     done = sum(each.task_id is not None for each in this.checked)
     sound = not any(each.broken for each in this.checked)
     if sound and done < len(plan.commands):
         command = plan.commands[done]
-        run = ctx.command(
-            command.text, os.path.normpath(os.path.join(workspace.root, command.folder)), primary_id, plan.check_seconds
-        )
+        folder = os.path.normpath(os.path.join(workspace.root, command.folder))
+        run = ctx.command(command.text, folder, primary_id, plan.check_seconds)
         return workspace, replace(this, check_id=run.task.id), [run]
     if sound and plan.has_verifier and all(each.name != VERIFIER or each.task_id for each in this.checked):
         if liveness.is_locked(liveness.caller_lock_file(ctx.flow)):
             return workspace, replace(this, awaits_verifier=True), []
-        return (
-            workspace,
-            verified(this, CheckResult(VERIFIER, False, "its program ended before it had answered", broken=True)),
-            [],
-        )
+        result = CheckResult(VERIFIER, False, "its program ended before it had answered", broken=True)
+        return workspace, verified(this, result), []
     workspace, moved = workspace.after_checks(ctx, this.tree)
     this = _closed(this, [_moved(moved, "while the checks ran")] if moved else [])
     if this.checks is Checks.FAILED and workspace.in_worktree and not plan.setup:
@@ -80,19 +77,18 @@ def step(
     return workspace, this, []
 
 
-def verified(this: Round, finding: CheckResult) -> Round:
-    return replace(this, checked=(*this.checked, replace(finding, tree=this.tree)), awaits_verifier=False)
+def verified(this: Round, result: CheckResult) -> Round:
+    return replace(this, checked=(*this.checked, replace(result, tree=this.tree)), awaits_verifier=False)
 
 
-def _open(
+def _before_commands(
     ctx: FlowContext, plan: GatePlan, workspace: Workspace, expected: Sequence[tuple[str, str]], this: Round
 ) -> Round:
     assert this.tree and this.patch_file
     if rewritten := sorted({path for path, _ in set(expected) - set(fingerprints(plan, workspace))}):
         note = f"the check itself was changed, in {one_line(', '.join(rewritten))}"
-        return replace(
-            this, checks=Checks.REWRITTEN, note=note, checked=(CheckResult("checks_unchanged", False, note),)
-        )
+        result = CheckResult("checks_unchanged", False, note)
+        return replace(this, checks=Checks.REWRITTEN, note=note, checked=(result,))
     if moved := workspace.store(ctx).differences(this.tree, workspace.freeze(ctx).after):
         return _closed(this, [_moved([each.new.path for each in moved], "after the agent had finished")])
     if hidden := ignored_imports.imported(
@@ -104,17 +100,14 @@ def _open(
 
 
 def _doctor(ctx: FlowContext, plan: GatePlan, this: Round) -> CheckResult:
-    """Of what this flow used, and no more: an agent that it never needed cannot block it."""
-    faults = [f"the evidence on the bus contradicts itself in task {each}" for each in _inconsistent(ctx)]
+    """Check only what this flow used, so that an agent which it never needed cannot block it."""
+    inconsistent = ctx.bus.tasks.inconsistent_acceptances(5, ctx.flow.id)
+    faults = [f"the evidence on the bus contradicts itself in task {each}" for each in inconsistent]
     reviewers = plan.reviewers.members if plan.reviewers and this.panel else ()
     for member in () if ctx.flow.for_workers else (plan.author, *reviewers):  # a worker has its own agents
         if member.required and (obstacle := ctx.provider(member).obstacle):
             faults.append(f"{member.name}: {obstacle.message}")
     return CheckResult("doctor", not faults, " ".join(faults) or "healthy", broken=bool(faults))
-
-
-def _inconsistent(ctx: FlowContext) -> list[str]:
-    return ctx.bus.tasks.inconsistent_acceptances(5, ctx.flow.id)
 
 
 def only_moved(this: Round) -> bool:
@@ -130,9 +123,7 @@ def _closed(this: Round, more: Sequence[CheckResult]) -> Round:
     checked = (*this.checked, *more)
     failed = [each for each in checked if not each.ok]
     checks = Checks.BROKEN if any(each.broken for each in failed) else Checks.FAILED if failed else Checks.PASSED
-    notes = (
-        f"`{each.name}` failed ({one_line(each.detail.splitlines()[0] if each.detail else '')})" for each in failed
-    )
+    notes = (f"`{each.name}` failed ({one_line((each.detail.splitlines() or [''])[0])})" for each in failed)
     return replace(this, checked=checked, checks=checks, note="; ".join(notes))
 
 
@@ -149,8 +140,7 @@ def output_tail(task: Task) -> str:
         return ""
     path, end = task.output_file, journal.load(task.output_file).stdout_bytes or 0
     stdout = run_files.read(path, max(0, end - TAIL_BYTES), min(end, TAIL_BYTES))
-    stderr = run_files.read(
-        path, max(end + len(run_files.SENTINEL), (run_files.size(path) or 0) - TAIL_BYTES), TAIL_BYTES
-    )
+    start = max(end + len(run_files.SENTINEL), (run_files.size(path) or 0) - TAIL_BYTES)
+    stderr = run_files.read(path, start, TAIL_BYTES)
     texts = (printable(part.decode(errors="replace")).strip() for part in (stdout, stderr))
     return sensitive.masked_output("\n".join(filter(None, texts)))

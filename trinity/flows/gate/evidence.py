@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from trinity.agents import cli_string
@@ -36,8 +37,9 @@ def reason(gate: Gate) -> str:
         if this.work is Work.PENDING:
             return f"fix round {gate.fixes} is not complete" if gate.fixes else "primary task is not complete"
         return "the review is not complete" if this.review is Review.PENDING else "the checks are not complete"
-    parts = _merits(gate) if this.row.result is FlowResult.PASSED else [this.note]
-    if this.question is not None:
+    parts = _why_passed(gate) if this.row.result is FlowResult.PASSED else [this.note]
+    parts += _not_shown(gate)
+    if this.question is not None and this.row.result is not FlowResult.PASSED:
         parts.append(f"the agent stopped to ask: {one_line(this.question, 500)}")
     if (left := gate.workspace.unaccepted) and this.tree != gate.workspace.before:
         where = f" in {one_line(', '.join(left.paths))}" if left.paths else ""
@@ -48,22 +50,34 @@ def reason(gate: Gate) -> str:
         undone = one_line(", ".join(this.undone))
         parts.append(f"the agent undid your uncommitted edits to {undone}, which {this.patch_file} holds")
     if gate.workspace.left_behind:
-        parts.append(
-            f"your uncommitted edits to {named(gate.workspace.left_behind)} were left behind, out of the worktree"
-        )
+        edited = named(gate.workspace.left_behind)
+        parts.append(f"your uncommitted edits to {edited} were left behind, out of the worktree")
     return storable("; ".join([*(part.rstrip(".") for part in parts[:-1]), parts[-1]]))
 
 
-def _merits(gate: Gate) -> list[str]:
-    plan = gate.plan
-    checks = [f"`{cli_string.masked(command.text)}`" for command in plan.commands] + [
-        "the verifier"
-    ] * plan.has_verifier
-    unreviewed = (
-        "the route asks for no review" if gate.round.changed else "nothing was changed, so nothing was reviewed"
-    )
+def _not_shown(gate: Gate) -> Iterator[str]:
+    """Which files the reviewers did not get whole, and how to go on if those stopped the pass."""
+    this, by_reason = gate.round, dict[str, list[str]]()
+    for each in this.not_shown:
+        by_reason.setdefault(each.reason, []).append(each.path)
+    if by_reason:
+        yield "not shown to reviewers: " + ", ".join(f"{named(paths)} ({why})" for why, paths in by_reason.items())
+    unread = [each.path for each in this.not_shown if each.unread]
+    if unread and this.review is not Review.FIX:
+        step = "commit it or, if it is new, have git ignore it, and run the task again"
+        if gate.workspace.in_worktree:
+            step = f"run `trinity worktree apply {gate.primary_id} --force`"
+        yield f"to go on, check {named(unread)} yourself, then {step}"
+
+
+def _why_passed(gate: Gate) -> list[str]:
+    plan, this = gate.plan, gate.round
+    checks = [f"`{cli_string.masked(command.text)}`" for command in plan.commands]
+    checks += ["the verifier"] * plan.has_verifier
+    changed = this.changed or (this.frozen and this.frozen.left_out)
+    unreviewed = "the route asks for no review" if changed else "nothing was changed, so nothing was reviewed"
     return [
-        f"the review passed (score {gate.round.score or 0:.1f})" if gate.round.panel else unreviewed,
+        f"the review passed (score {this.score or 0:.1f})" if this.panel else unreviewed,
         *([f"{' and '.join(checks)} passed"] if checks else []),
         *([] if plan.commands else ["no project check ran"]),
     ]

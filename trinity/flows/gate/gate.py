@@ -7,19 +7,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from trinity import limits
-from trinity.changes.freeze import FrozenChange, Selection
+from trinity.changes.freeze import FrozenChange, LeftOut, Selection
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
 from trinity.flows.gate import checking, lost_work, prompts
 from trinity.flows.gate.rounds import GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
-from trinity.flows.gate.workspace import Workspace
+from trinity.flows.gate.workspace import IGNORED, Workspace
 from trinity.flows.panel import panel
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import excerpt
 from trinity.flows.panel.panel import ReviewTask
-from trinity.model import Evidence, FlowResult, FlowStep, Origin, Status, Task, new_id, now
+from trinity.model import Evidence, FlowResult, FlowStep, Origin, RunResult, Status, Task, Terms, new_id, now
 from trinity.review.synthesis import PanelVerdict
 from trinity.text import one_line, storable
 
@@ -36,7 +36,7 @@ class Gate:
     workspace: Workspace
     rounds: tuple[Round, ...]
     setup_id: str | None = None
-    definitions: tuple[tuple[str, str], ...] = ()  # of the checks, before the agent started
+    definitions: tuple[tuple[str, str], ...] = ()  # the checks' fingerprints before the agent started
     ended: bool = False
     accepted_at: str | None = None
 
@@ -54,7 +54,7 @@ class Gate:
 
     @property
     def history(self) -> tuple[Round, ...]:
-        """What ran in each round. One that changed nothing stands on the review and the checks of the one before."""
+        """What ran in each round. One that changed nothing had no review or checks of its own."""
         return self.rounds[:1] + tuple(
             Round(this.task_id, Review.PENDING, Work.UNCHANGED, note=this.note, frozen=this.frozen)
             if this.patch_file and this.patch_file == last.patch_file
@@ -67,9 +67,8 @@ class Gate:
 
     def opened(self, ctx: FlowContext) -> Gate:
         workspace = self.workspace.opened(ctx)
-        return replace(
-            self, workspace=workspace, definitions=checking.fingerprints(self.plan, workspace, workspace.root)
-        )
+        definitions = checking.fingerprints(self.plan, workspace, workspace.root)
+        return replace(self, workspace=workspace, definitions=definitions)
 
     def advance(self, ctx: FlowContext) -> Move:
         this = self.round
@@ -87,7 +86,7 @@ class Gate:
         return replace(self, workspace=workspace, rounds=(*self.rounds[:-1], this)), runs
 
     def stopped(self, ctx: FlowContext, cause: str) -> Gate:
-        """Ended where it stands, as a failure of whatever was under way."""
+        """End the gate, as a failure of whatever was under way."""
         this = self.round
         if self.ended:
             return self
@@ -118,38 +117,34 @@ class Gate:
     def _judge_work(self, ctx: FlowContext) -> Gate:
         turn = ctx.task(self.round.task_id)
         if turn.status is not Status.COMPLETED:
-            cause = (
-                f"{turn.run.failure.value}: {one_line(turn.run.error or '', 400)}"
-                if turn.run.failure
-                else "it was cancelled"
-            )
+            run = turn.run
+            cause = f"{run.failure.value}: {one_line(run.error or '', 400)}" if run.failure else "it was cancelled"
             failed = self._with(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
             return failed._with_unfinished_work(ctx)
         frozen, unaccepted = self.workspace.freeze(ctx), self.workspace.unaccepted
         unchanged = frozen.after == frozen.before
         question = (turn.run.result or "")[-500:] if turn.run.needs_input else None
         last = self.rounds[-2] if self.rounds[1:] else None
-        if (
-            last
-            and frozen.after == last.tree
-            and not (unchanged and turn.run.result != ctx.task(last.task_id).run.result)
-        ):
+        new_answer = last and unchanged and turn.run.result != ctx.task(last.task_id).run.result
+        if last and last.frozen and _work(frozen) == _work(last.frozen) and not new_answer:
             note = f"{last.note}; fix round {self.fixes} changed nothing"
             this = replace(last, task_id=turn.id, note=note, question=question, head=self.workspace.head())
             return replace(self, rounds=(*self.rounds[:-1], this), ended=True)
         gate = self._with(question=question)._with_patch(ctx, frozen)
         idle = unchanged or bool(unaccepted and frozen.after == unaccepted.tree)
-        if idle and (self.plan.needs_edit or turn.run.needs_input):
-            return gate._with(work=Work.UNCHANGED, note=self._idle_note(turn))
-        if unchanged and not frozen.left_out and not self.plan.reviews_answer:
+        # An answer may end in an offer. A reviewer can tell that from a question, if there is one.
+        if idle and (self.plan.needs_edit or (turn.run.needs_input and not self.plan.reviewers)):
+            return gate._with(work=Work.UNCHANGED, note=self._idle_note(turn, frozen), not_shown=frozen.left_out)
+        if unchanged and not (frozen.left_out or self.plan.reviews_answer or turn.run.needs_input):
             return gate._with(work=Work.DONE, review=Review.NOT_REQUIRED)
         if self.plan.no_reviewer:
             note = f"files were changed, and nobody can review them: {self.plan.no_reviewer}"
             return gate._with(work=Work.DONE, review=Review.INCONCLUSIVE, note=note)
         return gate._with(work=Work.DONE)
 
-    def _idle_note(self, turn: Task) -> str:
-        note = "".join(["the agent changed nothing.", *(f" {warning}" for warning in turn.run.warnings)])
+    def _idle_note(self, turn: Task, frozen: FrozenChange) -> str:
+        what = "no file that reviewers can be shown" if frozen.left_out else "nothing"
+        note = " ".join([f"the agent changed {what}.", *turn.run.warnings])
         if self.plan.answer_type and not turn.run.needs_input:
             note += f" If you want an answer and no change, give the task's type, as in --type {self.plan.answer_type}."
         return note
@@ -177,26 +172,22 @@ class Gate:
         assert plan.reviewers and frozen
         primary, turn = ctx.task(self.primary_id), ctx.task(self.round.task_id)
         last = self.rounds[-2] if len(self.rounds) > 1 else None
-        since = (
-            excerpt(store, FrozenChange(last.tree, frozen.after), plan.most_diff_bytes).diff
-            if last and last.tree
-            else ""
-        )
+        since = ""
+        if last and last.tree:
+            since = excerpt(store, FrozenChange(last.tree, frozen.after), plan.most_diff_bytes).diff
         shown = excerpt(store, frozen, plan.most_diff_bytes)
-        template = Task(
-            "", plan.author.name, "", "code_review", "", "", step=FlowStep(parent_task_id=primary.id)
-        )._replace(
-            route_json=plan.review_route,
+        template = Task("", plan.author.name, "", "code_review", "", "", plan.review_route)._replace(
+            step=FlowStep(parent_task_id=primary.id),
             origin=Origin(depth=min(primary.origin.depth + 1, limits.DEPTH)),
             gate=Evidence(acceptance_status="queued", acceptance_reason="a review is not itself gated"),
         )
         background = prompts.background(primary, turn, self.workspace, self.round, last, since)
-        brief = ReviewTask(prompts.focus(primary, bool(shown.changed)), background, template, ctx.path("reviews"))
-        subject = ReviewSubject(
-            self.workspace.root, Selection(scope=f"task {primary.id}"), frozen, shown, plan.reviewers, plan.threshold
-        )
+        focus = prompts.focus(primary, bool(shown.changed or shown.left_out))
+        brief = ReviewTask(focus, background, template, ctx.path("reviews"))
+        selection = Selection(scope=f"task {primary.id}")
+        subject = ReviewSubject(self.workspace.root, selection, frozen, shown, plan.reviewers, plan.threshold)
         started = panel.start(ctx, store, subject, brief)
-        return self._with(panel=started.panel), started.runs
+        return self._with(panel=started.panel, not_shown=shown.left_out), started.runs
 
     def _read_review(self, ctx: FlowContext) -> Move:
         assert self.round.panel
@@ -209,13 +200,12 @@ class Gate:
             Review.FIX: f"the review asks for fixes: {'; '.join(findings) or 'its score is too low'}",
             Review.INCONCLUSIVE: f"the review is inconclusive: {'; '.join(found.causes)}",
         }.get(review, "")
-        return self._with(
-            panel=panel_now, review=review, score=found.score, open_findings=findings, note=one_line(note, 1500)
-        ), ()
+        gate = self._with(panel=panel_now, review=review, score=found.score)
+        return gate._with(open_findings=findings, note=one_line(note, 1500)), ()
 
     def _close_round(self, ctx: FlowContext) -> Move:
         this, fixes = self.round, self.fixes
-        # A check has refreshed a lockfile, say. That tree is another one, so it is judged anew, once.
+        # A check has changed a reviewed file, such as a lockfile. The new tree is reviewed and checked, once.
         if checking.only_moved(this) and sum(each.task_id == this.task_id for each in self.rounds) == 1:
             return replace(self, rounds=(*self.rounds, first_round(this.task_id, self.plan))), ()
         if this.row.result is FlowResult.PASSED and this.undone:
@@ -226,19 +216,22 @@ class Gate:
             accepted_at = now() if this.row.result is FlowResult.PASSED else None
             return replace(self._with(note=this.note + at_cap), ended=True, accepted_at=accepted_at), ()
         primary = ctx.task(self.primary_id)
-        turn = Task(
-            new_id(), primary.source_agent, "", primary.task_type, storable(prompts.fix(primary, this)), primary.cwd
-        )
-        turn = turn._replace(
-            origin=turn.origin._replace(depth=primary.origin.depth),
-            step=turn.step._replace(parent_task_id=primary.id),
-            run=turn.run._replace(session_id=ctx.task(this.task_id).run.session_id),
-            terms=turn.terms._replace(access=primary.terms.access, timeout=primary.terms.timeout),
+        prompt = storable(prompts.fix(primary, this))
+        turn = Task(new_id(), primary.source_agent, "", primary.task_type, prompt, primary.cwd)._replace(
+            origin=Origin(primary.origin.depth),
+            step=FlowStep(parent_task_id=primary.id),
+            run=RunResult(session_id=ctx.task(this.task_id).run.session_id),
+            terms=Terms(primary.terms.access, primary.terms.timeout),
         )
         return replace(self, rounds=(*self.rounds, first_round(turn.id, self.plan))), [ctx.run(turn, self.plan.author)]
 
 
 Move = tuple[Gate, Sequence[Run]]
+
+
+def _work(frozen: FrozenChange) -> tuple[str, list[LeftOut]]:
+    """What to compare to tell whether a round has changed anything. Ignored files come and go with the checks."""
+    return frozen.after, [each for each in frozen.left_out if each.reason != IGNORED]
 
 
 def first_round(task_id: str, plan: GatePlan) -> Round:

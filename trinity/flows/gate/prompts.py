@@ -17,6 +17,10 @@ def _quoted(text: str, most: int = MOST_QUOTED) -> str:
     return fenced(text if len(text) <= most else f"{text[: most // 2]}\n[...]\n{text[-most // 2 :]}")
 
 
+def _files(title: str, lead: str, paths: tuple[str, ...]) -> str:
+    return section(title, f"{lead}\n{listed([one_line(path) for path in paths])}")
+
+
 def focus(primary: Task, has_diff: bool) -> str:
     what = "change" if has_diff else "answer. It changed no file"
     return f"Review task {primary.id} from {primary.target_agent}: judge its {what}. Is it what was asked, and right?"
@@ -25,22 +29,20 @@ def focus(primary: Task, has_diff: bool) -> str:
 def background(
     primary: Task, turn: Task, workspace: Workspace, this: Round, last: Round | None, since: str
 ) -> list[str]:
-    """The task and the answer go whole: where nothing was edited, the answer is the work."""
+    """The task and the answer are never cut, since where nothing was edited, the answer is the work."""
     parts = [
         section("The task", fenced(primary.prompt)),
         section("What its author says", fenced(turn.run.result or "")),
     ]
-    if earlier_edits := [path for path in workspace.earlier_edits if path not in this.undone]:
+    if earlier_edits := tuple(path for path in workspace.earlier_edits if path not in this.undone):
         lead = "These files had uncommitted edits before the task. Those are the user's, and are not in the diff:"
-        parts.append(section("Not the author's work", f"{lead}\n{listed([one_line(path) for path in earlier_edits])}"))
+        parts.append(_files("Not the author's work", lead, earlier_edits))
     if workspace.unaccepted and workspace.unaccepted.paths:
         lead = "An earlier task changed these files, and was not accepted. That is in the diff. Judge it too:"
-        parts.append(
-            section("Earlier work", f"{lead}\n{listed([one_line(path) for path in workspace.unaccepted.paths])}")
-        )
+        parts.append(_files("Earlier work", lead, workspace.unaccepted.paths))
     if this.undone:
         lead = "The author has undone the user's uncommitted edits to these files. Unless asked for, that is a fault:"
-        parts.append(section("Lost edits", f"{lead}\n{listed([one_line(path) for path in this.undone])}"))
+        parts.append(_files("Lost edits", lead, this.undone))
     if last:
         parts.append(section("Open after the last round", f"Check that each is mended.\n\n{_open(last)}"))
         parts.append(section("Changed since the last round", _quoted(since or "No file.", 50_000)))
@@ -48,14 +50,9 @@ def background(
 
 
 def fix(primary: Task, last: Round) -> str:
-    """It repeats the task, for an agent that cannot resume its conversation."""
-    return "\n\n".join(
-        [
-            "Your work on the task below was not accepted. Mend what is open, and leave the checks themselves alone.",
-            section("Open", _open(last)),
-            section("The task", _quoted(primary.prompt, 1_000_000)),
-        ]
-    )
+    """The prompt of a fix round. It repeats the task, for an agent that cannot resume its conversation."""
+    lead = "Your work on the task below was not accepted. Mend what is open, and leave the checks themselves alone."
+    return "\n\n".join([lead, section("Open", _open(last)), section("The task", _quoted(primary.prompt, 1_000_000))])
 
 
 def _open(last: Round) -> str:

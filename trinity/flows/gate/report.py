@@ -54,15 +54,12 @@ def undone_edits(flow: Flow) -> list[str]:
     """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
     candidates = stored.state_of(flow) if flow.kind is FlowKind.GATE else None
     rounds = [gate.round for gate in candidates.gates] if isinstance(candidates, Candidates) else []
-    return [
-        each.patch_file
-        for each in rounds
-        if each.undone and not each.losses and each.patch_file and os.path.exists(each.patch_file)
-    ]
+    patches = (each.patch_file for each in rounds if each.undone and not each.losses)
+    return [patch for patch in patches if patch and os.path.exists(patch)]
 
 
 def scores(bus: Bus, found: FoundGate) -> list[CandidateRow]:
-    """Best first."""
+    """A row for each candidate, the best first."""
     tasks = bus.tasks.of_flow(found.flow.id)
     return [
         _score(bus, gate, [task for task in tasks if gate.primary_id in (task.id, task.step.parent_task_id)])
@@ -105,7 +102,7 @@ def round_json(this: Round) -> dict[str, object]:
 
 def flow_json(bus: Bus, found: FoundGate) -> dict[str, object]:
     """The gate of the best candidate, and for several how they compare."""
-    gate, winner = found.candidates.ranking[0], found.candidates.winner
+    gate = found.candidates.ranking[0]
     primary = bus.tasks.get(gate.primary_id)
     review = bus.tasks.get(primary.gate.review_task_id) if primary.gate.review_task_id else None
     shown: dict[str, object] = {
@@ -126,8 +123,6 @@ def flow_json(bus: Bus, found: FoundGate) -> dict[str, object]:
     }
     if len(found.candidates.gates) > 1:
         shown["candidates"] = [each._asdict() for each in scores(bus, found)]
-        decided = winner and found.flow.finished_at
-        shown["winner"] = (
-            {"agent": winner.plan.author.name, "task_id": winner.primary_id} if winner and decided else None
-        )
+        best = {"agent": gate.plan.author.name, "task_id": gate.primary_id}
+        shown["winner"] = best if gate.accepted_at and found.flow.finished_at else None
     return shown

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
@@ -25,7 +24,7 @@ from trinity.flows import preparation, steps
 from trinity.flows.context import FlowContext, Member, Step
 from trinity.flows.gate import checking, lost_work, unaccepted
 from trinity.flows.gate.candidates import Candidates
-from trinity.flows.gate.gate import Gate, first_round
+from trinity.flows.gate.gate import Gate, Move, first_round
 from trinity.flows.gate.rounds import Check, GatePlan
 from trinity.flows.gate.workspace import Workspace, config_digest
 from trinity.flows.panel import members, panel
@@ -33,7 +32,7 @@ from trinity.flows.panel.members import Reviewers
 from trinity.flows.steps import NewFlow
 from trinity.git import repository
 from trinity.git.store import Store
-from trinity.model import Access, FlowKind, FlowStep, Task, identity, new_id
+from trinity.model import Access, FlowKind, FlowStep, Task, Terms, identity, new_id
 from trinity.runner import liveness
 
 CHECK_SECONDS = 900
@@ -46,7 +45,7 @@ class GateRequest:
     task_type: str | None = None
     previous: str | None = None
     cwd: str | None = None
-    authors: tuple[str, ...] = ()  # in place of the routed one. Several make a contest
+    authors: tuple[str, ...] = ()  # in place of the routed one. With several, the best candidate wins
     reviewers: tuple[str, ...] = ()
     preset: str | None = None
     verify: tuple[str, ...] = ()
@@ -59,7 +58,7 @@ class GateRequest:
 
 
 def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None = None) -> list[Task]:
-    """The primary tasks. With a `keeper`, the gate awaits the caller's verifier for as long as that stays open."""
+    """Start a gate, and return its primary tasks. It awaits the caller's verifier while `caller_lock` stays open."""
     context = context.at(request.cwd)
     cwd, root = _check(context, request)
     in_worktrees = request.worktree or len(request.authors) > 1
@@ -82,7 +81,7 @@ def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None 
             task_id, workspace = new_id(), Workspace(checkout, cwd, repository.head(root) if root else None)
             if in_worktrees:
                 workspace = _in_worktree(ctx, request, workspace, task_id, route.agent, undo)
-            gate, first = _open(ctx, request, route, _gate(ctx, request, plan, workspace, task_id))
+            gate, first = _first_runs(ctx, request, route, _gate(ctx, request, plan, workspace, task_id))
             gates.append(gate)
             runs += first
         started = steps.begin(context, [NewFlow(ctx, Step(Candidates(tuple(gates)), runs))])
@@ -96,10 +95,8 @@ def _check(context: Context, request: GateRequest) -> tuple[str, str | None]:
     dispatch.check_name("source agent", request.source)
     if not 0 <= request.fix_rounds <= limits.FIX_ROUNDS:
         raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
-    if (
-        len({identity(name) for name in request.authors}) < len(request.authors)
-        or len(request.authors) > limits.CANDIDATES
-    ):
+    authors = request.authors
+    if len(set(map(identity, authors))) < len(authors) or len(authors) > limits.CANDIDATES:
         raise TrinityError(f"--best-of takes up to {limits.CANDIDATES} agents, each named once.")
     cwd = paths.allowed_cwd(context.project, context.roots)
     root = repository.top(cwd)
@@ -119,10 +116,8 @@ def _routes(context: Context, request: GateRequest, demands: Demands) -> list[Ro
     reviewed = demands.reviews_edit if demands.needs_edit else demands.reviews_answer
     if request.authors:
         kind = routing.kind_of(context, request.prompt, request.task_type)
-        source = "explicit" if request.task_type else "pattern/default"
-        found = [
-            Route(name, kind, reviewed, source, ChosenBy.EXPLICIT, f"{name} was named") for name in request.authors
-        ]
+        how = "explicit" if request.task_type else "pattern/default"
+        found = [Route(each, kind, reviewed, how, ChosenBy.EXPLICIT, f"{each} was named") for each in request.authors]
     else:
         found = [routing.route(context, request.prompt, request.task_type, request.previous)]
     for route in found:
@@ -133,7 +128,7 @@ def _routes(context: Context, request: GateRequest, demands: Demands) -> list[Ro
 
 
 def _gate(ctx: FlowContext, request: GateRequest, plan: GatePlan, workspace: Workspace, task_id: str) -> Gate:
-    """With its checks. A worktree that has a set-up is opened only after that."""
+    """A new gate, with its checks chosen. A worktree that has a set-up is opened only after that."""
     if not plan.setup:
         workspace = workspace.opened(ctx)
     if not workspace.in_worktree:
@@ -170,7 +165,7 @@ def _plan(
     except TrinityError as error:
         if route.review_required:
             raise
-        no_reviewer = str(error)  # an answer needs none
+        no_reviewer = str(error)  # the task may still be answered, which needs no reviewer
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
     guessed = route.task_type != DEFAULT_TYPE and not request.task_type
     hint = guessed and not routing.demands(context, request.prompt, route.task_type).needs_edit
@@ -195,9 +190,8 @@ def _plan(
 def _reviewers(context: Context, request: GateRequest, author: str) -> tuple[Reviewers, Route]:
     if request.reviewers or request.preset:
         reviewers = members.choose(context, request.reviewers, request.preset, author)
-        return reviewers, Route(
-            reviewers.members[0].name, "code_review", False, "explicit", ChosenBy.EXPLICIT, "it was named"
-        )
+        first = reviewers.members[0].name
+        return reviewers, Route(first, "code_review", False, "explicit", ChosenBy.EXPLICIT, "it was named")
     route = routing.reviewer(context, author, request.authors)
     return members.named(context, [route.agent], "route", author), route
 
@@ -215,26 +209,18 @@ def _in_worktree(
     return Workspace(record.worktree_path, cwd, record.base_commit, checkout=workspace.root, left_behind=left_behind)
 
 
-def _open(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate) -> tuple[Gate, Sequence[Run]]:
-    task = Task(
-        gate.primary_id,
-        request.source,
-        "",
-        route.task_type,
-        request.prompt,
-        gate.workspace.cwd,
-        step=FlowStep(stands_for_flow=True),
+def _first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate) -> Move:
+    """The author's run, which is held back if a worktree's set-up has to run first."""
+    plan, workspace = gate.plan, gate.workspace
+    task = Task(gate.primary_id, request.source, "", route.task_type, request.prompt, workspace.cwd)._replace(
+        route_json=_json(route),
+        terms=Terms(request.access, request.timeout),
+        step=FlowStep(stands_for_flow=True, held=bool(plan.setup)),
     )
-    task = task._replace(
-        route_json=_json(route), terms=task.terms._replace(access=request.access, timeout=request.timeout)
-    )
-    if not gate.plan.setup:
-        return gate, [ctx.run(task, gate.plan.author)]
-    setup = ctx.command(gate.plan.setup, gate.workspace.root, task.id, gate.plan.check_seconds)
-    return replace(gate, setup_id=setup.task.id), [
-        ctx.run(task._replace(step=task.step._replace(held=True)), gate.plan.author),
-        setup,
-    ]
+    if not plan.setup:
+        return gate, [ctx.run(task, plan.author)]
+    setup = ctx.command(plan.setup, workspace.root, task.id, plan.check_seconds)
+    return replace(gate, setup_id=setup.task.id), [ctx.run(task, plan.author), setup]
 
 
 def _json(route: Route) -> str:

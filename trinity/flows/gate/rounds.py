@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from trinity.changes.freeze import FrozenChange
+from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.flows.context import Member
 from trinity.flows.gate import states
 from trinity.flows.gate.states import Checks, GateRow, Review, Work
@@ -33,9 +33,9 @@ class GatePlan:
     most_diff_bytes: int
     check_seconds: float
     has_verifier: bool = False
-    reviews_answer: bool = True  # also if nothing was changed
+    reviews_answer: bool = True  # there is a review even if nothing was changed
     no_reviewer: str | None = None  # why an edit could not be reviewed
-    answer_type: str | None = None  # of a task whose words alone suggest that it asks for an answer
+    answer_type: str | None = None  # the `--type` to advise, where the task's words suggest that it wants an answer
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class CheckResult:
     exit_code: int | None = None
     task_id: str | None = None
     tree: str | None = None
-    broken: bool = False  # it did not get to judge the work
+    broken: bool = False  # it could not run, so it says nothing about the work
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,11 @@ class Round:
     checked: tuple[CheckResult, ...] = ()
     check_id: str | None = None  # the task of the check that is running
     awaits_verifier: bool = False
-    question: str | None = None  # with which the agent stopped
+    question: str | None = None  # the end of the agent's answer, if it stopped to ask
     head: str | None = None  # the commit that was checked out after the work
     excluded: str | None = None  # the repository's own ignore rules after the work
-    configs: tuple[tuple[str, str], ...] = ()  # those of the site's that had changed by then, with their new digests
+    configs: tuple[tuple[str, str], ...] = ()  # the config files that had changed by then, with their new digests
+    not_shown: tuple[LeftOut, ...] = ()  # the files that reviewers get only in part, or not at all
 
     @property
     def row(self) -> GateRow:

@@ -66,6 +66,5 @@ TABLE = (
 
 
 def look_up(work: Work, review: Review, checks: Checks) -> GateRow:
-    return next(
-        row for row in TABLE if row.work is work and row.review in (None, review) and row.checks in (None, checks)
-    )
+    rows = (row for row in TABLE if row.work is work)
+    return next(row for row in rows if row.review in (None, review) and row.checks in (None, checks))

@@ -24,21 +24,21 @@ def wait_and_verify(context: Context, task_id: str, verify: Callable[[], object]
         found = report.gate_of(context.bus, task_id)
         if found and found.gate.round.awaits_verifier:
             with extended(context.bus, task_id):
-                _answer(context, found.flow.id, _finding(verify))
+                _answer(context, found.flow.id, _result_of(verify))
         else:
             tasks.wait(context, [task_id], 0.05)
 
 
-def _answer(context: Context, flow_id: str, finding: CheckResult) -> None:
+def _answer(context: Context, flow_id: str, result: CheckResult) -> None:
     def change(state: FlowState) -> FlowState:
         assert isinstance(state, Candidates)
         (gate,) = state.gates
-        return Candidates((replace(gate, rounds=(*gate.rounds[:-1], checking.verified(gate.round, finding))),))
+        return Candidates((replace(gate, rounds=(*gate.rounds[:-1], checking.verified(gate.round, result))),))
 
     steps.advance(context, flow_id, Trigger.STEP_ENDED, change)
 
 
-def _finding(verify: Callable[[], object]) -> CheckResult:
+def _result_of(verify: Callable[[], object]) -> CheckResult:
     try:
         said = verify()
     except Exception as error:
@@ -47,14 +47,10 @@ def _finding(verify: Callable[[], object]) -> CheckResult:
 
 
 def _passes(said: object) -> bool:
-    """Only a plain yes: True, or a report that says so and lists no failed check."""
+    """Only a plain yes passes: True, or a report that says so and lists no failed check."""
     if not isinstance(said, dict):
         return said is True
     claims = [said[key] in words for key, words in (("status", ("passed", "healthy")), ("ok", (True,))) if key in said]
     checks = said.get("checks") or []
-    return (
-        bool(claims)
-        and all(claims)
-        and isinstance(checks, list)
-        and all(isinstance(each, dict) and each.get("ok") for each in checks)
-    )
+    none_failed = isinstance(checks, list) and all(isinstance(each, dict) and each.get("ok") for each in checks)
+    return bool(claims) and all(claims) and none_failed

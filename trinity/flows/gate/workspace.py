@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -15,22 +16,29 @@ from trinity.config import jsonfile
 from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
 from trinity.git import repository, snapshot
+from trinity.git.run import git, names
 from trinity.git.store import ABSENT, Store
 from trinity.sensitive import is_code
 
 IGNORED = "new, and ignored by git, so the change must not need it unless a build makes it"
+WAS_IGNORED = "git ignored it before the task, and no longer does"
+_WAS_IGNORED_AND_EDITED = "changed during the task, and git ignored it before, so it may be private"
 _HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
-# A comment, or an agent CLI listing its own folder.
+# Lines of `.git/info/exclude` that hide no work: comments, and an agent CLI's own folder.
 _HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
 
 
 def config_digest(path: str) -> str:
-    """Of a config's settings. Git may ignore the file, so no tree can tell of a change to it."""
+    """A digest of a config's settings. Git may ignore the file, so no tree would show a change to it."""
     try:
         settings = {key: value for key, value in jsonfile.load(path).items() if key != "sessions"}
     except (TrinityError, OSError):
         return ""
     return hashlib.sha256(ascii(settings).encode()).hexdigest()
+
+
+def _parents(paths: Collection[str]) -> set[str]:
+    return {path[: slash.end()] for path in paths for slash in re.finditer("/(?=.)", path)}
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Unaccepted:
 
     task_id: str
     paths: tuple[str, ...]
-    tree: str | None  # the checkout with it. None if the task is the same, so that it may be the whole of the work
+    tree: str | None  # the checkout with that work. None if the task is the same, and the agent need add nothing
 
 
 @dataclass(frozen=True)
@@ -47,11 +55,12 @@ class Workspace:
     root: str
     cwd: str
     base: str | None  # the commit that was checked out
-    checkout: str | None = None  # if `root` is a worktree of it
-    before: str = ""  # the tree when the agent started, less any leftover
-    earlier_edits: tuple[str, ...] = ()  # the user's, which were uncommitted then
+    checkout: str | None = None  # the user's checkout, if `root` is a worktree of it
+    before: str = ""  # the tree when the agent started, less any unaccepted work
+    earlier_edits: tuple[str, ...] = ()  # the files in which the user had uncommitted edits then
     withheld: tuple[str, ...] = ()  # a stamp of each file that no tree holds, as it was then
-    ignored: tuple[str, ...] = ()  # what git ignored then
+    ignored: tuple[str, ...] = ()  # the files, and folders with their slash, that git ignored then
+    opened_ns: int = 0  # when that was
     check_files: tuple[tuple[str, str], ...] = ()  # the path and blob of each file that a check has left
     known_source: tuple[str, ...] = ()  # the names of ignored files that the user, a set-up or a check has written
     excluded: str | None = None  # what `excludes` gave then
@@ -72,9 +81,11 @@ class Workspace:
         now = freeze.working_tree(self.root, store, self.base, store.tree_of(self.base), ctx.context.db)
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
-        workspace = self._knowing(self.root)._knowing(self.checkout)
-        workspace = replace(workspace, ignored=tuple(snapshot.ignored(self.root)), excluded=self.excludes())
-        return replace(workspace, before=now.after, earlier_edits=edits, withheld=stamps)
+        workspace = self._with_known_source(self.root)._with_known_source(self.checkout)
+        # git also lists a folder that only holds ignored files, and then those. A new file there is not ignored.
+        listed = self._ignored_now(store)
+        workspace = replace(workspace, ignored=tuple(sorted(listed - _parents(listed))), excluded=self.excludes())
+        return replace(workspace, before=now.after, earlier_edits=edits, withheld=stamps, opened_ns=time.time_ns())
 
     def forgetting(self, paths: Collection[str]) -> Workspace:
         """As if these files, which no tree holds, had not been there when the agent started."""
@@ -99,52 +110,76 @@ class Workspace:
     def _is_repository(self) -> bool:
         return os.path.lexists(os.path.join(self.root, ".git"))
 
-    def _knowing(self, root: str | None) -> Workspace:
+    def _with_known_source(self, root: str | None) -> Workspace:
         found = map(os.path.basename, ignored.source(root) if root else ())
         return replace(self, known_source=tuple(sorted({*self.known_source, *found})))
 
+    def _ignored_now(self, store: Store) -> set[str]:
+        env = {} if self._is_repository else {"GIT_DIR": store.path, "GIT_WORK_TREE": self.root}
+        options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        return set(names(git(self.root, "ls-files", *options, env=env)))
+
+    def once_ignored(self, paths: Collection[str]) -> dict[str, str]:
+        """For each of `paths` that git ignored when the agent started, the entry of `ignored` that covers it."""
+        entries = set(self.ignored)
+        return {path: min(found) for path in paths if (found := entries & {path, f"{path}/", *_parents([path])})}
+
     def freeze(self, ctx: FlowContext) -> FrozenChange:
-        """All that has changed since, whether or not the agent committed it."""
+        """All that has changed since the agent started, whether or not it committed."""
         store = self.store(ctx)
         now = freeze.working_tree(self.root, store, self.base, self.before, ctx.context.db)
         check_files, withheld = set(self.check_files), set(self.withheld)
-        changes = store.differences(self.before, now.after) if check_files else []
-        after = store.amended(now.after, (old for old, new in changes if (new.path, new.blob) in check_files))
+        changes = store.differences(self.before, now.after)
+        added = [old.path for old, _ in changes if old.mode == ABSENT]
         # Of what no tree holds, only what the agent has touched is part of its change.
         touched = [each for each in now.left_out if self._stamp(each.path) not in withheld | {""}]
-        left_out = [replace(each, unread=True) if each.reason in _HIDES_WORK else each for each in touched]
+        # A changed ignore rule, or `git add -f`, must not show the user's ignored files to anyone.
+        private = self.once_ignored([*added, *(each.path for each in touched)])
+        restored = {new: old for old, new in changes if new.path in private or (new.path, new.blob) in check_files}
+        left_out = [
+            replace(each, unread=each.unread or each.reason in _HIDES_WORK)
+            for each in touched
+            if each.path not in private
+        ]
+        left_out += dict.fromkeys(self._left_out_as_private(path, entry) for path, entry in private.items())
         left_out += [
             LeftOut(new.path, "a commit that only this submodule has", unread=True)
-            for _, new in store.differences(self.before, after)
-            if new.mode == repository.GITLINK and not repository.is_published(os.path.join(self.root, new.path))
+            for _, new in changes
+            if new.mode == repository.GITLINK
+            and new not in restored
+            and not repository.is_published(os.path.join(self.root, new.path))
         ]
-        fresh = set(snapshot.ignored(self.root)) - set(self.ignored)
+        fresh = self._ignored_now(store) - _parents(self.ignored)
+        fresh -= set(self.once_ignored(fresh))
         left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not kinds.is_noise(path)]
-        return FrozenChange(self.before, after, tuple(left_out))
+        return FrozenChange(self.before, store.amended(now.after, restored.values()), tuple(left_out))
+
+    def _left_out_as_private(self, path: str, entry: str) -> LeftOut:
+        """Such a file stops the pass if it was written to. An agent can set a file's mtime, but not its ctime."""
+        if os.lstat(os.path.join(self.root, path)).st_ctime_ns > self.opened_ns:
+            return LeftOut(path, _WAS_IGNORED_AND_EDITED, unread=True)
+        return LeftOut(entry, WAS_IGNORED)
 
     def undone(self, ctx: FlowContext, after: str) -> tuple[str, ...]:
         """The files whose uncommitted edits, the user's, are gone."""
         store = self.store(ctx)
-        still = (
-            {new.path for _, new in store.differences(store.tree_of(self.base), after)} if self.earlier_edits else ()
-        )
+        still = {new.path for _, new in store.differences(store.tree_of(self.base), after)}
         return tuple(path for path in self.earlier_edits if path not in still)
 
     def after_checks(self, ctx: FlowContext, checked: str) -> tuple[Workspace, list[str]]:
-        """Note what the checks have left lying about, and name any other file of the tree `checked` that changed."""
+        """Note the files that the checks have added, and name any other file of the tree `checked` that changed."""
         store = self.store(ctx)
         changes = store.differences(checked, self.freeze(ctx).after)
-        untracked = {
-            new.path for old, new in store.differences(store.tree_of(self.base), self.before) if old.mode == ABSENT
-        }
-        agents = {new.path for _, new in store.differences(self.before, checked)}
+        uncommitted = store.differences(store.tree_of(self.base), self.before)
+        untracked = {new.path for old, new in uncommitted if old.mode == ABSENT}
+        by_agent = {new.path for _, new in store.differences(self.before, checked)}
         # Without a commit to go by, an untracked file may be the project's source.
-        spare = untracked - agents if self.base else set()
+        spare = untracked - by_agent if self.base else set()
         check_files = [
             new for old, new in changes if old.mode == ABSENT or (new.path in spare and not is_code(new.path))
         ]
         workspace = replace(self, check_files=self.check_files + tuple((each.path, each.blob) for each in check_files))
-        return workspace._knowing(self.root), [new.path for _, new in changes if new not in check_files]
+        return workspace._with_known_source(self.root), [new.path for _, new in changes if new not in check_files]
 
     def _stamp(self, path: str) -> str:
         """Something that changes when the file does, or any file of the repository at `path`."""
@@ -154,9 +189,8 @@ class Workspace:
         if os.path.islink(full) or not os.path.isdir(full):
             facts = os.lstat(full)
             return f"{path} {facts.st_size} {facts.st_mtime_ns}"
-        inner = [
-            self._stamp(os.path.join(path, each)) for each in repository.uncommitted(full) if not kinds.is_noise(each)
-        ]
+        edited = (each for each in repository.uncommitted(full) if not kinds.is_noise(each))
+        inner = [self._stamp(os.path.join(path, each)) for each in edited]
         if not inner and os.path.isfile(os.path.join(full, ".git")):
             return ""  # a submodule with nothing but caches in it is as good as clean
         return f"{path} {repository.head(full)} {hashlib.sha256(repr(inner).encode()).hexdigest()}"

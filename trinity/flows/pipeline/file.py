@@ -29,28 +29,28 @@ class PipelineStep:
 def load(path: str) -> tuple[str, tuple[PipelineStep, ...]]:
     """The pipeline's name, and its steps."""
     file = Setting(path, "", _document(path))
-    name, steps = _filled(file.get("name")), file.get("steps")
-    if not isinstance(steps.value, list) or not 0 < len(steps.value) <= limits.TASKS_PER_CALL:
-        raise steps.expected(f"a list of 1 to {limits.TASKS_PER_CALL} steps")
-    entries = [Setting(path, f"steps[{n}]", value) for n, value in enumerate(steps.value)]
-    stages = list(map(_stage, entries))
-    ids = [stage.id for stage in stages]
+    name, listed = _filled(file.get("name")), file.get("steps")
+    if not isinstance(listed.value, list) or not 0 < len(listed.value) <= limits.TASKS_PER_CALL:
+        raise listed.expected(f"a list of 1 to {limits.TASKS_PER_CALL} steps")
+    entries = [Setting(path, f"steps[{n}]", value) for n, value in enumerate(listed.value)]
+    steps = list(map(_step, entries))
+    ids = [step.id for step in steps]
     in_order = not any(entry.get("needs").given for entry in entries)
-    for position, (entry, stage) in enumerate(zip(entries, list(stages))):
-        if stage.id in ids[:position]:
-            raise entry.get("id").wrong(f"is {one_line(stage.id, 60)}, as an earlier step's is. Make it unique")
-        used = [each for each in re.findall(PLACEHOLDER, stage.template) if each]
-        for key, names in (("needs", stage.needs), ("prompt_template", used)):
+    for position, (entry, step) in enumerate(zip(entries, list(steps))):
+        if step.id in ids[:position]:
+            raise entry.get("id").wrong(f"is {one_line(step.id, 60)}, as an earlier step's is. Make it unique")
+        used = [each for each in re.findall(PLACEHOLDER, step.template) if each]
+        for key, names in (("needs", step.needs), ("prompt_template", used)):
             if unknown := [each for each in names if each not in ids]:
                 raise entry.get(key).wrong(f"names {one_line(unknown[0], 60)}, which is no step's id")
-        _check_results(entry.get("prompt_template"), ids, [*ids[:position], *stage.needs])
+        _check_results(entry.get("prompt_template"), ids, [*ids[:position], *step.needs])
         earlier = ids[:position] if in_order else [each for each in used if each in ids[:position]]
-        stages[position] = replace(stage, needs=tuple(dict.fromkeys([*stage.needs, *earlier])))
+        steps[position] = replace(step, needs=tuple(dict.fromkeys([*step.needs, *earlier])))
     try:
-        graphlib.TopologicalSorter({stage.id: stage.needs for stage in stages}).prepare()
+        graphlib.TopologicalSorter({step.id: step.needs for step in steps}).prepare()
     except graphlib.CycleError as error:
-        raise steps.wrong(f"wait for each other: {one_line(' → '.join(error.args[1]))}") from None
-    return name, tuple(stages)
+        raise listed.wrong(f"wait for each other: {one_line(' → '.join(error.args[1]))}") from None
+    return name, tuple(steps)
 
 
 def _check_results(template: Setting, ids: list[str], finished: list[str]) -> None:
@@ -65,11 +65,10 @@ def _check_results(template: Setting, ids: list[str], finished: list[str]) -> No
             raise template.wrong(f"has {shown}, which is no placeholder. {form}")
 
 
-def _stage(entry: Setting) -> PipelineStep:
-    stage_id, agent, kind, template = (
-        _filled(entry.get(key)) for key in ("id", "agent", "task_type", "prompt_template")
-    )
-    return PipelineStep(stage_id, agent, kind, template, entry.get("needs").texts())
+def _step(entry: Setting) -> PipelineStep:
+    texts = (_filled(entry.get(key)) for key in ("id", "agent", "task_type", "prompt_template"))
+    step_id, agent, kind, template = texts
+    return PipelineStep(step_id, agent, kind, template, entry.get("needs").texts())
 
 
 def _filled(setting: Setting) -> str:

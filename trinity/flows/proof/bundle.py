@@ -55,18 +55,14 @@ class Proof:
 def gather(context: Context, prefix: str) -> Proof:
     bus = context.bus
     task = tasks.status(context, prefix)
-    review = (
-        bus.tasks.get(task.gate.review_task_id)
-        if task.gate.review_task_id and bus.tasks.exists(task.gate.review_task_id)
-        else None
-    )
+    review_id = task.gate.review_task_id
+    review = bus.tasks.get(review_id) if review_id and bus.tasks.exists(review_id) else None
     found = report.gate_of(bus, task.id)
     rounds = found.gate.history if found else ()
     steps = [review] if review else []
     if found:
-        steps = [
-            bus.tasks.brief(each.id) for each in bus.tasks.of_flow(found.flow.id) if each.step.parent_task_id == task.id
-        ]
+        members = bus.tasks.of_flow(found.flow.id)
+        steps = [bus.tasks.brief(each.id) for each in members if each.step.parent_task_id == task.id]
     moments = sorted(_timeline(task, steps, rounds), key=lambda each: each.at)
     patch = _patch(found.gate.round) if found and bus.owns(found.flow) else None
     return Proof(task, review, rounds, patch, tuple(moments), now())
@@ -85,8 +81,9 @@ def _patch(this: Round) -> Patch | None:
 
 
 def _timeline(task: Task, steps: list[Task], rounds: tuple[Round, ...]) -> Iterator[TimelineEntry]:
+    times, gate = task.times, task.gate
     yield TimelineEntry(
-        "route", task.times.created_at, task.source_agent, f"{task.task_type or 'task'} for {task.target_agent}"
+        "route", times.created_at, task.source_agent, f"{task.task_type or 'task'} for {task.target_agent}"
     )
     fixes = {task_id: n for n, task_id in enumerate(dict.fromkeys(each.task_id for each in rounds)) if n}
     verdicts = {reviewer.task_id: each for each in rounds if each.panel for reviewer in each.panel.reviewers}
@@ -95,54 +92,41 @@ def _timeline(task: Task, steps: list[Task], rounds: tuple[Round, ...]) -> Itera
         if step.id == task.id or step.id in fixes:
             stage, what = "work", f"fix round {fixes[step.id]}" if step.id in fixes else "work"
         elif step.target_agent == CHECK:
-            stage, what = (
-                "verify" if task.times.started_at and step.times.created_at > task.times.started_at else "work",
-                f"`{step.prompt}`",
-            )
+            after_work = times.started_at and step.times.created_at > times.started_at  # else it is a set-up
+            stage, what = "verify" if after_work else "work", f"`{step.prompt}`"
         if step.times.started_at:
             yield TimelineEntry(stage, step.times.started_at, step.target_agent, f"{what}: started")
         if step.times.finished_at:
             said = f"; the panel's verdict is {verdicts[step.id].review.value}" if step.id in verdicts else ""
             yield TimelineEntry(stage, step.times.finished_at, step.target_agent, f"{what}: {step.status.value}{said}")
-    if task.gate.gate_updated_at:
-        status = json.loads(task.gate.verification_json or "{}").get("status")
+    if updated_at := gate.gate_updated_at:
+        status = json.loads(gate.verification_json or "{}").get("status")
         if status in ("passed", "failed"):
-            yield TimelineEntry(
-                "verify", task.gate.accepted_at or task.gate.gate_updated_at, "trinity", f"verification {status}"
-            )
-        yield TimelineEntry(
-            "accept",
-            task.gate.gate_updated_at,
-            "trinity",
-            f"{task.gate.acceptance_status}: {task.gate.acceptance_reason}",
-        )
+            yield TimelineEntry("verify", gate.accepted_at or updated_at, "trinity", f"verification {status}")
+        yield TimelineEntry("accept", updated_at, "trinity", f"{gate.acceptance_status}: {gate.acceptance_reason}")
 
 
 def proof_json(proof: Proof) -> dict[str, object]:
-    task, review = proof.task, proof.review
-    reviewed = (
-        {name: review.flat()[name] for name in _TASK if name not in ("prompt", "cwd", "depth")} if review else None
-    )
+    task, gate, row = proof.task, proof.task.gate, proof.task.flat()
+    review = proof.review.flat() if proof.review else None
+    reviewed = {name: review[name] for name in _TASK if name not in ("prompt", "cwd", "depth")} if review else None
+    acceptance = {
+        "status": gate.acceptance_status,
+        "reason": gate.acceptance_reason,
+        "accepted_at": gate.accepted_at,
+        "gate_status": gate.gate_status,
+        "gate_updated_at": gate.gate_updated_at,
+    }
     return {
         "proof_bundle_version": VERSION,
         "generated_at": proof.generated_at,
         "generator": f"trinity {__version__}",
-        "task": {name: task.flat()[name] for name in _TASK},
+        "task": {name: row[name] for name in _TASK},
         "route": json.loads(task.route_json or "null"),
-        "work": {name: task.flat()[name] for name in _WORK}
-        if task.times.started_at or task.times.finished_at
-        else None,
-        "review": {"task_id": task.gate.review_task_id, "task": reviewed} if task.gate.review_task_id else None,
-        "verification": json.loads(task.gate.verification_json or "null"),
-        "acceptance": {
-            "status": task.gate.acceptance_status,
-            "reason": task.gate.acceptance_reason,
-            "accepted_at": task.gate.accepted_at,
-            "gate_status": task.gate.gate_status,
-            "gate_updated_at": task.gate.gate_updated_at,
-        }
-        if task.gate.acceptance_status or task.gate.gate_status
-        else None,
+        "work": {name: row[name] for name in _WORK} if task.times.started_at or task.times.finished_at else None,
+        "review": {"task_id": gate.review_task_id, "task": reviewed} if gate.review_task_id else None,
+        "verification": json.loads(gate.verification_json or "null"),
+        "acceptance": acceptance if gate.acceptance_status or gate.gate_status else None,
         "diff": proof.patch._asdict() if proof.patch else None,
         "rounds": [report.round_json(each) for each in proof.rounds],
         "timeline": [each._asdict() for each in proof.timeline],

@@ -1,4 +1,4 @@
-"""A proof as files."""
+"""Writing a proof as JSON, Markdown or HTML."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from trinity.review.prompt import fenced
 from trinity.text import one_line, printable, storable
 
 NOT_RECORDED = ("Not recorded.",)
+_TONES = {"accepted": Tone.GOOD, "blocked": Tone.BAD, "review_attention": Tone.WARN}
+_DIFF_TONES = {"+": "good mark", "-": "bad mark", "@": "soft"}
 
 
 class Quote(NamedTuple):
@@ -60,11 +62,9 @@ def sections(proof: Proof) -> Iterator[Section]:
     )
     stated = tuple(f"{name}: {verification[name]}" for name in ("status", "tree", "reason") if verification.get(name))
     yield Section("Verification", stated or NOT_RECORDED, tuple(checks))
-    decided = (
-        f"{task.gate.acceptance_status} ({task.gate.gate_status})",
-        *filter(None, (task.gate.acceptance_reason, task.gate.accepted_at)),
-    )
-    yield Section("Acceptance", decided if task.gate.acceptance_status else NOT_RECORDED)
+    gate = task.gate
+    decided = (f"{gate.acceptance_status} ({gate.gate_status})", gate.acceptance_reason, gate.accepted_at)
+    yield Section("Acceptance", tuple(filter(None, decided)) if gate.acceptance_status else NOT_RECORDED)
 
 
 def round_line(number: int, this: Round) -> str:
@@ -73,10 +73,6 @@ def round_line(number: int, this: Round) -> str:
     review = this.review.value.replace("_", " ") if this.reached_review else "not reached"
     facts = f"Round {number}: work {this.work.value}, review {review}{score}, checks {checks}"
     return f"{facts}\n  {this.note}" if this.note else facts
-
-
-_TONES = {"accepted": Tone.GOOD, "blocked": Tone.BAD, "review_attention": Tone.WARN}
-_DIFF_TONES = {"+": "good mark", "-": "bad mark", "@": "soft"}
 
 
 def _json(proof: Proof) -> str:
@@ -97,22 +93,16 @@ def _html(proof: Proof) -> str:
     task = proof.task
     verdict = task.gate.acceptance_status or f"{task.status.value}, not gated"
     began = moment(proof.timeline[0].at)
-    rows: list[list[str]] = [
-        [
-            f"+{(moment(each.at) - began).total_seconds():.1f}s",
-            page.badge(each.stage, Tone.PLAIN),
-            each.actor,
-            each.detail,
-        ]
-        for each in proof.timeline
+    rows = [
+        [f"+{(moment(at) - began).total_seconds():.1f}s", page.badge(stage, Tone.PLAIN), actor, detail]
+        for stage, at, actor, detail in proof.timeline
     ]
+    table = page.table(["Time", "Stage", "Actor", "Detail"], rows)
     lead = (page.tag("p", one_line(task.prompt)), page.tag("p", page.soft(task.gate.acceptance_reason or "")))
     return page.document(
         f"Proof of task {task.id}",
         page.banner(f"Proof of task {task.id}", verdict, _TONES.get(verdict, Tone.PLAIN), *lead),
-        page.section(
-            f"Timeline, from {began:%Y-%m-%d %H:%M:%S} UTC", page.table(["Time", "Stage", "Actor", "Detail"], rows)
-        ),
+        page.section(f"Timeline, from {began:%Y-%m-%d %H:%M:%S} UTC", table),
         *(
             page.section(title, page.tag("div", page.bullets(list(facts)), *map(_quote, quotes), class_="card"))
             for title, facts, quotes in sections(proof)
@@ -123,16 +113,15 @@ def _html(proof: Proof) -> str:
 def _quote(quote: Quote) -> Markup:
     if quote.language != "diff":
         return page.tag("div", page.soft(quote.label), page.tag("p", quote.text), class_="words")
-    return page.tag(
-        "pre", *(page.tag("span", row or " ", class_=_DIFF_TONES.get(row[:1], "")) for row in quote.text.splitlines())
-    )
+    rows = (page.tag("span", row or " ", class_=_DIFF_TONES.get(row[:1], "")) for row in quote.text.splitlines())
+    return page.tag("pre", *rows)
 
 
 FORMATS: dict[str, Callable[[Proof], str]] = {"json": _json, "md": _markdown, "html": _html}
 
 
 def write(proof: Proof, folder: str, formats: Sequence[str]) -> dict[str, str]:
-    """The path of the file for each format."""
+    """Write a file for each format, and return their paths."""
     os.makedirs(folder, exist_ok=True)
     names = {each: f"proof-{proof.task.id}.{each}" for each in formats}
     for each, name in names.items():
