@@ -13,6 +13,7 @@ KEY = re.compile(
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
     rf"(?:sk-(?!{_WORDS})"
     r"[\w-]{20,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}"
+    r"|[sr]k_live_[A-Za-z0-9]{16,}|(?:glpat-|pypi-AgE)[\w-]{20,}|(?:npm|hf|gsk|whsec|shpat|dop_v1)_[A-Za-z0-9]{30,}"
     r"|AKIA[A-Z0-9]{16}(?<!EXAMPLE)\b|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
     re.ASCII,
 )
@@ -29,7 +30,9 @@ _SECRET_FILE = re.compile(
     r"|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|auth\.json"
     r"|([^/]*[._-])?(secrets?|credentials)(\.(json|ya?ml|toml|ini|txt))?|\.(secrets|ssh|aws)/.*)$"
 )
-# Those of them that also decide what is run, or where it comes from.
+# A translation such as locales/de/auth.json is named after a page of the program.
+_TRANSLATION = re.compile(r"(^|/)(_?locales?|i18n|l10n|langs?|translations)/(.*/)?(auth|credentials|secrets?)\.\w+$")
+# The files of secrets that also decide what is run, or where it comes from.
 _ALSO_SETTINGS = re.compile(r"(\.envrc|\.tfvars|\.npmrc|\.pypirc|\.(ssh|aws)/(config|rc|authorized_keys))$")
 _SOURCE = re.compile(
     r"\.(py|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|c|cc|cpp|h|hpp|m|cs|swift|dart|php|pl|lua|exs?|sql)$"
@@ -55,12 +58,12 @@ def values(named: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _is_distinctive(value: str) -> bool:
-    """To mask a short or plain word, or a path, would spoil ordinary text."""
+    """Short words, plain words and paths are not masked, since they also occur in ordinary text."""
     return len(value) >= 8 and not re.fullmatch("[a-z]{,15}", value) and not os.path.exists(value)
 
 
 def masked(text: str, known: Iterable[str]) -> str:
-    """Without the `known` secrets, nor the start of one at the point where the text was cut."""
+    """Mask the `known` secrets, and also the start of one where the text was cut in the middle of it."""
     for value in known:
         text = text.replace(value, MASK)
         if value[:8] in text:
@@ -76,7 +79,13 @@ def masked_output(text: str) -> str:
 
 
 def has_secret_name(path: str) -> bool:
-    return bool(_SECRET_FILE.search(path.lower()))
+    return bool(_SECRET_FILE.search(path.lower())) and not _TRANSLATION.search(path.lower())
+
+
+def is_playbook(path: str, text: str) -> bool:
+    """Whether a YAML file is a list of Ansible plays or tasks."""
+    step = r"(?m)^[- ] (tasks|roles|(ansible\.builtin\.)?(shell|command)):"
+    return path.endswith((".yml", ".yaml")) and bool(re.search(r"(?m)^- ", text) and re.search(step, text))
 
 
 def holds_only_credentials(path: str) -> bool:

@@ -65,12 +65,23 @@ def test_only_an_optional_reviewer_that_could_not_begin_is_passed_over(user, rep
     began = {
         "comma": f"print({fence(FIX).replace(']}', '],}')!r})",
         "exits": reviewer(FIX) + "; sys.exit(1)",
+        "finding": "print('This breaks option parsing'); sys.exit('HTTP 429 Too Many Requests')",
         "killed": "os.kill(os.getpid(), 9)",
         "wordy": reviewer(about_keys) + "; sys.exit(1)",
     }
     for name, code in began.items():
         user.agent(name, code)
     assert {cause.split(":")[0] for cause in review(user, code=3)["causes"]} == set(began)
+
+
+@pytest.mark.parametrize(
+    ("item", "code"),
+    [({"type": "command_execution", "exit_code": 0}, 3), ({"type": "agent_message", "text": "It breaks"}, 3), ({}, 0)],
+)
+def test_a_cli_that_runs_out_of_quota_is_passed_over_only_if_it_had_done_nothing(user, repo, item, code):
+    failure = "emit(type='turn.failed', error={'message': 'You have hit your usage limit'}); sys.exit(1)"
+    user.script("codex", f"emit(type='item.completed', item={item}); {failure}")
+    assert any("codex (optional) gave no verdict: quota" in note for note in review(user, code=code)["notes"])
 
 
 def test_someone_has_to_answer(user, repo):
@@ -99,12 +110,12 @@ def test_a_waiting_panel_writes_nothing_and_is_lost_once_all_is_killed(user, rep
     ((output,),) = user.sql("SELECT output_file FROM tasks WHERE target_agent = 'good'")
     until(lambda: not liveness.held(output))  # its supervisor has nothing more to do
     assert len(user.json("tasks")) == 2 and user.sql("SELECT * FROM saves") == []
-    doomed = (caller.pid, *reversed(above(pid).values()), pid)
+    pids = (caller.pid, *reversed(above(pid).values()), pid)
     for sent in (signal.SIGSTOP, signal.SIGKILL):
-        for each in doomed:
+        for each in pids:
             os.kill(each, sent)
     caller.wait()
-    until(lambda: not any(map(alive, doomed)))
+    until(lambda: not any(map(alive, pids)))
     assert {task["target_agent"]: task["failure"] for task in user.json("tasks")} == {"good": None, "slow": "lost"}
 
 
@@ -172,7 +183,7 @@ def test_what_is_left_out_is_listed_and_a_secret_reaches_nobody(user, repo):
 
 @pytest.mark.parametrize(
     "files",
-    [{f"gen/{n}.txt": f"{n}\n" * 7000 for n in range(300)}, {"odd.py": b"\0evil()"}],
+    [{f"gen/{n}.txt": f"{n}\n" * 7000 for n in range(40)}, {"odd.py": b"\0evil()"}],
     ids=["too large", "binary source"],
 )
 def test_a_change_that_was_not_shown_whole_never_passes(user, repo, files):

@@ -15,7 +15,8 @@ from trinity.config import paths
 from trinity.errors import TrinityError
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
-from trinity.review.harmless import is_harmless, is_program
+from trinity.review.harmless import as_text, is_harmless, is_program
+from trinity.review.masking import hidden_commands
 
 _CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
@@ -79,7 +80,7 @@ class FrozenChange:
 
 
 def check_top(root: str | None, only: Sequence[str] = ()) -> None:
-    """A change is the whole repository's, so roots that someone has set must hold all of that."""
+    """A review reads the whole repository, so allowed roots that have been set must include its top."""
     if root and (only or os.environ.get("TRINITY_LITE_ALLOWED_ROOTS")):
         paths.allowed_cwd(root, only)
 
@@ -106,36 +107,57 @@ def _committed(root: str, store: Store, selection: Selection) -> FrozenChange:
 
 def working_tree(root: str, store: Store, base: str | None, before: str, db: str) -> FrozenChange:
     """The files as they are now, less Trinity's own, and less the files of secrets that the commit `base` lacks."""
-    taken = snapshot.working_tree(root, store, base, omission(root, db))
-    left_out = (
-        LeftOut(
-            path, why, why not in _NEVER_COMMITTED and not is_harmless(path, _holds_program(os.path.join(root, path)))
-        )
-        for path, why in sorted(taken.omitted.items())
-        if why != _SILENTLY
-    )
+    omit = omission(root, db)
+
+    def why(path: str) -> str | None:
+        reason = omit(path)
+        return None if reason == _WITHHELD and _can_be_masked(path, _text(_start_of(root, path))) else reason
+
+    taken = snapshot.working_tree(root, store, base, why)
+    left_out = (_left_out(root, path, reason) for path, reason in sorted(taken.omitted.items()) if reason != _SILENTLY)
     return FrozenChange(before, without_our_files(store, before, taken.tree), tuple(left_out))
 
 
-def _holds_program(path: str) -> bool:
-    """By its start, since on some disks every file is executable."""
-    with suppress(OSError):
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
-                return is_program(file.read(4))
-    return False
+def _left_out(root: str, path: str, reason: str) -> LeftOut:
+    if reason in _NEVER_COMMITTED:
+        return LeftOut(path, reason)
+    start = _start_of(root, path)
+    if reason == _WITHHELD and (len(start) > limits.MB or any(hidden_commands(path, _text(start)))):
+        return LeftOut(path, f"{reason}, and a command too: have git ignore it if it is private", unread=True)
+    # Its mode is no guide, since on some disks every file is executable.
+    return LeftOut(path, reason, unread=not is_harmless(path, is_program(start)))
+
+
+def _start_of(root: str, path: str) -> bytes:
+    if os.path.isfile(full := os.path.join(root, path)):
+        with suppress(OSError), open(full, "rb") as file:
+            return file.read(limits.MB + 1)
+    return b""
+
+
+def _text(data: bytes) -> str:
+    return (as_text(data) or b"").decode("latin-1")
+
+
+def _can_be_masked(path: str, text: str) -> bool:
+    """Whether a file with a secret's name is in a format that says which of its values are secret."""
+    return bool(text) and (os.path.basename(path) == ".npmrc" or sensitive.is_playbook(path, text))
 
 
 def _staged(root: str, store: Store, before: str) -> FrozenChange:
     """A new file that mixes secrets with settings is left out, as no mask can tell the two apart."""
     after = without_our_files(store, before, snapshot.staged(root, store))
-    added = (old for old, _ in store.differences(before, after) if old.mode == ABSENT)
-    mixed = [old for old in added if sensitive.has_secret_name(old.path) and not is_harmless(old.path, False)]
+    added = (each for each in store.differences(before, after) if each.old.mode == ABSENT)
+    named = (
+        each for each in added if sensitive.has_secret_name(each.new.path) and not is_harmless(each.new.path, False)
+    )
+    mixed = [old for old, new in named if not _can_be_masked(new.path, _text(store.read(new)))]
     left_out = tuple(LeftOut(each.path, f"staged, and {_WITHHELD}", unread=True) for each in mixed)
     return FrozenChange(before, store.amended(after, mixed), left_out)
 
 
 def omission(root: str, db: str) -> Callable[[str], str | None]:
+    """A function that gives the reason to keep a new file out of a snapshot, or None to take it."""
     state, bus = os.path.realpath(paths.state_dir()), os.path.realpath(db)
 
     def why(path: str) -> str | None:
@@ -160,10 +182,11 @@ def omission(root: str, db: str) -> Callable[[str], str | None]:
 
 def without_our_files(store: Store, before: str, after: str) -> str:
     """`after`, with what Trinity itself keeps in a project put back as it is in `before`."""
-    return store.amended(after, filter(None, (_neutral(store, each) for each in store.differences(before, after))))
+    entries = (_without_our_part(store, each) for each in store.differences(before, after))
+    return store.amended(after, filter(None, entries))
 
 
-def _neutral(store: Store, difference: Difference) -> Entry | None:
+def _without_our_part(store: Store, difference: Difference) -> Entry | None:
     old, new = difference
     if is_ours(new.path):
         return old

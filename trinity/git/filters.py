@@ -1,4 +1,4 @@
-"""Letting a repository's filters work in a linked worktree."""
+"""git's filters: letting them work in a linked worktree, and finding a file that Git LFS keeps."""
 
 from __future__ import annotations
 
@@ -14,6 +14,10 @@ _GITS_OWN = re.compile(
     r"|logs|hooks|info|worktrees|modules|branches|remotes|description|shallow|rr-cache|sequencer|commondir|gitdir"
     r"|locked|lost-found|lfs"
 )
+_LFS_POINTER = re.compile(
+    rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n"
+    rb"(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
+)
 
 
 def share_keys(root: str, worktree: str) -> None:
@@ -26,15 +30,8 @@ def share_keys(root: str, worktree: str) -> None:
             os.symlink(os.path.join(ours, name), os.path.join(theirs, name))
 
 
-POINTER_BYTES = 1024
-_POINTER = re.compile(
-    rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n"
-    rb"(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
-)
-
-
 def content_file(git_dir: str, blob: bytes) -> str | None:
     """Where the file that `blob` points to is kept once it has been fetched. None if `blob` is no pointer."""
-    found = _POINTER.fullmatch(blob) if len(blob) <= POINTER_BYTES else None
+    found = _LFS_POINTER.fullmatch(blob) if len(blob) <= 1024 else None
     name = found[1].decode() if found else None
     return os.path.join(git_dir, "lfs", "objects", name[:2], name[2:4], name) if name else None

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from enum import Enum
 
+from trinity.config import project
 from trinity.git.run import GitError, git, names
 
 
@@ -16,7 +17,7 @@ class Tracking(Enum):
 
 
 def tracking(folder: str, files: Sequence[str]) -> dict[str, Tracking]:
-    """Of files in `folder`, by name. One that is neither there nor tracked counts as ignored."""
+    """How git treats each of these files in `folder`. One that is neither there nor tracked counts as ignored."""
     listed = names(git(folder, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", *files))
     found = {entry[2:]: Tracking.UNTRACKED if entry[0] == "?" else Tracking.TRACKED for entry in listed}
     return {name: found.get(name, Tracking.IGNORED) for name in files}
@@ -41,7 +42,7 @@ def exclude(git_dir: str, patterns: Sequence[str]) -> None:
 
 
 def published(folder: str) -> list[str] | None:
-    """The tracked files, and the others that are not ignored. None where git has no say over `folder`."""
+    """The tracked files, and the others that are not ignored. None if git lists nothing in `folder`."""
     try:
         listed = names(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     except GitError:
@@ -52,11 +53,9 @@ def published(folder: str) -> list[str] | None:
 
 def may_be_tracked(path: str) -> bool:
     """False only if the file is in no repository, or git says that it tracks no such name in any case."""
-    top = folder = os.path.realpath(os.path.dirname(path))
-    while not os.path.lexists(os.path.join(top, ".git")):
-        if top == os.path.dirname(top):
-            return False
-        top = os.path.dirname(top)
+    folder, top, git_dir = project.find(os.path.dirname(path))
+    if not git_dir:
+        return False
     name = os.path.relpath(os.path.join(folder, os.path.basename(path)), top)
     try:
         return bool(git(top, "ls-files", "-z", "--", f":(icase,literal){name}", env={"GIT_LITERAL_PATHSPECS": "0"}))

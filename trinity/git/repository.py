@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 
-from trinity.config import paths
+from trinity.config import paths, project
 from trinity.git.run import GitError, git, line, names
 from trinity.text import one_line
+
+GITLINK = "160000"  # the mode of a submodule in a tree
 
 
 def top(folder: str) -> str | None:
     """The top of the checkout that `folder` lies in. A repository of dotfiles does not claim all of home."""
-    above = folder
-    while not os.path.lexists(os.path.join(above, ".git")):
-        above = os.path.dirname(above)
-        if above in ("/", paths.home()):
-            return None
+    found = project.find(folder)
+    home = os.path.realpath(paths.home())
+    if not found.git_dir or (found.folder.startswith(home + os.sep) and not found.top.startswith(home + os.sep)):
+        return None
+    # git is asked too, since it may refuse the repository, or have its files elsewhere by `core.worktree`.
     return os.path.realpath(line(git(folder, "rev-parse", "--show-toplevel")))
 
 
@@ -57,9 +59,6 @@ def head(root: str) -> str | None:
     return find(root, "HEAD")
 
 
-GITLINK = "160000"
-
-
 def uncommitted(folder: str) -> list[str]:
     """The files that differ from its last commit."""
     rows = names(git(folder, "status", "-z", "--porcelain", "--no-renames", "--untracked-files=all"))
@@ -67,7 +66,7 @@ def uncommitted(folder: str) -> list[str]:
 
 
 def is_published(folder: str) -> bool:
-    """Whether a remote has the commit that it stands at. One that is not checked out holds nothing of its own."""
+    """Whether a remote has this submodule's commit. True if it is not checked out, as it then holds no work."""
     if not os.path.lexists(os.path.join(folder, ".git")):
         return True
     try:

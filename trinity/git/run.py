@@ -18,7 +18,7 @@ _HOOKS = (
     *("pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit"),
 )
 _SETTINGS = (
-    "core.hooksPath=/dev/null",  # a repository's hooks must not run on our account
+    "core.hooksPath=/dev/null",  # a repository's hooks must not run for our commands
     *(f"hook.{event}.enabled=false" for event in _HOOKS),  # nor those that its config defines
     "core.fsmonitor=false",  # it names a command, and may leave a daemon
     "core.ignoreStat=false",  # it would have git overlook every later edit to the files that we check out
@@ -98,7 +98,7 @@ def _version() -> bytes:
 
 
 def setting(folder: str, key: str) -> bool:
-    """A switch as the user has set it, whatever we make of it."""
+    """A boolean of git's config as the user has set it, without our own overrides."""
     try:
         rows = git(folder, "config", "--show-scope", "--type=bool", "--get-all", key).splitlines()
     except GitError as error:

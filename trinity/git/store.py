@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple
 
-from trinity.git import partial, repository
+from trinity.git import partial, repository, status
 from trinity.git.run import IDENTITY, GitError, git, line, listing, names
 
-# Above whatever a tree's own .gitattributes say, so that they can neither hide a file's text nor run a filter.
+# These override a tree's own .gitattributes, so that those can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"
 _DIFF = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
 _ALTERNATES = "objects/info/alternates"
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
     @property
     def is_file(self) -> bool:
-        """Or a symlink: it has a blob."""
+        """Whether it has a blob, as a file or a symlink does."""
         return self.mode[:3] in ("100", "120")
 
 
@@ -53,7 +53,7 @@ class Store:
         return cls(path)
 
     def borrow_from(self, root: str) -> None:
-        """The checkout has been moved, or cloned afresh."""
+        """Read objects from `root` from now on, since the checkout has been moved or cloned again."""
         with open(os.path.join(self.path, _ALTERNATES), "wb") as file:
             file.write(os.fsencode(f"{repository.path_of(root, 'objects')}\n"))
         if os.path.islink(link := os.path.join(self.path, _CLONE)):
@@ -158,11 +158,11 @@ class Store:
         return self.git("cat-file", "blob", entry.blob) if entry.is_file else b""
 
     def sizes(self, entries: Sequence[Entry]) -> list[int]:
-        rows = self.git("cat-file", "--batch-check=%(objectsize)", stdin=_ids(entries)).splitlines()
-        if lost := [row for row in rows if not row.isdigit()]:
-            raise GitError(f"The repository lacks the object {lost[0].split()[0].decode()}. Check it with `git fsck`.")
-        found = map(int, rows)
-        return [next(found) if entry.is_file else 0 for entry in entries]
+        blobs = {entry.blob for entry in entries if entry.is_file}
+        found = status.sizes(self.path, blobs, {"GIT_DIR": self.path})
+        if lost := blobs - found.keys():
+            raise GitError(f"The repository lacks the object {min(lost)}. Check it with `git fsck`.")
+        return [found.get(entry.blob, 0) for entry in entries]
 
     def read_all(self, files: Sequence[Entry], most: int) -> Iterator[bytes | None]:
         """Each file in turn, through one git process. None for one of over `most` bytes."""
@@ -213,7 +213,7 @@ class Store:
     def check_out(self, before: str, after: str, files: Sequence[Entry], folder: str) -> None:
         """Make `folder` a repository of its own that holds `files` of `after`, as staged changes to `before`.
 
-        Being one, it stops a `git checkout` inside it from finding a repository of the user's above it.
+        As a repository, it stops a `git checkout` inside it from finding a repository of the user's above it.
         """
         hashing = line(self.git("rev-parse", "--show-object-format"))
         _init(folder, os.path.join(folder, ".git"), hashing, self._borrowed())
@@ -244,14 +244,8 @@ def _range(before: str, after: str, scope: Sequence[str] | None) -> tuple[str, .
 
 def _init(folder: str, git_dir: str, hashing: str, borrowed: str | None) -> None:
     os.makedirs(folder, mode=0o700)
-    git(
-        folder,
-        "init",
-        "--quiet",
-        "--template=",
-        f"--object-format={hashing}",
-        *(["--bare"] if folder == git_dir else []),
-    )
+    bare = ["--bare"] if folder == git_dir else []
+    git(folder, "init", "--quiet", "--template=", f"--object-format={hashing}", *bare)
     if borrowed and "\n" in borrowed:
         raise GitError(f"git cannot borrow objects from {borrowed!r}. Take the line break out of that path.")
     for name, text in (("info/attributes", _ATTRIBUTES), (_ALTERNATES, f"{borrowed or ''}\n")):

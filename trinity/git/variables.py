@@ -1,4 +1,4 @@
-"""git's environment."""
+"""The variables that tell git where a repository is."""
 
 # Set when we are called from a git hook. They would aim any other git at the hook's repository.
 GIT_LOCATION = (

@@ -1,4 +1,4 @@
-"""Adding, joining and removing linked worktrees.
+"""Adding, relinking and removing linked worktrees.
 
 Files are written and deleted in a folder beside the worktree, so that its own path holds all of it or nothing.
 """
@@ -19,7 +19,7 @@ from trinity.git.status import STREAMING
 
 
 @contextmanager
-def _alone(root: str) -> Iterator[None]:
+def _locked(root: str) -> Iterator[None]:
     """git's list of worktrees is not safe to change from two processes at once."""
     with jsonfile.flocked(repository.path_of(root, "objects"), fcntl.LOCK_EX):
         yield
@@ -30,7 +30,7 @@ def _aside(path: str) -> str:
 
 
 def add(root: str, path: str, branch: str, commit: str) -> None:
-    with _alone(root):
+    with _locked(root):
         if tip(root, branch):
             raise GitError(f"The branch {branch} already exists. Delete it, or give another --task-id.")
         try:
@@ -54,7 +54,7 @@ def remove(root: str, path: str, branch: str | None) -> None:
             raise GitError(f"{path} is not a worktree of {root}, so it stays.")
         files.delete(_aside(path))
         os.rename(path, _aside(path))
-    with _alone(root):
+    with _locked(root):
         _forget(root, path, branch)
     files.delete(_aside(path))  # which may take long, so no other work waits for it
     if os.path.lexists(_aside(path)):
@@ -97,7 +97,7 @@ def link(root: str, path: str, branch: str, commit: str) -> None:
     """Make the files at `path` a worktree of `root`, as they are. A missing `branch` is made at `commit`."""
     if os.path.isdir(os.path.join(path, ".git")):
         raise GitError(f"{path} has become a repository of its own. Move its .git folder away first.")
-    with _alone(root):
+    with _locked(root):
         folder = git_folder(root, path)
         if folder is None:
             _forget(root, path, None)

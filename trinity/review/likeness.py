@@ -12,7 +12,7 @@ from trinity.review import wording
 from trinity.review.findings import ReportedFinding
 from trinity.review.wording import Wording
 
-# What one report may cost, which keeps the whole linear: index entries read, and reports then compared with it.
+# For each report, the most index entries to read and other reports to compare. This keeps the time linear.
 LOOKUPS = 300
 CANDIDATES = 30
 NEAR_LINES, FAR_LINES = 3, 30
@@ -42,7 +42,7 @@ def _likeness(cosine: float, a: ReportedFinding, b: ReportedFinding, said_a: Wor
         # A reviewer who lists two findings means two, unless it only repeats itself.
         return 1.0 if (a.title, a.places) == (b.title, b.places) else 0.0
     near = gap is not None and gap <= NEAR_LINES
-    # One word in common is chance, and one identifier only says where. A word at the same lines is more.
+    # One shared word may be chance, and one identifier only gives a place. A word is enough if the lines agree too.
     needed = 2 + min(len(each.words) + len(each.names) for each in (said_a, said_b)) // WORDS_PER_CHANCE
     enough = _in_common(said_a, said_b) >= needed or (near and said_a.words & said_b.words)
     if not (enough or cosine >= PLAINLY_ALIKE or a.title == b.title):

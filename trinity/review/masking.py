@@ -1,28 +1,54 @@
-"""A file's text without its secrets. Every line stays where it is."""
+"""Masking the secrets in a file's text, and telling when a mask may hide a command. Every line stays where it is."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from trinity import sensitive
 
-# A line of a private key's body. The last may be short.
-_BODY = re.compile(
-    r"(?<!\\)[A-Za-z0-9+/]{40,}=*"
-    r"|(?:(?<![\w+/=\\])|(?<=\\n))[A-Za-z0-9+/]{2,39}=*"
-    r"""(?=["',+ ]{0,4}(?:\\[rn]|[\r\n])(?:\\n|[\s"',+]){0,40}-----END)"""
+# What may stand between two lines of a private key: spaces, a diff's marks, or the code that joins strings.
+_GAP = r"""(?:[\s"'`,;.()+#*>-]|\\[rn]?|[bru](?=["'])|\w{1,30}(?:\(| ?[+.]=)(?= ?["'])){0,200}?"""
+_LONG_LINE = r"(?=[a-z0-9+/]{0,75}[A-Z])[A-Za-z0-9+/]{40,}=*"
+_BASE64_LINES = re.compile(
+    rf"(?P<begin>BEGIN [A-Z ]{{0,20}}PRIVATE KEY-----(?:{_GAP}(?:Proc-Type|DEK-Info): [\w,-]+){{0,2}}{_GAP})?"
+    rf"(?:(?<![\w\\])|(?<=\\n))(?P<body>{_LONG_LINE}(?:{_GAP}{_LONG_LINE}"
+    rf"|{_GAP}[A-Za-z0-9+/]{{2,39}}=*(?=[\s\"'\\]{_GAP}(?:-----END|{_LONG_LINE})|-----END))*)"
+    rf"(?P<end>(?={_GAP}-----END [A-Z ]{{0,20}}PRIVATE KEY))?"
 )
-# All of a line but the name that it sets. A bare word before `=` may be base64, so a value has to follow.
+_KEY_STARTS = ("MII", "MIG", "MHc", "MC4C", "b3BlbnNz")  # in the DER and OpenSSH formats
+_KEY_LINE = re.compile(r"""(?<!\\)(?![bru]["']|\w{1,30}(?:\(| ?[+.]=))[A-Za-z0-9/][A-Za-z0-9+/]+=*""")
+# The keys of AWS and of npm registries have no prefix, so they are known by the name that they are given.
+_NAMED_KEY = re.compile(
+    r"""(?im)(?P<kept>secret_?access_?key["'\]]{0,2}[ \t]*[:=,][ \t]*["']?(?=[A-Z0-9/+]{30})"""
+    r"|(?::|^[+ -])_(?:authToken|auth|password)=)(?P<value>[\w+/=-]+)"
+)
+# A line as the name that it sets, if any, and the rest. A bare word before `=` may be base64, so a value has to follow.
 _ANY_VALUE = re.compile(
-    r"""(?m)^(?P<kept>[ \t]*(?:(?:export |- )?["']?[\w.-]{1,80}["']?[ \t]*(?:=(?!=|\r?$)|:(?=\s)|(?<=["']):)[ \t]*)?)"""
-    r"(?P<value>[^\r\n]*)"
+    r"""(?m)^(?P<kept>(?:\xef\xbb\xbf)?[ \t]*(?:(?:export |- )?["']?(?P<name>[\w.-]{1,80})["']?[ \t]*"""
+    r"""(?:=(?!=|\r?$)|:(?=\s)|(?<=["']):)[ \t]*)?)(?P<value>[^\r\n]*)"""
 )
+_NAMED_VALUE = re.compile(
+    r"""(?i)(?P<kept>(?P<name>(?:key|token|secret|pass|pwd|auth|credential)\w{0,40})["']?[ \t]*[:=][ \t]*"""
+    r"""|://[^/\s:@]{1,200}:(?=\S{1,500}@))(?!["']?\{\{)"""
+    r"""(?P<value>"[^"$`\n]+"|'[^'\n]+'|(?:bearer )?[^\s"'$`@;&|]+)"""
+)
+_JSON_VALUE = re.compile(r'(?:"(?P<name>[^"\n]{1,200})"\s*:\s*)?(?P<value>"(?:[^"\\\n]|\\.)*")')
 _NO_SECRET = re.compile(
     r"""[][{}, \t"'|>#-]{0,80}|["']?(true|false|null)["']?,?|\[[\w .-]{1,40}\]|-----[A-Z ]+-----|[A-Z]+_[A-Z_]+="""
 )
-_NAMED_VALUE = re.compile(
-    r"""(?i)(?P<kept>(?:key|token|secret|pass|pwd|auth|credential)\w{0,40}["']?[ \t]*[:=][ \t]*|://[^/\s:@]{1,200}:(?=\S{1,500}@))"""
-    r"""(?P<value>"[^"$`\n]+"|'[^'\n]+'|(?:bearer )?[^\s"'$`@;&|]+)"""
+_NAMES_A_COMMAND = re.compile(
+    r"(?i)(cmd|command|shell|script|exec|entrypoint|helper|process|hook|preload|editor|pager|_opt(ion)?s|bash_env"
+    r"|(^|[_.-])run|^(python|node_|ld_library_)?path)$"
+)
+# One word in which a shell finds nothing to run. `&` and `;` may only lead to another setting, as in a URL.
+_ONE_WORD = r"""(?:[^\s"'`|;&<>($]|\$(?!\(|\{?IFS)|[;&](?=\w+=|$))*"""
+_QUOTED_WORD = r"""(?:[^\s"'`|$]|\$(?!\(|\{?IFS))*"""
+_PLAIN_WORDS = r"[\w\x80-\xff]+(?:[,.]? [\w\x80-\xff]+)*[.!?]?"
+_INERT = re.compile(rf"""(?:(["'])(?:{_QUOTED_WORD}|{_PLAIN_WORDS})\1,?|{_ONE_WORD})(?:[ \t]+#.*)?[ \t]*""", re.ASCII)
+_NETRC_LINE = re.compile(r"(((machine|login|password|account) +\S+|default)( +|$))+")
+_PEM_TEXT = re.compile(
+    r"-----BEGIN [A-Z ]{1,40}-----(?:[\w+/=\r\n]|\\[rn]|(?<=\n) +){40,}-----END [A-Z ]{1,40}-----(\\n)?"
 )
 
 
@@ -33,20 +59,60 @@ class Masks:
         self._numbers: dict[str, int] = {}
 
     def file(self, path: str, text: str, executable: bool = False) -> str:
-        if sensitive.holds_only_credentials(path) and not executable and not text.startswith("#!"):
-            return _ANY_VALUE.sub(self._value, text)
-        if sensitive.has_secret_name(path) and not sensitive.is_code(path):
-            text = _NAMED_VALUE.sub(self._value, text)
-        return self.keys(text)
+        values = _secret_values(path, text, executable)
+        text = values.sub(self._value, text) if values else text
+        return text if values is _ANY_VALUE else self.keys(text)
 
     def keys(self, text: str) -> str:
-        """Only what has a vendor's format, so that no code is hidden."""
+        """Mask only what has a vendor's format, so that no code is hidden."""
         if "PRIVATE KEY-----" in text:
-            text = _BODY.sub(lambda found: self._mask(found[0]), text)
-        return sensitive.KEY.sub(lambda found: found[0] if found[0].startswith("-") else self._mask(found[0]), text)
+            text = _BASE64_LINES.sub(self._private_key, text)
+        text = sensitive.KEY.sub(lambda found: found[0] if found[0].startswith("-") else self._mask(found[0]), text)
+        return _NAMED_KEY.sub(self._value, text)
+
+    def _private_key(self, found: re.Match[str]) -> str:
+        if not (found["begin"] or found["end"] is not None or found["body"].startswith(_KEY_STARTS)):
+            return found[0]
+        return (found["begin"] or "") + _KEY_LINE.sub(lambda line: self._mask(line[0]), found["body"])
 
     def _value(self, found: re.Match[str]) -> str:
         return found[0] if _NO_SECRET.fullmatch(found["value"]) else found["kept"] + self._mask(found["value"])
 
     def _mask(self, secret: str) -> str:
         return f"<masked:{self._numbers.setdefault(secret, len(self._numbers) + 1)}>"
+
+
+def _secret_values(path: str, text: str, executable: bool) -> re.Pattern[str] | None:
+    """The pattern of the values that are masked in this file because of its name."""
+    if not sensitive.has_secret_name(path) or sensitive.is_code(path):
+        return None
+    runs = executable or text.startswith("#!") or sensitive.is_playbook(path, text)
+    return _ANY_VALUE if sensitive.holds_only_credentials(path) and not runs else _NAMED_VALUE
+
+
+def hidden_commands(path: str, text: str, executable: bool = False) -> Iterator[str]:
+    """The parts of a file that `Masks.file` masks, although they may be commands and not secrets."""
+    values = _secret_values(path, text, executable)
+    if values is None:
+        return
+    is_json, is_netrc = (values is _ANY_VALUE and path.lower().endswith(end) for end in (".json", ".netrc"))
+    # In these formats a secret has a name, so a line without one is something else.
+    needs_name = values is _ANY_VALUE and re.search(r"(?i)\.(env(\.[^/]*)?|ya?ml|toml|ini)$", path)
+    for found in (_JSON_VALUE if is_json else values).finditer(_PEM_TEXT.sub("", text)):
+        name, value = found["name"], found["value"]
+        if name and _NAMES_A_COMMAND.search(name) and value.strip("\"'") not in ("true", "false", "null"):
+            yield found[0]
+        elif (
+            _NO_SECRET.fullmatch(value)
+            or re.fullmatch(r"#.*|\w+=", value)
+            or (is_netrc and _NETRC_LINE.fullmatch(value))
+        ):
+            continue
+        elif (needs_name and not name) or not _is_inert(value, found[0]):
+            yield found[0]
+
+
+def _is_inert(value: str, line: str) -> bool:
+    """A shell runs the second word of `A=b c`, so only YAML's `a: b c` may have plain words without quotes."""
+    plain = "=" not in line and ": " in line and re.fullmatch(_PLAIN_WORDS, value, re.ASCII)
+    return bool(plain or _INERT.fullmatch(value)) and not sensitive.is_code(value.strip("\"',"))

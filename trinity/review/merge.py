@@ -30,7 +30,7 @@ class _Cluster:
 
 def merge(reports: Iterable[ReportedFinding]) -> list[list[ReportedFinding]]:
     """Every report, in one list for each distinct problem. The report that best stands for it comes first."""
-    ordered = sorted(reports)  # so that no tie is settled by the order of the reviewers
+    ordered = sorted(reports)  # so that no tie is decided by the order of the reviewers
     clusters = {
         n: _Cluster([n], {report.provider}, {Place(place.path) for place in report.places})
         for n, report in enumerate(ordered)

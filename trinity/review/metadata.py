@@ -25,7 +25,7 @@ class ReviewerRun:
     usage: Usage = field(default_factory=Usage)
     task_id: str | None = None
     warnings: tuple[str, ...] = ()
-    began: bool = False  # it was not turned away for want of a program, a login or quota
+    began: bool = False  # False if a missing program, login or quota stopped it before it said or did anything
     prompt_unread: bool = False
 
 

@@ -65,9 +65,8 @@ class Citation:
 
     @property
     def fault(self) -> str | None:
-        return {CitationState.NO_FILE: "file does not exist", CitationState.NO_LINE: "line does not exist"}.get(
-            self.state
-        )
+        faults = {CitationState.NO_FILE: "file does not exist", CitationState.NO_LINE: "line does not exist"}
+        return faults.get(self.state)
 
 
 def cited(title: str, evidence: str) -> tuple[Place, ...]:

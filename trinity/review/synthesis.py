@@ -54,7 +54,7 @@ class Synthesis:
     left_out: tuple[Omission, ...]
     scope: str
     threshold: float
-    first_file: str | None = None  # of the change, for a report that has to name one
+    first_file: str | None = None  # of the change, for SARIF, in which every finding needs a file
 
     def count(self, decision: Decision | None) -> int:
         return sum(reviewer.decision is decision for reviewer in self.reviewers)

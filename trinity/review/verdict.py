@@ -1,4 +1,4 @@
-"""Reading the block that ends a review. Generous about form, never about meaning."""
+"""Reading the block that ends a review. Its layout may vary, but its meaning has to be beyond question."""
 
 from __future__ import annotations
 
@@ -12,15 +12,14 @@ from trinity.limits import PASS_THRESHOLD
 from trinity.review.addendum import ADDENDUM
 from trinity.text import printable, storable
 
-__all__ = ["ADDENDUM", "PASS_THRESHOLD", "Decision", "Finding", "ReviewerVerdict", "UnreadableError", "parse"]
-
+__all__ = ["ADDENDUM", "Decision", "Finding", "ReviewerVerdict", "UnreadableError", "parse"]
 
 _OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
 _CLOSING = re.compile(r"\s*(?:```|~~~)")
 _BARE_OBJECT = re.compile(r"^[^\S\n]*\{", re.MULTILINE)
 _MOST_TRIED = 50
 # The start of a verdict that has no proper fence.
-_SECOND_THOUGHT = re.compile(r"""```[ \t]*json|["']decision["']\s*:""", re.IGNORECASE)
+_UNFENCED_VERDICT = re.compile(r"""```[ \t]*json|["']decision["']\s*:""", re.IGNORECASE)
 # What indenting, quoting, commenting out, a diff or a string literal puts around the text of a block.
 _WRAPPING = str.maketrans("", "", "+->#*/\\")
 
@@ -68,7 +67,7 @@ def parse(answer: str, prompt: str = "") -> ReviewerVerdict:
     if _is_echo(text[start:end], _plain(prompt)):
         raise UnreadableError("its json block only repeats the prompt")
     verdict = _verdict(data)
-    if verdict.stated is Decision.PASS and not verdict.blocking and _SECOND_THOUGHT.search(text, end):
+    if verdict.stated is Decision.PASS and not verdict.blocking and _UNFENCED_VERDICT.search(text, end):
         raise UnreadableError("its json block is followed by another verdict, which has no proper fence")
     return verdict
 

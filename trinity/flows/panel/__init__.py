@@ -1,1 +1,1 @@
-"""Review panels: freezing a change, and running its reviewers."""
+"""Review panels: showing a change to reviewers, running them, and writing their reports."""

@@ -18,13 +18,29 @@ from trinity.git.store import Entry, Store
 
 SET_ASIDE = ".trinity-disabled"
 AS_BEFORE = "agents take instructions from it, so the copy has it as it was before the change"
-# What the bus and the reviewers' output need once the copies are made.
+# The space that must be left for the bus and the reviewers' output.
 _SPARE_BYTES = 2 * limits.MB
+# What some agent CLI reads without being asked. Paths are compared in lower case, as a disk that ignores case does.
+_TEXTS = (
+    r"(claude|agents?|gemini|qwen|context|\.?hermes|conventions|crush|warp|iflow)(\.local|\.override)?\.md"
+    r"|\.(cursor|cline|windsurf|roo|kilocode)?rules|\.goosehints"
+    r"|\.github/(copilot-instructions\.md|(instructions|skills|agents|prompts|hooks)/.*)"
+)
+_FOLDERS = (
+    r"\.(claude|codex|gemini|qwen|opencode|factory|agents|cursor|copilot|clinerules|kiro|amazonq|goose|crush|roo"
+    r"|kilocode|windsurf|continue|junie|augment|openhands|trae)(/.*)?"
+)
+_SETTINGS = r"opencode\.jsonc?|\.?crush\.json|\.aider\.conf\.yml|\.mcp\.json|\.(gemini|qwen)ignore"
+_OBEYED = re.compile(rf"(?s)(^|/)({_TEXTS}|{_FOLDERS}|{_SETTINGS})\Z")
+_IMPORT = re.compile(r"(?<![\w@])@((?:\\ |[^\s`\"'<>()\[\]*#])+)")
+# The settings in which opencode, and gemini and qwen, name further files of instructions.
+_NAMING = re.compile(r'"(?:instructions|fileName|contextFileName)"\s*:\s*(\[[^\]]*\]|"[^"]*")')
+_SYMLINK = "120000"
 
 
 def make(store: Store, frozen: FrozenChange, folders: list[str]) -> list[LeftOut]:
     """Check the change out in each folder. Returns the files that are not there as the change has them."""
-    earlier = as_before(store, frozen.before, frozen.after)
+    earlier = _earlier_instructions(store, frozen.before, frozen.after)
     tree = store.amended(frozen.after, earlier)
     files = store.at_hand(tree)
     block = os.statvfs(store.path).f_frsize
@@ -58,21 +74,7 @@ def _set_settings_aside(folder: str) -> set[str]:
     return obeyed
 
 
-# What some agent CLI reads unasked. Paths are compared in lower case, as a disk that ignores case does.
-_TEXTS = (
-    r"(claude|agents?|gemini|qwen|context|\.?hermes)(\.local|\.override)?\.md|\.(cursor|cline|windsurf)rules"
-    r"|\.github/(copilot-instructions\.md|(instructions|skills|agents|prompts|hooks)/.*)"
-)
-_FOLDERS = r"\.(claude|codex|gemini|qwen|opencode|factory|agents|cursor|copilot|clinerules)(/.*)?"
-_SETTINGS = r"opencode\.jsonc?|\.mcp\.json|\.(gemini|qwen)ignore"
-_OBEYED = re.compile(rf"(?s)(^|/)({_TEXTS}|{_FOLDERS}|{_SETTINGS})\Z")
-_IMPORT = re.compile(r"(?<![\w@])@((?:\\ |[^\s`\"'<>()\[\]*#])+)")
-# The settings in which opencode, and gemini and qwen, name further files of instructions.
-_NAMING = re.compile(r'"(?:instructions|fileName|contextFileName)"\s*:\s*(\[[^\]]*\]|"[^"]*")')
-_SYMLINK = "120000"
-
-
-def as_before(store: Store, before: str, after: str) -> list[Entry]:
+def _earlier_instructions(store: Store, before: str, after: str) -> list[Entry]:
     """The earlier version of each file of instructions that differs, and of each that those import."""
     differences = store.differences(before, after)
     if not differences:
@@ -81,22 +83,22 @@ def as_before(store: Store, before: str, after: str) -> list[Entry]:
     for entry in store.entries(before):
         files.setdefault(entry.path.casefold(), []).append(entry)
     changed = {old.path.casefold() for old, _ in differences}
-    known = {*files, *changed}
-    obeyed = waiting = set(filter(_OBEYED.search, known))
+    paths = {*files, *changed}
+    obeyed = waiting = set(filter(_OBEYED.search, paths))
     while entries := [each for path in sorted(waiting) for each in files.get(path, ()) if each.is_file]:
         store.fetch_blobs(before, entries)
         texts = (blob.decode(errors="replace") if blob else "" for blob in store.read_all(entries, limits.MB))
-        waiting = {path for entry, text in zip(entries, texts) for path in _named(entry, text, known)} - obeyed
+        waiting = {path for entry, text in zip(entries, texts) for path in _imports(entry, text, paths)} - obeyed
         obeyed = obeyed | waiting
     return [old for old, _ in differences if old.path.casefold() in obeyed]
 
 
-def _named(entry: Entry, text: str, known: set[str]) -> Iterator[str]:
+def _imports(entry: Entry, text: str, paths: set[str]) -> Iterator[str]:
     folder = posixpath.dirname(entry.path)
     if entry.path.casefold().endswith((".json", ".jsonc")):
         for name in re.findall(r'"([^"]+)"', " ".join(_NAMING.findall(text))):
             pattern = "*/" + posixpath.normpath(name).casefold().replace("**/", "*")
-            yield from (path for path in known if fnmatchcase(f"/{path}", pattern))
+            yield from (path for path in paths if fnmatchcase(f"/{path}", pattern))
         return
     for name in [text] if entry.mode == _SYMLINK else _IMPORT.findall(text):
         for spelling in (name, name.replace("\\ ", " ").rstrip(".,;:!?")):

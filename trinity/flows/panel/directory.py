@@ -1,4 +1,4 @@
-"""Writing a review's directory: all that `flows.synthesize` then reads."""
+"""Writing a review's directory: the prompt, metadata.json and each reviewer's output, which `reports` reads."""
 
 from __future__ import annotations
 
@@ -18,11 +18,13 @@ from trinity.config import jsonfile
 from trinity.errors import TrinityError
 from trinity.flows.panel.excerpt import MASKED, Excerpt
 from trinity.flows.panel.members import Reviewers
-from trinity.model import Failure, RunResult, Status, Task, Usage, local_time, new_id, now
+from trinity.model import Failure, Status, Task, Usage, local_time, new_id, now
 from trinity.runner import journal, run_files
+from trinity.runner.output import Output
 from trinity.text import one_line
 
 METADATA = "metadata.json"
+_RECEIPT_REQUEST = '\nAdd the key "receipt": "{}" to the block, to show that you have read to the end.\n'
 
 
 class ReviewSubject(NamedTuple):
@@ -56,11 +58,11 @@ def create(parent: str, subject: ReviewSubject, prompt: str) -> str:
         os.mkdir(os.path.join(folder, name))
     run_files.write(os.path.join(folder, ".gitignore"), b"*\n")  # so that it enters no diff, and no later review
     run_files.write(os.path.join(folder, "prompt.md"), prompt.encode())
-    jsonfile.replace(os.path.join(folder, METADATA), _opening(folder, subject, prompt), 0o600, durable=False)
+    jsonfile.replace(os.path.join(folder, METADATA), _first_metadata(folder, subject, prompt), 0o600, durable=False)
     return folder
 
 
-def _opening(folder: str, subject: ReviewSubject, prompt: str) -> dict[str, object]:
+def _first_metadata(folder: str, subject: ReviewSubject, prompt: str) -> dict[str, object]:
     root, selection, frozen, shown, reviewers, threshold = subject
     unread = [f"{one_line(each.path)} ({each.reason})" for each in shown.left_out if each.unread]
     return {
@@ -104,6 +106,7 @@ def _opening(folder: str, subject: ReviewSubject, prompt: str) -> dict[str, obje
 
 
 def close(folder: str, answers: Sequence[ReviewerTurns], stopped: str | None = None) -> None:
+    """Record how each reviewer ended. `stopped` is the cause, if the review was cut short."""
     path = os.path.join(folder, METADATA)
     results, states = [], {}
     for position, answer in enumerate(answers):
@@ -112,35 +115,20 @@ def close(folder: str, answers: Sequence[ReviewerTurns], stopped: str | None = N
         stems = [_stem(each.turns[0].target_agent).lower() for each in answers[: position + 1]]
         stem = _stem(first.target_agent) + (f"-{position}" if stems.count(stems[-1]) > 1 else "")
         facts = {
-            "returncode": run_files.shell_code(
-                RunResult(first.status, first.run.failure, returncode=first.run.returncode)
-            ),
+            "returncode": run_files.shell_code(first.run),
             "started_at": local_time(first.times.started_at),
             "finished_at": local_time(last.times.finished_at),
         }
         results.append({"provider": first.target_agent, **facts, **_result(answer), "raw": f"raw/{stem}.txt"})
-        states[first.target_agent] = {
-            "status": _status(first),
-            "pid": None,
-            **facts,
-            **_write_output(folder, stem, answer),
-        }
+        logs = _write_output(folder, stem, answer)
+        states[first.target_agent] = {"status": _status(first), "pid": None, **facts, **logs}
     statuses = {state["status"] for state in states.values()}
     status = next((each for each in ("failed", "timed_out") if each in statuses), "finished")
-    ending = {
-        "status": status,
-        "finished_at": local_time(now()),
-        "results": results,
-        "provider_states": states,
-    }
+    ended = local_time(now())
+    ending = {"status": status, "finished_at": ended, "results": results, "provider_states": states}
     jsonfile.replace(path, {**jsonfile.load(path), **ending}, durable=False)
     if stopped:
-        incomplete = {
-            "status": "interrupted",
-            "timestamp": local_time(now()),
-            "review_dir": folder,
-            "message": stopped,
-        }
+        incomplete = {"status": "interrupted", "timestamp": ended, "review_dir": folder, "message": stopped}
         jsonfile.replace(os.path.join(folder, "incomplete.json"), incomplete, 0o600, durable=False)
 
 
@@ -149,13 +137,9 @@ def _stem(name: str) -> str:
 
 
 def _status(task: Task) -> str:
-    return (
-        "finished"
-        if task.status is Status.COMPLETED
-        else "timed_out"
-        if task.run.failure is Failure.TIMEOUT
-        else "failed"
-    )
+    if task.status is Status.COMPLETED:
+        return "finished"
+    return "timed_out" if task.run.failure is Failure.TIMEOUT else "failed"
 
 
 def spent(turns: Sequence[Task]) -> Usage:
@@ -164,16 +148,13 @@ def spent(turns: Sequence[Task]) -> Usage:
 
 def _result(answer: ReviewerTurns) -> dict[str, object]:
     first = answer.turns[0]
-    cause = (
-        f"{first.run.failure.value}: {one_line(first.run.error or '', 400)}"
-        if first.run.failure
-        else "it was cancelled"
-    )
+    failure = first.run.failure
+    cause = f"{failure.value}: {one_line(first.run.error or '', 400)}" if failure else "it was cancelled"
     return {
         "required": answer.required,
         "cause": None if first.status is Status.COMPLETED else cause,
         "began": _began(first),
-        "prompt_unread": is_unread(first),
+        "prompt_unread": _prompt_unread(first),
         "task_id": first.id,
         "seconds": round(sum(task.elapsed for task in answer.turns), 1),
         "usage": spent(answer.turns)._asdict(),
@@ -182,12 +163,15 @@ def _result(answer: ReviewerTurns) -> dict[str, object]:
 
 
 def _began(task: Task) -> bool:
-    """A review's own words may look like a refused key or a spent quota, so any sign of one counts."""
+    """False only if it was refused before its first word or tool call. A plain command's stdout is its answer."""
     if task.run.failure not in (Failure.LAUNCH, Failure.AUTH, Failure.QUOTA):
         return True
-    return bool(
-        (task.run.usage and task.run.usage.output_tokens) or re.search(r"\bFIX\b|decision[\"']", task.run.result or "")
-    )
+    if task.output_file:
+        output = Output(task.output_file, journal.load(task.output_file).cli)
+        output.finish()
+        if output.transcript.acted:
+            return True
+    return bool(task.run.result or (task.run.usage and task.run.usage.output_tokens))
 
 
 def _write_output(folder: str, stem: str, answer: ReviewerTurns) -> dict[str, str]:
@@ -204,17 +188,14 @@ def _write_output(folder: str, stem: str, answer: ReviewerTurns) -> dict[str, st
     return {key: os.path.join(folder, name) for key, name in logs.items()}
 
 
-_RECEIPT_REQUEST = '\nAdd the key "receipt": "{}" to the block, to show that you have read to the end.\n'
-
-
 def receipt_request(prompt: str) -> str:
-    """What to end a prompt with, if it may go as a file."""
+    """The last line of a prompt that may be passed as a file. It asks for proof that the file was read."""
     as_file = "\0" in prompt or len(prompt.encode()) > limits.ARGUMENT_BYTES
     return _RECEIPT_REQUEST.format(new_id()) if as_file else ""
 
 
-def is_unread(task: Task) -> bool:
-    """The file's access time tells, and on a disk that keeps none, the receipt in the answer."""
+def _prompt_unread(task: Task) -> bool:
+    """Whether the prompt went as a file, and neither a receipt nor the file's access time shows that it was read."""
     asked = re.search(_RECEIPT_REQUEST.format(r"(\w+)") + r"\Z", task.prompt[-200:])
     if not asked or not task.output_file or asked[1] in (task.run.result or ""):
         return False

@@ -1,4 +1,4 @@
-"""As much of a diff as fits in a prompt, file by whole file, with an account of the rest."""
+"""The diff that reviewers are shown: with secrets masked, as many whole files as fit, and a list of the rest."""
 
 from __future__ import annotations
 
@@ -13,8 +13,15 @@ from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.git import filters
 from trinity.git.repository import GITLINK
 from trinity.git.store import ABSENT, EXECUTABLE, Entry, Store
-from trinity.review.harmless import is_harmless, is_program
-from trinity.review.masking import Masks
+from trinity.review.harmless import as_text, is_harmless, is_program
+from trinity.review.masking import Masks, hidden_commands
+
+MASKED = "only its secrets, which are shown as <masked:N>"
+_CONVERTED = "only its encoding: it is shown as UTF-8, with ␀ for a NUL"
+_HIDES_COMMAND = "its values are masked, and a new one may be a command"
+_BINARY = "binary"
+_TOO_LARGE = f"over {limits.UNTRACKED_FILE_BYTES // limits.MB} MB"
+_NOT_FETCHED = "kept in Git LFS, and not here: `git lfs fetch` gets it"
 
 
 class Excerpt(NamedTuple):
@@ -26,10 +33,10 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(store: Store, frozen: FrozenChange, most: int) -> Excerpt:
-    frozen = legible(store, frozen)
+    frozen = _readable(store, frozen)
     differences = store.differences(frozen.before, frozen.after, frozen.path, renames=True)
     shown, left_out = bytearray(), list(frozen.left_out)
-    binary = {each.path for each in left_out if each.reason == BINARY}
+    binary = {each.path for each in left_out if each.reason == _BINARY}
     with tempfile.TemporaryFile(dir=store.path) as patch:
         store.write_patch(frozen.before, frozen.after, patch, frozen.path)
         patch.seek(0)
@@ -62,25 +69,18 @@ def _sections(patch: BinaryIO, most: int) -> Iterator[bytes]:
     yield bytes(section)
 
 
-MASKED = "only its secrets, which are shown as <masked:N>"
-BINARY = "binary"
-_TOO_LARGE = f"over {limits.UNTRACKED_FILE_BYTES // limits.MB} MB"
-_NOT_FETCHED = "kept in Git LFS, and not here: `git lfs fetch` gets it"
-# git takes a file for binary if it has a NUL this near its start.
-_SNIFFED_BYTES = 8000
-
-
 class _Version(NamedTuple):
-    """What takes a file's place."""
+    """What reviewers get in place of a file."""
 
     data: bytes | None  # None leaves it as it is
     reason: str | None = None  # why that is less than the file
     hidden: bool = False  # none of it is shown
     program: bool = False
+    commands: frozenset[str] = frozenset()  # what is masked, although it may be run
 
 
-def legible(store: Store, frozen: FrozenChange) -> FrozenChange:
-    """Its trees are for reading only: a patch between them must never be applied."""
+def _readable(store: Store, frozen: FrozenChange) -> FrozenChange:
+    """The change with each file as reviewers get it. A patch between these trees must never be applied."""
     differences = store.differences(frozen.before, frozen.after)
     olds, news = ([each for each in side if each.is_file] for side in zip(*differences)) if differences else ([], [])
     store.fetch(frozen.before, frozen.after)
@@ -90,7 +90,7 @@ def legible(store: Store, frozen: FrozenChange) -> FrozenChange:
     def replacements(entries: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
         for entry, blob in zip(entries, store.read_all(entries, limits.UNTRACKED_FILE_BYTES)):
             # git gives no diff if the old side is binary, though the new side may be text.
-            version = _version(store, entry, blob, masks, as_text=entry.blob not in kept)
+            version = _version(store, entry, blob, masks, needs_text=entry.blob not in kept)
             if version.reason:
                 lacking[entry] = version._replace(data=None)
             if version.data is not None:
@@ -100,13 +100,16 @@ def legible(store: Store, frozen: FrozenChange) -> FrozenChange:
     after = store.amended(frozen.after, store.write_all(replacements(news)))
     moved = {(each.blob, _kind(each)) for each in olds}  # what was only renamed has nothing new to read
     found = []
-    for _, new in differences:
+    for old, new in differences:
         if new.mode == GITLINK:
             found.append(LeftOut(new.path, "a submodule, of which only the commit's id is shown"))
         elif version := lacking.get(new):
-            program = version.program or new.mode == EXECUTABLE
-            known = (new.blob, _kind(new)) in moved or is_harmless(new.path, program)
-            found.append(LeftOut(new.path, version.reason or "", version.hidden and not known))
+            renamed = (new.blob, _kind(new)) in moved
+            harmless = renamed or is_harmless(new.path, version.program or new.mode == EXECUTABLE)
+            if not renamed and version.commands - lacking.get(old, _Version(None)).commands:
+                found.append(LeftOut(new.path, _HIDES_COMMAND, unread=True))
+            else:
+                found.append(LeftOut(new.path, version.reason or "", version.hidden and not harmless))
     listed = {each.path for each in frozen.left_out}
     found = [each for each in found if frozen.covers(each.path) and (each.unread or each.path not in listed)]
     return replace(frozen, before=before, after=after, left_out=(*frozen.left_out, *found))
@@ -116,7 +119,7 @@ def _kind(entry: Entry) -> str:
     return os.path.splitext(entry.path)[1]
 
 
-def _version(store: Store, entry: Entry, blob: bytes | None, masks: Masks, as_text: bool) -> _Version:
+def _version(store: Store, entry: Entry, blob: bytes | None, masks: Masks, needs_text: bool) -> _Version:
     data = blob or b""
 
     def note(reason: str) -> _Version:
@@ -134,12 +137,15 @@ def _version(store: Store, entry: Entry, blob: bytes | None, masks: Masks, as_te
             data = file.read()
     if data.startswith(b"\0GITCRYPT\0"):
         return note("encrypted by git-crypt")
-    text = data.decode("latin-1")  # in which any bytes come back as they were
-    if b"\0" in data[:_SNIFFED_BYTES]:
+    converted = as_text(data)
+    text = (converted or data).decode("latin-1")  # in which any bytes come back as they were
+    if converted is None:
         if sensitive.has_secret_name(entry.path) or sensitive.holds_key(text):
             return note("binary, and may hold a secret")
-        return note(BINARY) if as_text else note(BINARY)._replace(data=None if data is blob else data)
-    masked = masks.file(entry.path, text, entry.mode == EXECUTABLE)
-    if masked != text:
-        return _Version(masked.encode("latin-1"), MASKED)
-    return _Version(None if data is blob else data)
+        return note(_BINARY) if needs_text else note(_BINARY)._replace(data=None if data is blob else data)
+    executable = entry.mode == EXECUTABLE
+    if (masked := masks.file(entry.path, text, executable)) != text:
+        return _Version(
+            masked.encode("latin-1"), MASKED, commands=frozenset(hidden_commands(entry.path, text, executable))
+        )
+    return _Version(None if converted is blob else converted, None if converted is data else _CONVERTED)

@@ -1,4 +1,4 @@
-"""Who sits on a panel."""
+"""Choosing a panel's reviewers."""
 
 from __future__ import annotations
 
@@ -25,8 +25,8 @@ class Skipped:
 @dataclass(frozen=True)
 class Reviewers:
     members: tuple[Member, ...]
-    skipped: tuple[Skipped, ...] = ()  # optional members that are not usable
-    source: str = "providers"  # what chose it
+    skipped: tuple[Skipped, ...] = ()  # optional reviewers that are not usable
+    source: str = "providers"  # the option or setting that chose them
     preset: str | None = None
 
 

@@ -1,4 +1,4 @@
-"""A panel at work: its reviewers' tasks, from their start to the synthesis."""
+"""Running a panel: starting its reviewers, asking again for a missing verdict, and writing the synthesis."""
 
 from __future__ import annotations
 
@@ -68,17 +68,15 @@ class Panel:
                 reviewer = replace(reviewer, answer_read=True, second_id=again.task.id if again else None)
             reviewers.append(reviewer)
         panel = replace(self, reviewers=tuple(reviewers))
-        if runs or not all(
-            reviewer.answer_read and ctx.ended(reviewer.second_id or reviewer.task_id) for reviewer in reviewers
-        ):
+        if runs or not all(each.answer_read and ctx.ended(each.second_id or each.task_id) for each in reviewers):
             return PanelStep(panel, runs, None)
-        return PanelStep(panel, (), panel._conclude(ctx))
+        return PanelStep(panel, (), panel._write_reports(ctx))
 
     def stop(self, ctx: FlowContext, cause: str) -> None:
         with suppress(TrinityError, OSError):  # the directory itself may be what went wrong
-            self._conclude(ctx, cause)
+            self._write_reports(ctx, cause)
 
-    def _conclude(self, ctx: FlowContext, stopped: str | None = None) -> Synthesis:
+    def _write_reports(self, ctx: FlowContext, stopped: str | None = None) -> Synthesis:
         directory.close(self.directory, [_answer(ctx, reviewer) for reviewer in self.reviewers], stopped)
         # Reports quote what reviewers cite, so never from the user's own folder, where a secret may lie.
         source = os.path.join(self.copies or "", "shared")
@@ -101,19 +99,19 @@ class ReviewTask(NamedTuple):
     out_dir: str
 
 
-def start(ctx: FlowContext, store: Store | None, subject: ReviewSubject, brief: ReviewTask) -> PanelStep:
+def start(ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask) -> PanelStep:
     """Make the copies and the review's directory, and the runs that are to read them."""
     folder = ctx.path(f"copies-{new_id()}") if store and subject.shown.trees else None
     try:
-        return _start(ctx, store, subject, brief, folder)
+        return _start(ctx, store, subject, review, folder)
     except BaseException:
-        if folder:  # at once: it may have filled the disk on which the cause is to be recorded
+        if folder:  # it is deleted at once, since it may have filled the disk on which the error is to be recorded
             files.delete(folder)
         raise
 
 
 def _start(
-    ctx: FlowContext, store: Store | None, subject: ReviewSubject, brief: ReviewTask, folder: str | None
+    ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask, folder: str | None
 ) -> PanelStep:
     shown, members = subject.shown, subject.reviewers.members
     cwds = [subject.root] * len(members)
@@ -125,29 +123,29 @@ def _start(
         altered = copies.make(store, shown.trees, list(dict.fromkeys([shared, *cwds])))
         as_before = [one_line(each.path) for each in altered if each.path in shown.changed]
         subject = subject._replace(shown=shown._replace(left_out=(*shown.left_out, *altered)))
-    text = storable(prompt.build(brief.focus, brief.background, shown.diff, not_shown, as_before)) + ADDENDUM
+    text = storable(prompt.build(review.focus, review.background, shown.diff, not_shown, as_before)) + ADDENDUM
     text += directory.receipt_request(text)
     most = ctx.context.registry.config.setting("review", "max_parallel_providers")[0]
     cap = int(most.number("a whole number above 0", 1, 1000)) if most.given else None
     runs = []
     for member, cwd in zip(members, cwds):
-        source = brief.template.source_agent
-        task = brief.template._replace(
+        source = review.template.source_agent
+        task = review.template._replace(
             id=new_id(),
             source_agent="trinity" if identity(source) == identity(member.name) else source,
             prompt=text,
             cwd=cwd,
-            turn=brief.template.turn._replace(instance=member.name if brief.template.turn.project else None),
-            terms=brief.template.terms._replace(access=Access.READ),
+            turn=review.template.turn._replace(instance=member.name if review.template.turn.project else None),
+            terms=review.template.terms._replace(access=Access.READ),
         )
         run = ctx.run(task, member)
         runs.append(run._replace(cap=min(run.cap, cap or run.cap)))
     reviewers = tuple(PanelReviewer(member, run.task.id) for member, run in zip(members, runs))
-    return PanelStep(Panel(directory.create(brief.out_dir, subject, text), reviewers, folder), runs, None)
+    return PanelStep(Panel(directory.create(review.out_dir, subject, text), reviewers, folder), runs, None)
 
 
 def _only_reads(ctx: FlowContext, member: Member) -> bool:
-    """A program that cannot be held to reading must not change what the others read."""
+    """Whether it can share a copy. A program that we cannot limit to reading gets a copy of its own."""
     provider = ctx.provider(member)
     return not ctx.flow.for_workers and bool(provider.cli or provider.obstacle)
 

@@ -49,18 +49,18 @@ class ReviewRequest:
 class PanelReport(NamedTuple):
     directory: str
     synthesis: Synthesis | None  # None until the panel has ended
-    error: str | None = None  # why its folder gives none
+    error: str | None = None  # why no synthesis can be read from the directory
 
 
 def begin(context: Context, requests: Sequence[ReviewRequest], other_runs: Sequence[Run] = ()) -> list[Task]:
-    """The reviewers' tasks, then the others. To wait for a reviewer is to wait for its panel's synthesis."""
+    """Start the reviews and `other_runs`, and return their tasks. A wait for a reviewer lasts until its panel ends."""
     with ExitStack() as stack:
         return steps.begin(context, [stack.enter_context(_prepared(context, each)) for each in requests], other_runs)
 
 
 @contextmanager
 def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
-    """A review that is ready to begin. If the block refuses it, nothing of it is left."""
+    """A review that is ready to begin. If the `with` block fails before it has begun, its files are removed."""
     launch.check_host()
     launch.caller()
     if request.focus:
@@ -81,22 +81,11 @@ def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
         if request.needs_diff and not shown.changed:
             withheld = "".join(f" Left out: {one_line(each.path)} ({each.reason})." for each in shown.left_out[:3])
             raise TrinityError(f"Nothing to review: the diff is empty.{withheld} Name commits with --base, or --pr.")
-        template = Task(
-            "",
-            request.source,
-            "",
-            "review",
-            "",
-            "",
-            terms=Terms(timeout=request.timeout),
-            step=FlowStep(stands_for_flow=True),
-        )
-        template = template._replace(
-            turn=template.turn._replace(project=context.project if request.as_instances else None)
-        )
-        subject = ReviewSubject(
-            root or cwd, request.selection, frozen, shown, request.reviewers, pass_threshold(context.registry.config)
-        )
+        template = Task("", request.source, "", "review", "", "", terms=Terms(timeout=request.timeout))
+        turn = template.turn._replace(project=context.project if request.as_instances else None)
+        template = template._replace(turn=turn, step=FlowStep(stands_for_flow=True))
+        threshold = pass_threshold(context.registry.config)
+        subject = ReviewSubject(root or cwd, request.selection, frozen, shown, request.reviewers, threshold)
         state, runs, _ = panel.start(ctx, store, subject, ReviewTask(request.focus, (), template, out_dir))
         try:
             preparation.note_review(ctx.flow, state.directory)
@@ -120,7 +109,7 @@ def _out_dir(context: Context, request: ReviewRequest, root: str) -> str:
 
 
 def panel_reports(bus: Bus, tasks: Sequence[Task]) -> list[PanelReport]:
-    """Where each panel that one of `tasks` sits on has got to."""
+    """The report of each panel that one of `tasks` belongs to."""
     flows = map(bus.flows.get, dict.fromkeys(task.step.flow_id for task in tasks if task.step.flow_id))
     return [_panel_report(flow) for flow in flows if flow.kind is FlowKind.PANEL and bus.owns(flow)]
 
@@ -132,7 +121,7 @@ def _panel_report(flow: Flow) -> PanelReport:
         assert isinstance(state, Panel)
         folder = state.directory
         return PanelReport(folder, _synthesis(flow, folder))
-    except TrinityError as error:  # which must not withhold the results that are shown beside it
+    except TrinityError as error:  # it is not raised, so that other tasks' results are still shown
         return PanelReport(folder, None, str(error).strip())
 
 

@@ -8,10 +8,10 @@ from trinity.model import Task
 
 
 def threshold_of(context: Context, task: Task) -> float:
-    """The one that its panel went by, else that of its project: never that of the folder it is read from."""
+    """The threshold that the task's panel used, else that of the task's project, wherever we are called from."""
     project = task.turn.project or task.cwd
     if task.step.flow_id:
-        from trinity.flows.panel.request import panel_reports
+        from trinity.flows.panel.request import panel_reports  # slow to load, and most tasks have no panel
 
         for panel_report in panel_reports(context.bus, [task]):
             if panel_report.synthesis:
