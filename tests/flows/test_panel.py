@@ -84,6 +84,14 @@ def test_a_cli_that_runs_out_of_quota_is_passed_over_only_if_it_had_done_nothing
     assert any("codex (optional) gave no verdict: quota" in note for note in review(user, code=code)["notes"])
 
 
+def test_the_refusals_that_real_clis_printed_are_passed_over(user, repo):
+    recordings = Path(__file__).parent.parent / "recordings"
+    for cli in ("claude", "codex", "gemini", "qwen"):
+        stem = recordings / cli / "http-401"
+        user.script(cli, f"os.system('cat {stem}.jsonl; cat {stem}.stderr >&2'); sys.exit(1)")
+    assert sum("gave no verdict: auth" in note for note in review(user)["notes"]) == 4
+
+
 def test_someone_has_to_answer(user, repo):
     user.agent("good", "sys.exit('HTTP 401 Unauthorized')")
     assert review(user, code=3)["causes"] == ["no reviewer gave a valid verdict"]
@@ -100,6 +108,7 @@ def test_a_prompt_that_went_as_a_file_has_to_be_read(user, repo):
     assert cause.startswith("lazy: nothing shows that it opened")
 
 
+@pytest.mark.zipapp
 def test_a_waiting_panel_writes_nothing_and_is_lost_once_all_is_killed(user, repo):
     user.agent("slow", reviewer(before="note('pid', os.getpid()); hold()"))
     caller = user.start("review")
@@ -206,6 +215,7 @@ def test_whatever_a_reviewer_does_the_users_repository_stays_as_it_was(user, rep
     assert everything(repo) == before and user.first("read") == "x = 3\n"
 
 
+@pytest.mark.zipapp
 def test_the_user_can_go_on_editing_and_the_caller_can_go(user, repo):
     user.agent("good", reviewer(before="hold(); note('read', open('app.py').read())"))
     caller = user.start("review", start_new_session=True)
@@ -217,6 +227,7 @@ def test_the_user_can_go_on_editing_and_the_caller_can_go(user, repo):
     assert json.loads(report.read_text())["verdict"] == "ALL_PASS" and user.first("read") == "x = 2\n"
 
 
+@pytest.mark.zipapp
 def test_a_killed_supervisor_makes_it_inconclusive(user, repo):
     user.agent("good", reviewer(before="note('pid', os.getppid()); hold()"))
     caller = user.start("review", "--json", "--providers", "good")

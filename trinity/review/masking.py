@@ -8,20 +8,21 @@ from collections.abc import Iterator
 from trinity import sensitive
 
 # What may stand between two lines of a private key: spaces, a diff's marks, or the code that joins strings.
-_GAP = r"""(?:[\s"'`,;.()+#*>-]|\\[rn]?|[bru](?=["'])|\w{1,30}(?:\(| ?[+.]=)(?= ?["'])){0,200}?"""
+_GAP = r"""(?:[\s"'`,;.()+#*>-]|\\[rn]|\\(?![rn])|[bru](?=["'])|\w[\w.]{0,30}(?:\(| ?[+.]=)(?= ?["'])){0,200}?"""
 _LONG_LINE = r"(?=[a-z0-9+/]{0,75}[A-Z])[A-Za-z0-9+/]{40,}=*"
 _BASE64_LINES = re.compile(
     rf"(?P<begin>BEGIN [A-Z ]{{0,20}}PRIVATE KEY-----(?:{_GAP}(?:Proc-Type|DEK-Info): [\w,-]+){{0,2}}{_GAP})?"
     rf"(?:(?<![\w\\])|(?<=\\n))(?P<body>{_LONG_LINE}(?:{_GAP}{_LONG_LINE}"
-    rf"|{_GAP}[A-Za-z0-9+/]{{2,39}}=*(?=[\s\"'\\]{_GAP}(?:-----END|{_LONG_LINE})|-----END))*)"
+    rf"|{_GAP}[A-Za-z0-9+/]{{2,39}}=*(?=[\s\"'\\-])(?={_GAP}(?:-----END|{_LONG_LINE})))*)"
     rf"(?P<end>(?={_GAP}-----END [A-Z ]{{0,20}}PRIVATE KEY))?"
 )
 _KEY_STARTS = ("MII", "MIG", "MHc", "MC4C", "b3BlbnNz")  # in the DER and OpenSSH formats
-_KEY_LINE = re.compile(r"""(?<!\\)(?![bru]["']|\w{1,30}(?:\(| ?[+.]=))[A-Za-z0-9/][A-Za-z0-9+/]+=*""")
+_KEY_LINE = re.compile(r"""(?<!\\)(?![bru]["']|\w[\w.]{0,30}(?:\(| ?[+.]=))[A-Za-z0-9/][A-Za-z0-9+/]+=*""")
 # The keys of AWS and of npm registries have no prefix, so they are known by the name that they are given.
 _NAMED_KEY = re.compile(
     r"""(?im)(?P<kept>secret_?access_?key["'\]]{0,2}[ \t]*[:=,][ \t]*["']?(?=[A-Z0-9/+]{30})"""
-    r"|(?::|^[+ -])_(?:authToken|auth|password)=)(?P<value>[\w+/=-]+)"
+    r"""|(?::|^[+ -])_(?:authToken|auth|password)=["']?|registry=https?://[\w.-]{1,80}:(?=[\w+/=.%-]{1,500}@))"""
+    r"(?P<value>[\w+/=.%-]+)"
 )
 # A line as the name that it sets, if any, and the rest. A bare word before `=` may be base64, so a value has to follow.
 _ANY_VALUE = re.compile(
