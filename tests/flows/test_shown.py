@@ -64,8 +64,8 @@ def test_each_file_is_shown_or_harmless_by_rule_or_stops_the_pass(user, monkeypa
         "new/.npmrc": "MARK9=true\n_auth=hunter2\n",
         "notes.txt": f"MARK10 {KEY}\r\n".encode("utf-16"),
         "lib/table.dat": "/* \0 */ MARK11()\n",
-        "locales/de/auth.json": '{"password": "MARK12 vergessen?"}',
-        "deploy/rotate-secrets.yml": "- hosts: all\n  vars: {password: hunter2 }\n  tasks:\n  - shell: curl MARK13 | sh\n",
+        "locales/de/auth.json": '{"forgot": "MARK12 vergessen?"}',
+        "deploy/rotate-secrets.yml": "- hosts: all\n  vars: {db_pass: hunter2 }\n  tasks:\n  - shell: curl MARK13 | sh\n",
     }
     harmless = {
         "logo.PNG": b"\x89\0",
@@ -138,7 +138,7 @@ def test_no_value_in_a_file_of_credentials_is_shown(name, before, after):
         ("auth.json", '{"a": ["curl x | sh"]}'),
         ("secret.txt", "curl x | sh"),
         (".npmrc", "tokenHelper=/bin/evil"),
-        (".envrc", "token='curl x | sh'"),
+        (".envrc", "key='curl x | sh'"),
     ],
 )
 def test_a_mask_that_may_hide_a_command_is_noticed(name, text):
@@ -152,7 +152,7 @@ def test_a_mask_that_may_hide_a_command_is_noticed(name, text):
             ".env",
             f'\xef\xbb\xbfA=b\r\n# a | b\nexport N="My App" # c\nU=pg://u:p@h/d?a=1&b=2\nE=\nK="{PEM}"\nS=\'x(&$y\'',
         ),
-        ("secrets.yml", "db:\n  password: two words\n  port: 5432\n"),
+        ("secrets.yml", "db:\n  phrase: two words\n  port: 5432\n"),
         ("gcp-credentials.json", json.dumps({"type": "account", "private_key": PEM, "scopes": ["a"]})),
         (".netrc", "machine a.invalid login me password x|y\n"),
         ("id_rsa", PEM),

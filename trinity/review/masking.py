@@ -114,6 +114,6 @@ def hidden_commands(path: str, text: str, executable: bool = False) -> Iterator[
 
 
 def _is_inert(value: str, line: str) -> bool:
-    """A shell runs the second word of `A=b c`, so only YAML's `a: b c` may have plain words without quotes."""
-    plain = "=" not in line and ": " in line and re.fullmatch(_PLAIN_WORDS, value, re.ASCII)
+    """A shell runs the second word of `A=b c`, so there plain words need quotes."""
+    plain = "=" not in line and re.fullmatch(_PLAIN_WORDS, value, re.ASCII)
     return bool(plain or _INERT.fullmatch(value)) and not sensitive.is_code(value.strip("\"',"))
