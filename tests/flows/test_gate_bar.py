@@ -185,7 +185,8 @@ def private(repo):
 
 def assert_nothing_private_was_shown(user, flow):
     proof = user.run("proof", flow["primary_task"]["id"], "--format", "json", "--out", user.home / "proof")
-    shown = [proof.stdout, *(path.read_text() for path in (user.home / "proof").iterdir())]
+    diff = user.run("diff", flow["primary_task"]["id"])
+    shown = [diff.stdout, proof.stdout, *(path.read_text() for path in (user.home / "proof").iterdir())]
     assert user.noted("read") and "PRIVATE" not in repr([shown, user.noted("seen"), user.noted("read")])
 
 
