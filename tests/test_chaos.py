@@ -66,7 +66,7 @@ def told_otherwise(found):
     found.replies.append(Reply(None, json.dumps(told)))
 
 
-UNKNOWN = json.dumps({"id": "0" * 12, "status": "queued", "target_agent": "hand"})
+UNKNOWN = json.dumps({"id": "0" * 12, "status": "queued", "target_agent": "queued"})
 PLANTS = {
     "a row is gone": ("no_task_is_lost", lambda found: found.tasks.pop(entry(found, "check").task)),
     "an MCP client's task is unknown": ("no_task_is_lost", replied(None, json.dumps({"content": [{"text": UNKNOWN}]}))),

@@ -17,6 +17,6 @@ def run(new_user):
         (["zc", "mock", "x"], 6),
     ):
         # A run that is still going would be charged to the next measurement.
-        settle = partial(user.run, "zc", "wait", "mock") if args[0] == "zc" else lambda: None
-        ours, python = medians(partial(seconds, user.command(*args), user), bare, between=settle)
+        finish = partial(user.run, "zc", "wait", "mock") if args[0] == "zc" else lambda: None
+        ours, python = medians(partial(seconds, user.command(*args), user), bare, between=finish)
         compare(f"`{' '.join(args)}`", ours, python, target, "`python -c pass`")

@@ -1,4 +1,4 @@
-"""One campaign: users work while faults strike, then the faults end and things are left to settle."""
+"""One campaign: users work while faults strike, then the faults end and the remaining work is left to end."""
 
 import itertools
 import random

@@ -1,4 +1,4 @@
-"""All that there is to judge once a campaign has settled, as plain data."""
+"""All that there is to judge once a campaign has ended, as plain data."""
 
 import json
 import re

@@ -115,7 +115,7 @@ def cancelled(job):
 
 
 def queued(job):
-    tasks = [job.call("dispatch", "hand", f"{job.name} {n}", begins=False) for n in range(4)]
+    tasks = [job.call("dispatch", "queued", f"{job.name} {n}", begins=False) for n in range(4)]
     if ids := [task["id"] for task in tasks if task]:
         job.call("wait", *ids, begins=False)
 
@@ -125,7 +125,7 @@ def read(job):
 
 
 def mcp_dispatch(job):
-    agent, wait = job.chance.choice([("hand", False), ("plain", True)])
+    agent, wait = job.chance.choice([("queued", False), ("plain", True)])
     job.tool("dispatch", target_agent=agent, task=f"{job.name} mcp", wait=wait)
 
 

@@ -6,8 +6,8 @@ import subprocess
 from chaos.world import REVIEWERS, Reply
 
 COMMANDS = {
-    "hand": ("worker", "hand", "--concurrency", "3"),
-    "second-hand": ("worker", "hand", "--daemon"),
+    "worker": ("worker", "queued", "--concurrency", "3"),
+    "daemon": ("worker", "queued", "--daemon"),
     **{name: ("worker", name) for name in ("author-a", *REVIEWERS)},
     "server": ("mcp", "serve", "--transport", "http", "--port", "0"),
 }

@@ -14,7 +14,7 @@ from chaos import ledger
 from repos import commit
 from support import User, write_json
 
-PROVIDERS = ("plain", "hand", "author-a", "author-b", "reviewer-a", "reviewer-b")
+PROVIDERS = ("plain", "queued", "author-a", "author-b", "reviewer-a", "reviewer-b")
 REVIEWERS = ("reviewer-a", "reviewer-b")
 # The user's own part of the file in which Trinity keeps resume pointers.
 PROJECT_CONFIG = {"presets": {"pair": {"providers": list(REVIEWERS), "task_type": "review"}}, "mine": ["数", 1]}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 
 from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
@@ -98,13 +97,13 @@ def _dispatch(context: Context, args: Namespace) -> int:
         raise TrinityError(f"Task cannot be empty: {last} has none. Put each task in quotes, after its target.")
     from_stdin = arguments.task_text("-") if "-" in words[1::2] else ""
     pairs = [(word, from_stdin if text == "-" else text) for word, text in zip(words[::2], words[1::2])]
-    options = dispatching.ZcOptions(
-        args.new, Access(args.access) if args.access else None, args.timeout, out_dir=args.out_dir
-    )
+    selection = None
     if any(getattr(args, name) not in (None, False) for name in arguments.SCOPE_OPTIONS if name != "out_dir"):
-        from trinity.cli.review import selection  # which a plain dispatch does not load
+        from trinity.cli import review  # which a plain dispatch does not load
 
-        options = replace(options, selection=selection(args))
+        selection = review.selection(args)
+    access = Access(args.access) if args.access else None
+    options = dispatching.ZcOptions(args.new, access, args.timeout, selection=selection, out_dir=args.out_dir)
     started, skipped = dispatching.dispatch(context, pairs, options)
     if args.wait:
         return _report(context, args, started, None, skipped)
