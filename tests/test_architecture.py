@@ -58,7 +58,8 @@ def test_only_the_seam_knows_pg8000():
     ("args", "slow"),
     [
         (["session", "read", ".", "k"], {"typing", "argparse", "sqlite3", "dataclasses"}),
-        (["tasks"], {"dataclasses", "subprocess", "shutil", "rich", "pg8000", "socket", "ssl", "hmac"}),
+        (["tasks"], {"argparse"}),
+        (["tasks", "--json"], {"dataclasses", "subprocess", "shutil", "rich", "pg8000", "socket", "ssl", "hmac"}),
         (["worker", "mock", "--once"], {"dataclasses", "rich"}),
         (["zc", "--wait", "mock", "x"], {"rich", "hashlib", "ctypes", "pg8000", "socket", "ssl"}),
     ],

@@ -15,6 +15,8 @@ from trinity.cli.main import COMMANDS
 from repos import PASS, commit, fence, reviewer, write
 from support import ROOT, ZIPAPP
 
+pytestmark = pytest.mark.zipapp
+
 UPDATE_DOCS = "UPDATE_DOCS" in os.environ
 
 

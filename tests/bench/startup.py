@@ -14,6 +14,7 @@ def run(new_user):
     for args, target in (
         (["session", "read", ".", "glm"], 2.5),
         (["tasks"], 3.5),
+        (["tasks", "--json"], 3.5),
         (["zc", "mock", "x"], 6),
     ):
         # A run that is still going would be charged to the next measurement.

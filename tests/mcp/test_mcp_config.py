@@ -37,6 +37,7 @@ def test_settings_are_printed_and_secrets_only_named(user, client):
     assert all(name in (done.stdout if client in ("codex", "gemini") else done.stderr) for name in SECRET)
 
 
+@pytest.mark.zipapp
 def test_a_server_with_only_those_settings_runs_an_agent_with_them(user):
     user.script("claude", f"note('env', dict(os.environ))\n{CLAUDE}")
     server = json.loads(user.run("mcp", "config", "claude", env=PLAIN).stdout)["mcpServers"]["trinity"]

@@ -51,6 +51,7 @@ def test_a_token_is_needed_by_default_and_kept_private(user):
     assert "Others can read" in user.refused(*serve)
 
 
+@pytest.mark.zipapp
 def test_sigterm_answers_a_wait_and_leaves_its_task_running(user):
     user.agent("slow", HOLDS)
     client = Http.start(user, "--no-auth")

@@ -168,15 +168,16 @@ SPOTS = [
     *(["params", "_meta", name] for name in ("progressToken", *meta())),
     ["params", "_meta", IO + "clientCapabilities", "extensions"],
 ]
+TOOL = st.sampled_from(list(catalog.TOOLS.values()))
+METHOD = st.just("tools/call") | st.sampled_from([*METHODS, "notifications/cancelled"])
+META = st.sampled_from([dict, meta, lambda: meta(tasks=True)])
 
 
 @st.composite
 def messages(draw):
     """A sound request, with a few of its parts replaced by anything."""
-    tool = draw(st.sampled_from(list(catalog.TOOLS.values())))
-    method = draw(st.just("tools/call") | st.sampled_from([*METHODS, "notifications/cancelled"]))
+    tool, method, own = draw(TOOL), draw(METHOD), draw(META)()
     arguments = {each.name: "a" * 12 for each in tool.parameters if each.required}
-    own = draw(st.sampled_from([dict, meta, lambda: meta(tasks=True)]))()
     message = request(method, name=tool.name, arguments=arguments, uri="u", taskId="t", _meta=own)
     spots = st.sampled_from(SPOTS) | st.sampled_from([["params", "arguments", each.name] for each in tool.parameters])
     for *path, last in draw(st.lists(spots, max_size=2)):

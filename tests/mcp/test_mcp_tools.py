@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 
+import pytest
 from mcp_support import HOLDS, Stdio, meta, value
 
 from support import CLAUDE, alive, until, write_json
@@ -90,6 +91,7 @@ def test_refusals_have_their_codes_and_leave_no_task(user):
     assert server.call("tasks") == []
 
 
+@pytest.mark.zipapp
 def test_depth_holds_in_a_server_with_an_emptied_environment(user):
     code = """
     arguments = {"target_agent": "nest", "task": "go on", "wait": True}
@@ -156,6 +158,7 @@ def test_a_daemon_outlives_the_server_and_serves_its_bus(user):
     until(lambda: not alive(started["pid"]))
 
 
+@pytest.mark.zipapp
 def test_a_daemon_that_is_stopping_says_so(user):
     server = Stdio(user, *user.agents_file(slow="note('up', 1); hold()"))
     pid = server.call("worker_daemon", agent="slow", action="start")["pid"]

@@ -25,6 +25,7 @@ def slow_agent(user):
     user.agent("slow", HOLDS)
 
 
+@pytest.mark.zipapp
 def test_a_run_survives_a_ping_a_cancel_and_a_reconnect(user):
     server = Stdio(user)
     waiting = server.begin("dispatch", {"progressToken": 0}, target_agent="slow", task="x", wait=True)
@@ -57,6 +58,7 @@ def test_a_wait_that_runs_out_returns_the_task_and_only_cancel_ends_it(user):
 
 
 @pytest.mark.parametrize("ending", ["end of input", signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.zipapp
 def test_a_workers_task_outlives_the_server(user, ending):
     server = Stdio(user)
     task = server.call("dispatch", target_agent="slow", task="x")

@@ -12,7 +12,7 @@ from trinity import __version__, errors
 COMMANDS = {
     "zc": ("zc", False, "hand tasks to agents in the background, and follow them"),
     "status": ("tasks", True, "show one task whole"),
-    "tasks": ("tasks", True, "list recent tasks"),
+    "tasks": ("recent", True, "list recent tasks"),
     "wait": ("tasks", True, "block until tasks end"),
     "logs": ("tasks", False, "print a task's raw output"),
     "cancel": ("tasks", True, "stop a task and all that it dispatched"),

@@ -1,4 +1,4 @@
-"""`status`, `tasks`, `latest`, `wait`, `logs`, `cancel` and `retry`."""
+"""`status`, `latest`, `wait`, `logs`, `cancel` and `retry`."""
 
 from __future__ import annotations
 
@@ -6,19 +6,17 @@ import codecs
 import itertools
 import json
 import sys
-from collections.abc import Sequence
 
 from trinity import errors
 from trinity.app import App
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
-from trinity.cli.output import print_json, print_table, print_text, wants_json
+from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results, print_task
 from trinity.engine import outcome, tasks
-from trinity.engine.context import Context
 from trinity.engine.task_json import task_json
-from trinity.model import LONG_TEXTS, Access, Task, age
-from trinity.text import duration, one_line, printable
+from trinity.model import Access
+from trinity.text import printable
 
 _ID = "a task's id, or any unique start of it"
 
@@ -40,29 +38,6 @@ def run_status(argv: list[str]) -> int:
             print_text("".join(f"{name + ':':<9}{value}\n" for name, value in facts.items() if value))
         print_task(context, task, args.json)
     return errors.DONE
-
-
-def run_tasks(argv: list[str]) -> int:
-    parser = Parser("tasks [--agent AGENT] [--limit N]", "List recent tasks, newest first.", "trinity tasks --limit 5")
-    parser.add_argument("--agent", help="only tasks to or from this agent")
-    parser.add_argument("--limit", type=arguments.count, default=20, metavar="N", help="how many (default: 20)")
-    args = parser.parse_args(argv)
-    with App(args.db, args.agents, args.routes) as context:
-        found = tasks.recent(context, args.limit, args.agent)
-        if wants_json(args.json):
-            print_json([task_json(task, LONG_TEXTS, context.bus) for task in found])
-        elif found:
-            print_table(("Id", "Agent", "Outcome", "Age", "Task"), (_row(context, task) for task in found))
-        else:
-            print('No tasks yet. Try: trinity zc --wait mock "hello"')
-    return errors.DONE
-
-
-def _row(context: Context, task: Task) -> Sequence[str]:
-    status = outcome.of(context.bus, task).verdict.value + (f" ({task.run.failure.value})" if task.run.failure else "")
-    since = duration(age(task.times.created_at))
-    agent = task.label + (f"@{task.owner.host}" if task.owner.host else "")
-    return task.id, agent, status, since, one_line(task.prompt, 60)
 
 
 def run_latest(argv: list[str]) -> int:
@@ -101,7 +76,7 @@ def run_wait(argv: list[str]) -> int:
 
 
 def run_logs(argv: list[str]) -> int:
-    from trinity.engine.logs import chunks  # here, to keep `tasks` quick
+    from trinity.engine.logs import chunks  # here, to keep `status` and `wait` quick
 
     parser = Parser("logs ID [-f]", "Print a task's raw stdout, then its stderr.", "trinity logs 3f9a -f")
     parser.add_argument("id", help=_ID)
@@ -141,7 +116,7 @@ def run_cancel(argv: list[str]) -> int:
 
 
 def run_retry(argv: list[str]) -> int:
-    from trinity.engine.retry import retry  # here, to keep `tasks` quick
+    from trinity.engine.retry import retry  # here, to keep `status` and `wait` quick
 
     parser = Parser(
         "retry ID [--wait] [--access LEVEL] [--timeout S]",
