@@ -28,8 +28,8 @@ print("over")
 """
 QUEUE = """
 import os, sys
-from trinity.flows import launch
-from trinity.flows.context import Context
+from trinity.app import App
+from trinity.engine import launch
 from trinity.model import Task, new_id
 with App() as context:
     for _ in range(int(sys.argv[2])):
