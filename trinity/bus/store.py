@@ -70,7 +70,7 @@ class Bus:
         self.tasks = Tasks(database, machine, self.messages)
         self.flows = Flows(database, machine)
 
-    # `tasks` and `status` use none of these tables, and loading them all would add a twentieth to their time.
+    # `tasks` and `status` use none of these tables, and start a few percent quicker without them.
     @cached_property
     def history(self) -> History:
         from trinity.bus.history import History
