@@ -9,12 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
+from flows.asking import end_by_asking
 
 import trinity
 from trinity.app import App
 from trinity.cli.main import COMMANDS, main
 from trinity.engine import expiry, outcome
-from trinity.engine.recovery import after_end
 from trinity.flows import stored
 from trinity.flows.context import FlowContext
 from trinity.flows.gate import request, states
@@ -146,26 +146,26 @@ def test_every_front_end_agrees_on_a_pipeline(user, call, second, word, code):
     assert_all_agree(call, shown["steps"][0]["task_id"], word, code, "trinity_orchestrate")
 
 
-def ask(task_id):
-    """End a queued task as an agent that stopped to ask, and take its flow's next step."""
-
-    with App() as context:
-        end(context.bus, task_id, RunResult(Status.COMPLETED, result="Redis or memory?", needs_input=True))
-        after_end(context, context.bus.tasks.peek(task_id))
-
-
-@pytest.mark.parametrize("kind", ["implementation", "project_audit"])
-def test_a_gate_whose_author_asks_says_so(user, call, kind):
+def test_a_gate_whose_author_asks_says_so(user, call):
     agents = user.agents_file("../agents.json", codex="pass", claude_code=reviewer())
-    task_id = call("orchestrate", "x", "--type", kind, "--no-run", *agents)[1]["primary_task"]["id"]
-    ask(task_id)
+    task_id = call("orchestrate", "x", "--type", "implementation", "--no-run", *agents)[1]["primary_task"]["id"]
+    end_by_asking(task_id)
     assert_all_agree(call, task_id, "needs_input", 1, "trinity_orchestrate")
-    assert "stopped to ask: Redis or memory?" in call("status", task_id)[1]["acceptance_reason"]
+    assert "stopped to ask: A plan. Shall I proceed?" in call("status", task_id)[1]["acceptance_reason"]
+
+
+def test_an_answer_that_ends_in_a_question_waits_for_its_reviewer(user, call):
+    agents = user.agents_file("../agents.json", codex="pass", claude_code=reviewer())
+    task_id = call("orchestrate", "x", "--type", "project_audit", "--no-run", *agents)[1]["primary_task"]["id"]
+    end_by_asking(task_id)
+    shown = call("status", task_id)[1]
+    assert shown["gate_status"] == "review_pending" and shown["outcome"] != "needs_input"
+    assert call("status", shown["review_task_id"])[1]["status"] == "queued"
 
 
 def test_a_pipeline_builds_on_no_question(user, call):
     options = [*pipeline(user, a="{task}", b="{steps.a.result}"), *user.agents_file(a="pass", b="pass")]
-    ask(task_id := call("orchestrate", "x", "--no-run", *options)[1]["steps"][0]["task_id"])
+    end_by_asking(task_id := call("orchestrate", "x", "--no-run", *options)[1]["steps"][0]["task_id"])
     assert_all_agree(call, task_id, "needs_input", 1, "trinity_orchestrate")
     assert len(call("tasks")[1]) == 1
 

@@ -40,7 +40,7 @@ def test_a_job_starts_only_while_its_supervisor_lives(supervisor_lives, reply):
 def test_a_job_does_not_start_past_its_lease(user):
     with closing(Bus(str(user.db))) as bus, closing(Guard(bus)) as guard:
         job = Job("id", ("/bin/sh", "-c", ":"), {}, "/", *NOWHERE, seconds=60, lease_end=0)
-        assert guard.start(job) == Ending(Cause.LAPSED)
+        assert guard.start(job) == Ending(Cause.EXPIRED)
         assert isinstance(guard.start(job._replace(lease_end=NEVER)), int)
 
 

@@ -36,7 +36,7 @@ class ProviderHealth(NamedTuple):
     detail: str = ""
 
 
-def remembered(context: Context) -> list[ProviderHealth]:
+def from_last_runs(context: Context) -> list[ProviderHealth]:
     """The providers that are usable or were declared, as their last runs left them."""
     reports = []
     for provider in context.registry.all():
@@ -66,7 +66,7 @@ def _probe(provider: Provider, cwd: str, timeout: float | None) -> Task:
 def _report(provider: Provider, last: Task | None) -> ProviderHealth:
     if provider.obstacle:
         health = Health.SKIPPED if provider.source is Source.STOCK else Health.FAILED
-        return ProviderHealth(provider, health, provider.obstacle.lack.value, provider.obstacle.whole)
+        return ProviderHealth(provider, health, provider.obstacle.kind.value, provider.obstacle.whole)
     detail = "" if provider.name == stock.MOCK else "; ".join(notes(provider))
     if last and last.status is Status.COMPLETED:
         return ProviderHealth(provider, Health.VERIFIED, None, detail)

@@ -38,7 +38,7 @@ class ObstacleKind(str, Enum):
 
 
 class Obstacle(NamedTuple):
-    lack: ObstacleKind
+    kind: ObstacleKind
     message: str  # the cause, then the next step
     private: str = ""  # see `TrinityError`
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from trinity.bus.database import Database
-from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
+from trinity.bus.machine import UNSEALED, Machine, elsewhere
 from trinity.bus.rows import to_column
 from trinity.errors import NotFoundError
 from trinity.model import Access, Flow, FlowKind, FlowResult
@@ -27,7 +27,7 @@ class Flows:
             sealed = self._machine.sealed
             if sealed(terms, *_terms(flow)) and (not whole or sealed(state, "state", flow.id, flow.state)):
                 return flow
-            flow = flow._replace(machine=IMPOSTOR)
+            flow = flow._replace(machine=UNSEALED)
         return flow._replace(folder=elsewhere(flow.host, flow.folder))
 
     def _seal(self, flow: Flow) -> str | None:
@@ -80,7 +80,7 @@ class Flows:
         seal = self._seal(flow._replace(state=state))
         return bool(self._db.execute(sql, [state, seal, result.value, finished_at, flow.id]))
 
-    def write_off(self, flow_id: str, cause: str, result: FlowResult) -> bool:
+    def end_unfinished(self, flow_id: str, cause: str, result: FlowResult) -> bool:
         """Finish a flow with its state as it stands."""
         sql = "UPDATE flows SET stopped = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         return bool(self._db.execute(sql, [cause, result.value, self._db.now(), flow_id]))

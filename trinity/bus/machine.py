@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 # The machine of a row that has this machine's id, but not a valid seal (a signature: see shared_machine.py).
-IMPOSTOR = "?"
+UNSEALED = "?"
 
 
 class Machine:

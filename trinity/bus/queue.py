@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from trinity.bus.database import Database
-from trinity.bus.machine import IMPOSTOR, Machine
+from trinity.bus.machine import UNSEALED, Machine
 from trinity.bus.rows import to_column
 from trinity.bus.schema import UNCLAIMED
 
@@ -87,7 +87,7 @@ class Queue:
     def _checked(self, worker: WorkerRow) -> WorkerRow:
         worker = worker._replace(taking=bool(worker.taking))
         forged = worker.machine == self._machine.id and not self._machine.sealed(worker.seal, *_sealed_values(worker))
-        return worker._replace(machine=IMPOSTOR) if forged else worker
+        return worker._replace(machine=UNSEALED) if forged else worker
 
     def announce(self, worker: WorkerRow) -> None:
         """List a worker. On a shared bus it calls this repeatedly, to renew its lease."""

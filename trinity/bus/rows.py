@@ -9,7 +9,7 @@ from typing import Any
 
 from trinity import limits
 from trinity.bus.database import Row
-from trinity.bus.machine import IMPOSTOR, Machine, elsewhere
+from trinity.bus.machine import UNSEALED, Machine, elsewhere
 from trinity.model import GROUPS, LONG_TEXTS, Access, ChangedFile, Conversation, Failure, Status, Task, Usage
 
 _UNGROUPED = [name for name in Task._fields if name not in GROUPS]
@@ -67,7 +67,7 @@ def _checked(task: Task, machine: Machine, whole: bool) -> Task:
         intact = machine.sealed(terms, *_sealed_values(task))
         if intact and (not whole or machine.sealed(prompt, "prompt", task.id, task.prompt)):
             return task
-        task = task._replace(owner=task.owner._replace(machine=IMPOSTOR))
+        task = task._replace(owner=task.owner._replace(machine=UNSEALED))
     return task if task.output_file is None else task._replace(output_file=elsewhere(task.owner.host, task.output_file))
 
 

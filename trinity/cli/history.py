@@ -37,7 +37,7 @@ def run_watch(argv: list[str]) -> int:
             lines = [(group.title, line) for group in groups for line in group.lines]
             shown = [
                 {
-                    **task_json(context.bus.tasks.brief(task.id), LONG_TEXTS, context.bus),
+                    **task_json(context.bus.tasks.brief(task.id), context.bus, LONG_TEXTS),
                     "group": title,
                     "activity": activity,
                 }
@@ -116,6 +116,8 @@ def run_prune(argv: list[str]) -> int:
         for folder, files in tally.kept_checkpoints.items():
             step = f"`trinity undo {os.path.basename(folder)} --all` brings it back, or delete the folder."
             print_text(f"Kept {folder}: it holds the only copy of your work in {files}. {step}")
+        for task_id, checkout in tally.kept_gates.items():
+            print_text(f"Kept task {task_id}: its unaccepted work is still in {checkout}. Undo it or commit it.")
         for patch in tally.kept_patches:
             print_text(
                 f"Kept {patch}: it holds edits of yours that an agent undid. Delete it when you no longer need them."

@@ -66,7 +66,7 @@ def _provider_json(registry: Registry, provider: Provider) -> dict[str, object]:
     obstacle = provider.obstacle
     return {
         "name": provider.name,
-        "status": obstacle.lack if obstacle else "usable",
+        "status": obstacle.kind if obstacle else "usable",
         "reason": obstacle.whole if obstacle else None,
         "cli": provider.shown or None,
         "agent": registry.agent_file(provider.name),

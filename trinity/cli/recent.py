@@ -32,7 +32,7 @@ def _list(context: Context, limit: int = LIMIT, agent: str | None = None, as_jso
     with context:
         found = tasks.recent(context, limit, agent)
         if wants_json(as_json):
-            print_json([task_json(task, LONG_TEXTS, context.bus) for task in found])
+            print_json([task_json(task, context.bus, LONG_TEXTS) for task in found])
         elif found:
             print_table(("Id", "Agent", "Outcome", "Age", "Task"), (_row(context, task) for task in found))
         else:

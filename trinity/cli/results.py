@@ -13,6 +13,7 @@ from trinity.engine.outcome import Outcome, Verdict
 from trinity.engine.task_json import task_json
 from trinity.errors import TrinityError
 from trinity.model import CHECK, Access, Failure, FlowKind, Status, Task, Usage
+from trinity.review.addendum import ADDENDUM
 from trinity.text import duration, one_line
 
 _LABELS = {
@@ -41,7 +42,7 @@ def state(task: Task, found: Outcome) -> str:
 
 def print_task(context: Context, task: Task | None, as_json: bool) -> None:
     if wants_json(as_json):
-        print_json(task_json(task, bus=context.bus) if task else None)
+        print_json(task_json(task, context.bus) if task else None)
     elif task:
         print_results(context, [task])
     else:
@@ -104,7 +105,7 @@ def _decision(context: Context, task: Task) -> str:
     from trinity.review import verdict
 
     try:
-        found = verdict.parse(task.run.result or "", task.prompt + verdict.ADDENDUM)
+        found = verdict.parse(task.run.result or "", task.prompt + ADDENDUM)
         decision = found.decision(threshold_of(context, task))
     except (verdict.UnreadableError, TrinityError) as error:
         return f"No verdict, so this is not a pass: {str(error).rstrip('.')}."

@@ -69,7 +69,7 @@ def run_wait(argv: list[str]) -> int:
         ended = [task for task in found if not outcome.of(context.bus, task).pending]
         code = waiting.exit_code(context.bus, ended if args.any and ended else found)
         if wants_json(args.json):
-            print_json({"tasks": [task_json(task, ["prompt"], context.bus) for task in found]})
+            print_json({"tasks": [task_json(task, context.bus, ["prompt"]) for task in found]})
         else:
             print_results(context, found)
     return code

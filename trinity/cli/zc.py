@@ -166,7 +166,7 @@ def _print_json(
     panel_reports: Sequence[PanelReport],
 ) -> None:
     shown: dict[str, object] = {
-        "tasks": [task_json(task, ["prompt"], context.bus) for task in found],
+        "tasks": [task_json(task, context.bus, ["prompt"]) for task in found],
         "skipped": [each._asdict() for each in skipped],
     }
     if panel_reports:

@@ -32,7 +32,7 @@ def status(context: Context, _: Sequence[str], args: Namespace) -> int:
     known = instances.current(context)
     older = {task.id for task in [task for task in known if task.status.final][:-ENDED_SHOWN]}
     beats = instances.heartbeats(context, [task for task in known if task.id not in older])
-    reports, problems = health.remembered(context), targets.problems(context.registry)
+    reports, problems = health.from_last_runs(context), targets.problems(context.registry)
     if args.json:
         providers, shown = list(map(_report_json, reports)), [_heartbeat_json(context, each) for each in beats]
         print_json({"providers": providers, "tasks": shown, "problems": problems})
@@ -93,7 +93,7 @@ def _row(beat: Heartbeat, shown: str) -> Sequence[str]:
 
 def _heartbeat_json(context: Context, beat: Heartbeat) -> dict[str, object]:
     seen = {"state": _alive(context, beat), "bytes": beat.bytes, "delta": beat.growth, "activity": beat.activity}
-    return {**task_json(beat.task, LONG_TEXTS, context.bus), **seen}
+    return {**task_json(beat.task, context.bus, LONG_TEXTS), **seen}
 
 
 def clear(context: Context, keys: Sequence[str], args: Namespace) -> int:

@@ -19,7 +19,7 @@ from trinity.text import one_line
 if TYPE_CHECKING:
     from trinity.agents.router import Route
 
-MEANS = "Run `trinity worker {agent}`, or use --start."
+WORKER_ADVICE = "Run `trinity worker {agent}`, or use --start."
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class DispatchRequest:
 
 
 class Dispatched(NamedTuple):
+    context: Context
     agent: str
     request: DispatchRequest
     route: Route | None
@@ -49,7 +50,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
     context = context.at(request.cwd)
     request = replace(request, cwd=context.project)
     if identity(agent) == identity(request.source):
-        return Dispatched(agent, request, route, None)
+        return Dispatched(context, agent, request, route, None)
     task = Task(
         id=new_id(),
         source_agent=request.source,
@@ -66,7 +67,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
     )
     notice, registry = check_target(context, agent, request.start), context.registry
     run = launch.Run.of(task, registry.require(agent), registry) if request.start else launch.Run(task, None)
-    return Dispatched(agent, request, route, launch.start(context, [run])[0], notice)
+    return Dispatched(context, agent, request, route, launch.start(context, [run])[0], notice)
 
 
 def dispatch_auto(context: Context, request: DispatchRequest, previous: str | None = None) -> Dispatched:
@@ -98,12 +99,12 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
     if provider is None and not workers and not context.bus.tasks.last_run(agent, everywhere=True):
         raise context.registry.unknown(agent, "agent")
     obstacle = provider.obstacle if provider else None
-    if obstacle and obstacle.lack is ObstacleKind.TRUST:
+    if obstacle and obstacle.kind is ObstacleKind.TRUST:
         context.registry.require(agent)
     cause = f"No worker is running for {agent}"
     if workers:
         cause = f"The worker for {agent} is stopping or cannot use its config (its log says which)"
-    notice = f"{cause}, so the task waits. {MEANS.format(agent=agent)}"
+    notice = f"{cause}, so the task waits. {WORKER_ADVICE.format(agent=agent)}"
     return f"{notice} It is not usable here: {obstacle.message}" if obstacle else notice
 
 
@@ -111,7 +112,7 @@ def dispatched_json(sent: Dispatched) -> dict[str, object]:
     route = asdict(sent.route) if sent.route else None
     if sent.task:
         extras = {"route": route, "notice": sent.notice}
-        return {**task_json(sent.task), **{name: value for name, value in extras.items() if value}}
+        return {**task_json(sent.task, sent.context.bus), **{name: value for name, value in extras.items() if value}}
     return {
         "ok": True,
         "status": "self_route",

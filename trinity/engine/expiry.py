@@ -33,7 +33,7 @@ def end_as_it_stands(bus: Bus, flow: Flow, cause: str) -> None:
     """End a flow without taking its last step. It counts as failed, or for a panel as inconclusive."""
     result = FlowResult.INCONCLUSIVE if flow.kind is FlowKind.PANEL else FlowResult.FAILED
     with bus.transaction():
-        if not bus.flows.write_off(flow.id, cause, result):
+        if not bus.flows.end_unfinished(flow.id, cause, result):
             return
         for task in bus.tasks.of_flow(flow.id):
             if task.step.held:

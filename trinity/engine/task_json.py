@@ -18,15 +18,11 @@ _PUBLIC = (
 )
 
 
-def task_json(task: Task, shorten: Sequence[str] = (), bus: Bus | None = None) -> dict[str, object]:
-    """A task's public fields. Those in `shorten` are cut if long, and listed under `truncated`.
-
-    Only a task that stands for no flow can do without its `bus`.
-    """
-    assert bus or not task.step.stands_for_flow
+def task_json(task: Task, bus: Bus, shorten: Sequence[str] = ()) -> dict[str, object]:
+    """A task's public fields. Those in `shorten` are cut if long, and listed under `truncated`."""
     every = task.flat()
     fields: dict[str, object] = {name: every[name] for name in _PUBLIC}
-    fields["outcome"] = (outcome.of(bus, task) if bus else outcome.of_run(task)).verdict.value
+    fields["outcome"] = outcome.of(bus, task).verdict.value
     fields["usage"] = task.run.usage._asdict() if task.run.usage else None
     cut = [name for name in shorten if len(every[name] or "") > limits.LISTED_CHARACTERS]
     for name in cut:

@@ -83,7 +83,7 @@ def cancel(
     for task in filter(bus.owns, asked.unowned):
         after_end(context, task, by_its_supervisor=False)
     wait_for(context, [task.id for task in asked.reached], wait_seconds, whole_flows=False)
-    wait_for(context, [task.id for task in asked.fronts], wait_seconds)
+    wait_for(context, [task.id for task in asked.flow_tasks], wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
 
 

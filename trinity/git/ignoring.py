@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from enum import Enum
+from pathlib import Path
 
-from trinity.config import project
 from trinity.git.run import GitError, git, names
 
 
@@ -53,10 +53,12 @@ def published(folder: str) -> list[str] | None:
 
 def may_be_tracked(path: str) -> bool:
     """False only if the file is in no repository, or git says that it tracks no such name in any case."""
-    folder, top, git_dir = project.find(os.path.dirname(path))
-    if not git_dir:
+    file = Path(path).parent.resolve() / Path(path).name
+    # Any `.git` counts, even one too damaged to be taken for a repository.
+    top = next((str(folder) for folder in file.parents if os.path.lexists(folder / ".git")), None)
+    if top is None:
         return False
-    name = os.path.relpath(os.path.join(folder, os.path.basename(path)), top)
+    name = file.relative_to(top)
     try:
         return bool(git(top, "ls-files", "-z", "--", f":(icase,literal){name}", env={"GIT_LITERAL_PATHSPECS": "0"}))
     except GitError:

@@ -60,6 +60,14 @@ class Store:
             os.unlink(link)
             os.symlink(root, link)
 
+    def copy_from(self, other: Store, trees: Iterable[str]) -> None:
+        """Take `other`'s own objects of `trees`. They are streamed, as git cannot move a pack to another disk."""
+        wanted = "".join(f"{tree}\n" for tree in trees).encode()
+        descriptor, pack = tempfile.mkstemp(".pack", "pack-", os.path.join(self.path, "objects/pack"))
+        with open(descriptor, "wb") as file:
+            other.git("pack-objects", "--revs", "--local", "--quiet", "--stdout", stdin=wanted, into=file)
+        self.git("index-pack", pack)
+
     @classmethod
     @contextmanager
     def temporary(cls, root: str | None) -> Iterator[Store]:

@@ -19,7 +19,7 @@ POLL_SECONDS = 0.02
 
 class Cancellation(NamedTuple):
     reached: list[Task]  # the tasks that were named, and their descendants
-    fronts: list[Task]  # the tasks that stand for the flows that were stopped
+    flow_tasks: list[Task]  # the tasks that stand for the flows that were stopped
     unowned: list[Task]  # nobody was running these, so they have ended already
 
 

@@ -17,7 +17,7 @@ from trinity.runner.journal import Cause, Ending
 from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
 
-_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST, "expired": Cause.LAPSED}
+_CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST, "expired": Cause.EXPIRED}
 
 
 class Job(NamedTuple):

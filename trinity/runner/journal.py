@@ -20,7 +20,7 @@ class Cause(str, Enum):
     HOPELESS = "hopeless"  # it was retrying a key that had been refused
     LINGERED = "lingered"  # it printed its final event, and did not exit
     LOST = "lost"  # its supervisor or its guard died
-    LAPSED = "lapsed"  # its lease could not be renewed
+    EXPIRED = "lapsed"  # its lease could not be renewed; journals store this value
 
 
 class Ending(NamedTuple):

@@ -102,7 +102,7 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
     if ending.cause is Cause.LOST:
         when = "during" if task.times.started_at else "before"
         return Problem(Failure.LOST, f"its supervisor was ended {when} the run.{task.retry_advice}")
-    if ending.cause is Cause.LAPSED:
+    if ending.cause is Cause.EXPIRED:
         why = "its lease on the bus could not be renewed"
         return Problem(Failure.LOST, f"it was stopped, as {why}.{task.retry_advice}")
     if ending.cause is not Cause.DEADLINE or (log.finished and not log.problem):

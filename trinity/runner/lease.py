@@ -16,7 +16,7 @@ from trinity.runner.journal import Cause
 from trinity.runner.output import Output
 
 HEARTBEAT_SECONDS = 15
-_CAUSES = {Renewal.HELD: None, Renewal.CANCELLED: Cause.CANCELLED, Renewal.GONE: Cause.LAPSED}
+_CAUSES = {Renewal.HELD: None, Renewal.CANCELLED: Cause.CANCELLED, Renewal.GONE: Cause.EXPIRED}
 
 
 class Lease:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from trinity import limits
 from trinity.agents.provider import Provider, Source
 from trinity.agents.registry import Registry
-from trinity.bus.machine import IMPOSTOR
+from trinity.bus.machine import UNSEALED
 from trinity.bus.queue import TaskFilter
 from trinity.bus.store import Bus
 from trinity.config import paths
@@ -94,7 +94,7 @@ def _claim(
             if not bus.owns(task):
                 if cwd := _folder_here(task.cwd, setup):
                     task = _adopted(task, cwd, setup)
-                elif task.machine == IMPOSTOR:
+                elif task.machine == UNSEALED:
                     wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                     continue
                 else:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits
@@ -25,8 +24,7 @@ if TYPE_CHECKING:
     from trinity.flows.panel.request import ReviewRequest
 
 
-@dataclass(frozen=True)
-class ZcOptions:
+class ZcOptions(NamedTuple):
     new: bool = False
     access: Access | None = None
     timeout: float | None = None

@@ -126,7 +126,7 @@ def _matters(provider: Provider, required: set[str]) -> bool:
     assert provider.obstacle
     if provider.name in required or provider.source is Source.AGENTS_FILE:
         return True
-    not_installed = provider.obstacle.lack in (ObstacleKind.EXECUTABLE, ObstacleKind.KEY)
+    not_installed = provider.obstacle.kind in (ObstacleKind.EXECUTABLE, ObstacleKind.KEY)
     return provider.source is not Source.STOCK and not not_installed
 
 

@@ -110,7 +110,7 @@ def flow_json(bus: Bus, found: FoundGate) -> dict[str, object]:
         "route": json.loads(primary.route_json or "null"),
         "primary_task": task_json(primary, bus=bus),
         "review_route": json.loads(gate.plan.review_route or "null") if review else None,
-        "review_task": task_json(review, ["prompt"]) if review else None,
+        "review_task": task_json(review, bus, ["prompt"]) if review else None,
         "verification": json.loads(primary.gate.verification_json or "null"),
         "gate_status": primary.gate.gate_status,
         "acceptance_status": primary.gate.acceptance_status,

@@ -161,9 +161,7 @@ def _without_gate(store: Store, workspace: Workspace, earlier: _Earlier) -> tupl
     """`workspace` less what one gate left, and the files in which that lay. Those are None if it left nothing."""
     gate, then = earlier.gate, earlier.gate.workspace
     try:
-        trees = "".join(f"{tree}\n" for tree in (then.before, gate.round.tree) if tree).encode()
-        pack = os.path.join(store.path, "objects/pack/pack")
-        earlier.store.git("pack-objects", "--revs", "--local", "-q", pack, stdin=trees)
+        store.copy_from(earlier.store, filter(None, (then.before, gate.round.tree)))
         originals = _originals(store, workspace, earlier)
     except GitError:  # its objects are gone, so this is another repository in the same place
         return workspace, None

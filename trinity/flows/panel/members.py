@@ -72,7 +72,7 @@ def of_preset(context: Context, word: str | None, preset: Preset, source: str, a
         if name in preset.optional and (obstacle or not provider):
             skipped.append(Skipped(name, obstacle.message if obstacle else "no provider has that name."))
             continue
-        if obstacle and obstacle.lack is ObstacleKind.TRUST:
+        if obstacle and obstacle.kind is ObstacleKind.TRUST:
             context.registry.require(name)
         # A required member that cannot run stays in as a failure, so that nobody overlooks it.
         members.append(Member.of(context, name, name in preset.required))

@@ -55,20 +55,20 @@ def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> ToolResult |
     if sent.task and wait:
         return Wait((sent.task.id,), seconds)
     if sent.notice:  # it tells of a command, where a client needs a tool
-        means = dispatch.MEANS.format(agent=sent.agent)
-        sent = sent._replace(notice=sent.notice.replace(means, "Call trinity_worker to run it."))
+        advice = dispatch.WORKER_ADVICE.format(agent=sent.agent)
+        sent = sent._replace(notice=sent.notice.replace(advice, "Call trinity_worker to run it."))
     return ToolResult(dispatch.dispatched_json(sent))
 
 
 def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> ToolResult | Wait:
     task = tasks.status(context, task_id)
-    return Wait((task.id,), wait_timeout) if wait else ToolResult(task_json(task, bus=context.bus))
+    return Wait((task.id,), wait_timeout) if wait else ToolResult(task_json(task, context.bus))
 
 
 def outcome(context: Context, awaited: Sequence[Task]) -> ToolResult:
     """The result of waiting for one task."""
     (task,) = awaited
-    fields = task_json(task, bus=context.bus)
+    fields = task_json(task, context.bus)
     with suppress(ValueError):  # an imported row may hold anything
         fields["route"] = json.loads(task.route_json or "")
     failed = is_error(outcome_of(context.bus, task))
@@ -84,15 +84,15 @@ def outcome(context: Context, awaited: Sequence[Task]) -> ToolResult:
 def latest(context: Context, agent: str, include_reviews: bool) -> ToolResult:
     check_known(context, agent)
     task = tasks.latest(context, agent, include_reviews)
-    return ToolResult(task_json(task, bus=context.bus) if task else None)
+    return ToolResult(task_json(task, context.bus) if task else None)
 
 
 def recent(context: Context, agent: str | None, limit: int) -> ToolResult:
     if agent:
         check_known(context, agent)
-    return ToolResult([task_json(task, LONG_TEXTS, context.bus) for task in tasks.recent(context, limit, agent)])
+    return ToolResult([task_json(task, context.bus, LONG_TEXTS) for task in tasks.recent(context, limit, agent)])
 
 
 def cancel(context: Context, task_id: str) -> ToolResult:
     (task,) = tasks.cancel(context, [task_id])
-    return ToolResult(task_json(task, bus=context.bus))
+    return ToolResult(task_json(task, context.bus))
