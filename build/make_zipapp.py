@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.metadata
+import io
 import json
 import os
 import re
@@ -12,11 +13,14 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import BinaryIO
 
 BUILD = Path(__file__).resolve().parent
 ROOT = BUILD.parent
 SHEBANG = b"#!/usr/bin/env python3\n"
 EPOCH = (1980, 1, 1, 0, 0, 0)
+# The first is read on every call, which then need not load zlib. The second is compressed already.
+STORED = ("__main__.py", "packages.zip")
 
 
 def stage(folder: Path) -> None:
@@ -51,16 +55,24 @@ def finish(draft: Path, output: Path) -> None:
     build_id = json.loads(members["environment.json"])["build_id"][:16]
     members["__main__.py"] = (BUILD / "zipapp_main.py").read_bytes().replace(b"@BUILD@", build_id.encode())
     members["zipapp_unpack.py"] = (BUILD / "zipapp_unpack.py").read_bytes()
+    # Python parses the archive's directory on every call. With 500 entries that was a tenth of a short call.
+    packages = io.BytesIO()
+    pack(packages, {name: members.pop(name) for name in list(members) if name.startswith("site-packages/")})
+    members["packages.zip"] = packages.getvalue()
+    members["site-packages/trinity.py"] = (BUILD / "zipapp_importer.py").read_bytes()
     with output.open("wb") as file:
         file.write(SHEBANG)
-        with zipfile.ZipFile(file, "w") as archive:
-            for name in sorted(members):
-                info = zipfile.ZipInfo(name, EPOCH)
-                info.external_attr = 0o100644 << 16
-                # __main__.py is read on every call, which then need not load zlib.
-                info.compress_type = zipfile.ZIP_STORED if name == "__main__.py" else zipfile.ZIP_DEFLATED
-                archive.writestr(info, members[name])
+        pack(file, members)
     output.chmod(0o755)
+
+
+def pack(file: BinaryIO, members: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in sorted(members):
+            info = zipfile.ZipInfo(name, EPOCH)
+            info.external_attr = 0o100644 << 16
+            info.compress_type = zipfile.ZIP_STORED if name in STORED else zipfile.ZIP_DEFLATED
+            archive.writestr(info, members[name])
 
 
 def main() -> None:

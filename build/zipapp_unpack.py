@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import compileall
 import fcntl
+import io
 import os
 import shutil
 import zipfile
@@ -19,8 +20,8 @@ def unpack(archive: str, folder: str, ready: str) -> str:
     try:
         for level in (target.parent.parent, target.parent):
             level.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with zipfile.ZipFile(archive) as contents:
-            extract_site_packages(contents, target)
+        with zipfile.ZipFile(archive) as outer, zipfile.ZipFile(io.BytesIO(outer.read("packages.zip"))) as packages:
+            extract_site_packages(packages, target)
         # Python may have been told not to write bytecode, and would then compile on every call.
         compileall.compile_dir(os.path.join(folder, "site-packages", "trinity"), quiet=2)
         Path(ready).touch()

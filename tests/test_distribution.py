@@ -1,5 +1,6 @@
 """The zipapp, the installed skill, and what the skill and the README tell people to type."""
 
+import io
 import os
 import re
 import shutil
@@ -35,8 +36,17 @@ def test_the_build_is_reproducible_and_pure_python(tmp_path):
     command = [sys.executable, tmp_path / "build" / "make_zipapp.py"]
     subprocess.run(command, env={"TZ": "Asia/Tokyo", "HOME": str(tmp_path)}, umask=0o077, check=True)
     assert (tmp_path / "dist" / "trinity.pyz").read_bytes() == ZIPAPP.read_bytes()
-    with zipfile.ZipFile(ZIPAPP) as archive:
-        assert {Path(name).suffix for name in archive.namelist()} <= {".py", ".json", ".txt", ""}
+    with zipfile.ZipFile(ZIPAPP) as archive, zipfile.ZipFile(io.BytesIO(archive.read("packages.zip"))) as packages:
+        outer = set(archive.namelist()) - {"packages.zip"}
+        assert {Path(name).suffix for name in (*outer, *packages.namelist())} <= {".py", ".json", ".txt", ""}
+    assert len(outer) < 20  # each is parsed on every call
+
+
+def test_it_runs_from_the_archive_where_it_cannot_unpack(user):
+    user.env["SHIV_ROOT"] = "/dev/null/app"
+    step = "{id: a, agent: mock, task_type: implementation, prompt_template: '{task}'}"
+    write(user.project, {"steps.yaml": f"{{name: one, steps: [{step}]}}"})
+    assert user.json("orchestrate", "x", "--pipeline", "steps.yaml")["outcome"] == "completed"
 
 
 @pytest.mark.parametrize(
