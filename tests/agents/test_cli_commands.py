@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from trinity.agents import environment, known, stock
+from trinity.agents import invocation, known, stock
 from trinity.agents.clis.contract import Turn
 from trinity.agents.failures import classify
 from trinity.model import Access, Failure
@@ -209,7 +209,7 @@ def test_a_cli_keeps_its_own_endpoint_and_no_marks_of_its_host():
         ),
         "x",
     )
-    assert set(environment.build(stock.provider("claude"), inherited, "/p")) == {
+    assert set(invocation.environment(stock.provider("claude"), inherited, "/p")) == {
         "ANTHROPIC_BASE_URL",
         "A",
         "PWD",
@@ -256,7 +256,7 @@ def test_droid_gets_a_custom_models_id_from_its_settings(command, tmp_path, writ
 @pytest.mark.parametrize("name", stock.GATEWAYS)
 def test_a_gateway_is_never_asked_for_one_of_claudes_models(monkeypatch, name):
     monkeypatch.setenv(f"{name.upper()}_API_KEY", "k")
-    env = environment.build(stock.provider(name), {"ANTHROPIC_DEFAULT_OPUS_MODEL": "claude-opus"}, "/")
+    env = invocation.environment(stock.provider(name), {"ANTHROPIC_DEFAULT_OPUS_MODEL": "claude-opus"}, "/")
     assert all(env[f"ANTHROPIC_DEFAULT_{size}_MODEL"].startswith(name) for size in ("OPUS", "SONNET", "HAIKU"))
 
 

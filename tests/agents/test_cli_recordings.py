@@ -12,13 +12,12 @@ from trinity.agents import invocation, stock
 from trinity.agents.clis.contract import Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.known import NAMES, load
-from trinity.agents.stream import EventStream
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Failure, Status, Task, Terms, Usage
 from trinity.runner import run_files
 from trinity.runner.journal import Cause, Ending
 from trinity.runner.judge import judge
-from trinity.runner.output import Output
+from trinity.runner.output import EventStream, Output
 
 RECORDINGS = Path(__file__).parent.parent / "recordings"
 RUNS = {cli: json.loads((RECORDINGS / cli / "index.json").read_text())["runs"] for cli in NAMES}

@@ -62,7 +62,8 @@ def test_only_the_tables_changes_are_made_and_each_leaves_an_event(bus, before, 
     changed = bus.tasks.start("aaaa") if after is Status.RUNNING else bus.tasks.finish("aaaa", RunResult(after))
     assert changed == (after in NEXT[before])
     assert bus.tasks.get("aaaa").status is (after if changed else before)
-    assert [event.kind for event in bus.tasks.events("aaaa")][1:] == ([after.value] if changed else [])
+    events = bus.tasks._db.query("SELECT kind FROM events WHERE task_id = 'aaaa' ORDER BY id")
+    assert events[1:] == ([(after.value,)] if changed else [])
 
 
 def test_a_failed_transaction_leaves_nothing(bus):

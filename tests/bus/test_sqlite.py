@@ -21,7 +21,7 @@ def test_no_read_scans_or_sorts_the_history(bus):
     connection.set_trace_callback(statements.append)
     reads = bus.tasks
     reads.newest(5), reads.newest(5, "a"), reads.supervised(), reads.last_run("a"), reads.session_usage("s")
-    reads.resolve("a"), reads.events("a"), reads.family("a"), bus.instances.tasks("/")
+    reads.resolve("a"), reads.of_flow("f"), reads.family("a"), bus.instances.tasks("/")
     connection.set_trace_callback(None)
     plans = [row[3] for sql in statements for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}")]
     assert len(statements) >= 10 and not [step for step in plans if "SCAN" in step and "INDEX" not in step]

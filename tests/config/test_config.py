@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from trinity.agents import cli_string, targets, task_types
+from trinity.agents import cli_string, targets
 from trinity.agents.registry import Registry
 from trinity.app import App
 from trinity.config import trinity_json
@@ -181,7 +181,7 @@ def test_any_target_is_parsed_or_refused(user, word):
     ],
 )
 def test_task_types_come_from_whole_words(text, kind):
-    assert task_types.infer(text).value == kind
+    assert dispatching.guess_type(text).value == kind
 
 
 def test_a_cli_string_is_expanded_then_split(monkeypatch):

@@ -267,3 +267,11 @@ def test_nobody_is_told_to_retry_a_step_that_retry_refuses(user, call, monkeypat
         task = context.bus.tasks.get(task_id)
     assert task.run.failure is Failure.LOST and "retry" not in (*task.run.error.split(), *outcome.of_run(task).next)
     assert call("retry", task_id, *agents)[0] == 2
+
+
+def test_prune_says_which_gate_it_keeps(user, call):
+    commit(user.project, {"app.py": "x = 1\n"})
+    agents = user.agents_file("../agents.json", codex="open('app.py', 'w').write('2'); sys.exit(1)", claude_code="pass")
+    task_id = user.json("orchestrate", "implement it", *agents, code=1)["primary_task"]["id"]
+    said = call("prune", "--older-than", "0", terminal=True)[1]
+    assert f"Kept task {task_id}: its unaccepted work is still in {user.project}. Undo it or commit it." in said

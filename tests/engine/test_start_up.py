@@ -12,9 +12,9 @@ from support import ROOT
     ("module", "needless"),
     [
         ("app", {"bus.store"}),
-        ("bus.store", {"bus.history", "bus.instances", "bus.leases", "bus.queue", "bus.tails"}),
+        ("bus.store", {"bus.address", "bus.postgres", "bus.shared_machine", "bus.lite"}),
         ("config.pointers", {"files"}),
-        ("supervise", {"agents.registry", "agents.agents_file"}),
+        ("supervise", {"agents.registry", "agents.entries"}),
     ],
 )
 def test_needless_modules_are_not_loaded(module, needless):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mcp_support import IO, MODERN, meta, request, value
 
-from trinity.mcp import bounds, catalog, results, shorten, stdio, wire
+from trinity.mcp import bounds, catalog, results, stdio, wire
 from trinity.mcp.http.request import Headers
 from trinity.mcp.protocol import BusRequest, Cancel, DirectReply, Protocol
 
@@ -216,7 +216,7 @@ def test_any_input_gives_a_valid_reply_or_none(data, revision, headers):
 @pytest.mark.parametrize("count", [1, 20, 1000])
 def test_a_value_is_made_to_fit(letter, count):
     entry = {"id": "a", "prompt": letter * 9000, "result": "<" + letter * 40_000 + ">", "error": None}
-    fitted, note = shorten.fitted(
+    fitted, note = results.fitted(
         [entry] * count if count < 1000 else [{**entry, "prompt": "", "result": "x" * 200}] * count
     )
     assert bounds.REPLY_BYTES * 0.9 < len(wire.as_text(fitted).encode()) <= bounds.REPLY_BYTES

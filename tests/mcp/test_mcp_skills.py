@@ -2,7 +2,7 @@
 
 from mcp_support import Stdio
 
-from trinity.mcp import skills
+from trinity.mcp.handlers import skills
 
 
 def put(root, name, front_matter, body="Do it."):

@@ -13,7 +13,7 @@ from trinity.mcp import bounds, catalog, results, service, wire
 from trinity.mcp.calls import ArrivalOrder, Call, Calls
 from trinity.mcp.declaration import Effect, Tool
 from trinity.mcp.protocol import Protocol
-from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp.wire import ToolResult, Wait
 
 from support import alive, until
 

@@ -4,13 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trinity.review import places
-from trinity.review.findings import ReportedFinding
+from trinity.review.findings import ReportedFinding, cited_places
 from trinity.review.merge import merge
 
 
 def report(provider, title, evidence=""):
-    return ReportedFinding(title, evidence, "", True, provider, places.cited(title, evidence))
+    return ReportedFinding(title, evidence, "", True, provider, cited_places(title, evidence))
 
 
 def titles(reports):
@@ -106,4 +105,4 @@ def test_nothing_is_dropped_and_order_does_not_matter(reports, chance):
     ],
 )
 def test_cited_places(evidence, found):
-    assert list(map(str, places.cited("", evidence))) == found
+    assert list(map(str, cited_places("", evidence))) == found

@@ -12,8 +12,8 @@ import pytest
 from trinity.bus.store import Bus
 from trinity.config import paths
 from trinity.runner.guard import Guard, Job
+from trinity.runner.guard_process import NEVER
 from trinity.runner.journal import Cause, Ending
-from trinity.runner.lease_clock import NEVER
 
 NOWHERE = [os.devnull] * 3
 

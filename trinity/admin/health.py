@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from trinity import limits
-from trinity.agents import environment, stock
+from trinity.agents import invocation, stock
 from trinity.agents.provider import Provider, Source
 from trinity.config import paths
 from trinity.engine import launch, tasks
@@ -80,8 +80,8 @@ def _report(provider: Provider, last: Task | None) -> ProviderHealth:
 
 def notes(provider: Provider) -> list[str]:
     """What is worth knowing about a usable provider. Names of variables only, never their values."""
-    found = [f"endpoint {host}" for host in environment.endpoint_hosts(provider, os.environ)]
-    if stripped := [name for name in environment.denied(provider, os.environ) if name not in provider.env]:
+    found = [f"endpoint {host}" for host in invocation.endpoint_hosts(provider, os.environ)]
+    if stripped := [name for name in invocation.denied_variables(provider, os.environ) if name not in provider.env]:
         found.append(f"runs without {', '.join(stripped)}")
     if provider.refusal(Access.EDIT):
         found.append("runs only with full access")

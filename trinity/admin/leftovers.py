@@ -20,7 +20,8 @@ from trinity.model import Flow
 from trinity.runner import liveness
 
 
-def _entries(kind: str) -> list[str]:
+def entries(kind: str) -> list[str]:
+    """What the state folder has under `kind`."""
     return files.children(os.path.join(paths.state_dir(), kind))
 
 
@@ -50,7 +51,7 @@ def folders_of(file: str, prepared: Prepared) -> list[str]:
 
 def ended_flows(bus: Bus) -> Iterator[Flow]:
     """The ended flows that still have their folders."""
-    for folder in _entries("flows"):
+    for folder in entries("flows"):
         flow = _flow(bus, os.path.basename(folder))
         if flow and flow.finished_at and flow.folder == folder:
             yield flow
@@ -66,7 +67,7 @@ def unused_runs() -> Iterator[str]:
 
     This holds a lock that keeps new run folders from being made, until the caller has taken the last item.
     """
-    found = [folder for folder in _entries("runs") if _is_unused(folder)]
+    found = [folder for folder in entries("runs") if _is_unused(folder)]
     with jsonfile.flocked(os.path.join(paths.state_dir(), "runs"), fcntl.LOCK_EX):
         yield from filter(_is_unused, found)
 
@@ -78,7 +79,3 @@ def _is_unused(folder: str) -> bool:
         return not names or (len(names) == 1 and os.path.getsize(lock) == 0 and not liveness.is_locked(lock))
     except OSError:
         return False
-
-
-def trash() -> list[str]:
-    return _entries("trash")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from trinity.agents import agents_file, claims, cli_string, stock, targets
+from trinity.agents import claims, cli_string, entries, stock, targets
 from trinity.agents.registry import NAME, PEOPLE, executable
 from trinity.config import jsonfile, paths, trust
 from trinity.engine.context import Context
@@ -101,10 +101,10 @@ def init_agents_file(context: Context, path: str, force: bool = False) -> Setup:
     setup = _detect(context, paths.absolute(path), _TEMPLATES)
     if setup.detected and (force or not os.path.lexists(setup.config_path)):
         setup.added.extend(each.agent for each in setup.detected)
-        entries = {name: {"mode": "command", "command": _TEMPLATES[name].split()} for name in setup.added}
+        listed = {name: {"mode": "command", "command": _TEMPLATES[name].split()} for name in setup.added}
         with jsonfile.locked(setup.config_path):
-            jsonfile.replace(setup.config_path, {"agents": entries})
-        if setup.config_path == os.path.join(context.project, agents_file.LOCAL):
+            jsonfile.replace(setup.config_path, {"agents": listed})
+        if setup.config_path == os.path.join(context.project, entries.LOCAL_FILE):
             trust.record(type(context)(context.db).registry.agents.claims())
     return setup
 

@@ -160,7 +160,7 @@ def _prune_leftovers(bus: Bus, index: WorktreeIndex, dry_run: bool, tally: Prune
             _remove_worktree(bus, index, record, dry_run, tally)
     remove(folder for flow in leftovers.ended_flows(bus) for folder in leftovers.copies_of(flow))
     remove(leftovers.unused_runs())
-    remove(leftovers.trash())
+    remove(leftovers.entries("trash"))
 
 
 def _prune_saved(index: WorktreeIndex, dry_run: bool, tally: Pruned) -> None:

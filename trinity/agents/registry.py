@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from trinity.agents import agents_file, claims, cli_string, entries, known, stock
+from trinity.agents import claims, cli_string, entries, known, stock
 from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, Traits
 from trinity.config import paths, trust
 from trinity.config.settings import Setting
@@ -25,7 +25,7 @@ class Registry:
     def __init__(self, config: Config, agents_path: str | None = None) -> None:
         self.config = config
         self._in_project = True
-        self.agents = agents_file.load(config.project, agents_path)
+        self.agents = entries.agents_file(config.project, agents_path)
 
     def elsewhere(self) -> Registry:
         """A copy for work in another folder, where a CLI would not obey this project's settings files."""

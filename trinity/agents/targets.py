@@ -13,11 +13,7 @@ from trinity.text import one_line
 
 RESERVED = ("status", "clear", "heartbeat", "result", "wait", "doctor", "help")
 _PANEL = Preset(("glm", "gemini", "deepseek"), ("codex", "claude-code"), TaskType.REVIEW)
-_PRESETS = {
-    "review": _PANEL,
-    "fast-review": Preset(("glm", "deepseek"), (), TaskType.REVIEW),
-    "deep-review": _PANEL,
-}
+_PRESETS = {"review": _PANEL, "fast-review": Preset(("glm", "deepseek"), (), TaskType.REVIEW), "deep-review": _PANEL}
 _ALIASES = {"r": "review", "fr": "fast-review", "dr": "deep-review"}
 
 

@@ -1,8 +1,12 @@
-"""Leases: how a machine knows that another is still running a task. A bus that is a file has locks instead."""
+"""What a shared bus keeps of a run for other machines: its lease, and the end of its output.
+
+A lease tells them that the task is still being run. A bus that is a file has locks instead.
+"""
 
 from __future__ import annotations
 
 from enum import Enum, auto
+from typing import NamedTuple
 
 from trinity import limits
 from trinity.bus.database import Database
@@ -14,6 +18,7 @@ RENEW_SECONDS = 1
 SLACK_SECONDS = 2 * RENEW_SECONDS
 # By the time that others may call a task lost, its agent has had TERM, then KILL, and time to be gone.
 MARGIN_SECONDS = SLACK_SECONDS + limits.GRACE_SECONDS + 2
+_BYTES = "latin-1"  # one character for each byte, so that offsets hold whatever was printed
 
 
 class Renewal(Enum):
@@ -57,3 +62,38 @@ class Leases:
         )
         ends = (leased, ended and self._machine.lease_until(ended))
         return not unfinished and all(end < now for end in ends if end) and self._db.steady()
+
+
+class Tail(NamedTuple):
+    skipped: int  # bytes of stdout before these
+    stdout: bytes
+    stderr: bytes
+    activity: str
+
+
+class Tails:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def save(self, task_id: str, tail: Tail) -> None:
+        names = ("saved_at", *Tail._fields)
+        updates = ", ".join(f"{name} = excluded.{name}" for name in names)
+        streams = tail.stdout.decode(_BYTES), tail.stderr.decode(_BYTES)
+        self._db.execute(
+            f"INSERT INTO tails (task_id, {', '.join(names)}) VALUES (?, ?, ?, ?, ?, ?)"
+            f" ON CONFLICT (task_id) DO UPDATE SET {updates}",
+            [task_id, self._db.now(), tail.skipped, *streams, tail.activity],
+        )
+
+    def get(self, task_id: str) -> Tail | None:
+        sql = f"SELECT {', '.join(Tail._fields)} FROM tails WHERE task_id = ?"
+        for skipped, stdout, stderr, activity in self._db.query(sql, [task_id]):
+            return Tail(skipped, stdout.encode(_BYTES, "replace"), stderr.encode(_BYTES, "replace"), activity)
+        return None
+
+    def activity(self, task_id: str) -> str:
+        return next((row[0] for row in self._db.query("SELECT activity FROM tails WHERE task_id = ?", [task_id])), "")
+
+    def saved_at(self, task_id: str) -> str | None:
+        """A running task's tail is saved only when it has changed, so this is when the agent last printed."""
+        return next((row[0] for row in self._db.query("SELECT saved_at FROM tails WHERE task_id = ?", [task_id])), None)

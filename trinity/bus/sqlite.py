@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sqlite3
 import time
@@ -10,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 
 from trinity.bus.database import DamageError, Row, Topic
-from trinity.config import paths
+from trinity.config import jsonfile, paths
 from trinity.errors import StorageError
 from trinity.model import now
 
@@ -163,14 +162,10 @@ def _lacks_pages(path: str) -> bool:
 
 def _create(path: str) -> None:
     """Create the file for this user alone. SQLite gives the same mode to the files that it puts beside it."""
-    folder = os.open(os.path.dirname(path), os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+    with jsonfile.locked(path):
         if not os.path.lexists(path):
             for suffix in ("-wal", "-shm"):  # of a bus that was moved away, and that others may still have open
                 with suppress(FileNotFoundError):
                     os.unlink(path + suffix)
             with suppress(FileExistsError):
                 os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-    finally:
-        os.close(folder)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from datetime import timedelta
-from typing import NamedTuple
 
 from trinity import model
 from trinity.bus.database import Database, Topic
@@ -20,12 +19,6 @@ _TAKEN = (
     *("output_file", "timeout", "warn_after", "access", "cli", "capped", "cwd", "project", "depth", "session_id"),
     *("machine", "host", "lease_until", "mapped_from", "seal"),
 )
-
-
-class TaskEvent(NamedTuple):
-    at: str
-    kind: str
-    detail: str | None
 
 
 class Tasks:
@@ -134,10 +127,6 @@ class Tasks:
         """A conversation's totals, as last reported."""
         clauses = "WHERE session_id = ? AND session_usage IS NOT NULL ORDER BY created_at DESC LIMIT 1"
         return next((task.run.session_usage for task in self._select(BARE, clauses, session_id)), None)
-
-    def events(self, task_id: str) -> list[TaskEvent]:
-        rows = self._db.query("SELECT at, kind, detail FROM events WHERE task_id = ? ORDER BY id", [task_id])
-        return [TaskEvent(*row) for row in rows]
 
     def revision(self) -> int:
         """A number that changes whenever any task does."""

@@ -15,8 +15,7 @@ from trinity.config import paths
 from trinity.errors import TrinityError
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
-from trinity.review.harmless import as_text, is_harmless, is_program
-from trinity.review.masking import hidden_commands
+from trinity.review.masking import as_text, hidden_commands, is_harmless, is_program
 
 _CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
@@ -51,9 +50,9 @@ class Selection:
 
     @property
     def mode(self) -> str:
-        return (
-            "pr" if self.pr else "base-head" if self.base is not None else "staged" if self.staged else "working-tree"
-        )
+        if self.pr:
+            return "pr"
+        return "base-head" if self.base is not None else "staged" if self.staged else "working-tree"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from trinity.git.status import Blob
 
 # Above a tree's own .gitattributes and the user's config, so that they choose no filter and no merge driver.
 _ATTRIBUTES = "* merge !diff !filter !ident -text !eol !working-tree-encoding\n"
+_DIFF = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color")
 _CONFIG = "[merge]\ndirectoryRenames = false\nrenames = true\n[core]\nignoreCase = false\nsparseCheckout = false\n"
 
 
@@ -52,16 +53,5 @@ def write_patch(change: Change, copies: Copies, into: BinaryIO, stat: bool = Fal
     with repository(copies) as scratch:
         trees = scratch.tree({e.path: e.old for e in shown}), scratch.tree({e.path: e.new for e in shown})
         form = ("--stat=100",) if stat else ("-p", "--binary", "--src-prefix=a/", "--dst-prefix=b/")
-        git(
-            scratch.root,
-            "diff-tree",
-            "-r",
-            "-M",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--no-color",
-            *form,
-            *trees,
-            into=into,
-        )
+        git(scratch.root, *_DIFF, "-M", *form, *trees, into=into)
     return [each.path for each in edits if not (each.kept and each.reversed.kept)]

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from trinity import files
 from trinity.changes import losses, merge, places, transaction
 from trinity.changes.change import Change, from_json, joined
 from trinity.changes.disk import Copies, same
@@ -38,8 +39,7 @@ def record(name: str) -> str:
 
 
 def names() -> list[str]:
-    folder = places.folder("merged")
-    return [name.removesuffix(".json") for name in os.listdir(folder)] if os.path.isdir(folder) else []
+    return [os.path.basename(path).removesuffix(".json") for path in files.children(places.folder("merged"))]
 
 
 def merged(name: str) -> Merged:

@@ -1,9 +1,11 @@
-"""The live table of tasks that `watch` and every waiting command draw. It loads rich."""
+"""Drawing for people: tables, and the live one of `watch` and every wait. It loads rich, which is slow."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.constrain import Constrain
 from rich.live import Live
@@ -15,12 +17,24 @@ from trinity.engine.overview import TaskGroup, TaskLine
 from trinity.model import Status
 from trinity.text import dollars, duration, one_line
 
+NARROW = 20
 _STYLES = {
     Verdict.RUNNING: "cyan",
     **dict.fromkeys((Verdict.COMPLETED, Verdict.ACCEPTED), "green"),
     **dict.fromkeys((Verdict.NEEDS_INPUT, Verdict.REVIEW_ATTENTION), "yellow"),
     **dict.fromkeys((Verdict.FAILED, Verdict.BLOCKED), "red"),
 }
+
+
+def print_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for position, header in enumerate(headers):
+        # Ids and states stay whole, and long text is wrapped.
+        narrow = all(cell_len(row[position]) <= NARROW for row in rows)
+        table.add_column(header, no_wrap=narrow, overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))  # as Text, brackets are not markup
+    Console(highlight=False).print(table)
 
 
 def live(stderr: bool, transient: bool) -> Live:

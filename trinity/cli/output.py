@@ -30,9 +30,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A table that fits a terminal, or Markdown for a pipe."""
     cells = [[one_line(cell, 1000) for cell in row] for row in rows]
     if sys.stdout.isatty():
-        from trinity.cli import terminal
+        from trinity.cli import board
 
-        terminal.print_table(headers, cells)
+        board.print_table(headers, cells)
         return
     for row in (headers, ["---"] * len(headers), *cells):
         print("| " + " | ".join(re.sub(r"(\\*)\|", r"\1\1\\|", cell) for cell in row) + " |")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from trinity import errors
 from trinity.admin import providers
-from trinity.agents import environment
+from trinity.agents import invocation
 from trinity.agents.provider import Provider
 from trinity.agents.registry import Registry
 from trinity.app import App
@@ -58,7 +58,7 @@ def _configured_folder(folder: str) -> str:
 def _row(provider: Provider) -> Sequence[str]:
     if provider.obstacle:
         return provider.name, "no", provider.obstacle.whole
-    hosts = environment.endpoint_hosts(provider, os.environ)
+    hosts = invocation.endpoint_hosts(provider, os.environ)
     return provider.name, "yes", provider.shown + "".join(f" → {host}" for host in hosts)
 
 
@@ -71,7 +71,7 @@ def _provider_json(registry: Registry, provider: Provider) -> dict[str, object]:
         "cli": provider.shown or None,
         "agent": registry.agent_file(provider.name),
         "source": provider.source,
-        "endpoints": environment.endpoint_hosts(provider, os.environ),
+        "endpoints": invocation.endpoint_hosts(provider, os.environ),
     }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from trinity import limits
 from trinity.cli.output import print_json, print_text, wants_json
+from trinity.config.trinity_json import pass_threshold
 from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.outcome import Outcome, Verdict
@@ -101,14 +102,26 @@ def _usage(usage: Usage) -> list[str]:
 
 def _decision(context: Context, task: Task) -> str:
     """A review's verdict. Few tasks are reviews, so the parser is loaded only here."""
-    from trinity.flows.panel.threshold import threshold_of
     from trinity.review import verdict
 
     try:
         found = verdict.parse(task.run.result or "", task.prompt + ADDENDUM)
-        decision = found.decision(threshold_of(context, task))
+        decision = found.decision(_threshold(context, task))
     except (verdict.UnreadableError, TrinityError) as error:
         return f"No verdict, so this is not a pass: {str(error).rstrip('.')}."
     lines = [f"Decision: {decision.value}, score {found.score:g}, {len(found.blocking)} blocking"]
     lines += [f"- {one_line(each.title, 300)} ({one_line(each.evidence) or 'no evidence'})" for each in found.blocking]
     return "\n".join(lines)
+
+
+def _threshold(context: Context, task: Task) -> float:
+    """The threshold that the task's panel used, else that of the task's project, wherever we are called from."""
+    project = task.turn.project or task.cwd
+    if task.step.flow_id:
+        from trinity.flows.panel.request import panel_reports  # slow to load, and most tasks have no panel
+
+        for panel_report in panel_reports(context.bus, [task]):
+            if panel_report.synthesis:
+                return panel_report.synthesis.threshold
+        project = context.bus.flows.peek(task.step.flow_id).project
+    return pass_threshold(context.registry_of(project).config)

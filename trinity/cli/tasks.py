@@ -76,7 +76,7 @@ def run_wait(argv: list[str]) -> int:
 
 
 def run_logs(argv: list[str]) -> int:
-    from trinity.engine.logs import chunks  # here, to keep `status` and `wait` quick
+    from trinity.engine.overview import log_chunks  # here, to keep `status` and `wait` quick
 
     parser = Parser("logs ID [-f]", "Print a task's raw stdout, then its stderr.", "trinity logs 3f9a -f")
     parser.add_argument("id", help=_ID)
@@ -84,7 +84,7 @@ def run_logs(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
         task_id = context.bus.tasks.resolve(args.id)
-        output = chunks(context, task_id, args.follow)
+        output = log_chunks(context, task_id, args.follow)
         output = itertools.chain([next(output, b"")], output)  # a refusal comes before anything is printed
         if args.json:
             # Piece by piece, since the output may be far larger than memory.
@@ -116,7 +116,7 @@ def run_cancel(argv: list[str]) -> int:
 
 
 def run_retry(argv: list[str]) -> int:
-    from trinity.engine.retry import retry  # here, to keep `status` and `wait` quick
+    from trinity.engine.dispatch import retry  # here, to keep `status` and `wait` quick
 
     parser = Parser(
         "retry ID [--wait] [--access LEVEL] [--timeout S]",

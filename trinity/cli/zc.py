@@ -21,6 +21,7 @@ from trinity.text import one_line
 from trinity.zc import dispatching, instances
 
 if TYPE_CHECKING:
+    from trinity.flows.panel.members import Skipped
     from trinity.flows.panel.request import PanelReport
 
 _USAGE = """\
@@ -123,11 +124,7 @@ def _row(context: Context, task: Task) -> Sequence[str]:
 
 
 def _report(
-    context: Context,
-    args: Namespace,
-    selected: Sequence[Task],
-    timeout: float | None,
-    skipped: Sequence[dispatching.SkippedProvider] = (),
+    context: Context, args: Namespace, selected: Sequence[Task], timeout: float | None, skipped: Sequence[Skipped] = ()
 ) -> int:
     found = waiting.wait(context, [task.id for task in selected], timeout)
     panel_reports = _panel_reports(context, found)
@@ -155,19 +152,16 @@ def _panel_reports(context: Context, found: Sequence[Task]) -> list[PanelReport]
     return panel_reports(context.bus, found)
 
 
-def _skips(skipped: Sequence[dispatching.SkippedProvider]) -> list[str]:
+def _skips(skipped: Sequence[Skipped]) -> list[str]:
     return [f"Skipped {each.provider}, which is optional: {each.reason}" for each in skipped]
 
 
 def _print_json(
-    context: Context,
-    found: Sequence[Task],
-    skipped: Sequence[dispatching.SkippedProvider],
-    panel_reports: Sequence[PanelReport],
+    context: Context, found: Sequence[Task], skipped: Sequence[Skipped], panel_reports: Sequence[PanelReport]
 ) -> None:
     shown: dict[str, object] = {
         "tasks": [task_json(task, context.bus, ["prompt"]) for task in found],
-        "skipped": [each._asdict() for each in skipped],
+        "skipped": [vars(each) for each in skipped],
     }
     if panel_reports:
         from trinity.flows.panel.request import report_json

@@ -123,8 +123,7 @@ def doctor(context: Context, _: Sequence[str], args: Namespace) -> int:
         print_json({"providers": list(map(_report_json, reports)), "problems": problems})
     else:
         print_table(
-            ("Provider", "Result", "Detail"),
-            ((each.provider.name, _outcome(each), each.detail) for each in reports),
+            ("Provider", "Result", "Detail"), ((each.provider.name, _outcome(each), each.detail) for each in reports)
         )
         _print_notes(reports, problems)
     return errors.FAILED if problems or any(each.health is Health.FAILED for each in reports) else errors.DONE

@@ -29,7 +29,7 @@ class Project(NamedTuple):
     def index_file(self) -> str:
         """The file in which git lists what this checkout tracks."""
         entry = os.path.join(self.top, ".git")
-        return os.path.join(_named_in(entry, "gitdir: ") or entry, "index")
+        return os.path.join(named_in(entry, "gitdir: ") or entry, "index")
 
     @property
     def folders(self) -> list[str]:
@@ -42,9 +42,7 @@ class Project(NamedTuple):
         """One of `folders`, as each of the repository's checkouts has it, this one first."""
         listed = os.path.join(self.git_dir or "", "worktrees")
         names = sorted(os.listdir(listed)) if self.git_dir and os.path.isdir(listed) else []
-        linked = [
-            os.path.dirname(entry) for name in names if (entry := _named_in(os.path.join(listed, name, "gitdir")))
-        ]
+        linked = [os.path.dirname(entry) for name in names if (entry := named_in(os.path.join(listed, name, "gitdir")))]
         below = os.path.relpath(self.in_this_checkout(folder), self.top)
         return [os.path.normpath(os.path.join(top, below)) for top in dict.fromkeys((self.top, self.main, *linked))]
 
@@ -65,16 +63,16 @@ def find(folder: str) -> Project:
 
 def _git_dir(top: str) -> str | None:
     entry = os.path.join(top, ".git")
-    own = _named_in(entry, "gitdir: ") or entry
+    own = named_in(entry, "gitdir: ") or entry
     if not os.path.lexists(os.path.join(own, "HEAD")):
         return None
     # Any archive can hold a `.git` file that names a trusted repository. Git links back only to a true worktree.
-    if _named_in(os.path.join(own, "gitdir")) == entry and os.path.basename(os.path.dirname(own)) == "worktrees":
+    if named_in(os.path.join(own, "gitdir")) == entry and os.path.basename(os.path.dirname(own)) == "worktrees":
         return os.path.dirname(os.path.dirname(own))
     return entry
 
 
-def _named_in(path: str, prefix: str = "") -> str | None:
+def named_in(path: str, prefix: str = "") -> str | None:
     """The path that one of git's one-line files holds."""
     if not os.path.isfile(path):
         return None

@@ -56,13 +56,13 @@ class Context(ABC):
 
     def _agents_for(self, folder: str) -> str | None:
         """The caller's own agents file, if it is trusted and the project at `folder` has none."""
-        from trinity.agents import agents_file
+        from trinity.agents import entries
         from trinity.config import project, trust
 
         ours = project.find(self.project)
-        if agents_file.nearest(project.find(folder)) or trust.untrusted(agents_file.load(ours, None).claims()):
+        if entries.nearest_file(project.find(folder)) or trust.untrusted(entries.agents_file(ours, None).claims()):
             return None
-        return agents_file.nearest(ours)
+        return entries.nearest_file(ours)
 
     @cached_property
     def project(self) -> str:

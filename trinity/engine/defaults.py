@@ -39,13 +39,13 @@ def with_defaults(task: Task, provider: Provider, registry: Registry, guessed: b
 
     A type that was `guessed` from the task's words shortens the deadline only if the user configured one for that type.
     """
-    from trinity.agents import agents_file  # every supervisor loads this module, and needs no agents file
+    from trinity.agents import entries  # every supervisor loads this module, and needs no agents file
 
     kind, configured = _KINDS.get(task.task_type or "", TaskType.GENERAL), registry.config.deadlines
 
     def deadline_of(kind: TaskType) -> Deadline:
         listed = provider.source is Source.AGENTS_FILE
-        return configured.get(kind, DEADLINES[kind].until(agents_file.TIMEOUT_SECONDS) if listed else DEADLINES[kind])
+        return configured.get(kind, DEADLINES[kind].until(entries.FILE_TIMEOUT_SECONDS) if listed else DEADLINES[kind])
 
     deadline = deadline_of(kind)
     if kind not in configured and (guessed or _routed_by_words(task)):

@@ -39,10 +39,8 @@ def upstream_ahead(root: str, store: Store, base: str, head: str) -> str | None:
     upstream = upstream if upstream.startswith("refs/remotes/") else f"refs/remotes/origin/{base}"
     with suppress(GitError):  # the remote has no such branch, or an unrelated one
         local, remote = (between(root, store, each, head) for each in (base, upstream))
-        if (
-            remote.base not in (local.base, remote.head)
-            and _merge_base(root, store, local.base, remote.base) == local.base
-        ):
+        differs = remote.base not in (local.base, remote.head)
+        if differs and _merge_base(root, store, local.base, remote.base) == local.base:
             return upstream.removeprefix("refs/remotes/")
     return None
 
@@ -69,11 +67,8 @@ def pull_request(root: str, store: Store, number: int) -> Span:
 
 def _view(root: str, number: int, fields: str) -> dict[str, object]:
     command = ["gh", "pr", "view", str(number), "--json", fields]
-    env = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in (*GIT_LOCATION, *PASSWORD_VARIABLES, "GH_FORCE_TTY", "CLICOLOR_FORCE")
-    }
+    withheld = (*GIT_LOCATION, *PASSWORD_VARIABLES, "GH_FORCE_TTY", "CLICOLOR_FORCE")
+    env = {name: value for name, value in os.environ.items() if name not in withheld}
     try:
         done = subprocess.run(
             command, cwd=root, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=GH_SECONDS

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +17,10 @@ _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"
 _DIFF = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
 _ALTERNATES = "objects/info/alternates"
 _CLONE = "partial-clone"  # a link to the checkout, if that may lack objects
+_LFS_POINTER = re.compile(
+    rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n"
+    rb"(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
+)
 ABSENT = "000000"
 EXECUTABLE = "100755"
 
@@ -83,6 +88,13 @@ class Store:
     def borrowed_from(self) -> str:
         """The git folder whose objects it may read."""
         return os.path.dirname(self._borrowed() or self.as_objects["GIT_OBJECT_DIRECTORY"])
+
+    def lfs_file(self, blob: bytes) -> str | None:
+        """Where Git LFS keeps the file that `blob` points to, once it is fetched. None if `blob` is no pointer."""
+        if len(blob) > 1024 or not (found := _LFS_POINTER.fullmatch(blob)):
+            return None
+        name = found[1].decode()
+        return os.path.join(self.borrowed_from, "lfs", "objects", name[:2], name[2:4], name)
 
     def _borrowed(self) -> str:
         with open(os.path.join(self.path, _ALTERNATES), "rb") as file:

@@ -7,22 +7,28 @@ from __future__ import annotations
 
 import fcntl
 import os
+import re
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 
 from trinity import files
 from trinity.config import jsonfile
-from trinity.git import filters, repository
-from trinity.git.run import IDENTITY, GitError, git, line
+from trinity.config.project import named_in
+from trinity.git import repository
+from trinity.git.run import IDENTITY, GitError, git, line, names
 from trinity.git.status import STREAMING
 
+# What git itself, or Git LFS, keeps in a git folder.
+_GITS_OWN = re.compile(
+    r"[A-Z_]+|config.*|index.*|sharedindex.*|.*\.(lock|pid|log)|(rebase|fsmonitor)-.*|objects|refs|reftable|packed-refs"
+    r"|logs|hooks|info|worktrees|modules|branches|remotes|description|shallow|rr-cache|sequencer|commondir|gitdir"
+    r"|locked|lost-found|lfs"
+)
 
-@contextmanager
-def _locked(root: str) -> Iterator[None]:
+
+def _locked(root: str) -> AbstractContextManager[None]:
     """git's list of worktrees is not safe to change from two processes at once."""
-    with jsonfile.flocked(repository.path_of(root, "objects"), fcntl.LOCK_EX):
-        yield
+    return jsonfile.flocked(repository.path_of(root, "objects"), fcntl.LOCK_EX)
 
 
 def _aside(path: str) -> str:
@@ -37,7 +43,7 @@ def add(root: str, path: str, branch: str, commit: str) -> None:
             # From a commit, never a remote's branch, so that git has no tracking to write into its config.
             options = ("--quiet", "--no-checkout", "--no-track", "-b", branch)
             git(root, "worktree", "add", *options, "--", _aside(path), commit, env=IDENTITY)
-            filters.share_keys(root, _aside(path))
+            _share_keys(root, _aside(path))
             git(_aside(path), "reset", "--quiet", "--hard", "--no-recurse-submodules", env=IDENTITY)
             git(root, "worktree", "move", "--", _aside(path), path)
         except BaseException:
@@ -76,21 +82,13 @@ def git_folder(root: str, path: str) -> str | None:
         return None
     wanted = os.path.join(os.path.realpath(path), ".git")
     listed = files.children(repository.path_of(root, "worktrees"))
-    return next((os.path.realpath(each) for each in listed if _named_in(os.path.join(each, "gitdir")) == wanted), None)
+    return next((os.path.realpath(each) for each in listed if named_in(os.path.join(each, "gitdir")) == wanted), None)
 
 
 def is_linked(root: str, path: str) -> bool:
     """Whether the repository and the worktree each name the other."""
     folder = git_folder(root, path)
-    return folder is not None and _named_in(os.path.join(path, ".git"), "gitdir: ") == folder
-
-
-def _named_in(file: str, prefix: str = "") -> str | None:
-    try:
-        with open(file, "rb") as opened:
-            return os.path.realpath(os.path.join(os.path.dirname(file), line(opened.read()).removeprefix(prefix)))
-    except OSError:
-        return None
+    return folder is not None and named_in(os.path.join(path, ".git"), "gitdir: ") == folder
 
 
 def link(root: str, path: str, branch: str, commit: str) -> None:
@@ -162,3 +160,13 @@ def status(path: str) -> str:
 def has_work_only_staged(path: str) -> bool:
     """Whether the index has a version of some file that neither HEAD nor the working tree has."""
     return any(row[0] in "MARC" and row[1] in "MD" for row in status(path).splitlines())
+
+
+def _share_keys(root: str, worktree: str) -> None:
+    """A filter such as git-crypt looks for its key in the git folder, and a worktree has one of its own."""
+    if not any(key.startswith("filter.") for key in names(git(root, "config", "-z", "--list", "--name-only"))):
+        return
+    ours, theirs = (os.path.dirname(repository.path_of(each, "HEAD")) for each in (root, worktree))
+    for name in os.listdir(ours):
+        if not _GITS_OWN.fullmatch(name) and not os.path.lexists(os.path.join(theirs, name)):
+            os.symlink(os.path.join(ours, name), os.path.join(theirs, name))

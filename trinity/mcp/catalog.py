@@ -151,14 +151,14 @@ _TOOLS = (
         "trinity_inbox",
         "Read an agent's messages, newest first.",
         Effect.ADDS,
-        "messages.inbox",
+        "tasks.inbox",
         (AGENT, Parameter("unread_only", Flag(), default=True), Parameter("mark_read", Flag(), default=False), LIMIT),
     ),
     Tool(
         "trinity_send",
         "Leave a message in another agent's inbox.",
         Effect.ADDS,
-        "messages.send",
+        "tasks.send",
         (TARGET, Parameter("message", Text(lines=True), required=True), SOURCE, TASK_ID._replace(required=False)),
     ),
     Tool(

@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.mcp import bounds, catalog, wire
 from trinity.mcp.declaration import Tool
-from trinity.mcp.replies import (
+from trinity.mcp.wire import (
     PREFIX,
     SERVER_INFO,
     STATELESS,
     TASKS_EXTENSION,
     WITH_HANDSHAKE,
+    Code,
+    Id,
+    Json,
     Revision,
+    RpcError,
     RpcRequest,
+    quoted,
     refusal,
 )
-from trinity.mcp.wire import Code, Id, Json, RpcError, quoted
 
 if TYPE_CHECKING:
     from trinity.mcp.http.request import Headers

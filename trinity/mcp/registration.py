@@ -113,9 +113,5 @@ def settings(environment: Mapping[str, str]) -> dict[str, str]:
 def secrets(environment: Mapping[str, str], configured: Iterable[str]) -> list[str]:
     """The names of the other variables that agents need, with those that the `configured` texts refer to."""
     named = {name for text in configured for name in cli_string.variables(text)} - {"HOME", "PWD"}
-    needed = (name for name in environment if name in named or _is_for_agents(name))
-    return sorted(set(needed) - settings(environment).keys())
-
-
-def _is_for_agents(name: str) -> bool:
-    return bool(re.fullmatch(_SETTINGS, name) or re.fullmatch(_CREDENTIALS, name))
+    named.update(name for name in environment for known in (_SETTINGS, _CREDENTIALS) if re.fullmatch(known, name))
+    return sorted((named & environment.keys()) - settings(environment).keys())

@@ -1,4 +1,7 @@
-"""From what a handler returns or raises to what a client may see, which is without keys and configured commands."""
+"""From what a handler returns or raises to what a client may see: without keys or configured commands, and cut to fit.
+
+A value that is too large gives up as little as will do, and says what.
+"""
 
 from __future__ import annotations
 
@@ -7,18 +10,17 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import cast
+from typing import NamedTuple, cast
 
-from trinity import errors, sensitive
+from trinity import errors, limits, sensitive
 from trinity.agents import cli_string
 from trinity.config import jsonfile, paths
 from trinity.engine.context import Context
 from trinity.engine.outcome import Outcome, Verdict
 from trinity.errors import TrinityError
-from trinity.mcp import shorten, waiting
+from trinity.mcp import bounds, waiting
 from trinity.mcp.declaration import Tool
-from trinity.mcp.replies import ToolResult, Wait, refusal
-from trinity.mcp.wire import Code
+from trinity.mcp.wire import Code, Json, ToolResult, Wait, as_text, refusal
 from trinity.text import one_line, storable
 
 _CODES = {
@@ -29,6 +31,16 @@ _CODES = {
     errors.StorageError: Code.INTERNAL_ERROR,
     OSError: Code.INTERNAL_ERROR,
 }
+# These repeat what the caller has sent or another field holds, so they are cut first.
+_ECHOES = ("prompt", "task", "system_prompt")
+_SHORTEST = 100
+_ROOM_FOR_A_TAIL = 1000
+
+
+class Cut(NamedTuple):
+    characters: int
+    nulls: bool = True
+    entries: int | None = None
 
 
 def handler(name: str) -> Callable[..., ToolResult | Wait]:
@@ -73,14 +85,13 @@ def presentable(context: Context, result: ToolResult) -> ToolResult:
         nonlocal masked
         text = storable(commands.get(text, text))
         for command, name in commands.items():  # as a reason, a timeline or stored JSON quotes it
-            text = text.replace(f"`{command}`", f"`{name}`").replace(
-                f'"name": {json.dumps(command)}', f'"name": "{name}"'
-            )
+            text = text.replace(f"`{command}`", f"`{name}`")
+            text = text.replace(f'"name": {json.dumps(command)}', f'"name": "{name}"')
         safe = sensitive.masked(text, keys)
         masked = masked or safe != text
         return safe
 
-    value, note = shorten.fitted(_each_text(result.value, clean))
+    value, note = fitted(_each_text(result.value, clean))
     notes = (note or result.note, f"Keys in this reply are masked as {sensitive.MASK}." if masked else "")
     return ToolResult(value, result.failed, " ".join(filter(None, notes)))
 
@@ -147,3 +158,65 @@ def _options(argv: Sequence[str]) -> Iterator[tuple[str, str]]:
 def is_error(found: Outcome) -> bool:
     """A tool's `isError`. A panel that asks for fixes has done its job, so that is no error."""
     return found.exit_code != errors.DONE and not found.pending and found.verdict is not Verdict.NEEDS_FIXES
+
+
+def fitted(value: object) -> tuple[object, str]:
+    """The value, and a note if lists in it have lost entries. Texts go first, then null fields, then entries."""
+    if _fits(value):
+        return value, ""
+    nulls = _fits(_cut(value, Cut(_SHORTEST)))
+    if nulls or _fits(_cut(value, Cut(_SHORTEST, False))):
+        characters = _largest(_SHORTEST, lambda count: _fits(_cut(value, Cut(count, nulls))))
+        return _cut(value, Cut(characters, nulls)), ""
+    entries = _largest(1, lambda count: _fits(_cut(value, Cut(_SHORTEST, False, count))))
+    return _cut(value, Cut(_SHORTEST, False, entries)), f"Only the first {entries} entries of a list fit in a reply."
+
+
+def _fits(value: object) -> bool:
+    return len(as_text(value).encode()) <= bounds.REPLY_BYTES
+
+
+def _largest(least: int, fits: Callable[[int], bool]) -> int:
+    most = bounds.REPLY_BYTES
+    while least < most:
+        middle = (least + most + 1) // 2
+        least, most = (middle, most) if fits(middle) else (least, middle - 1)
+    return least
+
+
+def _cut(value: object, cut: Cut) -> object:
+    if isinstance(value, list):
+        return [_cut(each, cut) for each in value[: cut.entries]]
+    if isinstance(value, str):
+        return value if len(value) <= 2 * cut.characters else value[: 2 * cut.characters] + "…"
+    if not isinstance(value, dict):
+        return value
+    fields: Json = {}
+    shortened = []
+    for name, each in value.items():
+        room = min(cut.characters, limits.LISTED_CHARACTERS) if name in _ECHOES else cut.characters
+        if isinstance(each, str) and len(each) > room:
+            fields[name] = _ends(each, room, _whereabouts(value, name))
+            shortened.append(name)
+        elif cut.nulls or each not in (None, []):
+            fields[name] = _cut(each, cut)
+    if shortened:
+        earlier = listed if isinstance(listed := value.get("truncated"), list) else ()
+        fields["truncated"] = list(dict.fromkeys(map(str, [*earlier, *shortened])))
+    return fields
+
+
+def _ends(text: str, room: int, whereabouts: str) -> str:
+    if room < _ROOM_FOR_A_TAIL:
+        return text[:room] + "…"
+    return f"{text[: room // 2]}\n\n[... cut here{whereabouts} ...]\n\n{text[-(room // 2) :]}"
+
+
+def _whereabouts(fields: Json, name: str) -> str:
+    if name in ("result", "error") and fields.get("output_file"):
+        return f"; the whole output is in {fields['output_file']}"
+    if fields.get("path"):
+        return f"; the whole is in {fields['path']}"
+    if "read" in fields:
+        return f"; `trinity inbox {fields.get('target_agent')} --all` gives it whole"
+    return f"; `trinity status {fields['id']}` gives it whole" if "id" in fields else ""

@@ -10,8 +10,7 @@ from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.recovery import has_ended
 from trinity.engine.tasks import wait_for
-from trinity.mcp.replies import RpcRequest, Wait
-from trinity.mcp.wire import Json
+from trinity.mcp.wire import Json, RpcRequest, Wait
 from trinity.model import Task
 from trinity.text import duration
 

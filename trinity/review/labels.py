@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from trinity.review.places import Citation
+from trinity.review.findings import Citation
 from trinity.review.synthesis import Reviewer, Synthesis
 from trinity.review.verdict import Decision
 from trinity.text import duration

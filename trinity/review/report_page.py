@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from trinity.review import labels, page
-from trinity.review.findings import MergedFinding, ReportedFinding, severity
+from trinity.review.findings import Citation, MergedFinding, ReportedFinding, severity
 from trinity.review.page import Markup, Tone, badge, join, soft, tag
-from trinity.review.places import Citation
 from trinity.review.synthesis import PanelVerdict, Reviewer, Synthesis
 from trinity.review.verdict import Decision
 from trinity.text import one_line

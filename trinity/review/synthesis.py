@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from trinity.review import places, verdict
-from trinity.review.findings import MergedFinding, ReportedFinding
+from trinity.review import verdict
+from trinity.review.findings import Citation, MergedFinding, Place, ReportedFinding, cited_places
 from trinity.review.merge import merge
 from trinity.review.metadata import Metadata, Omission, ReviewerRun
-from trinity.review.places import Citation, Place
 from trinity.review.verdict import Decision, ReviewerVerdict
 from trinity.text import one_line
 
@@ -81,7 +80,7 @@ def judge(run: ReviewerRun, answer: str, prompt: str, threshold: float) -> Revie
         return Reviewer(run, cause="nothing shows that it opened the file that held its prompt")
     reports = tuple(
         ReportedFinding(
-            each.title, each.evidence, each.fix, blocking, run.provider, places.cited(each.title, each.evidence)
+            each.title, each.evidence, each.fix, blocking, run.provider, cited_places(each.title, each.evidence)
         )
         for blocking, findings in ((True, found.blocking), (False, found.advisories))
         for each in findings

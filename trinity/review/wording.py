@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from trinity.review import places
-from trinity.review.findings import ReportedFinding
+from trinity.review.findings import ReportedFinding, without_places
 
 READ_CHARACTERS = 600
 # A finding names its subject first, then the effects, which many faults share. This many terms in, one counts half.
@@ -65,7 +64,7 @@ def of(report: ReportedFinding) -> Wording:
 
 def _tokens(text: str) -> Iterator[tuple[tuple[str, float], ...]]:
     """The weighted terms of each word or identifier. Chinese has no spaces, so each pair of characters is a word."""
-    text = places.without(unicodedata.normalize("NFKC", text[:READ_CHARACTERS]))
+    text = without_places(unicodedata.normalize("NFKC", text[:READ_CHARACTERS]))
     for token in _TOKEN.findall(text):
         if "\u3400" <= token[0] <= "\u9fff":
             pairs = (run[n : n + 2] for run in _BETWEEN_WORDS.split(token) for n in range(len(run) - 1))

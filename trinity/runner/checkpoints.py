@@ -31,7 +31,7 @@ def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
     folder, ours = os.path.dirname(task.output_file), places.ours(bus.location)
     flow = bus.flows.peek(task.step.flow_id) if task.step.flow_id else None
     try:
-        runs.begin(root, folder, ours, _is_alive)
+        runs.begin(root, folder, ours, is_alive=lambda other: liveness.held(os.path.join(other, "")))
         # An agent in a gate's worktree can still reach the checkout by its full path.
         if flow and flow.kind is FlowKind.GATE and not flow.checkout and (main := _checkout(flow.project)):
             runs.begin(main, paths.private_dir(runs.watch_folder(folder)), ours, None)
@@ -44,10 +44,6 @@ def _checkout(folder: str) -> str | None:
     """The top of the checkout that holds `folder`. A repository of dotfiles does not claim all of home."""
     found = project.find(folder)
     return found.top if found.git_dir and found.top not in ("/", paths.home()) else None
-
-
-def _is_alive(folder: str) -> bool:
-    return liveness.held(os.path.join(folder, ""))
 
 
 def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[ChangedFile, ...] | None, list[str]]:

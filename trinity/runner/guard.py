@@ -13,8 +13,8 @@ from typing import NamedTuple
 from trinity.bus.store import Bus
 from trinity.config import paths
 from trinity.runner import processes
+from trinity.runner.guard_process import RENEWAL_BYTES
 from trinity.runner.journal import Cause, Ending
-from trinity.runner.lease_clock import RENEWAL_BYTES
 from trinity.runner.lineage import unmarked_environment
 
 _CAUSES = {"exited": Cause.EXITED, "timeout": Cause.DEADLINE, "stopped": Cause.LOST, "expired": Cause.EXPIRED}

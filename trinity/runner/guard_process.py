@@ -14,7 +14,12 @@ import signal
 import sys
 import time
 
-from trinity.runner import lease_clock, linux
+from trinity.runner import linux
+
+NEVER = float("inf")
+RENEWAL_BYTES = 24
+# This clock is the same in every process, cannot be set, and counts the time that a laptop sleeps.
+_CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
 
 class _Guard:
@@ -46,7 +51,7 @@ class _Guard:
         self.told_to_stop, self.returncode = False, None
         if _readable([0], 0):  # the supervisor has died since it sent this
             return None
-        if self.lease_end <= lease_clock.read():  # others may have given the task up by now
+        if self.lease_end <= lease_clock():  # others may have given the task up by now
             return _reply("expired", "")
         with linux.TermOnDeath() as on_death:
             try:
@@ -78,16 +83,16 @@ class _Guard:
                 return "stopped"
             if time.monotonic() >= deadline:
                 return "timeout"
-            left = self.lease_end - lease_clock.read()
+            left = self.lease_end - lease_clock()
             # A timer stands still while the machine sleeps, so a lease is looked at every second.
-            pause = min(deadline - time.monotonic(), left, left if left == lease_clock.NEVER else 1)
+            pause = min(deadline - time.monotonic(), left, left if left == NEVER else 1)
             ready = _readable([0, self.wakeups, self.renewals], max(0, pause))
             if 0 in ready:  # nothing is sent during a job, so this is the end of the pipe
                 return "stopped"
             if self.wakeups in ready:
                 os.read(self.wakeups, 4096)
             if self.renewals in ready:
-                self.lease_end = max(self.lease_end, float(os.read(self.renewals, lease_clock.RENEWAL_BYTES) or 0))
+                self.lease_end = max(self.lease_end, float(os.read(self.renewals, RENEWAL_BYTES) or 0))
             elif left <= 0:
                 return "expired"
 
@@ -137,3 +142,8 @@ def main() -> None:
         except EOFError:
             return
         guard.run(*job)
+
+
+def lease_clock() -> float:
+    """The clock by which a supervisor and its guard agree on a lease's end."""
+    return time.clock_gettime(_CLOCK)

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
 from trinity.bus.database import Topic
-from trinity.bus.leases import RENEW_SECONDS, SLACK_SECONDS, Renewal
+from trinity.bus.leases import RENEW_SECONDS, SLACK_SECONDS, Renewal, Tail
 from trinity.bus.store import Bus
-from trinity.bus.tails import Tail
 from trinity.errors import StorageError
-from trinity.runner import lease_clock
+from trinity.runner.guard_process import NEVER, lease_clock
 from trinity.runner.journal import Cause
 from trinity.runner.output import Output
 
@@ -24,8 +23,8 @@ class Lease:
 
     def __init__(self, bus: Bus, task_id: str) -> None:
         self._bus, self._task_id = bus, task_id
-        self.end = 0.0 if bus.shared else lease_clock.NEVER  # when the agent must be told to stop
-        self._due = 0.0 if bus.shared else lease_clock.read() + HEARTBEAT_SECONDS
+        self.end = 0.0 if bus.shared else NEVER  # when the agent must be told to stop
+        self._due = 0.0 if bus.shared else lease_clock() + HEARTBEAT_SECONDS
         self._published = Tail(0, b"", b"", "")
 
     def secure(self) -> Cause | None:
@@ -35,12 +34,12 @@ class Lease:
     def keep(self, renewed: Callable[[float], None] = lambda _: None, output: Output | None = None) -> Cause | None:
         """Renew it if that is due, and return any reason to stop. If the bus fails, the guard still enforces `end`."""
         bus, cause = self._bus, None
-        due = lease_clock.read() >= self._due
+        due = lease_clock() >= self._due
         with suppress(StorageError):
             if not bus.shared:
                 cause = Cause.CANCELLED if bus.tasks.cancel_requested(self._task_id) else None
                 if due:
-                    self._due = lease_clock.read() + HEARTBEAT_SECONDS
+                    self._due = lease_clock() + HEARTBEAT_SECONDS
                     bus.tasks.beat(self._task_id)
             elif due or bus.pause(Topic.CANCELS, 0, 0):
                 cause = self._renew()
@@ -52,7 +51,7 @@ class Lease:
 
     def _renew(self) -> Cause | None:
         # Counted from before the request, so that it ends here sooner than the server thinks, however slow the reply.
-        asked = lease_clock.read()
+        asked = lease_clock()
         renewal = self._bus.leases.renew(self._task_id)
         self._due = asked + RENEW_SECONDS
         if renewal is not Renewal.GONE:

@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import partial
 
 from trinity.bus.database import patiently
+from trinity.bus.leases import Tail
 from trinity.bus.store import Bus
-from trinity.bus.tails import Tail
 from trinity.config import jsonfile, pointers
 from trinity.errors import StorageError, TrinityError
 from trinity.model import Conversation, Failure, RunResult, Task, Usage

@@ -20,12 +20,11 @@ from trinity.errors import StorageError, TrinityError
 from trinity.model import Conversation, Failure, RunResult, Status, Task
 from trinity.review.addendum import ADDENDUM
 from trinity.runner import checkpoints, run_files
-from trinity.runner.attempt import Attempt
+from trinity.runner.attempt import Attempt, Starter, new_turn
 from trinity.runner.guard import Guard
 from trinity.runner.journal import Cause
 from trinity.runner.lease import Lease
 from trinity.runner.record import record
-from trinity.runner.starter import Starter, new_turn
 from trinity.text import one_line
 
 _OUTGROWN = "The conversation has outgrown the model's context. The next turn starts a new conversation."

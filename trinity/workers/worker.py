@@ -71,11 +71,7 @@ class Worker:
     """Runs one agent's tasks in one or more threads. `interrupt` may be called from a signal handler."""
 
     def __init__(
-        self,
-        context: Context,
-        agent: str,
-        log: Callable[[str], None] = lambda _: None,
-        maps: Sequence[FolderMap] = (),
+        self, context: Context, agent: str, log: Callable[[str], None] = lambda _: None, maps: Sequence[FolderMap] = ()
     ) -> None:
         self._context, self._agent, self._log, self._maps = context, agent, log, maps
         self._passed: set[str] = set()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits
-from trinity.agents import targets, task_types
+from trinity.agents import targets
 from trinity.agents.provider import Provider
 from trinity.config import paths
 from trinity.config.trinity_json import Preset, TaskType
@@ -20,8 +20,14 @@ from trinity.model import Access, Conversation, InstanceTurn, Task, Terms, new_i
 # Panels bring in git and the reports, so they are loaded only by a call that names a preset.
 if TYPE_CHECKING:
     from trinity.changes.freeze import Selection
-    from trinity.flows.panel.members import Reviewers
+    from trinity.flows.panel.members import Reviewers, Skipped
     from trinity.flows.panel.request import ReviewRequest
+# Chinese has no spaces, so only ASCII letters and digits extend a word: "请review代码" is a review.
+_TYPE_WORDS = {
+    TaskType.REVIEW: r"(?a)\b(review(s|ing)?)\b|审查",
+    TaskType.TDD: r"(?a)\b(tdd|test(s|ing)?)\b|测试",
+    TaskType.PRP: r"(?a)\b(prp|proposals?)\b",
+}
 
 
 class ZcOptions(NamedTuple):
@@ -32,14 +38,9 @@ class ZcOptions(NamedTuple):
     out_dir: str | None = None
 
 
-class SkippedProvider(NamedTuple):
-    provider: str
-    reason: str
-
-
 class ZcStarted(NamedTuple):
     tasks: list[Task]
-    skipped: list[SkippedProvider]  # optional members of a preset that are not usable
+    skipped: list[Skipped]  # optional members of a preset that are not usable
 
 
 def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: ZcOptions) -> ZcStarted:
@@ -65,7 +66,7 @@ class _Plan:
         self._context, self._registry, self._cwd, self._options = context, context.registry, cwd, options
         self.runs: list[Run] = []
         self.panels: list[ReviewRequest] = []
-        self.skipped: list[SkippedProvider] = []
+        self.skipped: list[Skipped] = []
 
     def add(self, word: str, prompt: str) -> None:
         target = targets.parse(word, self._registry)
@@ -83,9 +84,9 @@ class _Plan:
         from trinity.flows.context import provider_of
         from trinity.flows.panel import members
 
-        kind = preset.task_type or task_types.infer(prompt)
+        kind = preset.task_type or guess_type(prompt)
         reviewers = members.of_preset(self._context, word, preset, "explicit")
-        self.skipped += [SkippedProvider(each.provider, each.reason) for each in reviewers.skipped]
+        self.skipped += reviewers.skipped
         providers = [provider_of(self._context, member) for member in reviewers.members]
         if all(member.obstacle for member in providers):
             causes = " ".join(f"{each.name}: {each.obstacle.whole}" for each in providers if each.obstacle)
@@ -115,10 +116,15 @@ class _Plan:
             id=new_id(),
             source_agent="user",
             target_agent=provider.name,
-            task_type=(kind or task_types.infer(prompt)).value,
+            task_type=(kind or guess_type(prompt)).value,
             prompt=prompt,
             cwd=self._cwd,
             turn=InstanceTurn(instance=key, conversation=conversation),
             terms=Terms(access=options.access, timeout=options.timeout),
         )
         self.runs.append(Run.of(task, provider, self._registry, guessed=kind is None))
+
+
+def guess_type(text: str) -> TaskType:
+    lowered = text.lower()
+    return next((kind for kind, words in _TYPE_WORDS.items() if re.search(words, lowered)), TaskType.GENERAL)

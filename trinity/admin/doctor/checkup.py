@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from trinity.admin import health
-from trinity.admin.doctor import runtime, scan
+from trinity.admin.doctor import scan
 from trinity.admin.doctor.check import DoctorCheck, DoctorReport, Level
 from trinity.agents import routes, stock, targets
 from trinity.agents.provider import ObstacleKind, Provider, Source
@@ -43,10 +43,10 @@ def run(context: Context, options: DoctorOptions) -> DoctorReport:
     if options.live:
         checks += _guarded("live", lambda: _live(context))
     if options.scan_root:
-        checks.append(scan.check(paths.absolute(options.scan_root)))
+        checks.append(scan.public_tree(paths.absolute(options.scan_root)))
     if options.runtime_root:
-        checks += runtime.folder(paths.absolute(options.runtime_root))
-    checks += map(runtime.retired_port, options.retired_ports)
+        checks += scan.runtime_folder(paths.absolute(options.runtime_root))
+    checks += map(scan.retired_port, options.retired_ports)
     return DoctorReport(tuple(checks), options.onboarding)
 
 

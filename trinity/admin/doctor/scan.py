@@ -1,23 +1,27 @@
-"""Looking through a tree for what must not be published. It reports paths, never contents."""
+"""The checks of a deployment: a tree that is to be published, a runtime folder, and ports that should be closed.
+
+They report paths, never contents.
+"""
 
 from __future__ import annotations
 
 import os
+import socket
 import stat
 from collections.abc import Iterator
 
 from trinity import limits, sensitive
 from trinity.admin.doctor.check import DoctorCheck, Level
-from trinity.admin.doctor.runtime import RETIRED
 from trinity.git.ignoring import published
 
-_PRIVATE_NAMES = (*RETIRED, ".env", "auth.json", "trinity_bus.db", "trinity_state.json", "metrics.jsonl")
+_RETIRED = ("codeproxy.pid", "codeproxy.log", "trinity_learn.db", "trinity_learn.db-wal", "trinity_learn.db-shm")
+_PRIVATE_NAMES = (*_RETIRED, ".env", "auth.json", "trinity_bus.db", "trinity_state.json", "metrics.jsonl")
 _RUNTIME_SUFFIXES = (".db", ".sqlite", ".log")
 _OVERLAP = 1024
 MOST_LISTED = 200
 
 
-def check(root: str) -> DoctorCheck:
+def public_tree(root: str) -> DoctorCheck:
     name = "public_tree_scan"
     if not os.path.isdir(root):
         return DoctorCheck(name, False, f"{root} is not a folder", "Name the folder to scan.", Level.OPTIONAL)
@@ -71,3 +75,27 @@ def _holds_secret(path: str) -> bool:
                 return True
             before = text[-_OVERLAP:]
     return False
+
+
+def runtime_folder(root: str) -> Iterator[DoctorCheck]:
+    if not os.path.isdir(root):
+        yield DoctorCheck("runtime_root", False, f"{root} is not a folder", "Name the runtime folder.", Level.OPTIONAL)
+        return
+    yield DoctorCheck("runtime_root", True, root, level=Level.OPTIONAL)
+    metrics = os.path.join(root, "metrics.jsonl")
+    writable = os.path.isfile(metrics) and os.access(metrics, os.W_OK)
+    detail = f"{metrics} is {'' if writable else 'not '}a writable file"
+    yield DoctorCheck("runtime_metrics", writable, detail, "Create it, and let this user write to it.", Level.OPTIONAL)
+    left = tuple(name for name in _RETIRED if os.path.lexists(os.path.join(root, name)))
+    yield DoctorCheck("retired_runtime_artifacts", not left, left or "none", "Delete these files.", Level.OPTIONAL)
+
+
+def retired_port(port: int) -> DoctorCheck:
+    name = f"retired_port:{port}"
+    if not 1 <= port <= 65535:
+        return DoctorCheck(name, False, "not a port", "Give a number from 1 to 65535.", Level.OPTIONAL)
+    with socket.socket() as probe:
+        probe.settimeout(0.2)
+        listening = probe.connect_ex(("127.0.0.1", port)) == 0
+    detail = "still listening" if listening else "closed"
+    return DoctorCheck(name, not listening, detail, "Stop the service that listens there.", Level.OPTIONAL)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from trinity.agents.clis import flags, instructions
+from trinity.agents.clis import flags, project_files
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
@@ -54,7 +54,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
     if not turn.obeys_project:
         args = flags.without(args, switches=("--strict-mcp-config",), valued=("--setting-sources",))
         args += ("--setting-sources", "user", "--strict-mcp-config")
-        text = instructions.text(turn.cwd, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+        text = project_files.instructions(turn.cwd, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
         if text and not flags.has(args, "--append-system-prompt", "--append-system-prompt-file"):
             files[_INSTRUCTIONS_FILE] = text
             args += ("--append-system-prompt-file", os.path.join(turn.folder, _INSTRUCTIONS_FILE))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from trinity.agents.clis import flags
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.tools import read_call
+from trinity.agents.clis.messages import read_call
 from trinity.agents.transcript import Transcript
 from trinity.config import jsonfile
 from trinity.errors import ConfigError

@@ -14,10 +14,7 @@ def has(args: Sequence[str], *names: str) -> bool:
 
 
 def without(
-    args: Sequence[str],
-    switches: Collection[str] = (),
-    valued: Collection[str] = (),
-    lists: Collection[str] = (),
+    args: Sequence[str], switches: Collection[str] = (), valued: Collection[str] = (), lists: Collection[str] = ()
 ) -> tuple[str, ...]:
     """`args` less some flags: `switches` take no value, `valued` at most one, `lists` any number."""
     kept: list[str] = []

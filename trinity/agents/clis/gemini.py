@@ -8,8 +8,8 @@ from contextlib import suppress
 from trinity.agents.clis import flags
 from trinity.agents.clis.contract import PLAIN_ID, Cli, Command, Turn
 from trinity.agents.clis.event import Event
+from trinity.agents.clis.messages import read_call
 from trinity.agents.clis.project_files import STEERING_VARIABLES
-from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import Transcript
 from trinity.config import jsonfile
 from trinity.errors import ConfigError

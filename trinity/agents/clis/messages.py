@@ -1,13 +1,17 @@
-"""The events that claude and qwen share."""
+"""What the CLIs' events have in common: tool calls in all of them, and whole messages in claude and qwen."""
 
 from __future__ import annotations
 
 import re
 
 from trinity.agents.clis.event import Event
-from trinity.agents.clis.tools import read_call
 from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
 
+# Tool names, in lower case and without underscores.
+_WRITERS = ("write", "writefile", "create", "edit", "multiedit", "replace", "notebookedit")
+_PATCHERS = ("patch", "applypatch")
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
+_PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 # A result may claim success, and still give one of these as its `stop_reason` or `terminal_reason`.
 _EARLY_ENDS = {
     "max_tokens": CUT_OFF,
@@ -17,6 +21,16 @@ _EARLY_ENDS = {
     "tool_deferred": "a hook put off one of its tool calls.",
     **dict.fromkeys(("aborted_streaming", "aborted_tools"), "it was interrupted."),
 }
+
+
+def read_call(tool: str, given: Event, log: Transcript) -> None:
+    log.calls(tool, given.subject)
+    name = tool.lower().replace("_", "")
+    if name in _WRITERS:
+        log.writes(given[key].text for key in _PATH_KEYS)
+    elif name in _PATCHERS:
+        for patch in (given, *given.children):
+            log.writes(path.strip() for path in re.findall(_PATCHED_FILE, patch.text))
 
 
 def read_assistant(event: Event, log: Transcript) -> None:

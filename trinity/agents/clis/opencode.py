@@ -7,10 +7,10 @@ import os
 import re
 from contextlib import suppress
 
-from trinity.agents.clis import flags, instructions
+from trinity.agents.clis import flags, project_files
 from trinity.agents.clis.contract import Ask, Cli, Command, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.tools import read_call
+from trinity.agents.clis.messages import read_call
 from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
 from trinity.config import jsonfile
 from trinity.errors import ConfigError
@@ -59,7 +59,8 @@ def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[s
             env[_FILE_VARIABLE] = os.path.join(turn.folder, _FILE)
     if not turn.obeys_project:
         env.update(NO_PROJECT)
-        ours["instructions"] = instructions.files(turn.cwd, "AGENTS.md") or instructions.files(turn.cwd, "CLAUDE.md")
+        found = (project_files.instruction_files(turn.cwd, name) for name in ("AGENTS.md", "CLAUDE.md"))
+        ours["instructions"] = next(filter(None, found), [])
     inherited = None
     with suppress(ValueError):
         inherited = json.loads(turn.env.get(_CONTENT, ""))

@@ -1,10 +1,11 @@
-"""Finding the files of a project that a CLI would obey unasked."""
+"""Finding the files of a project that a CLI would obey unasked: its settings, and its instructions."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -21,6 +22,8 @@ STEERING_VARIABLES = (
     r"BASH_ENV|ZDOTDIR|SHELL|PATH|SANDBOX(_\w+)?|BUILD_SANDBOX|SEATBELT_PROFILE",
 )
 _INERT = (".DS_Store", ".gitkeep", ".gitignore")
+# qwen takes them as one argument, and Linux refuses one of 128 KiB.
+_INSTRUCTION_BYTES = 100_000
 
 
 def folders(cwd: str) -> Iterator[str]:
@@ -105,3 +108,32 @@ def _json_keys(settings: object, keys: tuple[str, ...]) -> dict[str, object]:
         if setting:
             found[key] = setting.value
     return found
+
+
+def instruction_files(cwd: str, *names: str) -> list[str]:
+    """The files with these names and those that they import with `@path`, outermost first."""
+    found: list[str] = []
+    for folder in reversed(list(folders(cwd))):
+        waiting = [os.path.join(folder, name) for name in names]
+        inside = os.path.join(os.path.realpath(folder), "")
+        while waiting:
+            path = os.path.realpath(waiting.pop(0))
+            # A link or an import must not send the model a file from outside the project.
+            if path.startswith(inside) and os.path.isfile(path) and path not in found:
+                found.append(path)
+                imports = re.findall(r"(?<!\S)@([\w./-]+\.md)\b", _read(path))
+                waiting += [os.path.join(os.path.dirname(path), name) for name in imports]
+    return found
+
+
+def instructions(cwd: str, *names: str) -> str:
+    whole = "\n\n".join(
+        f"Project instructions, from {path}:\n\n{_read(path)}" for path in instruction_files(cwd, *names)
+    )
+    return whole.encode(errors="replace")[:_INSTRUCTION_BYTES].decode(errors="ignore").replace("\0", "")
+
+
+def _read(path: str) -> str:
+    with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+        return file.read(_INSTRUCTION_BYTES)
+    return ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from trinity.agents.clis import flags, instructions
+from trinity.agents.clis import flags, project_files
 from trinity.agents.clis.contract import Cli, Command, Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
@@ -44,7 +44,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         # No hooks, MCP servers or permission rules. The project's endpoints still apply in safe mode, which
         # is why an untrusted project has to be refused.
         args = (*flags.without(args, switches=("--safe-mode",), valued=("--mcp-config",)), "--safe-mode")
-        text = instructions.text(turn.cwd, "QWEN.md", "AGENTS.md")
+        text = project_files.instructions(turn.cwd, "QWEN.md", "AGENTS.md")
         if text and not flags.has(args, "--append-system-prompt"):
             args += ("--append-system-prompt", text)
     resume = ("--resume", turn.session_id) if turn.session_id else ()

@@ -10,11 +10,9 @@ from typing import BinaryIO, NamedTuple
 
 from trinity import limits, sensitive
 from trinity.changes.freeze import FrozenChange, LeftOut
-from trinity.git import filters
 from trinity.git.repository import GITLINK
 from trinity.git.store import ABSENT, EXECUTABLE, Entry, Store
-from trinity.review.harmless import as_text, is_harmless, is_program
-from trinity.review.masking import Masks, hidden_commands
+from trinity.review.masking import Masks, as_text, hidden_commands, is_harmless, is_program
 
 MASKED = "only its secrets, which are shown as <masked:N>"
 _CONVERTED = "only its encoding: it is shown as UTF-8, with ␀ for a NUL"
@@ -128,7 +126,7 @@ def _version(store: Store, entry: Entry, blob: bytes | None, masks: Masks, needs
 
     if blob is None:
         return note(_TOO_LARGE)
-    if path := filters.content_file(store.borrowed_from, blob):
+    if path := store.lfs_file(blob):
         if not os.path.isfile(path):
             return note(_NOT_FETCHED)
         if os.path.getsize(path) > limits.UNTRACKED_FILE_BYTES:

@@ -86,11 +86,8 @@ def of_preset(context: Context, word: str | None, preset: Preset, source: str, a
 def _everyone(context: Context, author: str | None) -> Reviewers:
     distinct: dict[object, str] = {}
     for each in context.registry.elsewhere().routable():
-        if (
-            not (each.obstacle or each.refusal(Access.READ))
-            and each.style is not Style.MOCK
-            and identity(each.name) != identity(author or "")
-        ):
+        can_read = not (each.obstacle or each.refusal(Access.READ))
+        if can_read and each.style is not Style.MOCK and identity(each.name) != identity(author or ""):
             distinct.setdefault((each.argv, tuple(each.env.items())), each.name)
     if not distinct:
         raise TrinityError(

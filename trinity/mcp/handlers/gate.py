@@ -14,9 +14,9 @@ from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle
-from trinity.mcp.handlers.names import check_known, check_source
-from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp.handlers.tasks import check_known, check_source
 from trinity.mcp.results import is_error
+from trinity.mcp.wire import ToolResult, Wait
 from trinity.model import Task
 
 

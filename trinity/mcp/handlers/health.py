@@ -8,7 +8,7 @@ from trinity.admin.doctor import checkup
 from trinity.admin.doctor.check import report_json
 from trinity.config import paths
 from trinity.engine.context import Context
-from trinity.mcp.replies import ToolResult
+from trinity.mcp.wire import ToolResult
 
 
 def doctor(

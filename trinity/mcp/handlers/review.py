@@ -8,9 +8,9 @@ from trinity.changes.freeze import Selection
 from trinity.engine.context import Context
 from trinity.engine.outcome import of as outcome_of
 from trinity.flows.panel import members, request
-from trinity.mcp.handlers.names import check_source
-from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp.handlers.tasks import check_source
 from trinity.mcp.results import is_error
+from trinity.mcp.wire import ToolResult, Wait
 from trinity.model import Task
 
 

@@ -1,4 +1,7 @@
-"""The tools that dispatch, read and cancel tasks."""
+"""The tools for tasks and messages, and which agents a client may name.
+
+The command line is more lenient about names, since its user owns the bus.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +9,16 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from trinity.engine import dispatch, tasks
+from trinity.agents.registry import PEOPLE
+from trinity.engine import dispatch, messages, tasks
 from trinity.engine.context import Context
 from trinity.engine.outcome import of as outcome_of
 from trinity.engine.task_json import task_json
-from trinity.mcp.handlers.names import check_known, check_source
-from trinity.mcp.replies import ToolResult, Wait
+from trinity.mcp import bounds
 from trinity.mcp.results import is_error
+from trinity.mcp.wire import ToolResult, Wait
 from trinity.model import LONG_TEXTS, Task
+from trinity.runner import liveness
 
 
 def dispatch_to(
@@ -96,3 +101,31 @@ def recent(context: Context, agent: str | None, limit: int) -> ToolResult:
 def cancel(context: Context, task_id: str) -> ToolResult:
     (task,) = tasks.cancel(context, [task_id])
     return ToolResult(task_json(task, context.bus))
+
+
+def send(context: Context, target_agent: str, message: str, source_agent: str, task_id: str | None) -> ToolResult:
+    check_source(context, source_agent)
+    check_known(context, target_agent)
+    return ToolResult(messages.send(context.bus, source_agent, target_agent, message, task_id)._asdict())
+
+
+def inbox(context: Context, agent: str, unread_only: bool, mark_read: bool, limit: int) -> ToolResult:
+    check_known(context, agent)
+    found = messages.inbox(context, agent, unread_only, mark_read, limit, room=bounds.REPLY_BYTES - 1000)
+    more = mark_read and len(found) < limit and context.bus.messages.newest(agent, True, 1)
+    return ToolResult([each._asdict() for each in found], note="More are unread: call again." if more else "")
+
+
+def check_source(context: Context, agent: str) -> None:
+    """Refuse an unknown source: an invented name would get round the rule against delegating to oneself."""
+    if agent not in ("user", "mcp") and not context.registry.find(agent):
+        raise context.registry.unknown(agent, "source agent")
+
+
+def check_known(context: Context, agent: str) -> None:
+    """Refuse an agent that neither the config nor the bus knows."""
+    bus = context.bus
+    if agent in PEOPLE or bus.tasks.newest(1, agent) or bus.messages.has_taken_part(agent):
+        return
+    if not (context.registry.find(agent) or liveness.workers_for(bus, agent)):
+        raise context.registry.unknown(agent, "agent")

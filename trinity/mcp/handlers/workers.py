@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from trinity.engine import launch
 from trinity.engine.context import Context
-from trinity.mcp.replies import ToolResult, Wait, refusal
-from trinity.mcp.wire import Code
+from trinity.mcp.wire import Code, ToolResult, Wait, refusal
 from trinity.workers import claiming, daemon, presence
 
 
