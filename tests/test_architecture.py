@@ -59,6 +59,7 @@ def test_only_the_seam_knows_pg8000():
     [
         (["session", "read", ".", "k"], {"typing", "argparse", "sqlite3", "dataclasses"}),
         (["tasks"], {"argparse"}),
+        (["mcp", "serve"], {"argparse", "sqlite3", "dataclasses", "threading"}),
         (["tasks", "--json"], {"dataclasses", "subprocess", "shutil", "rich", "pg8000", "socket", "ssl", "hmac"}),
         (["worker", "mock", "--once"], {"dataclasses", "rich"}),
         (["zc", "--wait", "mock", "x"], {"rich", "hashlib", "ctypes", "pg8000", "socket", "ssl"}),
@@ -66,7 +67,7 @@ def test_only_the_seam_knows_pg8000():
 )
 def test_frequent_commands_do_not_load_slow_modules(user, args, slow):
     command = [sys.executable, "-S", "-X", "importtime", *user.command(*args)[1:]]
-    trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    trace = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
     names = [line.rpartition("|")[2].strip() for line in trace.splitlines()]
     loaded = set(names[names.index("runpy") :])  # on Python 3.9, runpy itself loads typing
     assert "trinity.cli.main" in loaded and not loaded & slow

@@ -40,10 +40,9 @@ class Tasks:
         return self._one(BRIEF, task_id)
 
     def _one(self, columns: str, task_id: str) -> Task:
-        found = self._select(columns, "WHERE id = ?", task_id)
-        if not found:
-            raise _unknown(task_id)
-        return found[0]
+        for task in self._select(columns, "WHERE id = ?", task_id):
+            return task
+        raise _unknown(task_id)
 
     def exists(self, task_id: str) -> bool:
         return bool(self._db.query("SELECT 1 FROM tasks WHERE id = ?", [task_id]))

@@ -81,9 +81,8 @@ def _run_commands(folder: str, agents: str, as_json: bool) -> int:
         print(f'\n$ trinity orchestrate "{TASK}" --verify "{CHECK}" --fix-rounds 1\n', flush=True)
     with App(agents=agents) as context:
         bus = context.bus
-        (primary,) = waiting.wait(
-            context, [request.begin(context, request.GateRequest(TASK, verify=(CHECK,), fix_rounds=1))[0].id]
-        )
+        (started,) = request.begin(context, request.GateRequest(TASK, verify=(CHECK,), fix_rounds=1))
+        (primary,) = waiting.wait(context, [started.id])
         found = report.gate_of(bus, primary.id)
         assert found
         page = documents.write(bundle.gather(context, primary.id), folder, ["html"])["html"]

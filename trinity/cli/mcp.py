@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from trinity import errors
-from trinity.cli.arguments import Parser
 from trinity.config import paths
 
 if TYPE_CHECKING:
@@ -20,6 +18,10 @@ _LIST_VARIABLES = ("TRINITY_LITE_ALLOWED_ROOTS", "TRINITY_SKILLS_DIR")
 
 
 def run_mcp(argv: list[str]) -> int:
+    if argv == ["serve"]:  # there is nothing to parse, and argparse takes a tenth of the time until `tools/list`
+        return _on_stdio()
+    from trinity.cli.arguments import Parser
+
     actions = {"serve": _serve, "config": _config}
     if argv and argv[0] in actions:
         return actions[argv[0]](argv[1:])
@@ -35,6 +37,8 @@ def run_mcp(argv: list[str]) -> int:
 
 
 def _serve(argv: list[str]) -> int:
+    from trinity.cli.arguments import Parser
+
     parser = Parser(
         "mcp serve [--transport http [--host HOST] [--port N] [--no-auth]]",
         "Serve MCP on stdin and stdout, or over HTTP. Tasks outlive the server.",
@@ -47,31 +51,37 @@ def _serve(argv: list[str]) -> int:
     parser.add_argument("--no-auth", action="store_true", help="ask for no bearer token; on loopback only")
     parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="another name of this host")
     args = parser.parse_args(argv)
+    files = args.db, args.agents, args.routes
     if args.transport == "stdio":
         if args.host is not None or args.port is not None or args.no_auth or args.allow_host:
             parser.error("--host, --port, --no-auth and --allow-host need --transport http")
-        from trinity.mcp import stdio
-
-        stdio.serve(lambda: _context(args))
-        return errors.DONE
+        return _on_stdio(*files)
     if args.host == "" or not 0 <= (args.port or 0) <= 65535:
         parser.error("--host cannot be empty, and --port is from 0 to 65535")
     from trinity.mcp.http import server
 
     port = PORT if args.port is None else args.port
-    server.serve(_context(args), server.HttpOptions(args.host or HOST, port, not args.no_auth, args.allow_host))
+    server.serve(_context(*files), server.HttpOptions(args.host or HOST, port, not args.no_auth, args.allow_host))
     return errors.DONE
 
 
-def _context(args: Namespace) -> Context:
+def _on_stdio(*files: str | None) -> int:
+    from trinity.mcp import stdio
+
+    stdio.serve(lambda: _context(*files))
+    return errors.DONE
+
+
+def _context(*files: str | None) -> Context:
     from trinity.app import App  # the bus would add a quarter to the time until `tools/list`
 
-    return App(args.db, args.agents, args.routes)
+    return App(*files)
 
 
 def _config(argv: list[str]) -> int:
     from dataclasses import asdict
 
+    from trinity.cli.arguments import Parser
     from trinity.cli.output import print_json
     from trinity.mcp import registration
 
@@ -87,7 +97,7 @@ def _config(argv: list[str]) -> int:
     for name in ("db", "agents", "routes"):
         command += [f"--{name}", _portable(getattr(args, name))] if getattr(args, name) else []
     shared = paths.is_url(paths.database(args.db))
-    secrets = registration.secrets(os.environ, _configured(args))
+    secrets = registration.secrets(os.environ, _configured(args.agents))
     env = {**registration.settings(os.environ), **_settings()}
     launch = registration.Launch(command, env, [*secrets, *(["PGPASSWORD"] if shared else [])])
     found = registration.of(registration.Client(args.client), launch)
@@ -99,19 +109,18 @@ def _config(argv: list[str]) -> int:
     step = f"Merge this into {found.file}" + (f", or run:\n{found.shortcut}" if found.shortcut else ".")
     print(f"trinity: {step}", file=sys.stderr)
     if secrets:
-        print(
-            f"trinity: Start the client with these set, as they may be secret: {', '.join(secrets)}.", file=sys.stderr
-        )
+        names = ", ".join(secrets)
+        print(f"trinity: Start the client with these set, as they may be secret: {names}.", file=sys.stderr)
     if shared:
         print("trinity: If the bus needs a password, start the client with PGPASSWORD set.", file=sys.stderr)
     return errors.DONE
 
 
-def _configured(args: Namespace) -> list[str]:
+def _configured(agents_file: str | None) -> list[str]:
     """The user's own entries for agents, as text. A project's files do not choose what a server is given."""
     from trinity.config import jsonfile
 
-    files = {paths.config_file(paths.home()): "providers", **({args.agents: "agents"} if args.agents else {})}
+    files = {paths.config_file(paths.home()): "providers", **({agents_file: "agents"} if agents_file else {})}
     return [str(jsonfile.load(paths.absolute(file)).get(section)) for file, section in files.items()]
 
 

@@ -92,7 +92,8 @@ def load(folder: str) -> Config:
     # The file in the home folder is the user's, even if that folder is a project.
     users = os.path.realpath(user.file)
     others = (each for each in found.folders if os.path.realpath(paths.config_file(each)) != users)
-    files = {each: file for each in others if _has_settings(file := _read(paths.config_file(each)))}
+    read = {each: _read(paths.config_file(each)) for each in others}
+    files = {each: file for each, file in read.items() if any(key != "sessions" for key, _ in file.items())}
 
     def merged(section: str) -> dict[str, Setting]:
         entries = {name: entry for file in (user, *files.values()) for name, entry in file.get(section).items()}
@@ -117,10 +118,6 @@ def load(folder: str) -> Config:
 def _read(path: str) -> Setting:
     with jsonfile.flocked(path, fcntl.LOCK_SH):
         return Setting(path, "", jsonfile.load(path))
-
-
-def _has_settings(file: Setting) -> bool:
-    return any(key != "sessions" for key, _ in file.items())
 
 
 def _count(entry: Setting) -> int:

@@ -84,11 +84,9 @@ class Number(NamedTuple):
         return {"type": "integer" if self.whole else "number", "maximum": self.most}
 
     def wanted(self) -> str:
-        return (
-            f"an integer from {0 if self.zero else 1} to {self.most}"
-            if self.whole
-            else f"a number above 0, up to {self.most}"
-        )
+        if self.whole:
+            return f"an integer from {0 if self.zero else 1} to {self.most}"
+        return f"a number above 0, up to {self.most}"
 
     def read(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, (int, float)):

@@ -58,16 +58,15 @@ class Registration:
 
 def of(client: Client, launch: Launch) -> Registration:
     program, *args = launch.command
-    # codex and gemini keep these from their servers, and the agents would have no key. Only names are written.
-    withheld = launch.secrets
+    # codex and gemini keep the secrets from their servers, and the agents would have no key. Only names are written.
     if client is Client.CODEX:
-        return Registration("~/.codex/config.toml", _toml(launch, withheld))
+        return Registration("~/.codex/config.toml", _toml(launch))
     timeout, env = TIMEOUT_SECONDS * 1000, dict(launch.env)
     if client is Client.OPENCODE:
         local = {"type": "local", "command": [program, *args], "environment": env, "timeout": timeout}
         return Registration("~/.config/opencode/opencode.json", _json({"mcp": {NAME: local}}))
     if client is Client.GEMINI:
-        env.update({name: f"${name}" for name in withheld})
+        env.update({name: f"${name}" for name in launch.secrets})
     server = {"command": program, "args": args, "env": env, "timeout": timeout}
     text = _json({"mcpServers": {NAME: server}})
     if client is Client.CLAUDE:
@@ -80,7 +79,7 @@ def _json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
 
 
-def _toml(launch: Launch, withheld: Sequence[str]) -> str:
+def _toml(launch: Launch) -> str:
     def spelled(value: object) -> str:
         return json.dumps(value, ensure_ascii=False)  # TOML reads JSON's strings and arrays
 
@@ -90,7 +89,7 @@ def _toml(launch: Launch, withheld: Sequence[str]) -> str:
 command = {spelled(launch.command[0])}
 args = {spelled(launch.command[1:])}
 env = {{{env}}}
-env_vars = {spelled([name for name in (*_FOR_US, *withheld) if name not in launch.env])}
+env_vars = {spelled([name for name in (*_FOR_US, *launch.secrets) if name not in launch.env])}
 tool_timeout_sec = {TIMEOUT_SECONDS}
 # Lets codex start agents, outside its sandbox, without asking. `codex exec` cannot dispatch without it.
 default_tools_approval_mode = "approve"\

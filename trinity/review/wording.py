@@ -76,12 +76,9 @@ def _tokens(text: str) -> Iterator[tuple[tuple[str, float], ...]]:
 @lru_cache(maxsize=1 << 16)
 def _terms(token: str) -> tuple[tuple[str, float], ...]:
     parts = [part.casefold() for part in _PART.findall(token)]
-    terms = tuple(_weighed(_stem(part)) for part in parts if part not in _STOP_WORDS)
+    stems = (_stem(part) for part in parts if part not in _STOP_WORDS)
+    terms = tuple((stem, VAGUE if stem in _VAGUE_TERMS else 1.0) for stem in stems)
     return (("=" + "".join(parts), WHOLE_NAME), *terms) if len(parts) > 1 else terms
-
-
-def _weighed(term: str) -> tuple[str, float]:
-    return term, VAGUE if term in _VAGUE_TERMS else 1.0
 
 
 def _stem(word: str) -> str:
