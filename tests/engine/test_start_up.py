@@ -12,7 +12,7 @@ from support import ROOT
     ("module", "needless"),
     [
         ("app", {"bus.store"}),
-        ("bus.store", {"bus.address", "bus.postgres", "bus.shared_machine", "bus.lite"}),
+        ("bus.store", {"bus.history", "bus.instances", "bus.queue", "bus.address", "bus.lite"}),
         ("config.pointers", {"files"}),
         ("supervise", {"agents.registry", "agents.entries"}),
     ],

@@ -12,7 +12,7 @@ from trinity import limits
 from trinity.agents import known
 from trinity.agents.clis.contract import PLAIN_ID, Command, Turn
 from trinity.agents.provider import Provider, Style
-from trinity.git.variables import GIT_LOCATION
+from trinity.git.run import GIT_LOCATION
 from trinity.model import Task
 
 PROMPT_FILE = "prompt.md"

@@ -108,9 +108,8 @@ def run_prune(argv: list[str]) -> int:
         if tally.leftovers:
             print(f"That includes {len(tally.leftovers)} folders that killed processes left.")
         for folder, held in tally.kept_folders.items():
-            print_text(
-                f"Kept {folder} ({size(held)}B): ignored files of a removed worktree, which are yours to delete."
-            )
+            what = "ignored files of a removed worktree, which are yours to delete."
+            print_text(f"Kept {folder} ({size(held)}B): {what}")
         for name, why in tally.kept_worktrees.items():
             print_text(f"Kept {name}: {why}")
         for folder, files in tally.kept_checkpoints.items():
@@ -119,7 +118,6 @@ def run_prune(argv: list[str]) -> int:
         for task_id, checkout in tally.kept_gates.items():
             print_text(f"Kept task {task_id}: its unaccepted work is still in {checkout}. Undo it or commit it.")
         for patch in tally.kept_patches:
-            print_text(
-                f"Kept {patch}: it holds edits of yours that an agent undid. Delete it when you no longer need them."
-            )
+            step = "Delete it when you no longer need them."
+            print_text(f"Kept {patch}: it holds edits of yours that an agent undid. {step}")
     return errors.DONE

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.git import partial, repository
-from trinity.git.run import GitError, git, line
+from trinity.git.run import GIT_LOCATION, GitError, git, line
 from trinity.git.store import Store
-from trinity.git.variables import GIT_LOCATION
 from trinity.text import one_line
 
 GH_SECONDS = 60

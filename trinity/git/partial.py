@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from trinity.git.run import GitError, git, names, setting
+from trinity.git.run import GitError, git, names
 
 FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
 
@@ -19,10 +19,6 @@ def is_partial(objects: str) -> bool:
 class Clone(NamedTuple):
     root: str
     env: Mapping[str, str]  # in which git writes its objects into the store
-
-    @property
-    def is_sparse(self) -> bool:
-        return setting(self.root, "core.sparseCheckout")
 
     def missing(self, *trees: str, blobs: bool = True) -> set[str]:
         options = ("--objects", "--missing=print", "--quiet", *(() if blobs else ("--filter=blob:none",)))

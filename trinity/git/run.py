@@ -10,9 +10,23 @@ from typing import BinaryIO
 
 from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.errors import TrinityError
-from trinity.git.variables import GIT_LOCATION
 from trinity.text import one_line
 
+# These tell git where a repository is. When a git hook calls us, they would aim any other git at the hook's.
+GIT_LOCATION = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_GRAFT_FILE",
+    "GIT_SHALLOW_FILE",
+    "GIT_NAMESPACE",
+    "GIT_PREFIX",
+)
 _HOOKS = (
     *("post-checkout", "post-index-change", "reference-transaction", "pre-auto-gc", "post-rewrite", "post-merge"),
     *("pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit"),

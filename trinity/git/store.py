@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple
 
 from trinity.git import partial, repository, status
-from trinity.git.run import IDENTITY, GitError, git, line, listing, names
+from trinity.git.run import IDENTITY, GitError, git, line, listing, names, setting
 
 # These override a tree's own .gitattributes, so that those can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"
@@ -119,7 +119,7 @@ class Store:
         """The files of `tree`, less those that a partial clone has left out of its sparse checkout."""
         clone = self._clone()
         missing = clone.missing(tree) if clone else set()
-        if clone and missing and not clone.is_sparse:
+        if clone and missing and not setting(clone.root, "core.sparseCheckout"):
             clone.fetch(missing)
             missing = set()
         return [entry for entry in self.entries(tree) if entry.blob not in missing]
@@ -194,8 +194,8 @@ class Store:
         asked = iter(self.sizes([each for each in files if each not in large]))
         sizes = [most + 1 if each in large else next(asked) for each in files]
         with tempfile.TemporaryFile(dir=self.path) as blobs:
-            small = (entry for entry, size in zip(files, sizes) if size <= most)
-            self.git("cat-file", "--batch=", "--buffer", stdin=_ids(small), into=blobs)
+            small = "".join(f"{entry.blob}\n" for entry, size in zip(files, sizes) if entry.is_file and size <= most)
+            self.git("cat-file", "--batch=", "--buffer", stdin=small.encode(), into=blobs)
             blobs.seek(0)
             for size in sizes:
                 if size > most:
@@ -252,10 +252,6 @@ def _loose_bytes(objects: str, blob: str) -> int:
     with suppress(FileNotFoundError):
         return os.path.getsize(os.path.join(objects, blob[:2], blob[2:]))
     return 0
-
-
-def _ids(entries: Iterable[Entry]) -> bytes:
-    return "".join(f"{entry.blob}\n" for entry in entries if entry.is_file).encode()
 
 
 def _range(before: str, after: str, scope: Sequence[str] | None) -> tuple[str, ...]:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import fcntl
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from trinity.bus.queue import WorkerRow
 from trinity.bus.store import Bus
 from trinity.config import jsonfile, paths
 from trinity.model import Flow, Task, identity, now
+
+if TYPE_CHECKING:
+    from trinity.bus.queue import WorkerRow
 
 
 def lock_file(output_file: str) -> str:

@@ -67,10 +67,6 @@ def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[s
     return {**env, _CONTENT: json.dumps(_merged(inherited, ours))}, files
 
 
-def _default_agent(turn: Turn) -> str:
-    return _users_settings(turn)["default_agent"].text or "build"
-
-
 def _users_settings(turn: Turn) -> Event:
     """Empty unless they are plain JSON."""
     base = turn.env.get("XDG_CONFIG_HOME") or os.path.join(turn.env.get("HOME", "~"), ".config")
@@ -121,7 +117,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
     elif turn.access is Access.FULL:
         args = (*flags.without(args, switches=("--auto",)), "--auto")
     if turn.session_id and turn.session_agent == READER and not flags.has(args, "--agent"):
-        args += ("--agent", _default_agent(turn))
+        args += ("--agent", _users_settings(turn)["default_agent"].text or "build")
     env, files = _settings(turn, allows_commands=flags.has(args, "--auto"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     # Version 2 works in `PWD`. Its shared server would have none of our settings, and would outlive the run.
