@@ -43,7 +43,7 @@ def add(root: str, path: str, branch: str, commit: str) -> None:
             # From a commit, never a remote's branch, so that git has no tracking to write into its config.
             options = ("--quiet", "--no-checkout", "--no-track", "-b", branch)
             git(root, "worktree", "add", *options, "--", _aside(path), commit, env=IDENTITY)
-            _share_keys(root, _aside(path))
+            share_keys(root, _aside(path))
             git(_aside(path), "reset", "--quiet", "--hard", "--no-recurse-submodules", env=IDENTITY)
             git(root, "worktree", "move", "--", _aside(path), path)
         except BaseException:
@@ -162,7 +162,7 @@ def has_work_only_staged(path: str) -> bool:
     return any(row[0] in "MARC" and row[1] in "MD" for row in status(path).splitlines())
 
 
-def _share_keys(root: str, worktree: str) -> None:
+def share_keys(root: str, worktree: str) -> None:
     """A filter such as git-crypt looks for its key in the git folder, and a worktree has one of its own."""
     if not any(key.startswith("filter.") for key in names(git(root, "config", "-z", "--list", "--name-only"))):
         return
