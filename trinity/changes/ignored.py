@@ -5,25 +5,43 @@ from __future__ import annotations
 import filecmp
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 from trinity import limits, sensitive
 from trinity.changes import kinds
 from trinity.config import paths
 from trinity.git import snapshot
+from trinity.git.provided import Provided
 
 _HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
 
 
 def not_installed(root: str) -> list[str]:
     """The ignored files, and folders with their slash, that are neither caches nor dependencies."""
+    provided = Provided(root)
+    copied = (name for name in provided.files if os.path.lexists(os.path.join(root, name)))
+    return _outermost(root, (name for name in (*snapshot.ignored(root), *copied) if not provided.is_spare(name)))
+
+
+def _outermost(root: str, names: Iterable[str]) -> list[str]:
     entries: list[str] = []
-    for name in sorted(snapshot.ignored(root)):
+    for name in sorted(names):
         # git may list a folder, and then what is in it.
-        if not (_is_replaceable(name) or (entries and paths.within(name, entries[-1]))):
+        if not (_is_replaceable(root, name) or (entries and paths.within(name, entries[-1]))):
             entries.append(name)
     return entries
+
+
+def among(names: Iterable[str], entries: Collection[str]) -> list[str]:
+    """Those of `names` that are one of the ignored `entries`, or lie in one."""
+    known = set(entries)
+    return [name for name in names if any(name[: end.end()] in known for end in re.finditer("/|$", name))]
+
+
+def hand_made(root: str, entries: Iterable[str]) -> list[str]:
+    """The files of the ignored `entries`, outside caches, dependencies and folders too full to be anyone's writing."""
+    return [name for entry in _outermost(root, entries) for name in _few_files(root, entry) or ()]
 
 
 def not_in(root: str, other: str) -> list[str]:
@@ -41,8 +59,10 @@ def only_in(root: str, other: str) -> list[str]:
 
 
 def all_copied(root: str, other: str, entry: str = "./") -> bool:
-    """Whether `other` has each file of `entry` just the same, but for caches and dependencies."""
-    return all(_same(os.path.join(root, name), os.path.join(other, name)) for name in _files(root, entry))
+    """Whether `other` has each file of `entry` just the same, but for caches, dependencies and untouched copies."""
+    provided = Provided(root)
+    own = (name for name in _files(root, entry) if not provided.is_spare(name))
+    return all(_same(os.path.join(root, name), os.path.join(other, name)) for name in own)
 
 
 def source(root: str) -> list[str]:
@@ -57,8 +77,9 @@ def _few_files(root: str, entry: str) -> list[str] | None:
     return files if len(files) <= limits.IGNORED_FILES else None
 
 
-def _is_replaceable(name: str) -> bool:
-    return kinds.is_noise(name) or kinds.is_installed(name)
+def _is_replaceable(root: str, name: str) -> bool:
+    is_cargos = name.endswith("/") and os.path.exists(os.path.join(root, name, ".rustc_info.json"))
+    return kinds.is_noise(name) or kinds.is_installed(name) or is_cargos
 
 
 def _files(root: str, entry: str) -> Iterator[str]:
@@ -69,7 +90,7 @@ def _files(root: str, entry: str) -> Iterator[str]:
         with os.scandir(os.path.join(root, entry)) as children:
             for child in children:
                 name = entry + child.name + "/" * child.is_dir(follow_symlinks=False)
-                if not _is_replaceable(name):
+                if not _is_replaceable(root, name):
                     yield from _files(root, name)
     except OSError:
         yield entry  # a folder that cannot be read may hold anything

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from trinity import limits
 from trinity.git import repository
+from trinity.git.provided import Provided
 from trinity.git.run import GitError, git, line, listing, names, setting
 from trinity.git.status import STREAMING
 from trinity.git.store import Store
@@ -32,8 +33,9 @@ def working_tree(
     omit: Callable[[str], str | None] = lambda _: None,
     flagged_too: bool = False,
 ) -> Snapshot:
-    """Every file that git does not ignore. `omit` is asked about each one that the commit `base` lacks.
+    """Every file that git does not ignore, less what a worktree was provided with.
 
+    `omit` is asked about each one that the commit `base` lacks.
     Edits to a file flagged assume-unchanged or skip-worktree, which are often local credentials, are taken
     only with `flagged_too`. Without a `store`, the objects go into the repository itself.
     """
@@ -45,7 +47,9 @@ def working_tree(
         if flagged_too:
             for option in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
                 run("update-index", option, "-z", "--stdin", stdin=listing(flagged))
-        untracked = names(run("ls-files", "-z", "--others", "--exclude-standard"))
+        provided = Provided(root)
+        others = names(run("ls-files", "-z", "--others", "--exclude-standard"))
+        untracked = [path for path in others if not provided.covers(path)]
         empty = line(run("mktree"))
         added = names(
             run("diff-index", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A", base or empty)
@@ -57,7 +61,8 @@ def working_tree(
         fresh = [path for path in fresh if path not in omitted]
         if len(fresh) > limits.UNTRACKED_FILES:
             raise GitError(f"{root} has over {limits.UNTRACKED_FILES} untracked files. Have git ignore some of them.")
-        run("update-index", "--force-remove", "-z", "--stdin", stdin=listing(path for path in added if path in omitted))
+        unwanted = (path for path in added if path in omitted or provided.covers(path))
+        run("update-index", "--force-remove", "-z", "--stdin", stdin=listing(unwanted))
         if run("ls-files", "-z"):
             run("add", "--update")
         run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=listing(fresh))
@@ -92,11 +97,19 @@ def _private_index(root: str, store: Store | None, source: str | None = None) ->
         yield run
 
 
-def ignored(root: str) -> list[str]:
-    """The files and whole folders that git ignores."""
+def ignored(root: str, store: Store | None = None) -> list[str]:
+    """The files and whole folders that git ignores. For a plain folder, that takes a `store`."""
+    env = {}
     if not os.path.lexists(os.path.join(root, ".git")):
-        return []
-    return names(git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+        if not store:
+            return []
+        env = {"GIT_DIR": store.path, "GIT_WORK_TREE": root}
+    return names(git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", env=env))
+
+
+def matching(root: str, patterns: str) -> list[str]:
+    """The untracked files that the file `patterns` names, in the syntax of `.gitignore`."""
+    return names(git(root, "ls-files", "-z", "--others", "--ignored", f"--exclude-from={patterns}"))
 
 
 def _flagged(root: str, run: Callable[..., bytes]) -> list[str]:

@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from typing import NamedTuple
 
 from trinity import limits
@@ -14,6 +15,7 @@ from trinity.changes import ignored
 from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeRecord
 from trinity.git import worktree
+from trinity.git.provided import Provided
 from trinity.git.run import git, names
 from trinity.git.status import quoted
 from trinity.git.store import Difference, Store
@@ -45,11 +47,12 @@ def diff(
             patch.seek(0, os.SEEK_END)
             patch.writelines(map(_mention, large))
             patch.seek(0)
+        untracked = names(git(record.worktree_path, "ls-files", "-z", "--others", "--exclude-standard"))
         found = Diff(
             base or record.base_commit,
             store.stat(before, taken.tree),
             worktree.status(record.worktree_path),
-            names(git(record.worktree_path, "ls-files", "-z", "--others", "--exclude-standard")),
+            [*filterfalse(Provided(record.worktree_path).covers, untracked)],
             ignored.only_in(record.worktree_path, record.repo_path),
             [each.new.path for each in large],
         )

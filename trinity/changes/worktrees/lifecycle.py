@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from trinity.bus.store import Bus
 from trinity.changes import freeze, kinds
+from trinity.changes.worktrees import dependencies
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord, safe
 from trinity.config import paths
 from trinity.errors import TrinityError
@@ -42,6 +43,11 @@ def create(
         worktree.add(root, path, record.branch, commit)
     except BaseException:
         index.remove(record)
+        raise
+    try:
+        dependencies.provide(root, path)
+    except BaseException:
+        discard(index, record)
         raise
     return record
 

@@ -10,7 +10,7 @@ from trinity.bus.store import Bus
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.config import paths
 from trinity.errors import NotFoundError
-from trinity.git import repository, worktree
+from trinity.git import borrowing, repository, worktree
 from trinity.git.run import GitError
 from trinity.git.store import Store
 
@@ -25,6 +25,7 @@ def reconnected(bus: Bus, index: WorktreeIndex, record: WorktreeRecord) -> Workt
         return record
     if os.path.isdir(path) and not worktree.is_linked(root, path):
         worktree.link(root, path, record.branch, record.base_commit)
+        borrowing.of_worktree(path).relink_submodules(root)
     if root != record.repo_path:
         _lend_objects(bus, record, root)
         index.save(record := replace(record, repo_path=root))
