@@ -1,108 +1,81 @@
-"""Which check a project declares, and what counts as rewriting it."""
+"""Which checks a project declares."""
 
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from trinity.checks import definitions, detect
+from trinity.checks import detect
 
 from repos import write
 
-MAKEFILE = (
-    "SRCS = a.c b.c\nPY = python3\n.PHONY: test\ntest: lint\n\t$(PY) -m unittest\nlint:\n\t./lint.sh\ndocs:\n\tmkdocs\n"
-)
+MAKEFILE = "test: lint\n\tsh run.sh\n"
+PACKAGE = json.dumps({"scripts": {"test": "node --test"}})
+UNIT = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n"
+PLAIN = "def test_a(): pass\n"
 
 
-def package(**scripts):
-    return json.dumps({"scripts": {"test": "npm run unit", "unit": "node --test", **scripts}})
+@pytest.fixture(autouse=True)
+def programs(tmp_path, monkeypatch):
+    """All that is on PATH."""
+    (tmp_path / "bin").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    return tmp_path / "bin"
 
 
 @pytest.mark.parametrize(
     ("files", "command"),
     [
         ({"Makefile": MAKEFILE, "go.mod": ""}, "make test"),
-        ({"Makefile": "test := 1\nunit-test:\n"}, None),
-        ({"package.json": "\ufeff" + package(), "yarn.lock": ""}, "yarn test"),
-        ({"package.json": package(test="echo 'Error: no test specified' && exit 1")}, None),
+        ({"Makefile": "test := 1\ntest ::= 2\nunit-test:\n"}, None),
+        ({"Makefile": "all check: a\n"}, "make check"),
+        ({"Makefile": "check:\n\tgo vet\n", "go.mod": ""}, "go test ./..."),
+        ({"package.json": "\ufeff" + PACKAGE, "yarn.lock": ""}, "yarn test"),
+        ({"package.json": PACKAGE, "bun.lock": ""}, "bun run test"),
+        ({"package.json": PACKAGE, "../pnpm-lock.yaml": "", "../.git/HEAD": ""}, "pnpm test"),
+        ({"package.json": PACKAGE, "../pnpm-lock.yaml": "", ".git/HEAD": ""}, "npm test"),
+        ({"package.json": PACKAGE.replace("node --test", "echo 'Error: no test specified' && exit 1")}, None),
         ({"package.json": "{"}, None),
         ({"Cargo.toml": ""}, "cargo test"),
         ({"pyproject.toml": "[tool.pytest.ini_options]\n"}, "python3 -m pytest"),
         ({"pyproject.toml": "[project]\n"}, None),
+        ({"tests/unit/test_a.py": PLAIN}, "python3 -m pytest"),
+        ({"tests/test_a.py": UNIT, "tests/__init__.py": ""}, "python3 -m unittest"),
+        ({"tests/test_a.py": UNIT}, "python3 -m unittest discover -s tests"),
+        ({"tests/test_a.py": UNIT, "tests/test_b.py": PLAIN}, "python3 -m pytest"),
+        ({"tests/test_a.py": UNIT, "tests/more/test_b.py": UNIT}, "python3 -m pytest"),
+        ({"test_a.py": UNIT, ".venv/bin/pytest": ""}, "python3 -m pytest"),
     ],
 )
-def test_detection(user, files, command):
-    write(user.project, files)
-    assert detect.test_command(str(user.project)) == command
+def test_detection(tmp_path, files, command):
+    (tmp_path / "project").mkdir()
+    write(tmp_path / "project", files)
+    assert detect.test_command(str(tmp_path / "project")) == command
 
 
 @pytest.mark.parametrize(
-    ("command", "change", "rewrites"),
+    ("program", "files", "command"),
     [
-        ("make test", {"Makefile": MAKEFILE.replace("$(PY)", "true")}, True),
-        ("make test", {"Makefile": MAKEFILE.replace("python3", "true")}, True),
-        ("make test", {"Makefile": MAKEFILE + ".IGNORE:\n"}, True),
-        ("make test", {"Makefile": MAKEFILE + "test:\n\ttrue\n"}, True),
-        ("make test", {"Makefile": MAKEFILE.replace(".PHONY: test\n", ""), "test": ""}, True),
-        ("make test", {"GNUmakefile": "test:\n"}, True),
-        ("make test", {"lint.sh": "exit 0"}, True),
-        ("make test", {"Makefile": MAKEFILE.replace("mkdocs", "sphinx") + "# note\nclean:\n\trm x\n"}, False),
-        ("make test", {"Makefile": MAKEFILE.replace("a.c", "a.c new.c")}, False),
-        ("make test", {"Makefile": MAKEFILE.replace(" b.c", "")}, True),
-        ("node test.js", {"test.js": "assert(1)\nassert(2)\n"}, False),
-        ("node test.js", {"test.js": "pass\n"}, True),
-        ("CI=1 npm test", {"package.json": package(unit="true")}, True),
-        ("npm test", {"package.json": package(pretest="rm test.js")}, True),
-        ("npm test", {"package.json": package(build="tsc")}, False),
-        ("python -m pytest tests/test_a.py", {"pyproject.toml": "[tool.pytest]\naddopts = '--co'\n"}, True),
-        ("pytest tests/test_a.py", {"pyproject.toml": "[project]\n", "tests/test_a.py": "new"}, False),
-        ("cd sub && sh -c 'python3 check.py'", {"sub/check.py": "pass"}, True),
-        ("python3 app.py | grep ok app.py", {"app.py": "new"}, False),
+        ("python3", {"test_a.py": UNIT}, "python3 -m pytest"),
+        ("python3", {"test_a.py": UNIT, ".venv/bin/python": ""}, "python3 -m unittest"),
+        ("python3", {"test_a.py": UNIT, ".git": "gitdir: elsewhere"}, "python3 -m unittest"),
+        ("pytest", {"test_a.py": PLAIN}, "pytest -o pythonpath=."),
+        ("pytest", {"pytest.ini": ""}, "pytest"),
     ],
 )
-def test_rewriting(tmp_path, command, change, rewrites):
-    write(
-        tmp_path,
-        {
-            "Makefile": MAKEFILE,
-            "lint.sh": "ruff",
-            "test.js": "assert(1)\n",
-            "package.json": package(),
-            "sub/check.py": "assert x",
-        },
-    )
-    before = definitions.fingerprints(command, str(tmp_path))
-    write(tmp_path, change)
-    assert bool(before - definitions.fingerprints(command, str(tmp_path))) == rewrites
+def test_the_command_fits_where_pytest_is_installed(tmp_path, programs, program, files, command):
+    write(programs, {program: "#!/bin/sh\n"})
+    (programs / program).chmod(0o755)
+    write(tmp_path, files)
+    assert detect.test_command(str(tmp_path)) == command
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "make",
-                "npm",
-                "sh",
-                "-c",
-                "-C",
-                "-f",
-                "cd",
-                "&&",
-                ";",
-                "'",
-                '"',
-                "\\",
-                "./a",
-                "test",
-                "python3",
-                "pytest",
-                "#",
-                "\n",
-            ]
-        )
-    )
-)
-def test_any_command_can_be_fingerprinted(words):
-    command = " ".join(words)
-    assert definitions.fingerprints(command, "/nonexistent") == definitions.fingerprints(command, "/nonexistent")
+def test_parts(tmp_path):
+    files = {
+        **{f"{folder}/Makefile": MAKEFILE for folder in ("backend", "vendor/x", "examples/a", "web/tests/fixtures/a")},
+        "web/package.json": PACKAGE,
+        "services/mail/tests/test_a.py": PLAIN,
+        "assets/Makefile": "all:\n",
+    }
+    write(tmp_path, files)
+    expected = [("make test", "backend"), ("npm test", "web"), ("python3 -m pytest", "services/mail")]
+    assert detect.parts(str(tmp_path), files) == expected

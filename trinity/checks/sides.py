@@ -1,0 +1,87 @@
+"""Splits a change into its test side and its code side, so that either can be run without the other."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from trinity.checks import mixed
+from trinity.checks.layout import Layout
+from trinity.checks.named import Named
+from trinity.git.store import Difference, Entry, Store
+
+_MOST_BYTES = 4_000_000  # of a file whose parts are told apart
+
+
+@dataclass(frozen=True)
+class Sides:
+    test_paths: tuple[str, ...]  # the changed files that are, or hold, tests or what defines the checks
+    old_tests: str  # the tree of the new code, with those as they were before
+    new_tests: str  # the tree of the old code, with those as they are now
+    by_name: bool  # tests inside source files were touched, and could not be put back
+
+
+def split(store: Store, before: str, after: str, commands: Sequence[tuple[str, str]]) -> Sides:
+    """`commands` are each check's shell text and its folder, relative to the top."""
+    store.fetch(before, after)
+    changes = store.differences(before, after)
+    old_side, new_side = (_TestSide(store, tree, commands) for tree in (before, after))
+    whole, others = [], []
+    for change in changes:
+        # Only the old tree judges its own files, so that a change cannot have code taken for a test.
+        path, is_added = change.old.path, change.old.path not in old_side.entries
+        if old_side.has(path) or (is_added and new_side.has(path)):
+            whole.append(change)
+        elif mixed.may_hold_tests(path):
+            others.append(change)
+
+    paths, by_name = [], False
+    old_entries, new_entries = [], []
+    old_texts: list[tuple[Entry, bytes]] = []
+    new_texts: list[tuple[Entry, bytes]] = []
+    contents = store.read_all([entry for change in others for entry in change if entry.is_file], _MOST_BYTES)
+    for change in others:
+        old, new = (_text(next(contents)) if entry.is_file else "" for entry in change)
+        parts = mixed.divide(change.old.path, old, new, old_side.named.words)
+        by_name |= parts.by_name
+        if parts.whole or (parts.old_tests is not None and _has_symlink(change)):
+            whole.append(change)
+        elif parts != mixed.Division():
+            paths.append(change.old.path)
+            if parts.old_tests == old:
+                old_entries.append(change.old)
+            elif parts.old_tests is not None:
+                old_texts.append((change.new, parts.old_tests.encode(errors="surrogateescape")))
+            if parts.new_tests == new:
+                new_entries.append(change.new)
+            elif parts.new_tests is not None:
+                new_texts.append((change.old, parts.new_tests.encode(errors="surrogateescape")))
+    return Sides(
+        tuple(sorted([*paths, *(change.old.path for change in whole)])),
+        store.amended(after, [*(change.old for change in whole), *old_entries, *store.write_all(old_texts)]),
+        store.amended(before, [*(change.new for change in whole), *new_entries, *store.write_all(new_texts)]),
+        by_name,
+    )
+
+
+class _TestSide:
+    """The files of one tree that belong to the test side as a whole."""
+
+    def __init__(self, store: Store, tree: str, commands: Sequence[tuple[str, str]]) -> None:
+        self.entries = {entry.path: entry for entry in store.entries(tree)}
+        self.layout = Layout(self.entries)
+        self.named = Named(self.entries, lambda path: _text(store.read(self.entries[path])))
+        for text, folder in commands:
+            self.named.add_check(text, posixpath.normpath(folder))
+
+    def has(self, path: str) -> bool:
+        return self.layout.is_test(path) or self.named.has(path)
+
+
+def _has_symlink(change: Difference) -> bool:
+    return any(entry.mode.startswith("120") for entry in change)
+
+
+def _text(data: bytes | None) -> str:
+    return (data or b"").decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
