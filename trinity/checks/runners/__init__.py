@@ -1,0 +1,1 @@
+"""The test runners whose results we can read, one module for each. `table` lists them."""

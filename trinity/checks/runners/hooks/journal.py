@@ -1,0 +1,71 @@
+"""Writes the journal of one run of a runner: a JSON object on each line, as `docs/runners.md` describes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from json import dumps, load
+
+VARIABLE = "TRINITY_REPORTS"
+FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+MOST_OUTPUT = 4000
+
+
+def is_outermost() -> bool:
+    """False below a runner that has begun: one that a test starts is that test's subject."""
+    return os.environ.get(VARIABLE) == FOLDER
+
+
+def clipped(text: str) -> str:
+    half = MOST_OUTPUT // 2
+    return text if len(text) <= MOST_OUTPUT else f"{text[: half - 3]}\n...\n{text[2 - half :]}"
+
+
+def wanted() -> list[str]:
+    """The ids of the only tests that are to run, if there are such."""
+    with open(os.path.join(FOLDER, "only.json"), encoding="utf-8") as file:
+        return list(load(file))
+
+
+def chosen(tests: Sequence[tuple[str, str]]) -> list[bool]:
+    """Whether to run each (file, name). A name that is not there stands for its file, and no file for all files."""
+    names: dict[str, set[str]] = {}
+    for file, name in tests:
+        names.setdefault(file, set()).add(name)
+    keep: set[tuple[str, str]] = set()
+    for each in wanted():
+        ending, _, name = each.partition("::")
+        for file in names:
+            if file.endswith(f"/{ending}"):
+                keep.update((file, kept) for kept in ([name] if name in names[file] else names[file]))
+    return [not keep or each in keep for each in tests]
+
+
+class Journal:
+    """While one is open, no other runner in this process or below it reports."""
+
+    def __init__(self, runner: str) -> None:
+        self.path = os.path.join(FOLDER, f"{runner}-{os.urandom(8).hex()}.jsonl")
+        self._file = open(self.path, "ab", buffering=0)  # noqa: SIM115
+        self._pid = os.getpid()
+        os.environ.pop(VARIABLE, None)
+
+    def add(self, file: str, name: str, ended: str, output: str = "") -> None:
+        self._write({"file": file, "name": name, "ended": ended, "output": clipped(output)})
+
+    def close(self, complete: bool) -> None:
+        self._write({"complete": complete})
+        with suppress(OSError):
+            self._file.close()
+        os.environ[VARIABLE] = FOLDER
+
+    def discard(self) -> None:
+        """For a run that was never to run tests, such as `--version`."""
+        self.close(True)
+        os.unlink(self.path)
+
+    def _write(self, entry: object) -> None:
+        with suppress(OSError, ValueError):  # a full disk must not fail a test
+            if os.getpid() == self._pid:  # nor does a test's fork speak for the run
+                self._file.write(f"{dumps(entry)}\n".encode())
