@@ -21,7 +21,7 @@ _LINTERS = ("ruff", "mypy", "flake8", "pylint", "pyright")
 _SECTION = re.compile(r"(?m)^(?=[ \t]*\[\[?(?![\"'][^\"'\n]*[\"']\])[\w.:\"' -]+\]\]?[ \t]*(?:#.*)?$)")
 _KEY = re.compile(r"(?m)^(?=[ \t]*[\w.\"'-][\w.\"' -]*=)")
 _BUILD_FILE = re.compile(r"(GNUm|m|M)akefile(\.\w+)?|.*\.mk|CMakeLists\.txt|meson\.build")
-_SOURCE_LIST = re.compile(r"((?:[\s\\]+[\w/.-]+\.(?:[cho]|cc|cpp|hpp)(?![\w./:-]))+)")
+_SOURCE_LIST = re.compile(r"(?<![\s\\])((?:[\s\\]+[\w/.-]+\.(?:[cho]|cc|cpp|hpp)(?![\w./:-]))+)")
 _JVM_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
 _JVM_TESTS = re.compile(
     r"(?s:<artifactId>maven-(?:surefire|failsafe)-plugin<.*?</plugin>)|<(?:skipTests|maven\.test\.|testFailure).*"
