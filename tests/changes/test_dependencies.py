@@ -103,6 +103,13 @@ def test_the_checkout_gets_its_own_venv_unless_one_is_active_or_it_came_with_the
     assert [environment(user, each)["PATH"] for each in (user.project, create(user)[1])] == [os.environ["PATH"]] * 2
 
 
+def test_a_venv_that_was_made_among_the_projects_code_is_not_copied_over_it(user, monkeypatch):
+    commit(user.project, {"app/main.py": "committed"})
+    write(user.project, {"app/main.py": "edited", "app/pyvenv.cfg": ""})
+    monkeypatch.setenv("VIRTUAL_ENV", str(user.project / "app"))
+    assert [path.read_text() for path in create(user)[1].rglob("main.py")] == ["committed"]
+
+
 def test_no_link_in_node_modules_leads_to_the_users_files(user, tmp_path):
     commit(user.project, {"package.json": "{}", "packages/a/package.json": "{}"})
     write(user.project, {"node_modules/x/cli.js": "", "packages/a/node_modules/y/index.js": ""})
@@ -136,6 +143,8 @@ def test_search_paths_and_cargos_folder_are_the_worktrees(user, tmp_path):
     assert dependencies.foreign_code(str(user.project), str(tree), env) is None
     for name, value in {**given, "CARGO_TARGET_DIR": str(tmp_path)}.items():
         assert name in dependencies.foreign_code(str(user.project), str(tree), {name: value})
+    (tree / "bin/tool").unlink()
+    assert "linked/mine, which leads" in dependencies.foreign_code(str(user.project), str(tree), env)
     write(tree, {"go.work": f"use {user.project}/lib\n"})
     assert "go.work names" in dependencies.foreign_code(str(user.project), str(tree), {})
 
@@ -148,7 +157,7 @@ def test_included_and_generated_files_come_along_and_only_an_edited_one_counts_a
     with open(user.project / ".gitignore", "a") as rules:
         rules.write(".env\n")  # not committed, so the worktree does not ignore it
     record, tree = create(user)
-    assert set(git(tree, "ls-files", "--others").splitlines()) == set(wanted)
+    assert set(git(tree, "ls-files", "--others").splitlines()) == {*wanted, ".trinity-env/.gitignore"}
     write(user.project, dict.fromkeys(wanted, "2"))
     assert is_unchanged(record)
     write(tree, {".env": "the agent's"})
@@ -168,6 +177,7 @@ def test_submodules_come_from_the_checkouts_objects_and_follow_a_move(user, tmp_
     before = everything(user.project / ".git/modules")
     record, tree = create(user)
     assert (tree / "lib/inner/deep.txt").read_text() == "deep" and is_unchanged(record)
+    git(tree, "submodule", "update", "--init", "--recursive")  # as a set-up may
     write(tree, {"lib/a.txt": "edited"})
     assert everything(user.project / ".git/modules") == before
     monkeypatch.chdir(user.project.rename(tmp_path / "moved"))

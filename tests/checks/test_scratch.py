@@ -48,6 +48,7 @@ def test_a_switch_of_tree_leaves_nothing_stale_and_follows_the_dependencies(user
     scratch.prepare(store, store.tree_of(head), str(root), str(root), str(folder))
     assert names(folder) == {*tracked, *needed, "node_modules/.gitignore", "node_modules/y/index.js"}
     assert [(folder / name).read_text() for name in ("a.ts", "package.json", ".env")] == ["old", "{}", "1"]
+    assert (folder / "gen/api.py").stat().st_mtime < (root / "same.txt").stat().st_mtime
     assert untouched == [(folder / name).stat().st_ctime_ns for name in ("same.txt", "node_modules/x/index.js")]
 
 

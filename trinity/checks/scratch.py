@@ -16,6 +16,7 @@ from trinity.git.borrowing import Borrower
 from trinity.git.provided import Provided
 from trinity.git.store import ABSENT, Store
 
+_LONG_AGO = 10**9  # in 2001, since a zip file holds no date before 1980
 _FROM_TYPESCRIPT = re.compile(r"\.([cm]?js|d\.[cm]?ts)(\.map)?$")
 
 
@@ -38,7 +39,7 @@ def prepare(store: Store, tree: str, root: str, source: str, folder: str) -> Non
     tree = store.amended(tree, (each._replace(mode=ABSENT) for each in lacking))
     names = [each.path for each in present]
     # cargo goes by the times of files, and git gives each file that it writes the present time.
-    builds = (name.removesuffix("Cargo.toml") + "target" for name in names if os.path.basename(name) == "Cargo.toml")
+    builds = [name.removesuffix("Cargo.toml") + "target" for name in names if os.path.basename(name) == "Cargo.toml"]
     cargos = (name for name in builds if os.path.exists(f"{folder}/{name}/.rustc_info.json"))
     keep = (supplies.OURS, *supplies.installed(root, folder, names), *cargos)
     copy.check_out(tree, repository.head(root) if is_repository else None, keep)
@@ -49,7 +50,11 @@ def prepare(store: Store, tree: str, root: str, source: str, folder: str) -> Non
     named = [*Provided(root).files, *(supplies.included(root, entries) if is_repository else ())]
     taken = tuple(f"{name}/" for name in (supplies.OURS, *folders))
     for wanted, follow in ((*supplies.generated(folder, entries), *named), True), (_small(root, entries, names), False):
-        supplies.copy_files(copier, root, folder, (name for name in wanted if not name.startswith(taken)), follow)
+        outside = (name for name in wanted if not name.startswith(taken))
+        for name in supplies.copy_files(copier, root, folder, outside, follow):
+            # It may have been made from other code. make then remakes an old file, and cargo reads a new one again.
+            with suppress(FileNotFoundError):
+                os.utime(f"{folder}/{name}", None if builds else (_LONG_AGO, _LONG_AGO), follow_symlinks=False)
 
 
 def _small(root: str, entries: Collection[str], tracked: Collection[str]) -> Collection[str]:

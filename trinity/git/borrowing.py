@@ -34,7 +34,8 @@ class Borrower:
         if not os.path.exists(os.path.join(self.git_dir, "HEAD")):
             hashing = line(git(lenders[0], "rev-parse", "--show-object-format", env={"GIT_DIR": lenders[0]}))
             os.makedirs(os.path.join(self.git_dir, "info"), exist_ok=True)
-            git(self.git_dir, "init", "--quiet", "--bare", "--template=", f"--object-format={hashing}")
+            options = ("--quiet", "--bare", "--template=", f"--object-format={hashing}")
+            git(self.git_dir, "init", *options, env={"GIT_DEFAULT_REF_FORMAT": "files"})
             git(self.git_dir, "config", "--file", "config", "core.bare", "false")
         with open(os.path.join(self.git_dir, "objects/info/alternates"), "wb") as file:
             file.writelines(os.fsencode(f"{each}/objects\n") for each in lenders)
@@ -75,7 +76,12 @@ class Borrower:
             if mode == repository.GITLINK and _has(origin := os.path.join(root, path), commit):
                 inner = self._submodule(path, origin)
                 inner.imitate(origin)
-                inner.check_out(commit, commit)
+                try:
+                    inner.check_out(commit, commit)
+                except GitError:  # a partial clone may have the commit and lack its files
+                    files.delete(inner.folder)
+                    os.mkdir(inner.folder)
+                    continue
                 inner._link()  # last, since git overlooks a submodule's files until then
                 found += (f"{path}/{name}" for name in inner.with_submodules(origin))
         return found

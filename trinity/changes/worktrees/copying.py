@@ -86,9 +86,10 @@ class Copier:
 
     def _link(self, old: str, new: str, follow: bool) -> None:
         named = os.path.join(os.path.realpath(os.path.dirname(old)), os.readlink(old))
-        moved, real = self.relocation.path(named), os.path.realpath(old)
+        is_installed_python = _INTERPRETER.search(old) and os.path.dirname(named) != os.path.dirname(old)
+        moved, real = None if is_installed_python else self.relocation.path(named), os.path.realpath(old)
         holds_us = paths.within(old, real) or paths.within(new, real)
-        if follow and not (moved or holds_us or _INTERPRETER.search(old)) and os.path.exists(real):
+        if follow and not (moved or holds_us or is_installed_python) and os.path.exists(real):
             Copier({**self.moves, real: new}).entry(real, new, False)
         else:
             files.delete(new)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from trinity import files
+from trinity.changes import kinds
 from trinity.changes.worktrees import supplies, venvs
 from trinity.changes.worktrees.copying import Copier, Relocation
 from trinity.changes.worktrees.supplies import OURS, OUTSIDE_VENV
@@ -17,7 +18,6 @@ from trinity.git.provided import Provided
 
 _SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH", "MYPYPATH")
 _PLACES = ("GOWORK", "GOBIN", "UV_PROJECT", "UV_PROJECT_ENVIRONMENT")
-_VENV_NAMES = (".venv", "venv")
 # Each of cargo's settings for where it builds, with its variables. The first of those overrides the rest.
 _CARGO = {"target-dir": ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"), "build-dir": ("CARGO_BUILD_BUILD_DIR",)}
 
@@ -31,6 +31,8 @@ def provide(source: str, folder: str) -> None:
     usual = (name for name in (OURS, ".venv", "node_modules") if not os.path.lexists(f"{folder}/{name}"))
     listed = [f"{name}/" for name in (*usual, *folders)]
     Provided(folder).record(listed)
+    if _is_python(tracked) or _is_rust(tracked):
+        supplies.hide(folder, OURS)  # now, so that it is not taken for a folder that the agent has made
     copier = Copier({source: folder})
     supplies.copy_folders(copier, folder, folders)
     wanted = (*supplies.generated(folder, entries), *supplies.included(source, entries))
@@ -55,7 +57,7 @@ def environment(source: str, folder: str, env: Mapping[str, str]) -> dict[str, s
     moved = {name: relocation.path(env.get(name, "")) for name in _PLACES}
     added.update((name, path) for name, path in moved.items() if path)
     lists = {name: [*_searched(env[name], relocation, source)] for name in _SEARCH_PATHS if env.get(name)}
-    for name in ("PATH", "NODE_PATH"):
+    for name in _SEARCH_PATHS:
         if links := dict(_links_into(source, folder, lists.get(name, []))):
             lists[name].insert(0, _relinked(folder, name.lower(), links, relocation))
     if own:
@@ -79,9 +81,12 @@ def foreign_code(source: str, folder: str, env: Mapping[str, str]) -> str | None
         return None
     tracked = _files(folder)
     for name in _SEARCH_PATHS:
-        for entry in filter(os.path.isabs, env.get(name, "").split(":")):
-            if _leads_to(source, folder, entry) and not _is_tools(source, entry):
-                return f"{name} has {entry}, which is in your checkout"
+        entries = [*filter(os.path.isabs, env.get(name, "").split(":"))]
+        links = (link for link, _ in _links_into(source, folder, entries))
+        first = (next(filter(os.path.exists, (f"{each}/{link}" for each in entries)), folder) for link in links)
+        for path in (*entries, *first):
+            if _leads_to(source, folder, path) and not _is_tools(source, path):
+                return f"{name} has {path}, which leads into your checkout"
     if _is_python(tracked) and (place := venvs.imported_from(source, folder, tracked, env)):
         return f"Python imports from {place}, which is in your checkout"
     manifests = (name for name in tracked if os.path.basename(name) == "package.json")
@@ -113,6 +118,10 @@ def _is_python(tracked: list[str]) -> bool:
     return any(name.endswith(".py") for name in tracked)
 
 
+def _is_rust(tracked: list[str]) -> bool:
+    return any(os.path.basename(name) == "Cargo.toml" for name in tracked)
+
+
 def _leads_to(source: str, folder: str, path: str) -> bool:
     real = os.path.realpath(path)
     return paths.within(real, source) and not paths.within(real, folder)
@@ -128,7 +137,7 @@ def _venv(source: str, folder: str, env: Mapping[str, str]) -> str | None:
     active = venvs.active(env)
     same = [f"{folder}/{os.path.basename(each)}" for each in files.children(source) if _is_same(each, active)]
     inner = Relocation({source: folder}).path(active or "")
-    usual = [] if venvs.is_any_active(env) else [name for name in _VENV_NAMES if venvs.is_usable(f"{source}/{name}")]
+    usual = [] if venvs.is_any_active(env) else [name for name in venvs.NAMES if venvs.is_usable(f"{source}/{name}")]
     choices = (*same, inner, f"{folder}/{OUTSIDE_VENV}", *(f"{folder}/{name}" for name in usual))
     return next((each for each in choices if each and venvs.is_venv(each)), None)
 
@@ -147,8 +156,9 @@ def _searched(value: str, relocation: Relocation, source: str) -> Iterator[str]:
 
 
 def _is_tools(source: str, path: str) -> bool:
-    """Whether a folder of the checkout is one that git ignores, as it does tools that were installed there."""
-    return ignoring.would_ignore(source, os.path.realpath(path))
+    """Whether a path of the checkout is ignored by git and is no build's output, like tools installed there."""
+    name = os.path.relpath(os.path.realpath(path), source)
+    return not kinds.is_built(f"{name}/") and ignoring.would_ignore(source, name)
 
 
 def _links_into(source: str, folder: str, parents: list[str]) -> Iterator[tuple[str, str]]:
@@ -183,7 +193,7 @@ def _python_path(source: str, folder: str, venv: str | None) -> Iterator[str]:
 
 def _shared_by_cargo(folder: str, tracked: list[str], env: Mapping[str, str]) -> Iterator[str]:
     """The variable for each build folder outside `folder`. cargo gives a crate the same name there from any copy."""
-    if not any(os.path.basename(name) == "Cargo.toml" for name in tracked):
+    if not _is_rust(tracked):
         return
     home = env.get("CARGO_HOME") or os.path.join(env.get("HOME", "/"), ".cargo")
     above = (f"{folder[: slash.start()]}/.cargo" for slash in re.finditer("/|$", folder))

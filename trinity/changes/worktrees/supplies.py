@@ -42,7 +42,13 @@ def installed(root: str, folder: str, tracked: Collection[str]) -> dict[str, str
     is_copied = active and os.path.realpath(active) in map(os.path.realpath, found.values())
     if active and not is_copied and any(name.endswith(".py") for name in tracked):
         found[OUTSIDE_VENV] = active
-    return {name: old for name, old in sorted(found.items()) if not paths.within(folder, os.path.realpath(old))}
+
+    def holds_code(old: str) -> bool:
+        """A venv can be made in any folder, even one of the project's own."""
+        is_tracked = os.path.relpath(old, root) in held and os.path.basename(old) not in venvs.NAMES
+        return is_tracked or any(paths.within(each, os.path.realpath(old)) for each in (root, folder))
+
+    return {name: old for name, old in sorted(found.items()) if not holds_code(old)}
 
 
 def generated(folder: str, entries: Iterable[str]) -> list[str]:
@@ -86,7 +92,8 @@ def hide(folder: str, name: str) -> str:
     if os.path.islink(path := f"{folder}/{name}"):
         os.unlink(path)
     os.makedirs(path, exist_ok=True)
-    files.replace(f"{path}/.gitignore", "*\n")
+    if not os.path.lexists(f"{path}/.gitignore"):
+        files.replace(f"{path}/.gitignore", "*\n")
     return path
 
 

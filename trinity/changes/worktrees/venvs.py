@@ -16,6 +16,7 @@ from trinity.config import paths
 from trinity.git import ignoring
 
 PROJECT_FILE = re.compile(r"pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile")
+NAMES = (".venv", "venv")
 _PROBE_SECONDS = 20
 # Python runs this as `sitecustomize`, after an editable install has added its paths. It is for the interpreters
 # that are not copied: the system's, conda's, and any that a check names by its full path.
@@ -34,15 +35,15 @@ def within(path, folder):
 
 def moved(path):
     real = os.path.realpath(path)
-    stays = (FOLDER, sys.prefix, sys.base_prefix)
-    inner = [each for each in stays if not within(SOURCE, each)]
-    if not within(real, SOURCE) or any(within(real, each) for each in inner):
+    inner = [each for each in (FOLDER, sys.base_prefix) if not within(SOURCE, each)]
+    if not within(real, SOURCE) or "/site-packages/" in real + "/" or any(within(real, each) for each in inner):
         return path
     return FOLDER + real[len(SOURCE) :]
 
 
 here = os.path.dirname(__file__)
-sys.path[:] = [moved(each) if os.path.isabs(each) else each for each in sys.path]
+given = os.environ.get("PYTHONPATH", "").split(":")
+sys.path[:] = [moved(each) if os.path.isabs(each) and each not in given else each for each in sys.path]
 for name, module in list(sys.modules.items()):
     if name.startswith("__editable__"):
         table = getattr(module, "MAPPING", dict())
@@ -65,15 +66,15 @@ except ImportError:
 _PROBE = """\
 import sys
 sys.path[:] = filter(None, sys.path)
-import importlib.util, json
-places = list(sys.path)
+import importlib.util, json, os
+places = [each for each in sys.path if each not in os.environ.get("PYTHONPATH", "").split(":")]
 for name in json.load(sys.stdin):
     try:
         spec = importlib.util.find_spec(name)
         places += spec.submodule_search_locations or [spec.origin]
     except Exception:
         pass
-print("\\n" + json.dumps([[sys.prefix, sys.base_prefix], list(filter(None, places))]))
+print("\\n" + json.dumps([sys.base_prefix, list(filter(None, places))]))
 """
 
 
@@ -127,9 +128,10 @@ def imported_from(source: str, folder: str, tracked: Collection[str], env: Mappi
                 capture_output=True,
                 timeout=_PROBE_SECONDS,
             )
-            prefixes, places = json.loads(said.stdout.splitlines()[-1])
-            others = [each for each in map(os.path.realpath, (folder, *prefixes)) if not paths.within(source, each)]
+            prefix, places = json.loads(said.stdout.splitlines()[-1])
+            others = [each for each in map(os.path.realpath, (folder, prefix)) if not paths.within(source, each)]
             for place in (os.path.realpath(os.path.join(folder, each)) for each in places):
-                if paths.within(place, source) and not any(paths.within(place, each) for each in others):
+                is_installed = "/site-packages/" in f"{place}/" or any(paths.within(place, each) for each in others)
+                if paths.within(place, source) and not is_installed:
                     return place
     return None
