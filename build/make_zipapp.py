@@ -25,7 +25,7 @@ STORED = ("__main__.py", "packages.zip")
 
 def stage(folder: Path) -> None:
     """Gather our package and the pinned ones, which the build environment has installed."""
-    for source in (ROOT / "trinity").rglob("*.py"):
+    for source in (each for pattern in ("*.py", "*.cjs") for each in (ROOT / "trinity").rglob(pattern)):
         copy(source, folder / source.relative_to(ROOT))
     for name, version in re.findall(r"^(\S+)==(\S+)$", (BUILD / "requirements/bundle.txt").read_text(), re.M):
         package = importlib.metadata.distribution(name.replace(".", "_"))  # as Python 3.9 needs it

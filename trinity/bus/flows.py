@@ -85,6 +85,11 @@ class Flows:
         sql = "UPDATE flows SET stopped = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         return bool(self._db.execute(sql, [cause, result.value, self._db.now(), flow_id]))
 
+    def accept(self, flow: Flow, state: str) -> None:
+        """Store a person's acceptance of a gate that has finished."""
+        sql = "UPDATE flows SET state = ?, seal = ?, result = ? WHERE id = ?"
+        self._db.execute(sql, [state, self._seal(flow._replace(state=state)), FlowResult.PASSED.value, flow.id])
+
     def stop(self, flow_id: str, cause: str) -> None:
         sql = "UPDATE flows SET stopped = ? WHERE id = ? AND finished_at IS NULL AND stopped IS NULL"
         self._db.execute(sql, [cause, flow_id])

@@ -22,7 +22,7 @@ class CaseResult:
 
 @dataclass(frozen=True)
 class RunnerReport:
-    """What the test runners that a command started have reported. A test's id is the same in every copy of a project."""
+    """What a command's test runners have reported. A test's id is the same in every copy of a project."""
 
     tests: Mapping[str, CaseResult] = field(default_factory=dict)
     runners: tuple[str, ...] = ()  # none if the command started no runner that we know

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -90,6 +90,11 @@ class FlowContext:
     def bus(self) -> Bus:
         return self.context.bus
 
+    @property
+    def project(self) -> str:
+        """The same folder from every checkout of the project."""
+        return self.context.registry.config.project.main
+
     def task(self, task_id: str) -> Task:
         task = self.bus.tasks.get(task_id)
         if not self.bus.owns(task):  # later steps take their folder and their access from it
@@ -105,16 +110,18 @@ class FlowContext:
     def provider(self, member: Member) -> Provider:
         return provider_of(self.context, member)
 
-    def run(self, task: Task, member: Member) -> Run:
+    def run(self, task: Task, member: Member, env: Mapping[str, str] | None = None) -> Run:
         task = task._replace(target_agent=member.name, step=task.step._replace(flow_id=self.flow.id))
         if self.flow.for_workers:
             return Run(task, None)
-        return self._startable(Run.of(task, self.provider(member), self.context.registry))
+        provider = self.provider(member)
+        provider = provider._replace(env={**(env or {}), **provider.env})
+        return self._startable(Run.of(task, provider, self.context.registry))
 
-    def command(self, command: str, cwd: str, parent_id: str, seconds: float) -> Run:
+    def command(self, command: str, cwd: str, parent_id: str, seconds: float, env: Mapping[str, str]) -> Run:
         """One of the project's own commands, under a supervisor like any agent."""
         shown = cli_string.masked(command)
-        provider = Provider(CHECK, Source.USER, shown, ("/bin/sh", "-c", command), Style.FIXED, keep_env=("*",))
+        provider = Provider(CHECK, Source.USER, shown, ("/bin/sh", "-c", command), Style.FIXED, env, keep_env=("*",))
         task = Task(new_id(), "trinity", CHECK, CHECK, shown, cwd)._replace(
             step=FlowStep(self.flow.id, parent_id), terms=Terms(Access.EDIT, seconds, capped=True)
         )

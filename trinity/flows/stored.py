@@ -51,6 +51,7 @@ def _panel_forms() -> list[Form]:
 
 def _gate_forms() -> list[Form]:
     from trinity.changes.freeze import FrozenChange, LeftOut
+    from trinity.checks.rule import Judgement
     from trinity.flows.gate.candidates import Candidates
     from trinity.flows.gate.gate import Gate
     from trinity.flows.gate.rounds import Check, CheckResult, GatePlan, Round
@@ -61,12 +62,12 @@ def _gate_forms() -> list[Form]:
     return [
         *_panel_forms(),
         Form("Contest", Candidates, "gates"),
-        Form("Gate", Gate, "plan site=workspace rounds setup_id definitions ended accepted_at"),
+        Form("Gate", Gate, "plan site=workspace rounds setup_id ended accepted_at decision"),
         Form(
             "Plan",
             GatePlan,
             "author lineup=reviewers review_route commands setup needs_edit fix_rounds threshold most_diff_bytes"
-            " check_seconds has_verifier reviews_answer no_reviewer answer_type",
+            " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit",
         ),
         Form(
             "Site",
@@ -78,10 +79,16 @@ def _gate_forms() -> list[Form]:
             "Round",
             Round,
             "task_id review work checks note frozen lines_changed patch_file undone losses sitting=panel score"
-            " open_findings checked check_id awaits_verifier question head excluded configs not_shown",
+            " open_findings checked check_id awaits_verifier question head excluded configs not_shown"
+            " parts comparing asked tests cleared",
         ),
         Form("Unaccepted", Unaccepted, "task_id paths tree"),
-        Form("Command", Check, "text folder"),
+        Form("Command", Check, "text folder part"),
+        Form(
+            "Judgement",
+            Judgement,
+            "new unfinished unclear unrelated old known flaky bent changed dropped fixed unmeasured",
+        ),
         Form("Finding", CheckResult, "name ok detail exit_code task_id tree broken"),
         Form("Frozen", FrozenChange, "before after left_out path head_oid pr_url notes"),
         Form("LeftOut", LeftOut, "path reason unread"),
@@ -100,8 +107,15 @@ def forms(kind: FlowKind) -> list[Form]:
     return [Form("Member", Member, "name required fingerprint"), *own]
 
 
+def _without_definitions(state: Json) -> Json:
+    """Version 1 kept a digest of the files that define the checks. Those files are now run as they were."""
+    for gate in state.get("gates", ()):
+        gate.pop("definitions", None)
+    return state
+
+
 # The first takes a state from version 1 to version 2, and so on.
-_MIGRATIONS: tuple[Callable[[Json], Json], ...] = ()
+_MIGRATIONS: tuple[Callable[[Json], Json], ...] = (_without_definitions,)
 VERSION = len(_MIGRATIONS) + 1
 
 

@@ -45,6 +45,7 @@ class ReviewerVerdict:
     score: float
     blocking: tuple[Finding, ...]
     advisories: tuple[Finding, ...]
+    cleared: tuple[str, ...] = ()  # the changed tests that it finds to be asked for
 
     def decision(self, threshold: float = PASS_THRESHOLD) -> Decision:
         earned = self.stated is Decision.PASS and not self.blocking and self.score >= threshold
@@ -135,7 +136,9 @@ def _verdict(data: dict[str, object]) -> ReviewerVerdict:
     if data.get("confidence") is not None:
         _number(data, "confidence", 1)
     score = _number(data, "weighted_score", 10)
-    return ReviewerVerdict(stated, score, _findings(data, "blocking"), _findings(data, "advisories"))
+    listed = data.get("cleared")
+    cleared = tuple(each for each in listed if isinstance(each, str)) if isinstance(listed, list) else ()
+    return ReviewerVerdict(stated, score, _findings(data, "blocking"), _findings(data, "advisories"), cleared)
 
 
 def _number(data: dict[str, object], key: str, most: int) -> float:

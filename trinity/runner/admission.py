@@ -1,4 +1,4 @@
-"""Waiting until a queued task may start: a slot is free, and its instance's earlier turns have ended."""
+"""Waiting until a queued task may start: a slot is free, and those that it takes turns with have ended."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from trinity.bus.database import Topic
 from trinity.bus.leases import RENEW_SECONDS
 from trinity.bus.store import Bus
-from trinity.model import Conversation, Status, Task
+from trinity.model import CHECK, Conversation, Status, Task
 from trinity.runner.lease import Lease
 
 POLL_SECONDS = 0.05
@@ -61,5 +61,8 @@ def may_start(task_id: str, unfinished: Sequence[Task], cap: int) -> bool:
     return False
 
 
-def _conversation(task: Task) -> tuple[str, str | None] | None:
+def _conversation(task: Task) -> tuple[str, str | int | None] | None:
+    """What tasks share if they have to take turns. A project's checks do, since they may use one port or database."""
+    if task.target_agent == CHECK and task.turn.project:
+        return task.turn.project, task.origin.depth  # a check may itself run a gate, and wait for that one's checks
     return None if task.turn.conversation is Conversation.APART else (task.cwd, task.turn.instance)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from trinity.checks.rule import Judgement
 from trinity.errors import StorageError, TrinityError
 from trinity.flows.context import FlowContext, Step
-from trinity.flows.gate import evidence
+from trinity.flows.gate import check_runs, evidence
 from trinity.flows.gate.gate import Gate, Move
+from trinity.flows.gate.states import Checks
 from trinity.model import FlowResult
 from trinity.text import one_line
 
@@ -18,7 +20,7 @@ class Candidates:
 
     def advance(self, ctx: FlowContext) -> Step:
         if all(gate.ended for gate in self.gates):
-            return self._finish()
+            return self._finish(ctx)
         # One at a time, so that a step holds no more tasks than one panel.
         for position, gate in enumerate(self.gates):
             moved, runs = _advance(gate, ctx)
@@ -27,7 +29,7 @@ class Candidates:
         return Step(self)
 
     def give_up(self, ctx: FlowContext, cause: str) -> Step:
-        return Candidates(tuple(gate.stopped(ctx, cause) for gate in self.gates))._finish()
+        return Candidates(tuple(gate.stopped(ctx, cause) for gate in self.gates))._finish(ctx)
 
     def publish(self, ctx: FlowContext) -> None:
         bus = ctx.bus
@@ -42,17 +44,30 @@ class Candidates:
 
     @property
     def ranking(self) -> list[Gate]:
-        """Accepted candidates first, then by score, then by the smaller diff."""
-        return sorted(self.gates, key=lambda it: (not it.accepted_at, -(it.round.score or 0), it.round.lines_changed))
+        return sorted(self.gates, key=_rank)
 
     @property
     def winner(self) -> Gate | None:
         return next((gate for gate in self.ranking if gate.accepted_at), None)
 
-    def _finish(self) -> Step:
+    def _finish(self, ctx: FlowContext) -> Step:
+        for gate in self.gates:
+            check_runs.delete_copy(ctx, gate.primary_id)
         inconclusive = all(gate.round.row.result is FlowResult.INCONCLUSIVE for gate in self.gates)
-        otherwise = FlowResult.INCONCLUSIVE if inconclusive else FlowResult.FAILED
+        held = any(gate.round.checks is Checks.HELD for gate in self.gates)
+        otherwise = FlowResult.INCONCLUSIVE if inconclusive or held else FlowResult.FAILED
         return Step(self, result=FlowResult.PASSED if self.winner else otherwise)
+
+
+def _rank(gate: Gate) -> tuple[object, ...]:
+    """Accepted before held, then by what the tests show, then by score, then by the smaller diff.
+
+    More tests are not better evidence, so it only counts whether one went from failing to passing.
+    """
+    this = gate.round
+    found = this.tests or Judgement()
+    shown = len(found.new) + len(found.old) + len(found.known), not found.fixed, bool(found.changed or found.flaky)
+    return not gate.accepted_at, this.checks is not Checks.HELD, shown, -(this.score or 0), this.lines_changed
 
 
 def _advance(gate: Gate, ctx: FlowContext) -> Move:

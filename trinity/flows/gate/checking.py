@@ -1,146 +1,221 @@
-"""A gate's checks: the doctor's, then the project's commands one by one, then any verifier of the caller's."""
+"""A round's checks: the doctor's, the project's commands, any verifier of the caller's, and then the extra runs."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from trinity import sensitive
-from trinity.checks import definitions, ignored_imports
+from trinity.checks import detect, ignored_imports, memory, rule, sides
+from trinity.checks.rule import Judgement
+from trinity.engine.context import Context
 from trinity.engine.launch import Run
+from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
-from trinity.flows.gate.rounds import CheckResult, GatePlan, Round
+from trinity.flows.gate import check_runs, wording
+from trinity.flows.gate.check_runs import CommandRuns, MissingRunError, RoundRuns
+from trinity.flows.gate.rounds import Check, CheckResult, GatePlan, Round
 from trinity.flows.gate.states import Checks
 from trinity.flows.gate.workspace import Workspace
 from trinity.model import Failure, Status, Task
-from trinity.runner import journal, liveness, run_files
-from trinity.text import one_line, printable
+from trinity.runner import liveness
+from trinity.sensitive import is_code
+from trinity.text import one_line
 
-TAIL_BYTES = 3000
 VERIFIER = "verifier"
 SAME_TREE = "same_tree"
+REQUIRE_TEST = "require_test"
 
 
-def fingerprints(plan: GatePlan, workspace: Workspace, view: str | None = None) -> tuple[tuple[str, str], ...]:
-    """What defines the checks now or, given a `view` of the checkout, what did before the agent started."""
-    found = _defined(plan, workspace, workspace.root)
-    if view and view != workspace.root:
-        inside = [each for each in _defined(plan, workspace, view) if not each[0].startswith(os.pardir + os.sep)]
-        found = inside + [each for each in found if each[0].startswith(os.pardir + os.sep)]
-    excludes = workspace.excluded if view else workspace.excludes()
-    return (*found, *([(".git/info/exclude", excludes)] if excludes else []))
+def planned(context: Context, verify: Sequence[str], workspace: Workspace, view: str) -> tuple[Check, ...]:
+    """The commands that are to judge the work. `view` is a folder that reads as the project did before it."""
+    given, folder = verify, os.path.relpath(workspace.cwd, workspace.root)
+    if not given and (setting := context.registry.guarded_setting("verify")).given:
+        given = setting.texts()
+        folder = os.path.relpath(context.registry.config.folder_of("verify"), workspace.source)
+    elif not given:
+        for each in dict.fromkeys((folder, os.curdir)):
+            if text := detect.test_command(os.path.join(view, each)):
+                return (Check(text, each),)
+        return tuple(Check(text, each, part=True) for text, each in detect.parts(view, _files(view)))
+    if not all(text.strip() for text in given):
+        raise TrinityError("A check's command cannot be empty.")
+    return tuple(Check(text, folder) for text in given)
 
 
-def _defined(plan: GatePlan, workspace: Workspace, root: str) -> list[tuple[str, str]]:
-    commands = ((each.text.replace(workspace.root, root), os.path.join(root, each.folder)) for each in plan.commands)
-    return [
-        (os.path.relpath(path, root), digest)
-        for text, folder in commands
-        for path, digest in sorted(definitions.fingerprints(text, folder))
-    ]
+def _files(view: str) -> Iterator[str]:
+    """The files near the top of a folder, where the parts of a project are declared."""
+    for folder, inner, names in os.walk(view, followlinks=True):
+        here = os.path.relpath(folder, view)
+        inner[:] = [name for name in inner if here.count("/") < 2 and name[0] != "." and name != "node_modules"]
+        yield from (os.path.normpath(os.path.join(here, name)) for name in names)
 
 
 def step(
-    ctx: FlowContext,
-    plan: GatePlan,
-    workspace: Workspace,
-    expected: Sequence[tuple[str, str]],
-    primary_id: str,
-    this: Round,
+    ctx: FlowContext, plan: GatePlan, workspace: Workspace, primary_id: str, this: Round
 ) -> tuple[Workspace, Round, list[Run]]:
-    """The next step of a round's checks. `expected` has their fingerprints from before the agent started."""
+    """The next step of a round's checks."""
     assert this.tree
     if not this.checked:
-        return workspace, _before_commands(ctx, plan, workspace, expected, this), []
+        return workspace, _before_commands(ctx, plan, workspace, this), []
+    if this.check_id and not ctx.ended(this.check_id):
+        return workspace, this, []
+    shared = RoundRuns(ctx, plan, workspace, primary_id, this.tree)
+    if this.comparing:
+        return (workspace, *_compare(shared, this))
+    commands, done = commands_of(plan, this), sum(each.task_id is not None for each in this.checked)
     if this.check_id:
-        if not ctx.ended(this.check_id):
-            return workspace, this, []
-        result = _of_task(ctx.task(this.check_id), this.tree)
+        result = _of_task(shared, commands[done], ctx.task(this.check_id))
         return workspace, replace(this, checked=(*this.checked, result), check_id=None), []
-    done = sum(each.task_id is not None for each in this.checked)
     sound = not any(each.broken for each in this.checked)
-    if sound and done < len(plan.commands):
-        command = plan.commands[done]
-        folder = os.path.normpath(os.path.join(workspace.root, command.folder))
-        run = ctx.command(command.text, folder, primary_id, plan.check_seconds)
+    if sound and done < len(commands):
+        run = shared.start(commands[done], workspace.root)
         return workspace, replace(this, check_id=run.task.id), [run]
     if sound and plan.has_verifier and all(each.name != VERIFIER or each.task_id for each in this.checked):
         if liveness.is_locked(liveness.caller_lock_file(ctx.flow)):
             return workspace, replace(this, awaits_verifier=True), []
         result = CheckResult(VERIFIER, False, "its program ended before it had answered", broken=True)
         return workspace, verified(this, result), []
-    workspace, moved = workspace.after_checks(ctx, this.tree)
-    this = _closed(this, [_moved(moved, "while the checks ran")] if moved else [])
-    if this.checks is Checks.FAILED and workspace.in_worktree and not plan.setup:
-        this = replace(this, note=f"{this.note}. A new worktree has no dependencies or submodules: see worktree.setup")
-    return workspace, this, []
+    workspace, moved = workspace.after_checks(ctx, this.tree) if done or plan.has_verifier else (workspace, [])
+    if moved or not sound:
+        return workspace, _ended(this, [_moved(moved, "while the checks ran")] if moved else []), []
+    return (workspace, *_compare(replace(shared, workspace=workspace), replace(this, comparing=True)))
+
+
+def commands_of(plan: GatePlan, this: Round) -> list[Check]:
+    return [each for each in plan.commands if not each.part or each.folder in this.parts]
 
 
 def verified(this: Round, result: CheckResult) -> Round:
     return replace(this, checked=(*this.checked, replace(result, tree=this.tree)), awaits_verifier=False)
 
 
-def _before_commands(
-    ctx: FlowContext, plan: GatePlan, workspace: Workspace, expected: Sequence[tuple[str, str]], this: Round
-) -> Round:
+def only_moved(this: Round) -> bool:
+    """Whether the checks have run, and one of them has changed a file."""
+    broken = [each.name for each in this.checked if each.broken]
+    return len(this.checked) > 1 and broken == [SAME_TREE] and not this.panel
+
+
+def on_same_tree(ctx: FlowContext, workspace: Workspace, this: Round) -> Round:
+    """`this`, or a broken round if the files are no longer those that were checked and reviewed."""
+    assert this.tree
+    moved = [new.path for _, new in workspace.store(ctx).differences(this.tree, workspace.freeze(ctx).after)]
+    return _ended(this, [_moved(moved, "after the agent had finished")]) if moved else this
+
+
+def _before_commands(ctx: FlowContext, plan: GatePlan, workspace: Workspace, this: Round) -> Round:
     assert this.tree and this.patch_file
-    if rewritten := sorted({path for path, _ in set(expected) - set(fingerprints(plan, workspace))}):
-        note = f"the check itself was changed, in {one_line(', '.join(rewritten))}"
+    store = workspace.store(ctx)
+    if workspace.excluded is not None and workspace.excludes() != workspace.excluded:
+        note = "the check itself was changed, in .git/info/exclude"
         result = CheckResult("checks_unchanged", False, note)
         return replace(this, checks=Checks.REWRITTEN, note=note, checked=(result,))
-    if moved := workspace.store(ctx).differences(this.tree, workspace.freeze(ctx).after):
-        return _closed(this, [_moved([each.new.path for each in moved], "after the agent had finished")])
     if hidden := ignored_imports.imported(
-        workspace.root, workspace.store(ctx), this.patch_file, this.tree, set(workspace.known_source)
+        workspace.root, store, this.patch_file, this.tree, set(workspace.known_source)
     ):
         detail = f"git ignores {one_line(', '.join(hidden), 100)}, which the change imports: mend the ignore rule"
-        return _closed(this, [CheckResult("source_not_ignored", False, detail)])
-    return replace(this, checked=(_doctor(ctx, plan, this),))
+        return _ended(this, [CheckResult("source_not_ignored", False, detail)])
+    if folders := [each.folder for each in plan.commands if each.part]:
+        changed = [new.path for _, new in store.differences(workspace.before, this.tree)]
+        this = replace(this, parts=_changed_parts(folders, changed))
+    return replace(this, checked=(_doctor(ctx, plan),))
 
 
-def _doctor(ctx: FlowContext, plan: GatePlan, this: Round) -> CheckResult:
-    """Check only what this flow used, so that an agent which it never needed cannot block it."""
+def _changed_parts(folders: Sequence[str], changed: Sequence[str]) -> tuple[str, ...]:
+    """Any part may use code that lies outside all of them."""
+    inside = tuple(f"{folder}/" for folder in folders)
+    if any(is_code(path) and not path.startswith(inside) for path in changed):
+        return tuple(folders)
+    return tuple(folder for folder in folders if any(path.startswith(f"{folder}/") for path in changed))
+
+
+def _doctor(ctx: FlowContext, plan: GatePlan) -> CheckResult:
+    """Check only what this flow has used, so that an agent which it never needed cannot block it."""
     inconsistent = ctx.bus.tasks.inconsistent_acceptances(5, ctx.flow.id)
     faults = [f"the evidence on the bus contradicts itself in task {each}" for each in inconsistent]
-    reviewers = plan.reviewers.members if plan.reviewers and this.panel else ()
-    for member in () if ctx.flow.for_workers else (plan.author, *reviewers):  # a worker has its own agents
-        if member.required and (obstacle := ctx.provider(member).obstacle):
-            faults.append(f"{member.name}: {obstacle.message}")
+    # A worker has its own agents.
+    if not ctx.flow.for_workers and plan.author.required and (obstacle := ctx.provider(plan.author).obstacle):
+        faults.append(f"{plan.author.name}: {obstacle.message}")
     return CheckResult("doctor", not faults, " ".join(faults) or "healthy", broken=bool(faults))
 
 
-def only_moved(this: Round) -> bool:
-    """Whether the checks have run, and one of them has changed a file."""
-    return len(this.checked) > 1 and [each.name for each in this.checked if each.broken] == [SAME_TREE]
+def _of_task(shared: RoundRuns, command: Check, task: Task) -> CheckResult:
+    run = shared.read(command, task, shared.workspace.root)
+    memory.save(shared.path(task.id), run)
+    ending = (task.run.error or task.status.value).removeprefix(f"{task.target_agent} failed: ")
+    detail = f"{'exit code 0' if run.ok else ending}\n{check_runs.telling_output(task)}".rstrip()
+    return CheckResult(task.prompt, run.ok, detail, task.run.returncode, task.id, shared.tree, not _judged(task))
+
+
+def _judged(task: Task) -> bool:
+    """Whether the command's end says something about the files that it ran on."""
+    return task.status is Status.COMPLETED or task.run.failure in (Failure.ERROR, Failure.TIMEOUT)
+
+
+def _compare(shared: RoundRuns, this: Round) -> tuple[Round, list[Run]]:
+    """Judge the runs so far, or start the one that the rule asks for next."""
+    ctx, plan, workspace = shared.ctx, shared.plan, shared.workspace
+    commands, ran = commands_of(plan, this), [each.task_id for each in this.checked if each.task_id]
+    if not commands:
+        return _judged_round(shared, this, Judgement(), []), []
+    texts = [(each.text.replace(f"{workspace.root}/", ""), each.folder) for each in commands]
+    split = sides.split(workspace.store(ctx), workspace.before, shared.tree, texts)
+    all_runs = [CommandRuns(shared, command, task_id, split) for command, task_id in zip(commands, ran)]
+    known = memory.KnownFailures(shared.ctx.project).names()
+    while True:
+        try:
+            return _judged_round(shared, this, rule.judge(all_runs, split, known, plan.require_test), all_runs), []
+        except MissingRunError as missing:
+            if not this.check_id:
+                run = missing.runs.start(missing.version, missing.only)
+                return replace(this, check_id=run.task.id, asked=missing.key), [run]
+            task = ctx.task(this.check_id)
+            if not _judged(task):
+                raise TrinityError(f"task {task.id} was stopped: {task.run.error or task.status.value}") from None
+            # Another gate may have made the run that was asked for meanwhile, so that this is a later request.
+            if missing.key == this.asked:
+                missing.runs.record(missing.version, missing.only, task)
+            this = replace(this, check_id=None, asked=None)
+
+
+def _judged_round(shared: RoundRuns, this: Round, found: Judgement, all_runs: Sequence[CommandRuns]) -> Round:
+    by_task = {runs.task_id: runs for runs in all_runs}
+    checked = [_judged_check(each, found, by_task.get(each.task_id or "")) for each in this.checked]
+    for runs in all_runs:
+        memory.KnownFailures(shared.ctx.project).remove(runs.now.passed)
+        if not (runs.now.failed or found.blocks):
+            shared.baselines.put(runs.now, shared.baseline_key(runs.command, shared.tree))
+    notes = [wording.failed(each) for each in checked if not each.ok and not each.task_id]
+    if shared.plan.require_test and not (found.fixed or found.blocks):
+        notes.append(detail := "no test fails without the change and passes with it, which --require-test demands")
+        checked.append(CheckResult(REQUIRE_TEST, False, detail))
+    this = replace(this, checked=tuple(checked), tests=found, check_id=None, asked=None, comparing=False)
+    if notes or found.blocks:
+        failed = (each for each in checked if each.task_id and not each.ok)
+        notes = [*map(wording.failed, failed), *wording.blocking(found), *notes]
+        return replace(this, checks=Checks.FAILED, note="; ".join(notes))
+    return replace(this, checks=Checks.PASSED)
+
+
+def _judged_check(result: CheckResult, found: Judgement, runs: CommandRuns | None) -> CheckResult:
+    """A command's result by its tests, where those say more than its exit code."""
+    if runs is None:
+        return result
+    now, (ending, _, output) = runs.now, result.detail.partition("\n")
+    if now.name in found.unfinished:
+        return replace(result, ok=False, detail=f"{ending}, but it did not run its tests to the end\n{output}".rstrip())
+    open_failures = [name for name in (*found.new, *found.unclear, *found.old) if name in now.failed]
+    failures = check_runs.failure_text(now, open_failures)
+    return replace(result, ok=not open_failures, detail=f"{ending}\n{failures}" if failures else result.detail)
 
 
 def _moved(paths: Sequence[str], when: str) -> CheckResult:
     return CheckResult(SAME_TREE, False, f"{one_line(', '.join(paths[:5]))} changed {when}", broken=True)
 
 
-def _closed(this: Round, more: Sequence[CheckResult]) -> Round:
+def _ended(this: Round, more: Sequence[CheckResult]) -> Round:
+    """The round, after a failure that needs no comparison."""
     checked = (*this.checked, *more)
-    failed = [each for each in checked if not each.ok]
-    checks = Checks.BROKEN if any(each.broken for each in failed) else Checks.FAILED if failed else Checks.PASSED
-    notes = (f"`{each.name}` failed ({one_line((each.detail.splitlines() or [''])[0])})" for each in failed)
-    return replace(this, checked=checked, checks=checks, note="; ".join(notes))
-
-
-def _of_task(task: Task, tree: str) -> CheckResult:
-    ok = task.status is Status.COMPLETED
-    ending = (task.run.error or task.status.value).removeprefix(f"{task.target_agent} failed: ")
-    detail = f"{'exit code 0' if ok else ending}\n{output_tail(task)}".rstrip()
-    judged = ok or task.run.failure in (Failure.ERROR, Failure.TIMEOUT)
-    return CheckResult(task.prompt, ok, detail, task.run.returncode, task.id, tree, broken=not judged)
-
-
-def output_tail(task: Task) -> str:
-    if not task.output_file:
-        return ""
-    path, end = task.output_file, journal.load(task.output_file).stdout_bytes or 0
-    stdout = run_files.read(path, max(0, end - TAIL_BYTES), min(end, TAIL_BYTES))
-    start = max(end + len(run_files.SENTINEL), (run_files.size(path) or 0) - TAIL_BYTES)
-    stderr = run_files.read(path, start, TAIL_BYTES)
-    texts = (printable(part.decode(errors="replace")).strip() for part in (stdout, stderr))
-    return sensitive.masked_output("\n".join(filter(None, texts)))
+    checks = Checks.BROKEN if any(each.broken for each in checked) else Checks.FAILED
+    note = "; ".join(wording.failed(each) for each in checked if not each.ok)
+    return replace(this, checked=checked, checks=checks, note=note)

@@ -6,13 +6,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from trinity.agents import cli_string
 from trinity.changes.losses import named
+from trinity.flows.gate import checking, wording
+from trinity.flows.gate.check_runs import name_of
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.model import Evidence, FlowResult
 from trinity.text import one_line, storable
+
+MOST_LISTED = 50  # tests of each kind in a task's JSON, which a host agent has to read
 
 
 def of(gate: Gate) -> Evidence | None:
@@ -36,8 +39,10 @@ def reason(gate: Gate) -> str:
     if this.row.result is FlowResult.PENDING:
         if this.work is Work.PENDING:
             return f"fix round {gate.fixes} is not complete" if gate.fixes else "primary task is not complete"
-        return "the review is not complete" if this.review is Review.PENDING else "the checks are not complete"
+        return "the checks are not complete" if this.checks is Checks.PENDING else "the review is not complete"
     parts = _why_passed(gate) if this.row.result is FlowResult.PASSED else [this.note]
+    if this.tests and this.checks in (Checks.PASSED, Checks.HELD) and checking.commands_of(gate.plan, this):
+        parts += wording.facts(this.tests, this.cleared)
     parts += _not_shown(gate)
     if this.question is not None and this.row.result is not FlowResult.PASSED:
         parts.append(f"the agent stopped to ask: {one_line(this.question, 500)}")
@@ -49,6 +54,8 @@ def reason(gate: Gate) -> str:
     if this.undone and not this.losses:
         undone = one_line(", ".join(this.undone))
         parts.append(f"the agent undid your uncommitted edits to {undone}, which {this.patch_file} holds")
+    if this.checks is Checks.HELD:
+        parts.append(f"if that is right, run `trinity accept {gate.primary_id} --why TEXT`")
     if gate.workspace.left_behind:
         edited = named(gate.workspace.left_behind)
         parts.append(f"your uncommitted edits to {edited} were left behind, out of the worktree")
@@ -72,19 +79,37 @@ def _not_shown(gate: Gate) -> Iterator[str]:
 
 def _why_passed(gate: Gate) -> list[str]:
     plan, this = gate.plan, gate.round
-    checks = [f"`{cli_string.masked(command.text)}`" for command in plan.commands]
+    commands = checking.commands_of(plan, this)
+    exits = [each.exit_code for each in this.checked if each.task_id]
+    checks = [name_of(command) for command, code in zip(commands, exits) if not code]
+    otherwise = [name_of(command) for command, code in zip(commands, exits) if code]
     checks += ["the verifier"] * plan.has_verifier
     changed = this.changed or (this.frozen and this.frozen.left_out)
     unreviewed = "the route asks for no review" if changed else "nothing was changed, so nothing was reviewed"
     return [
+        *(
+            [f"a person accepted it ({gate.decision}), after {this.note.replace(' is held for you', ' was held')}"]
+            if gate.decision
+            else []
+        ),
         f"the review passed (score {this.score or 0:.1f})" if this.panel else unreviewed,
         *([f"{' and '.join(checks)} passed"] if checks else []),
-        *([] if plan.commands else ["no project check ran"]),
+        *([f"{' and '.join(otherwise)} had no new failure"] if otherwise else []),
+        *([] if commands else ["no project check ran"]),
     ]
+
+
+def listed_tests(this: Round) -> dict[str, tuple[str, ...]]:
+    """The tests of each kind that the round has found."""
+    kinds = {**asdict(this.tests), "cleared": this.cleared} if this.tests else {}
+    return {kind: names for kind, names in kinds.items() if names}
 
 
 def verification(this: Round) -> dict[str, object]:
     status = {Checks.PASSED: "passed", Checks.HELD: "passed", Checks.PENDING: "skipped"}.get(this.checks, "failed")
+    if this.checks is Checks.HELD and not all(each.ok for each in this.checked):
+        status = "failed"
     checks = [{name: value for name, value in asdict(each).items() if name != "broken"} for each in this.checked]
     why = {"reason": "the gate has not got to the end of its checks"} if this.checks is Checks.PENDING else {}
-    return {"status": status, "checks": checks, "tree": this.tree, "changed": this.changed, **why}
+    tests = {kind: names[:MOST_LISTED] for kind, names in listed_tests(this).items()}
+    return {"status": status, "checks": checks, "tests": tests, "tree": this.tree, "changed": this.changed, **why}

@@ -11,7 +11,7 @@ from trinity.changes.freeze import FrozenChange, LeftOut, Selection
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
-from trinity.flows.gate import checking, lost_work, prompts
+from trinity.flows.gate import check_runs, checking, lost_work, prompts, wording
 from trinity.flows.gate.rounds import GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.flows.gate.workspace import IGNORED, Workspace
@@ -36,9 +36,9 @@ class Gate:
     workspace: Workspace
     rounds: tuple[Round, ...]
     setup_id: str | None = None
-    definitions: tuple[tuple[str, str], ...] = ()  # the checks' fingerprints before the agent started
     ended: bool = False
     accepted_at: str | None = None
+    decision: str | None = None  # why a person accepted the work that was held
 
     @property
     def primary_id(self) -> str:
@@ -66,9 +66,7 @@ class Gate:
         return replace(self, rounds=(*self.rounds[:-1], replace(self.round, **changes)))  # type: ignore[arg-type]
 
     def opened(self, ctx: FlowContext) -> Gate:
-        workspace = self.workspace.opened(ctx)
-        definitions = checking.fingerprints(self.plan, workspace, workspace.root)
-        return replace(self, workspace=workspace, definitions=definitions)
+        return replace(self, workspace=self.workspace.opened(ctx))
 
     def advance(self, ctx: FlowContext) -> Move:
         this = self.round
@@ -80,9 +78,9 @@ class Gate:
             return self._after_setup(ctx)
         if this.work is Work.PENDING:
             return (self._judge_work(ctx) if ctx.ended(this.task_id) else self), ()
-        if this.review is Review.PENDING:
+        if this.checks is not Checks.PENDING:
             return self._read_review(ctx) if this.panel else self._start_review(ctx)
-        workspace, this, runs = checking.step(ctx, self.plan, self.workspace, self.definitions, self.primary_id, this)
+        workspace, this, runs = checking.step(ctx, self.plan, self.workspace, self.primary_id, this)
         return replace(self, workspace=workspace, rounds=(*self.rounds[:-1], this)), runs
 
     def stopped(self, ctx: FlowContext, cause: str) -> Gate:
@@ -94,7 +92,7 @@ class Gate:
             gate = self._with(note=f"{this.note}; no fix round followed, because {cause}")
         elif this.work is Work.PENDING:
             gate = self._with(work=Work.FAILED, note=cause)._with_unfinished_work(ctx)
-        elif this.review is Review.PENDING:
+        elif this.review is Review.PENDING and (this.panel or this.checks is not Checks.PENDING):
             if this.panel:
                 this.panel.stop(ctx, cause)
             gate = self._with(review=Review.INCONCLUSIVE, note=f"the review did not end, because {cause}")
@@ -102,17 +100,20 @@ class Gate:
             gate = self._with(checks=Checks.BROKEN, note=f"the checks did not end, because {cause}")
         return replace(gate, ended=True)
 
+    def author_run(self, ctx: FlowContext, task: Task) -> Run:
+        return ctx.run(task, self.plan.author, self.workspace.environment())
+
     def _after_setup(self, ctx: FlowContext) -> Move:
         assert self.setup_id
         if not ctx.ended(self.setup_id):
             return self, ()
         setup = ctx.task(self.setup_id)
         if setup.status is not Status.COMPLETED:
-            said = one_line(f"{setup.run.error or 'cancelled'} {checking.output_tail(setup)[-300:]}", 500)
+            said = one_line(f"{setup.run.error or 'cancelled'} {check_runs.telling_output(setup)[-300:]}", 500)
             return self._with(work=Work.FAILED, note=f"worktree.setup failed (task {setup.id}): {said}"), ()
         primary = ctx.task(self.primary_id)
         released = primary._replace(step=primary.step._replace(held=False))
-        return self.opened(ctx), [ctx.run(released, self.plan.author)]
+        return self.opened(ctx), [self.author_run(ctx, released)]
 
     def _judge_work(self, ctx: FlowContext) -> Gate:
         turn = ctx.task(self.round.task_id)
@@ -200,7 +201,7 @@ class Gate:
             Review.FIX: f"the review asks for fixes: {'; '.join(findings) or 'its score is too low'}",
             Review.INCONCLUSIVE: f"the review is inconclusive: {'; '.join(found.causes)}",
         }.get(review, "")
-        gate = self._with(panel=panel_now, review=review, score=found.score)
+        gate = self._with(panel=panel_now, review=review, score=found.score, cleared=prompts.cleared(self.round, found))
         return gate._with(open_findings=findings, note=one_line(note, 1500)), ()
 
     def _close_round(self, ctx: FlowContext) -> Move:
@@ -208,13 +209,13 @@ class Gate:
         # A check has changed a reviewed file, such as a lockfile. The new tree is reviewed and checked, once.
         if checking.only_moved(this) and sum(each.task_id == this.task_id for each in self.rounds) == 1:
             return replace(self, rounds=(*self.rounds, first_round(this.task_id, self.plan))), ()
-        if this.row.result is FlowResult.PASSED and this.undone:
-            note = "it passed, but is held for you, since it cost you uncommitted work"
-            return replace(self._with(checks=Checks.HELD, note=note), ended=True), ()
-        if not this.row.fixable or fixes >= self.plan.fix_rounds:
+        if this.row.result is FlowResult.PASSED:
+            this = _held(checking.on_same_tree(ctx, self.workspace, this))
+        gate = replace(self, rounds=(*self.rounds[:-1], this))
+        if not self._is_fixable(this) or fixes >= self.plan.fix_rounds:
             at_cap = f"; still open after {fixes} fix round{'s' * (fixes > 1)}" if this.row.fixable and fixes else ""
             accepted_at = now() if this.row.result is FlowResult.PASSED else None
-            return replace(self._with(note=this.note + at_cap), ended=True, accepted_at=accepted_at), ()
+            return replace(gate._with(note=this.note + at_cap), ended=True, accepted_at=accepted_at), ()
         primary = ctx.task(self.primary_id)
         prompt = storable(prompts.fix(primary, this))
         turn = Task(new_id(), primary.source_agent, "", primary.task_type, prompt, primary.cwd)._replace(
@@ -223,10 +224,35 @@ class Gate:
             run=RunResult(session_id=ctx.task(this.task_id).run.session_id),
             terms=Terms(primary.terms.access, primary.terms.timeout),
         )
-        return replace(self, rounds=(*self.rounds, first_round(turn.id, self.plan))), [ctx.run(turn, self.plan.author)]
+        return replace(self, rounds=(*gate.rounds, first_round(turn.id, self.plan))), [self.author_run(ctx, turn)]
+
+    def _is_fixable(self, this: Round) -> bool:
+        """The task may be to mend what failed before it, so that gets a round. It gets only one."""
+        if _failed_before(this):
+            return not any(map(_failed_before, self.rounds[:-1]))
+        return this.row.fixable
 
 
 Move = tuple[Gate, Sequence[Run]]
+
+
+def _held(this: Round) -> Round:
+    """`this`, or if it passed and still needs a person, the same round held."""
+    causes = list(wording.held(this.tests, this.uncleared)) if this.tests else []
+    causes += ["it cost you uncommitted work"] * bool(this.undone)
+    if this.row.result is not FlowResult.PASSED or not causes:
+        return this
+    return replace(this, checks=Checks.HELD, note=f"it is held for you, since {', and '.join(causes)}")
+
+
+def _failed_before(this: Round) -> bool:
+    """Whether all that stands in the round's way are failures from before the work."""
+    found = this.tests
+    if found is None or found.new or found.unfinished or found.unclear != found.unrelated:
+        return False
+    if this.checks is Checks.FAILED:
+        return bool(found.unrelated) and all(each.ok or each.task_id for each in this.checked)
+    return this.checks is Checks.HELD and found.needs_a_person
 
 
 def _work(frozen: FrozenChange) -> tuple[str, list[LeftOut]]:

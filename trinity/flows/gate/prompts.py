@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import json
+
+from trinity.changes.losses import named
+from trinity.checks.rule import Judgement
+from trinity.flows.gate import wording
 from trinity.flows.gate.rounds import Round
-from trinity.flows.gate.states import Checks
+from trinity.flows.gate.states import Checks, Review
 from trinity.flows.gate.workspace import Workspace
 from trinity.model import Task
 from trinity.review.prompt import fenced, listed, section
@@ -11,6 +16,13 @@ from trinity.review.synthesis import Synthesis
 from trinity.text import one_line
 
 MOST_QUOTED = 20_000
+MOST_TO_CLEAR = 200
+_TO_CLEAR = (
+    "These passed before the change. As they were written then, they fail on the new code, or no longer run. The "
+    "author has changed or removed them. Compare each with the task. If the task asks for that change of behaviour, "
+    'copy its name into a list "cleared" in your json block. If it does not, that is a blocking finding. '
+    "A test that you do not name is not cleared."
+)
 
 
 def _quoted(text: str, most: int = MOST_QUOTED) -> str:
@@ -43,10 +55,38 @@ def background(
     if this.undone:
         lead = "The author has undone the user's uncommitted edits to these files. Unless asked for, that is a fault:"
         parts.append(_files("Lost edits", lead, this.undone))
+    parts += _checks(this)
     if last:
         parts.append(section("Open after the last round", f"Check that each is mended.\n\n{_open(last)}"))
         parts.append(section("Changed since the last round", _quoted(since or "No file.", 50_000)))
     return parts
+
+
+def _checks(this: Round) -> list[str]:
+    """What the checks have shown, and the old tests that the reviewer has to rule on."""
+    ran = [f"`{one_line(each.name)}`: {each.detail.splitlines()[0]}" for each in this.checked if each.task_id]
+    if not (ran and this.tests):
+        return [section("The checks", "No test of the project has run on this change.")]
+    found = this.tests
+    facts = [*ran, *wording.facts(found, ()), *wording.held(found, ())]
+    if found.dropped:
+        facts.append(f"{named(found.dropped)} would still pass, and got removed, skipped or renamed")
+    parts = [section("The checks", f"They have run on this change.\n{listed(facts)}")]
+    if found.changed:
+        names = json.dumps([*map(_as_listed, found.changed[:MOST_TO_CLEAR])], indent=1, ensure_ascii=False)
+        parts.append(section("Old tests that fail on the new code", f"{_TO_CLEAR}\n{fenced(names)}"))
+    return parts
+
+
+def _as_listed(name: str) -> str:
+    return one_line(name, 1000).strip("`")
+
+
+def cleared(this: Round, synthesis: Synthesis) -> tuple[str, ...]:
+    """The changed tests that every reviewer with a verdict has named as asked for."""
+    lists = [set(map(_as_listed, each.verdict.cleared)) for each in synthesis.reviewers if each.verdict]
+    changed = this.tests.changed[:MOST_TO_CLEAR] if this.tests and lists else ()
+    return tuple(name for name in changed if all(_as_listed(name) in each for each in lists))
 
 
 def fix(primary: Task, last: Round) -> str:
@@ -59,7 +99,15 @@ def _open(last: Round) -> str:
     if last.checks is Checks.REWRITTEN:
         return f"Put this back as it was: {last.note}."
     failing = [f"The check `{each.name}` failed:\n{_quoted(each.detail)}" for each in last.checked if not each.ok]
-    return "\n\n".join(failing) or listed(last.open_findings) or last.note
+    if last.review is Review.FIX:
+        return listed(last.open_findings) or last.note
+    found = last.tests or Judgement()
+    if old := named([*found.old, *found.unclear]):
+        failing.append(f"{old} failed before your work too. Mend that only if the task asks for it.")
+    if bent := named(found.bent):
+        failing.append(f"{bent} failed before your work, and you removed, skipped or rewrote that.")
+        failing.append("Unless the task asks for this, put it back and mend the code.")
+    return "\n\n".join(failing) or last.note
 
 
 def open_findings(synthesis: Synthesis) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from trinity.engine import outcome
 from trinity.engine.task_json import task_json
 from trinity.flows import stored
 from trinity.flows.gate.candidates import Candidates
+from trinity.flows.gate.checking import commands_of
 from trinity.flows.gate.evidence import reason, verification
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Round
@@ -76,7 +77,7 @@ def _score(bus: Bus, gate: Gate, tasks: list[Task]) -> CandidateRow:
         outcome.of(bus, tasks[0]).verdict.value,
         tasks[0].gate.acceptance_status or "",
         reason(gate),
-        "none" if checks == "passed" and not gate.plan.commands else checks,
+        "none" if checks == "passed" and not commands_of(gate.plan, this) else checks,
         this.score,
         this.lines_changed,
         round(sum(task.elapsed for task in tasks if task.id in turns), 1),

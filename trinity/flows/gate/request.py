@@ -12,7 +12,6 @@ from trinity.agents.router import DEFAULT_TYPE, ChosenBy, Demands, Route
 from trinity.changes.freeze import check_top
 from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex
-from trinity.checks import detect
 from trinity.config import paths
 from trinity.config.trinity_json import pass_threshold
 from trinity.engine import dispatch, launch, routing
@@ -25,7 +24,7 @@ from trinity.flows.context import FlowContext, Member, Step
 from trinity.flows.gate import checking, lost_work, unaccepted
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate, Move, first_round
-from trinity.flows.gate.rounds import Check, GatePlan
+from trinity.flows.gate.rounds import GatePlan
 from trinity.flows.gate.workspace import Workspace, config_digest
 from trinity.flows.panel import members, panel
 from trinity.flows.panel.members import Reviewers
@@ -55,6 +54,7 @@ class GateRequest:
     for_workers: bool = False
     access: Access | None = None
     timeout: float | None = None
+    require_test: bool = False
 
 
 def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None = None) -> list[Task]:
@@ -136,22 +136,10 @@ def _gate(ctx: FlowContext, request: GateRequest, plan: GatePlan, workspace: Wor
         workspace = replace(workspace, configs=tuple((path, config_digest(path)) for path in configs))
         workspace = unaccepted.taken_over(ctx, workspace, request.prompt)
     with unaccepted.as_before(ctx, workspace) as view:
-        plan = replace(plan, commands=_commands(ctx.context, request, workspace, view))
-        definitions = checking.fingerprints(plan, workspace, view) if workspace.before else ()
-    return Gate(plan, workspace, (first_round(task_id, plan),), definitions=definitions)
-
-
-def _commands(context: Context, request: GateRequest, workspace: Workspace, view: str) -> tuple[Check, ...]:
-    given, folder = request.verify, os.path.relpath(workspace.cwd, workspace.root)
-    if not given and (setting := context.registry.guarded_setting("verify")).given:
-        given = setting.texts()
-        folder = os.path.relpath(context.registry.config.folder_of("verify"), workspace.checkout or workspace.root)
-    elif not given:
-        declared = ((detect.test_command(os.path.join(view, each)), each) for each in (folder, os.curdir))
-        return tuple(Check(text, each) for text, each in declared if text)[:1]
-    if not all(text.strip() for text in given):
-        raise TrinityError("A check's command cannot be empty.")
-    return tuple(Check(text, folder) for text in given)
+        plan = replace(plan, commands=checking.planned(ctx.context, request.verify, workspace, view))
+    if plan.require_test and not plan.commands:
+        raise TrinityError("--require-test needs tests to run, and this project declares none. Give --verify CMD.")
+    return Gate(plan, workspace, (first_round(task_id, plan),))
 
 
 def _plan(
@@ -167,6 +155,7 @@ def _plan(
             raise
         no_reviewer = str(error)  # the task may still be answered, which needs no reviewer
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
+    junit = context.registry.config.setting("junit")[0]
     guessed = route.task_type != DEFAULT_TYPE and not request.task_type
     hint = guessed and not routing.demands(context, request.prompt, route.task_type).needs_edit
     return GatePlan(
@@ -184,6 +173,8 @@ def _plan(
         reviews_answer=demands.reviews_answer,
         no_reviewer=no_reviewer,
         answer_type=route.task_type if hint else None,
+        require_test=request.require_test,
+        junit=junit.text() if junit.given else None,
     )
 
 
@@ -218,8 +209,8 @@ def _first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate
         step=FlowStep(stands_for_flow=True, held=bool(plan.setup)),
     )
     if not plan.setup:
-        return gate, [ctx.run(task, plan.author)]
-    setup = ctx.command(plan.setup, workspace.root, task.id, plan.check_seconds)
+        return gate, [gate.author_run(ctx, task)]
+    setup = ctx.command(plan.setup, workspace.root, task.id, plan.check_seconds, workspace.environment())
     return replace(gate, setup_id=setup.task.id), [ctx.run(task, plan.author), setup]
 
 

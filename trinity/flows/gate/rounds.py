@@ -5,17 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from trinity.changes.freeze import FrozenChange, LeftOut
+from trinity.checks.rule import Judgement
 from trinity.flows.context import Member
 from trinity.flows.gate import states
 from trinity.flows.gate.states import Checks, GateRow, Review, Work
 from trinity.flows.panel.members import Reviewers
 from trinity.flows.panel.panel import Panel
+from trinity.model import FlowResult
 
 
 @dataclass(frozen=True)
 class Check:
     text: str
     folder: str  # relative to the top of the checkout
+    part: bool = False  # it tests only that folder, and runs only if the change bears on it
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class GatePlan:
     reviews_answer: bool = True  # there is a review even if nothing was changed
     no_reviewer: str | None = None  # why an edit could not be reviewed
     answer_type: str | None = None  # the `--type` to advise, where the task's words suggest that it wants an answer
+    require_test: bool = False
+    junit: str | None = None  # the file in which the checks report, from the folder that each runs in
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,11 @@ class Round:
     excluded: str | None = None  # the repository's own ignore rules after the work
     configs: tuple[tuple[str, str], ...] = ()  # the config files that had changed by then, with their new digests
     not_shown: tuple[LeftOut, ...] = ()  # the files that reviewers get only in part, or not at all
+    parts: tuple[str, ...] = ()  # the folders whose own checks are due
+    comparing: bool = False  # the commands have run on the work, and any extra runs are under way
+    asked: str | None = None  # which extra run `check_id` is
+    tests: Judgement | None = None
+    cleared: tuple[str, ...] = ()  # those of `tests.changed` that every reviewer has found to be asked for
 
     @property
     def row(self) -> GateRow:
@@ -81,7 +91,11 @@ class Round:
 
     @property
     def reached_review(self) -> bool:
-        return self.review is Review.NOT_REQUIRED or self.work in (Work.PENDING, Work.DONE)
+        return self.review is not Review.PENDING or bool(self.panel) or self.row.result is FlowResult.PENDING
+
+    @property
+    def uncleared(self) -> list[str]:
+        return [name for name in (self.tests.changed if self.tests else ()) if name not in self.cleared]
 
     @property
     def changed(self) -> bool:

@@ -25,11 +25,11 @@ class Review(Enum):
 
 class Checks(Enum):
     PENDING = "pending"
-    REWRITTEN = "rewritten"  # the agent changed what a check does
-    BROKEN = "broken"  # they could not be run to the end on the tree that was reviewed
+    REWRITTEN = "rewritten"  # the agent changed the rules that keep files out of every diff
+    BROKEN = "broken"  # they could not be run to the end on the tree that the agent left
     FAILED = "failed"
     PASSED = "passed"
-    HELD = "held"  # they passed, and a person has to decide all the same
+    HELD = "held"  # nothing blocks the work, and a person has to decide all the same
 
 
 class GateRow(NamedTuple):
@@ -50,15 +50,15 @@ TABLE = (
     GateRow(Work.PENDING,   None,       None,             "primary_pending",     "queued",           _PENDING),
     GateRow(Work.FAILED,    None,       None,             "primary_failed",      "blocked",          _FAILED),
     GateRow(Work.UNCHANGED, None,       None,             "primary_failed",      "blocked",          _FAILED),
-    GateRow(_DONE, Review.PENDING,      None,             "review_pending",      "needs_review",     _PENDING),
     GateRow(_DONE, Review.INCONCLUSIVE, None,             "review_failed",       "blocked",          _UNDECIDED),
     GateRow(_DONE, Review.FIX,          None,             "review_attention",    "review_attention", _FAILED, True),
     GateRow(_DONE, None,                Checks.REWRITTEN, "review_attention",    "review_attention", _FAILED, True),
     GateRow(_DONE, None,                Checks.BROKEN,    "verification_failed", "blocked",          _FAILED),
     GateRow(_DONE, None,                Checks.FAILED,    "verification_failed", "blocked",          _FAILED, True),
-    GateRow(_DONE, None,                Checks.HELD,      "review_attention",    "review_attention", _UNDECIDED),
-    GateRow(_DONE, Review.PASS,         Checks.PENDING,   "review_pending",      "needs_review",     _PENDING),
     GateRow(_DONE, Review.NOT_REQUIRED, Checks.PENDING,   "primary_pending",     "queued",           _PENDING),
+    GateRow(_DONE, None,                Checks.PENDING,   "review_pending",      "needs_review",     _PENDING),
+    GateRow(_DONE, Review.PENDING,      None,             "review_pending",      "needs_review",     _PENDING),
+    GateRow(_DONE, None,                Checks.HELD,      "review_attention",    "review_attention", _UNDECIDED),
     GateRow(_DONE, Review.PASS,         Checks.PASSED,    "review_passed",       "accepted",         _PASSED),
     GateRow(_DONE, Review.NOT_REQUIRED, Checks.PASSED,    "accepted",            "accepted",         _PASSED),
 )

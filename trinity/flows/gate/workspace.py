@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from trinity.changes import freeze, ignored, kinds
 from trinity.changes.freeze import FrozenChange, LeftOut
+from trinity.changes.worktrees import dependencies
 from trinity.checks import detect
 from trinity.config import jsonfile
 from trinity.errors import TrinityError
@@ -71,6 +72,15 @@ class Workspace:
     @property
     def in_worktree(self) -> bool:
         return self.checkout is not None
+
+    @property
+    def source(self) -> str:
+        """The user's checkout."""
+        return self.checkout or self.root
+
+    def environment(self) -> dict[str, str]:
+        """The variables with which commands in a worktree use its own code and dependencies."""
+        return dependencies.environment(self.checkout, self.root, os.environ) if self.checkout else {}
 
     def store(self, ctx: FlowContext) -> Store:
         return Store(ctx.path("store"))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from trinity import files
+from trinity.flows.gate.evidence import listed_tests
 from trinity.flows.gate.rounds import Round
 from trinity.flows.proof.bundle import Proof, proof_json
 from trinity.model import moment
@@ -20,6 +21,21 @@ from trinity.text import one_line, printable, storable
 NOT_RECORDED = ("Not recorded.",)
 _TONES = {"accepted": Tone.GOOD, "blocked": Tone.BAD, "review_attention": Tone.WARN}
 _DIFF_TONES = {"+": "good mark", "-": "bad mark", "@": "soft"}
+_TEST_KINDS = {
+    "new": "New failures",
+    "unfinished": "Exited with 0 before the end of its tests",
+    "unclear": "Failed before too, and names no test",
+    "unrelated": "Printed the same before",
+    "old": "Failed before too",
+    "known": "Known failures",
+    "flaky": "Flaky",
+    "bent": "Failed before, and removed, skipped or rewritten",
+    "changed": "Passed before, and fail as they were written",
+    "cleared": "Cleared by the review as asked for",
+    "dropped": "Would still pass, and removed, skipped or renamed",
+    "fixed": "Went from failing to passing",
+    "unmeasured": "Not run on the old code",
+}
 
 
 class Quote(NamedTuple):
@@ -62,6 +78,8 @@ def sections(proof: Proof) -> Iterator[Section]:
     )
     stated = tuple(f"{name}: {verification[name]}" for name in ("status", "tree", "reason") if verification.get(name))
     yield Section("Verification", stated or NOT_RECORDED, tuple(checks))
+    if tests := listed_tests(proof.rounds[-1]) if proof.rounds else None:
+        yield Section("Tests", (), tuple(Quote(_TEST_KINDS[kind], "\n".join(names)) for kind, names in tests.items()))
     gate = task.gate
     decided = (f"{gate.acceptance_status} ({gate.gate_status})", gate.acceptance_reason, gate.accepted_at)
     yield Section("Acceptance", tuple(filter(None, decided)) if gate.acceptance_status else NOT_RECORDED)
@@ -71,7 +89,7 @@ def round_line(number: int, this: Round) -> str:
     score = f" ({this.score:.1f})" if this.score is not None else ""
     checks = "not reached" if not this.checked else this.checks.value
     review = this.review.value.replace("_", " ") if this.reached_review else "not reached"
-    facts = f"Round {number}: work {this.work.value}, review {review}{score}, checks {checks}"
+    facts = f"Round {number}: work {this.work.value}, checks {checks}, review {review}{score}"
     return f"{facts}\n  {this.note}" if this.note else facts
 
 
