@@ -3,7 +3,7 @@ SKILLS_DIR ?= ~/.claude/skills
 VENV := .venv
 PY := $(VENV)/bin/python
 
-.PHONY: build install uninstall demo test test-packaging test-postgres test-real lint format docs bench chaos clean
+.PHONY: build install uninstall demo test test-packaging test-postgres test-toolchains test-real lint format docs bench chaos clean
 
 build: $(VENV)/build.ok
 	@$(PY) build/make_zipapp.py
@@ -29,6 +29,10 @@ test-packaging: build $(VENV)/test.ok
 # Starts throwaway PostgreSQL servers. The test hosts in network namespaces need Linux and root.
 test-postgres: build $(VENV)/test.ok
 	$(PY) -m pytest -n 3 tests/postgres $(ARGS)
+
+# Real test runners and package managers. A test is skipped if its program is missing, and some need a package index.
+test-toolchains: build $(VENV)/test.ok
+	$(PY) -m pytest -n 2 -rs tests/toolchains $(ARGS)
 
 # Real agent CLIs against a scripted model. Needs Linux, and Node 22 or micromamba.
 test-real: build $(VENV)/test.ok

@@ -103,7 +103,7 @@ def _fork_here(args, *, env, pass_fds, **options):
 def _serve(packages, listener):
     sys.path.insert(0, packages)
     for module in pkgutil.walk_packages([os.path.join(packages, "trinity")], "trinity."):
-        if not module.name.endswith(".__main__"):
+        if not module.name.endswith((".__main__", ".sitecustomize")) and ".hooks.in_" not in module.name:
             importlib.import_module(module.name)
     sys.modules["trinity.runner.detach"].subprocess = subprocess_with(partial(Fork, listener.getsockname()))
     sys.modules["trinity.runner.guard"].subprocess = subprocess_with(_fork_here)

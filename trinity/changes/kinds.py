@@ -12,7 +12,7 @@ _CACHES = re.compile(
     r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output)/"
     r"|(\.coverage(\.[^/]*\d[^/]*)?|\.DS_Store|\.[^/]+\.sw[a-p]|\.#[^/]+)$)"
 )
-_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|[^/]+\.egg-info)/")
+_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|\.trinity-env|[^/]+\.egg-info)/")
 _BUILT = re.compile(r"(^|/)(dist|_?build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
 _COMPILED = re.compile(r"\.(o|a|so|dylib|pyc|class|log|tsbuildinfo)$")
 

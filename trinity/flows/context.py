@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -115,7 +116,11 @@ class FlowContext:
         if self.flow.for_workers:
             return Run(task, None)
         provider = self.provider(member)
-        provider = provider._replace(env={**(env or {}), **provider.env})
+        if env and provider.argv:
+            # The new PATH has folders that the agent can write to, so its own program is found without them.
+            program = "/" not in provider.argv[0] and shutil.which(provider.argv[0], path=provider.env.get("PATH"))
+            argv = (program or provider.argv[0], *provider.argv[1:])
+            provider = provider._replace(argv=argv, env={**env, **provider.env})
         return self._startable(Run.of(task, provider, self.context.registry))
 
     def command(self, command: str, cwd: str, parent_id: str, seconds: float, env: Mapping[str, str]) -> Run:

@@ -11,13 +11,12 @@ from dataclasses import dataclass, replace
 
 from trinity.changes import freeze, ignored, kinds
 from trinity.changes.freeze import FrozenChange, LeftOut
-from trinity.changes.worktrees import dependencies
+from trinity.changes.worktrees import dependencies, supplies
 from trinity.checks import detect
 from trinity.config import jsonfile
 from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
 from trinity.git import repository, snapshot
-from trinity.git.run import git, names
 from trinity.git.store import ABSENT, Store
 from trinity.sensitive import is_code
 
@@ -93,7 +92,7 @@ class Workspace:
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
         workspace = self._with_known_source(self.root)._with_known_source(self.checkout)
         # git also lists a folder that only holds ignored files, and then those. A new file there is not ignored.
-        listed = self._ignored_now(store)
+        listed = set(snapshot.ignored(self.root, store))
         workspace = replace(workspace, ignored=tuple(sorted(listed - _parents(listed))), excluded=self.excludes())
         return replace(workspace, before=now.after, earlier_edits=edits, withheld=stamps, opened_ns=time.time_ns())
 
@@ -123,11 +122,6 @@ class Workspace:
     def _with_known_source(self, root: str | None) -> Workspace:
         found = map(os.path.basename, ignored.source(root) if root else ())
         return replace(self, known_source=tuple(sorted({*self.known_source, *found})))
-
-    def _ignored_now(self, store: Store) -> set[str]:
-        env = {} if self._is_repository else {"GIT_DIR": store.path, "GIT_WORK_TREE": self.root}
-        options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        return set(names(git(self.root, "ls-files", *options, env=env)))
 
     def once_ignored(self, paths: Collection[str]) -> dict[str, str]:
         """For each of `paths` that git ignored when the agent started, the entry of `ignored` that covers it."""
@@ -159,8 +153,8 @@ class Workspace:
             and new not in restored
             and not repository.is_published(os.path.join(self.root, new.path))
         ]
-        fresh = self._ignored_now(store) - _parents(self.ignored)
-        fresh -= set(self.once_ignored(fresh))
+        fresh = set(snapshot.ignored(self.root, store)) - _parents(self.ignored)
+        fresh -= {*self.once_ignored(fresh), *(path for path in fresh if path.startswith(supplies.OURS))}
         left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not kinds.is_noise(path)]
         return FrozenChange(self.before, store.amended(now.after, restored.values()), tuple(left_out))
 
