@@ -68,7 +68,7 @@ def read(
     return tally.report()
 
 
-class Excerpt:
+class MarkedLines:
     """The first lines that are marked, with those around them, up to a size."""
 
     def __init__(self, room: int) -> None:
@@ -87,7 +87,7 @@ class Excerpt:
 def telling_lines(output: Iterable[bytes], most: int = 6000) -> str:
     """The lines of a failed command's output that tell what failed, then its end, in at most `most` characters."""
     failures: dict[int, str] = {}
-    around_failures, around_hints = Excerpt(most), Excerpt(most)
+    around_failures, around_hints = MarkedLines(most), MarkedLines(most)
     recent: deque[tuple[int, str]] = deque(maxlen=_BEFORE + 1)
     end: deque[tuple[int, str]] = deque()
     width, size = max(min(_WIDTH, most // 4), 2), 0

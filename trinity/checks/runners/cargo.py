@@ -47,12 +47,12 @@ def prepare(folder: Path, env: Mapping[str, str]) -> dict[str, str]:
 def read_copies(folder: Path, tally: Tally) -> None:
     """Reads each run whose text the shim has kept."""
     for run in sorted(folder.glob("cargo-*")):
-        tally.runners.add("cargo")
         try:
             about = json.loads((run / "about").read_bytes())
             with (run / "stdout").open("rb") as stdout, (run / "stderr").open("rb") as stderr:
                 read_text(stdout, stderr, about["cwd"], tally, json.loads(about["metadata"] or "{}"))
         except (OSError, ValueError, KeyError, TypeError):
+            tally.runners.add("cargo")
             tally.complete = False
 
 

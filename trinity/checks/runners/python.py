@@ -24,4 +24,7 @@ def prepare(folder: Path, env: Mapping[str, str]) -> dict[str, str]:
         f'case $PYTHONPATH in {ours} | {ours}:*) ;; *) export PYTHONPATH={ours}"${{PYTHONPATH:+:$PYTHONPATH}}" ;; esac'
     )
     path = os.pathsep.join(filter(None, [str(hooks), env.get("PYTHONPATH")]))
-    return {"PYTHONPATH": path, **reach.shims(folder, env, PROGRAMS, body)}
+    added = {"PYTHONPATH": path, **reach.shims(folder, env, PROGRAMS, body)}
+    # A Makefile's `PYTHONPATH ?= src` would give way to ours.
+    body = f'[ "$PYTHONPATH" = {ours} ] && grep -qs "PYTHONPATH *?=" [Mm]akefile GNUmakefile && unset PYTHONPATH'
+    return {**added, **reach.shims(folder, {**env, **added}, ["make"], body)}

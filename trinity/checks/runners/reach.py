@@ -14,10 +14,10 @@ HOOKS = "_trinity_hooks"
 
 # A shim takes itself off PATH before it goes on. A version manager's shim could otherwise send it back here for ever.
 _SHIM = """#!/bin/sh
-rest=":$PATH:"
-while case $rest in *:{folder}:*) true ;; *) false ;; esac; do rest="${{rest%%:{folder}:*}}:${{rest#*:{folder}:}}"; done
-rest=${{rest#:}}
-PATH=${{rest%:}}
+_own=:{folder}: _rest=:$PATH:
+while [ "${{_rest#*"$_own"}}" != "$_rest" ]; do _rest=${{_rest%%"$_own"*}}:${{_rest#*"$_own"}}; done
+_rest=${{_rest#:}}
+PATH=${{_rest%:}}
 if [ "$TRINITY_REPORTS" = {reports} ]; then
 {body}
 fi

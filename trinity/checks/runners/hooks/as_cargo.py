@@ -8,10 +8,11 @@ import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from itertools import takewhile
 from typing import IO
 
-from .journal import FOLDER, VARIABLE
+from .journal import FOLDER, leave_children_alone
 
 TAKE_A_VALUE = ("--color", "--config", "-C", "-Z")
 
@@ -22,7 +23,7 @@ def main(program: str, *args: str) -> int:
     at = next(words, None)
     if at is None or own[at] not in ("test", "t") or {"--no-run", "--list", "--help", "-h"} & set(args):
         return subprocess.call([program, *args], close_fds=False)
-    del os.environ[VARIABLE]
+    leave_children_alone()
     folder = tempfile.mkdtemp(prefix="cargo-", dir=FOLDER)
     with open(os.path.join(folder, "about"), "w", encoding="utf-8") as file:
         json.dump({"cwd": os.getcwd(), "metadata": _metadata(program, own)}, file)
@@ -49,7 +50,7 @@ def _metadata(program: str, args: list[str]) -> str:
 
 
 def _copy(folder: str, name: str, source: IO[bytes], shown: IO[bytes]) -> None:
-    with open(os.path.join(folder, name), "wb", buffering=0) as kept:
+    with source, open(os.path.join(folder, name), "wb", buffering=0) as kept, suppress(BrokenPipeError):
         for chunk in iter(lambda: os.read(source.fileno(), 65536), b""):
             kept.write(chunk)
             shown.write(chunk)

@@ -11,7 +11,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from .journal import Journal, wanted
+from .journal import RunJournal, wanted
 
 ENDINGS = {"pass": "passed", "fail": "failed", "skip": "skipped"}
 RUNS_NO_TESTS = {"c", "n", "h", "help", "list", "bench", "fuzz"}
@@ -36,6 +36,7 @@ class GoEvents:
         except (ValueError, TypeError, KeyError):
             unbuilt = NOT_BUILT.match(line)  # before Go 1.24, this is no event
             if unbuilt:
+                self.failed.add(unbuilt[1])
                 self.add(unbuilt[1], "", "failed", line)
             return line
         package, test = str(event.get("Package") or event.get("ImportPath")), str(event.get("Test", ""))
@@ -64,6 +65,7 @@ class GoEvents:
         lines = self._printed.pop(package)[""]
         text = "".join(lines)
         if action == "fail" and package not in self.failed:
+            self.failed.add(package)
             self.add(package, "", "failed", "".join(self._printed[build][""]) + text)
         ran = action != "skip" and not NOT_BUILT.search(text) and (action == "fail" or re.search(r"(?m)^ok\s", text))
         if cut_short or (ran and package not in self._ended):
@@ -78,7 +80,7 @@ def main(program: str, *args: str) -> int:
     if args[at : at + 1] != ("test",) or flags & RUNS_NO_TESTS or "-json=false" in words:
         return subprocess.call([program, *args], close_fds=False)
     at += 3 if args[at + 1 : at + 2] == ("-C",) else 1  # -C must be the first flag
-    journal = Journal("go")
+    journal = RunJournal("go")
     events = GoEvents(journal.add, "v" in flags)
     command = [program, *args[:at], "-json", *([] if "run" in flags else _run_flag()), *args[at:]]
     with subprocess.Popen(command, stdout=subprocess.PIPE, close_fds=False) as go:
@@ -86,7 +88,8 @@ def main(program: str, *args: str) -> int:
             text = events.take(line.decode(errors="replace"))
             sys.stdout.buffer.write(line if "json" in flags else text.encode(errors="replace"))
             sys.stdout.buffer.flush()
-    journal.close(events.complete and go.returncode in (0, 1) and not ("failfast" in flags and events.failed))
+    stopped = go.returncode != 0 and ("failfast" in flags or not events.failed)
+    journal.close(events.complete and not stopped)
     return go.returncode
 
 

@@ -19,7 +19,9 @@ function begin() {
   process.on('exit', (code) => {
     if (code && !seen.failed) journal.add(file, [], 'failed', seen.crash || `It exited with code ${code}.`);
     else if (!seen.queued && seen.end) journal.add(file, [], 'passed');
-    journal.close(seen.end || (seen.queued ? seen.ended >= seen.queued : code !== 0));
+    // An `after` hook that exits once every test has ended is a common way to close what tests have left open.
+    const isTidying = seen.ended >= seen.queued && /TestHook/.test(new Error().stack);
+    journal.close(seen.end || (seen.queued ? isTidying : code !== 0));
   });
 }
 
@@ -38,16 +40,20 @@ function take(type, data) {
   journal.add((!isChild && data.file) || file, name, ended, error ? inspect(error.cause || error) : '');
 }
 
-// The stream of events is private. It shows itself by its first event, and all other streams are then left as they were.
+// The stream of events is private. It shows itself by its first report, and all other streams are then left as they were.
+// Tests that a pattern leaves out are queued on another stream, which never reports.
 function findEvents() {
   Readable.prototype.emit = function emit(type, ...args) {
-    if (type !== 'test:enqueue') return Stream.prototype.emit.call(this, type, ...args);
-    delete Readable.prototype.emit;
-    if (!journal && isOutermost()) begin();
-    for (const each of journal ? ['enqueue', 'start', 'pass', 'fail', 'plan'] : []) {
-      this.on(`test:${each}`, (data) => take(`test:${each}`, data));
+    if (type === 'test:enqueue') {
+      if (!journal && isOutermost()) begin();
+      take(type, args[0]);
+    } else if (journal && (type === 'test:start' || type === 'test:plan')) {
+      delete Readable.prototype.emit;
+      for (const each of ['enqueue', 'start', 'pass', 'fail', 'plan']) {
+        this.on(`test:${each}`, (data) => take(`test:${each}`, data));
+      }
     }
-    return this.emit(type, ...args);
+    return Stream.prototype.emit.call(this, type, ...args);
   };
 }
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Generator
 from typing import Any
 
-from .journal import Journal, chosen, is_outermost
+from .journal import RunJournal, chosen, is_outermost
 
 
 def attach(config_module: Any) -> None:
@@ -41,7 +41,7 @@ class PytestChooser:
     def place(self, node_id: str) -> tuple[str, str]:
         file, _, name = node_id.partition("::")
         top = getattr(self.config, "rootpath", None) or self.config.rootdir
-        return os.path.join(str(top), file), name
+        return file if file.startswith("/") else f"{top}/{file}", name
 
     @_hook(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
@@ -52,7 +52,7 @@ class PytestChooser:
 class PytestReporter(PytestChooser):
     def __init__(self, config: Any) -> None:
         super().__init__(config)
-        self.journal: Journal | None = None
+        self.journal: RunJournal | None = None
         self.session: Any = None
         self.finished: set[str] = set()
         self.collected: set[str] = set()
@@ -60,7 +60,7 @@ class PytestReporter(PytestChooser):
 
     @_hook(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
-        self.journal = Journal("pytest")
+        self.journal = RunJournal("pytest")
         outcome = yield
         if outcome.excinfo:
             error = outcome.excinfo[1]

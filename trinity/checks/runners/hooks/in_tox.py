@@ -6,7 +6,6 @@ import os
 import subprocess
 from typing import Any
 
-from .imports import ON_PATH
 from .journal import FOLDER, VARIABLE, is_outermost
 
 
@@ -15,7 +14,7 @@ def attach(_: object) -> None:
 
     def with_hooks(self: object, *args: Any, **options: Any) -> None:
         if is_outermost() and options.get("env"):
-            path = os.pathsep.join(filter(None, [ON_PATH, options["env"].get("PYTHONPATH")]))
+            path = os.pathsep.join(filter(None, [f"{FOLDER}/python", options["env"].get("PYTHONPATH")]))
             options["env"] = {**options["env"], "PYTHONPATH": path, VARIABLE: FOLDER}
         start(self, *args, **options)
 

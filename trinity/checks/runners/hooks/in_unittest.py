@@ -8,7 +8,7 @@ import sys
 import traceback
 from typing import Any
 
-from .journal import Journal, chosen, is_outermost
+from .journal import RunJournal, chosen, is_outermost
 
 ENDINGS = {
     "addSuccess": "passed",
@@ -26,7 +26,7 @@ def attach(main: Any) -> None:
 
     def parse_args(self: Any, argv: list[str]) -> None:
         """This imports the tests, and so may be where the process exits."""
-        journal = Journal("unittest") if is_outermost() and not {"-h", "--help"} & set(argv) else None
+        journal = RunJournal("unittest") if is_outermost() and not {"-h", "--help"} & set(argv) else None
         load(self, argv)
         if journal:
             journal.discard()
@@ -50,7 +50,7 @@ def attach(main: Any) -> None:
 
 class UnittestReporter:
     def __init__(self, suite: Any) -> None:
-        self.journal = Journal("unittest")
+        self.journal = RunJournal("unittest")
         tests = _cases(suite)
         _keep(suite, {id(test) for test, kept in zip(tests, chosen([_place(each) for each in tests])) if kept})
         self.places = {test.id(): _place(test) for test in _cases(suite)}

@@ -4,7 +4,7 @@ const { existsSync, realpathSync } = require('fs');
 const Module = require('module');
 const path = require('path');
 const { pathToFileURL } = require('url');
-const { Journal } = require('./journal.cjs');
+const { Journal, leaveChildrenAlone } = require('./journal.cjs');
 
 const ENDINGS = { pass: 'passed', fail: 'failed' };
 let journal;
@@ -36,7 +36,8 @@ function watch(vitest) {
     for (const error of vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : vitest.state.getUnhandledErrors()) {
       if (error.VITEST_TEST_PATH) journal.add(error.VITEST_TEST_PATH, [], 'failed', described([error]));
     }
-    journal.close(ended.every(Boolean) && !vitest.isCancelling && files.length >= vitest.state.getPaths().length);
+    const hasAllFiles = Boolean(vitest.config.shard) || files.length >= vitest.state.getPaths().length;
+    journal.close(hasAllFiles && ended.every(Boolean) && !vitest.isCancelling);
   });
 }
 
@@ -52,6 +53,7 @@ function attach({ Vitest, BaseSequencer }) {
 
 const script = process.argv[1] && existsSync(process.argv[1]) ? realpathSync(process.argv[1]) : '';
 if (script.endsWith('/vitest/vitest.mjs')) {
+  leaveChildrenAlone();
   const { runMain } = Module;
   const api = pathToFileURL(path.join(path.dirname(script), 'dist', 'node.js'));
   // A version that we cannot attach to runs as it is, and is judged by its exit code.

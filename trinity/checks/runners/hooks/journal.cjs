@@ -23,10 +23,12 @@ exports.keepShim = () => {
 exports.leaveChildrenAlone = () => {
   const { env } = process;
   delete env.TRINITY_REPORTS;
-  if (env.PATH) env.PATH = env.PATH.split(':').filter((each) => each !== SHIMS).join(':');
+  for (const name of ['PATH', 'PYTHONPATH']) {
+    env[name] = (env[name] || '').split(':').filter((each) => !each.startsWith(FOLDER)).join(':');
+  }
   const ours = `--require "${path.join(__dirname, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
   env.NODE_OPTIONS = (env.NODE_OPTIONS || '').split(ours).join('').trim();
-  if (!env.NODE_OPTIONS) delete env.NODE_OPTIONS;
+  for (const name of ['PATH', 'PYTHONPATH', 'NODE_OPTIONS']) if (!env[name]) delete env[name];
 };
 
 exports.Journal = class {
