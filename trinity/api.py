@@ -159,6 +159,7 @@ def run_review_flow(
     reviewers: Iterable[str] = (),
     fix_rounds: int = 0,
     worktree: bool = False,
+    require_test: bool = False,
 ) -> Json:
     """Take a task through the gate. Without `run_workers`, queue it for workers and return at once."""
     if verifier and not run_workers:
@@ -173,6 +174,7 @@ def run_review_flow(
         verify=(checks,) if isinstance(checks, str) else tuple(checks),
         fix_rounds=fix_rounds,
         worktree=worktree,
+        require_test=require_test,
         for_workers=not run_workers,
     )
     with App(bus.db_path, _path(agents_path), _path(routes_path)) as context, ExitStack() as caller_lock:

@@ -1,13 +1,15 @@
-"""`orchestrate` and `proof`."""
+"""`orchestrate`, `gate`, `accept` and `proof`."""
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
 from trinity import errors
 from trinity.app import App
+from trinity.changes.freeze import FrozenChange, Selection
 from trinity.cli import arguments, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
@@ -16,12 +18,14 @@ from trinity.cli.results import failed_checks, next_step, print_results, state
 from trinity.config import paths
 from trinity.engine import dispatch, outcome
 from trinity.engine.context import Context
+from trinity.flows.gate import accepting, existing
 from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipeline
 from trinity.flows.proof import bundle, documents
 from trinity.model import Access, Task
-from trinity.text import dollars, duration
+from trinity.text import dollars, duration, one_line
+from trinity.zc import instances
 
 _GATE_ONLY = (
     "task_type",
@@ -32,8 +36,42 @@ _GATE_ONLY = (
     "preset",
     "verify",
     "fix_rounds",
+    "require_test",
     "worktree",
 )
+
+
+def _judging_options(parser: Parser) -> None:
+    """Add the options that `orchestrate` and `gate` share."""
+    parser.add_argument("--reviewers", type=arguments.names, default=(), metavar="A,B", help="default: as routed")
+    parser.add_argument("--preset", metavar="NAME", help="a preset's members review")
+    parser.add_argument("--verify", action="append", default=[], metavar="CMD", help="a check; repeat it for more")
+    parser.add_argument(
+        "--require-test",
+        action="store_true",
+        help="accept only if some test fails without the change and passes with it",
+    )
+    parser.add_argument("--fix-rounds", type=int, default=0, metavar="N", help="chances to mend it (default: 0)")
+    parser.add_argument("--source", default="user", metavar="AGENT", help="who asks (default: user)")
+    parser.add_argument("--cwd", metavar="DIR", help="where to work (default: here)")
+    parser.add_argument("--start", action="store_true", help="return at once; `wait ID` waits for the gate")
+    parser.add_argument("--wait", action="store_true", help="block, whatever other options say")
+    parser.add_argument("--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the work goes on")
+
+
+def _request(args: Namespace, text: str) -> gate.GateRequest:
+    """From `--agent` and the options that `_judging_options` adds."""
+    return gate.GateRequest(
+        prompt=text,
+        source=args.source,
+        cwd=args.cwd,
+        authors=(args.agent,) if args.agent else (),
+        reviewers=args.reviewers,
+        preset=args.preset,
+        verify=tuple(args.verify),
+        require_test=args.require_test,
+        fix_rounds=args.fix_rounds,
+    )
 
 
 def _parser() -> Parser:
@@ -48,21 +86,13 @@ def _parser() -> Parser:
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--agent", metavar="AGENT", help="who does it (default: as routed)")
     who.add_argument("--best-of", type=arguments.names, default=(), metavar="A,B", help="each tries, in a worktree")
-    parser.add_argument("--reviewers", type=arguments.names, default=(), metavar="A,B", help="default: as routed")
-    parser.add_argument("--preset", metavar="NAME", help="a preset's members review")
-    parser.add_argument("--verify", action="append", default=[], metavar="CMD", help="a check; repeat it for more")
-    parser.add_argument("--fix-rounds", type=int, default=0, metavar="N", help="chances to mend it (default: 0)")
+    _judging_options(parser)
     parser.add_argument("--worktree", action="store_true", help="work in a new worktree, not the checkout")
     parser.add_argument("--worktree-root", metavar="DIR", help="default: worktrees in TRINITY_HOME")
     parser.add_argument("--pipeline", metavar="FILE", help="run this file's steps instead, without a gate")
-    parser.add_argument("--source", default="user", metavar="AGENT", help="who asks (default: user)")
-    parser.add_argument("--cwd", metavar="DIR", help="where to work (default: here)")
     parser.add_argument("--access", choices=[level.value for level in Access], help="the author's (default: edit)")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="the deadline of each of its turns")
     parser.add_argument("--no-run", action="store_true", help="queue each step for a worker, and return")
-    parser.add_argument("--start", action="store_true", help="return at once; `wait ID` waits for the gate")
-    parser.add_argument("--wait", action="store_true", help="block, also with --no-run")
-    parser.add_argument("--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the work goes on")
     return parser
 
 
@@ -72,18 +102,25 @@ def run_orchestrate(argv: list[str]) -> int:
     if args.pipeline and (name := next((name for name in _GATE_ONLY if getattr(args, name)), None)):
         parser.error(f"--{name.removeprefix('task_').replace('_', '-')} does not go with --pipeline")
     with App(args.db, args.agents, args.routes) as context:
-        bus, started = context.bus, _begin(context, args)
-        waits = args.wait or not (args.no_run or args.start)
-        if waits:
-            started = waiting.wait(context, [task.id for task in started], args.wait_timeout)
-        found = gates.gate_of(bus, started[0].id)
-        if wants_json(args.json):
-            print_json(gates.flow_json(bus, found) if found else pipeline.pipeline_json(bus, started[0]))
-        elif found:
-            print_gate(context, found)
-        else:
-            _print_pipeline(context, started[0])
-        return outcome.of_flow(bus, started[0].step.flow_id or "").exit_code if waits else errors.DONE
+        return _report(context, args, _begin(context, args), waits=args.wait or not (args.no_run or args.start))
+
+
+def _report(context: Context, args: Namespace, started: Sequence[Task], waits: bool) -> int:
+    if waits:
+        started = waiting.wait(context, [task.id for task in started], args.wait_timeout)
+    _print_flow(context, started[0], args.json)
+    return outcome.of_flow(context.bus, started[0].step.flow_id or "").exit_code if waits else errors.DONE
+
+
+def _print_flow(context: Context, first: Task, as_json: bool) -> None:
+    bus = context.bus
+    found = gates.gate_of(bus, first.id)
+    if wants_json(as_json):
+        print_json(gates.flow_json(bus, found) if found else pipeline.pipeline_json(bus, first))
+    elif found:
+        print_gate(context, found)
+    else:
+        _print_pipeline(context, first)
 
 
 def _begin(context: Context, args: Namespace) -> list[Task]:
@@ -93,19 +130,14 @@ def _begin(context: Context, args: Namespace) -> list[Task]:
             text, args.source, cwd=args.cwd, start=not args.no_run, access=access, timeout=args.timeout
         )
         return pipeline.begin(context, args.pipeline, asked)
+    shared = _request(args, text)
     return gate.begin(
         context,
-        gate.GateRequest(
-            prompt=text,
-            source=args.source,
+        replace(
+            shared,
             task_type=args.task_type,
             previous=args.previous_agent,
-            cwd=args.cwd,
-            authors=(args.agent,) if args.agent else args.best_of,
-            reviewers=args.reviewers,
-            preset=args.preset,
-            verify=tuple(args.verify),
-            fix_rounds=args.fix_rounds,
+            authors=shared.authors or args.best_of,
             worktree=args.worktree or bool(args.best_of),
             worktree_root=args.worktree_root,
             for_workers=args.no_run,
@@ -113,6 +145,54 @@ def _begin(context: Context, args: Namespace) -> list[Task]:
             timeout=args.timeout,
         ),
     )
+
+
+def run_gate(argv: list[str]) -> int:
+    parser = Parser(
+        "gate [TEXT] [--staged | --base REF | --pr N] [--agent A --fix-rounds N]",
+        "Run the project's checks on a change that already exists, and have another agent review it.\n"
+        "By default that is the working tree's. Exits 0 if it is accepted, 1 if it is not, 3 if it is held\n"
+        "for you or the review is inconclusive.",
+        'trinity gate "fix the date parser" --base main --require-test',
+    )
+    parser.text_argument("text", "what the change is meant to do, or - to read it from stdin", nargs="?")
+    parser.add_argument("--staged", action="store_true", help="judge what is staged")
+    parser.add_argument("--base", metavar="REF", help="judge the commits since the merge base with REF")
+    parser.add_argument("--pr", type=arguments.count, metavar="N", help="judge a pull request, through gh")
+    parser.add_argument("--run-pr-code", action="store_true", help="let its code run, with your rights, unasked")
+    parser.add_argument("--agent", metavar="AGENT", help="who works in the fix rounds")
+    _judging_options(parser)
+    args = parser.parse_with_text(argv)
+    if args.run_pr_code and not args.pr:
+        parser.error("--run-pr-code needs --pr")
+    selection = Selection(args.staged, args.base, pr=args.pr)
+    asked = _request(args, existing.NO_TASK if args.text is None else arguments.task_text(args.text))
+    on_terminal = sys.stdin.isatty() and sys.stderr.isatty()
+    may_run = (lambda _: True) if args.run_pr_code else _confirm if on_terminal else None
+    with App(args.db, args.agents, args.routes) as context:
+        primary = existing.begin(context, asked, selection, may_run)
+        return _report(context, args, [primary], waits=args.wait or not args.start)
+
+
+def _confirm(pull: FrozenChange) -> bool:
+    what = f"{one_line(pull.pr_url or 'the pull request')} at {(pull.head_oid or '')[:12]}"
+    print(f"The gate will run the code of {what}, with your rights. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def run_accept(argv: list[str]) -> int:
+    parser = Parser(
+        "accept ID --why TEXT",
+        "Accept work that the gate held for you. The proof records your reason.\n"
+        "It cannot pass a new failure or a missing review.",
+        'trinity accept 3f9a --why "that test was failing before"',
+    )
+    parser.add_argument("id", help="a task's id, or a zc instance")
+    parser.add_argument("--why", required=True, metavar="TEXT", help="your reason")
+    args = parser.parse_args(argv)
+    with App(args.db, args.agents, args.routes) as context:
+        _print_flow(context, accepting.accept(context, instances.id_of(context, args.id), args.why), args.json)
+    return errors.DONE
 
 
 def print_gate(context: Context, found: gates.FoundGate, next_steps: bool = True) -> None:

@@ -30,6 +30,8 @@ COMMANDS = {
     "mcp": ("mcp", False, "serve the bus to an MCP client, or register with one"),
     "review": ("review", False, "have a panel of agents review a change"),
     "orchestrate": ("gate", True, "run a task through review and checks, and accept it only on evidence"),
+    "gate": ("gate", True, "check and review a change that already exists"),
+    "accept": ("gate", True, "accept work that the gate held for you"),
     "worktree": ("worktree", True, "create, inspect, apply and remove agents' worktrees"),
     "proof": ("gate", True, "write a task's evidence"),
     "watch": ("history", True, "show what is running, live"),

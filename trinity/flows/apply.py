@@ -15,7 +15,7 @@ from trinity.engine.recovery import reconcile
 from trinity.errors import TrinityError
 from trinity.flows import steps
 from trinity.flows.context import FlowContext
-from trinity.flows.gate import evidence, report
+from trinity.flows.gate import evidence, given, report
 from trinity.flows.gate.gate import Gate
 from trinity.git import repository, snapshot
 from trinity.git.status import Blob, quoted
@@ -55,7 +55,7 @@ def apply(context: Context, index: WorktreeIndex, record: WorktreeRecord, force:
 
 
 def _as_gated(ctx: FlowContext, gate: Gate) -> tuple[Store, str, str, str]:
-    """The change that the gate judged, without what its set-up and checks left, and any doubt about it."""
+    """The change that the gate's agent made, without what its set-up and checks left, and any doubt about it."""
     workspace, store = gate.workspace, gate.workspace.store(ctx)
     now = workspace.freeze(ctx)
     doubt = "its files have changed since the gate accepted it" if now.after != gate.round.tree else ""
@@ -68,7 +68,7 @@ def _as_gated(ctx: FlowContext, gate: Gate) -> tuple[Store, str, str, str]:
     after = store.amended(
         now.after, (new for _, new in store.differences(now.after, everything) if new.path in withheld)
     )
-    return store, now.before, after, doubt
+    return store, given.before_agents(ctx.bus, gate), after, doubt
 
 
 def _merge(store: Store, before: str, after: str, record: WorktreeRecord) -> list[str]:

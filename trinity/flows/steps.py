@@ -20,7 +20,7 @@ from trinity.engine.launch import Run
 from trinity.errors import NewerStateError, StorageError, TrinityError
 from trinity.flows import preparation, stored, trash
 from trinity.flows.context import FlowContext, FlowState, Step
-from trinity.model import Flow, FlowResult, RunResult, Status, Task, Trigger
+from trinity.model import Flow, FlowKind, FlowResult, RunResult, Status, Task, Trigger
 from trinity.runner import cancelling, liveness
 from trinity.runner.lineage import Caller
 from trinity.text import one_line, storable
@@ -151,6 +151,11 @@ def _commit(ctx: FlowContext, step: Step) -> None:
                     bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
         step.state.publish(ctx)
 
+    # Before the end is committed, so that whoever waits for it finds the worktree gone.
+    if step.result is not FlowResult.PENDING and flow.kind is FlowKind.GATE and not flow.checkout:
+        from trinity.flows.gate import given  # the steps of other flows are quicker without it
+
+        given.remove_spare_worktree(bus, step.state)
     launch.start(ctx.context, step.runs, save, later_step_of=flow)
 
 

@@ -16,7 +16,7 @@ from trinity.engine import outcome, tasks
 from trinity.engine.context import Context
 from trinity.errors import NotFoundError, TrinityError
 from trinity.flows import steps
-from trinity.flows.gate import report
+from trinity.flows.gate import given, report
 from trinity.flows.gate.gate import Gate
 from trinity.git.run import git
 from trinity.model import ChangedFile, FlowKind, Task
@@ -76,6 +76,8 @@ def of_runs(context: Context, work: UndoTarget, everything: bool) -> Change:
 
 def _in_checkout(context: Context, work: UndoTarget, everything: bool) -> tuple[str, Change]:
     """The change that lies in the user's checkout, and the name under which undoing it is recorded."""
+    if work.gate and given.is_given(context.bus, work.gate) and not work.gate.fixes:
+        raise TrinityError(f"Task {work.name} changed nothing: its gate judged a change that was already there.")
     if not work.in_worktree:
         return work.name, of_runs(context, work, everything)
     name = _applied(work.name)
@@ -96,8 +98,9 @@ def write_diff(
     context: Context, work: UndoTarget, into: BinaryIO, stat: bool = False, everything: bool = False
 ) -> WrittenDiff:
     patch_file = work.gate.round.patch_file if work.gate else None
-    if patch_file and os.path.exists(patch_file) and not runs.change_of(work.folders):
-        # A gate has its own patch where there is no checkpoint, as outside git.
+    is_given = work.gate and given.is_given(context.bus, work.gate) and not (everything and work.folders)
+    if patch_file and os.path.exists(patch_file) and (is_given or not runs.change_of(work.folders)):
+        # A gate has its own patch for what no checkpoint holds: a change that it was given, or one outside git.
         if stat and os.path.getsize(patch_file):
             git("/", "apply", "--stat", patch_file, into=into)
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
@@ -60,17 +61,17 @@ class GateRequest:
 def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None = None) -> list[Task]:
     """Start a gate, and return its primary tasks. It awaits the caller's verifier while `caller_lock` stays open."""
     context = context.at(request.cwd)
-    cwd, root = _check(context, request)
+    cwd, root = check(context, request)
     in_worktrees = request.worktree or len(request.authors) > 1
     checkout = lifecycle.checkout_of(cwd) if in_worktrees else root or cwd
     ctx = FlowContext.new(context, FlowKind.GATE, request.for_workers, None if in_worktrees else checkout)
     demands = _demands(context, request)
     chosen = _routes(context, request, demands)
-    plans = [_plan(ctx, request, route, demands, in_worktrees, caller_lock is not None) for route in chosen]
+    plans = [plan_of(ctx, request, route, demands, in_worktrees, caller_lock is not None) for route in chosen]
     reconcile(context)
     steps.check_free(context.bus, ctx.flow.checkout)
     if in_worktrees:
-        unaccepted.check_worktree(ctx, checkout, repository.head(checkout))
+        unaccepted.check_head(ctx, checkout, repository.head(checkout))
     with steps.preparing(ctx), ExitStack() as undo:
         Store.create(ctx.path("store"), root)
         if caller_lock:
@@ -80,15 +81,17 @@ def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None 
         for route, plan in zip(chosen, plans):
             task_id, workspace = new_id(), Workspace(checkout, cwd, repository.head(root) if root else None)
             if in_worktrees:
-                workspace = _in_worktree(ctx, request, workspace, task_id, route.agent, undo)
-            gate, first = _first_runs(ctx, request, route, _gate(ctx, request, plan, workspace, task_id))
+                workspace = in_worktree(ctx, request, workspace, task_id, route.agent, undo)
+            gate = new_gate(ctx, request, plan, _opened(ctx, request, plan, workspace), task_id)
+            gate, first = _first_runs(ctx, request, route, gate)
             gates.append(gate)
             runs += first
         started = steps.begin(context, [NewFlow(ctx, Step(Candidates(tuple(gates)), runs))])
     return [task for task in started if task.step.stands_for_flow]
 
 
-def _check(context: Context, request: GateRequest) -> tuple[str, str | None]:
+def check(context: Context, request: GateRequest) -> tuple[str, str | None]:
+    """Refuse a request that cannot be met. Returns its folder, and the top of the checkout that holds it."""
     launch.check_host(starting=not request.for_workers)
     launch.caller()
     launch.check_prompt(request.prompt)
@@ -127,23 +130,41 @@ def _routes(context: Context, request: GateRequest, demands: Demands) -> list[Ro
     return [replace(route, review_required=reviewed) for route in found]
 
 
-def _gate(ctx: FlowContext, request: GateRequest, plan: GatePlan, workspace: Workspace, task_id: str) -> Gate:
-    """A new gate, with its checks chosen. A worktree that has a set-up is opened only after that."""
-    if not plan.setup:
-        workspace = workspace.opened(ctx)
-    if not workspace.in_worktree:
-        configs = map(paths.config_file, ctx.context.registry.config.project.folders)
-        workspace = replace(workspace, configs=tuple((path, config_digest(path)) for path in configs))
-        workspace = unaccepted.taken_over(ctx, workspace, request.prompt)
-    with unaccepted.as_before(ctx, workspace) as view:
+def _opened(ctx: FlowContext, request: GateRequest, plan: GatePlan, workspace: Workspace) -> Workspace:
+    """A worktree that has a set-up is opened only after that."""
+    if workspace.in_worktree:
+        return workspace if plan.setup else workspace.opened(ctx)
+    return unaccepted.taken_over(ctx, with_configs(ctx, workspace.opened(ctx)), request.prompt)
+
+
+def with_configs(ctx: FlowContext, workspace: Workspace) -> Workspace:
+    configs = map(paths.config_file, ctx.context.registry.config.project.folders)
+    return replace(workspace, configs=tuple((path, config_digest(path)) for path in configs))
+
+
+def new_gate(
+    ctx: FlowContext,
+    request: GateRequest,
+    plan: GatePlan,
+    workspace: Workspace,
+    task_id: str,
+    changed: Collection[str] = (),
+) -> Gate:
+    """A gate with its checks chosen. The files that are already `changed` have no say in that."""
+    with unaccepted.as_before(ctx, workspace, changed) as view:
         plan = replace(plan, commands=checking.planned(ctx.context, request.verify, workspace, view))
     if plan.require_test and not plan.commands:
         raise TrinityError("--require-test needs tests to run, and this project declares none. Give --verify CMD.")
     return Gate(plan, workspace, (first_round(task_id, plan),))
 
 
-def _plan(
-    ctx: FlowContext, request: GateRequest, route: Route, demands: Demands, in_worktree: bool, has_verifier: bool
+def plan_of(
+    ctx: FlowContext,
+    request: GateRequest,
+    route: Route,
+    demands: Demands,
+    in_worktree: bool,
+    has_verifier: bool = False,
 ) -> GatePlan:
     context = ctx.context
     reviewers, review_route, no_reviewer = None, None, None
@@ -161,7 +182,7 @@ def _plan(
     return GatePlan(
         author=Member.of(context, route.agent),
         reviewers=reviewers,
-        review_route=_json(review_route) if review_route else None,
+        review_route=route_json(review_route) if review_route else None,
         commands=(),
         setup=" && ".join(setup) or None,
         needs_edit=demands.needs_edit,
@@ -187,12 +208,18 @@ def _reviewers(context: Context, request: GateRequest, author: str) -> tuple[Rev
     return members.named(context, [route.agent], "route", author), route
 
 
-def _in_worktree(
-    ctx: FlowContext, request: GateRequest, workspace: Workspace, task_id: str, agent: str, undo: ExitStack
+def in_worktree(
+    ctx: FlowContext,
+    request: GateRequest,
+    workspace: Workspace,
+    task_id: str,
+    agent: str,
+    undo: ExitStack,
+    base: str = "HEAD",
 ) -> Workspace:
     index = WorktreeIndex(request.worktree_root)
     preparation.note_worktree(ctx.flow, index.root, task_id)
-    record = lifecycle.create(index, workspace.root, request.prompt[:2000], agent, task_id)
+    record = lifecycle.create(index, workspace.root, request.prompt[:2000], agent, task_id, base)
     undo.callback(lambda: None if steps.begun(ctx) else lifecycle.discard(index, record))
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(workspace.cwd, workspace.root)))
     os.makedirs(cwd, exist_ok=True)
@@ -204,7 +231,7 @@ def _first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate
     """The author's run, which is held back if a worktree's set-up has to run first."""
     plan, workspace = gate.plan, gate.workspace
     task = Task(gate.primary_id, request.source, "", route.task_type, request.prompt, workspace.cwd)._replace(
-        route_json=_json(route),
+        route_json=route_json(route),
         terms=Terms(request.access, request.timeout),
         step=FlowStep(stands_for_flow=True, held=bool(plan.setup)),
     )
@@ -214,5 +241,5 @@ def _first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate
     return replace(gate, setup_id=setup.task.id), [ctx.run(task, plan.author), setup]
 
 
-def _json(route: Route) -> str:
+def route_json(route: Route) -> str:
     return json.dumps(asdict(route), sort_keys=True, ensure_ascii=False)

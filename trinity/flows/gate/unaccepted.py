@@ -2,15 +2,18 @@
 
 That is not the user's work. The next gate there starts from the files as they were without it, so it is reviewed
 with the new change, and does not choose the checks. It stays in the checkout; the user adopts it by a commit.
+
+A change that a gate was given is the user's, accepted or not. Only what its fix rounds added counts here.
 """
 
 from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from trinity.config import paths
@@ -18,6 +21,7 @@ from trinity.engine.context import Context
 from trinity.errors import StateError, TrinityError
 from trinity.flows import stored
 from trinity.flows.context import FlowContext
+from trinity.flows.gate import given
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.workspace import Unaccepted, Workspace, config_digest
@@ -75,31 +79,33 @@ def still_in(context: Context, checkout: str) -> Iterator[str]:
                 yield earlier.flow_id
 
 
-def check_worktree(ctx: FlowContext, checkout: str, head: str | None) -> None:
-    """Refuse a worktree that would take an agent's unaccepted commit, or its change to the config, as given."""
+def check_head(ctx: FlowContext, checkout: str, head: str | None, judged: bool = False) -> None:
+    """Refuse to build on an agent's unaccepted change to the config or, unless it is to be `judged`, its commit."""
     for earlier in _earlier_gates(ctx, checkout) if head else ():
         gate, store = earlier.gate, earlier.store
         if head != gate.round.head:
             continue
         _check_settings(ctx, Workspace(checkout, checkout, head), earlier, ())
+        if judged:
+            continue
         before, after = gate.workspace.before, gate.round.tree or ""
         with suppress(GitError):
             spared = {*_changed(store, store.tree_of(head), after), *gate.workspace.earlier_edits, *earlier.taken_over}
             if committed := [path for path in _changed(store, before, after) if path not in spared]:
                 raise TrinityError(
                     f"HEAD holds a change to {one_line(committed[0])} that the gate of task {gate.primary_id} did not "
-                    "accept. Undo that commit, add one of your own to keep it, or work in the checkout."
+                    "accept. Undo that commit, add one of your own to keep it, or have it judged with `gate --base`."
                 )
 
 
 @contextmanager
-def as_before(ctx: FlowContext, workspace: Workspace) -> Iterator[str]:
-    """A folder that reads as the checkout would without what was left in it."""
-    if not (workspace.unaccepted and workspace.unaccepted.paths):
+def as_before(ctx: FlowContext, workspace: Workspace, changed: Collection[str] = ()) -> Iterator[str]:
+    """A folder that reads as the checkout would without what was left in it, and what has been `changed` there."""
+    left = {*changed, *(workspace.unaccepted.paths if workspace.unaccepted else ())}
+    if not left:
         yield workspace.root
         return
-    store = workspace.store(ctx)
-    left, cwd = set(workspace.unaccepted.paths), os.path.relpath(workspace.cwd, workspace.root)
+    store, cwd = workspace.store(ctx), os.path.relpath(workspace.cwd, workspace.root)
     # Only the folders above those files are real. All else is a link.
     folders = {""}
     for path in (*left, os.path.join(cwd, "") if cwd != "." else ""):
@@ -114,7 +120,7 @@ def as_before(ctx: FlowContext, workspace: Workspace) -> Iterator[str]:
             os.unlink(env["GIT_INDEX_FILE"])
         for folder in sorted(folders):
             there = os.path.join(workspace.root, folder)
-            if not os.path.isdir(there) or any(f"{folder}/".startswith(f"{path}/") for path in kept):
+            if not os.path.isdir(there) or not kept.isdisjoint(accumulate(folder.split("/"), os.path.join)):
                 continue
             os.makedirs(os.path.join(view, folder), exist_ok=True)
             for path in {os.path.join(folder, name) for name in os.listdir(there)} - left - folders:
@@ -124,15 +130,24 @@ def as_before(ctx: FlowContext, workspace: Workspace) -> Iterator[str]:
 
 def _earlier_gates(ctx: FlowContext, checkout: str) -> Iterator[_Earlier]:
     """The recent gates in `checkout` that did not accept their work, newest first."""
-    taken_over = frozenset[str]()
-    for position, (flow, gate) in enumerate(_recent_gates(ctx, checkout)):
+    taken_over, position = frozenset[str](), -1
+    for flow, gate in _recent_gates(ctx, checkout):
         store, workspace = Store(os.path.join(flow.folder, "store")), gate.workspace
-        if not (workspace.before and os.path.isdir(store.path) and ctx.bus.tasks.exists(gate.primary_id)):
+        is_known = ctx.bus.tasks.exists(gate.primary_id)
+        is_given = is_known and given.is_given(ctx.bus, gate)
+        if is_given and not (gate.accepted_at or gate.fixes):
+            continue  # it left the checkout as it found it
+        position += 1
+        if not (workspace.before and os.path.isdir(store.path) and is_known):
             continue
         if flow.checkout != checkout:
             store.borrow_from(checkout)
         if not gate.accepted_at and (position == 0 or gate.round.tree):
-            yield _Earlier(flow.id, gate, store, position == 0, taken_over)
+            own = replace(workspace, before=given.before_agents(ctx.bus, gate))
+            yield _Earlier(flow.id, replace(gate, workspace=own), store, position == 0, taken_over)
+        if is_given and gate.accepted_at and gate.round.tree:
+            with suppress(GitError):
+                taken_over |= set(_changed(store, workspace.before, gate.round.tree))
         if workspace.unaccepted and gate.round.tree:
             with suppress(GitError):
                 taken_over |= set(workspace.unaccepted.paths) & set(_changed(store, workspace.before, gate.round.tree))

@@ -1,0 +1,229 @@
+"""Beginning a gate for a change that already exists: the working tree, the index, a branch or a pull request."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+
+from trinity import limits
+from trinity.agents.registry import Registry
+from trinity.agents.router import DEFAULT_TYPE, ChosenBy, Demands, Route
+from trinity.changes.freeze import FrozenChange, Selection, freeze
+from trinity.config import jsonfile, paths
+from trinity.config.settings import Setting
+from trinity.engine import dispatch, launch, tasks
+from trinity.engine.context import Context
+from trinity.engine.launch import Run
+from trinity.engine.recovery import reconcile
+from trinity.errors import SelfDelegationError, TrinityError
+from trinity.flows import steps
+from trinity.flows.context import FlowContext, Step
+from trinity.flows.gate import check_runs, unaccepted
+from trinity.flows.gate import request as gates
+from trinity.flows.gate.candidates import Candidates
+from trinity.flows.gate.given import NO_AGENT
+from trinity.flows.gate.request import GateRequest
+from trinity.flows.gate.rounds import GatePlan
+from trinity.flows.gate.workspace import Workspace
+from trinity.flows.steps import NewFlow
+from trinity.git import repository, snapshot, worktree
+from trinity.git.run import git
+from trinity.git.store import ABSENT, Difference, Store
+from trinity.model import (
+    ChangedFile,
+    FlowKind,
+    FlowStep,
+    RunResult,
+    Status,
+    Task,
+    Times,
+    Trigger,
+    identity,
+    new_id,
+    now,
+)
+from trinity.runner import cancelling, liveness
+from trinity.text import one_line, storable
+
+NO_TASK = "No task was given. Judge the change on its own merits."
+_DEMANDS = Demands(needs_edit=True, reviews_edit=True, reviews_answer=True)
+_PRESETS = ("presets", "preset_aliases")
+_NAMES = {
+    "working-tree": "the uncommitted change",
+    "staged": "the staged change",
+    "base-head": "the branch's change",
+    "pr": "the pull request's change",
+}
+
+
+def begin(
+    context: Context, request: GateRequest, selection: Selection, may_run: Callable[[FrozenChange], bool] | None = None
+) -> Task:
+    """Start the gate, and return its primary task. `may_run` gives the user's word on a pull request's code."""
+    context = context.at(request.cwd)
+    cwd, root = _check(context, request, selection, may_run)
+    in_place = selection.mode == "working-tree"
+    ctx = FlowContext.new(context, FlowKind.GATE, checkout=root if in_place else None)
+    reconcile(context)
+    steps.check_free(context.bus, ctx.flow.checkout)
+    workspace, task_id = Workspace(root, cwd, repository.head(root)), new_id()
+    # An agent's unaccepted commit is judged with a branch, but would be taken as given under any other change.
+    unaccepted.check_head(ctx, root, workspace.base, judged=selection.base is not None or selection.pr is not None)
+    with steps.preparing(ctx), ExitStack() as undo:
+        store = Store.create(ctx.path("store"), root)
+        change = freeze(root, store, selection, cwd, context.db)
+        differences = store.differences(change.before, change.after)
+        _check_change(change, selection, may_run)
+        ctx = _with_settings_from_before(ctx, store, differences, request)
+        route = _route(ctx.context, request)
+        plan = _plan(ctx, request, route, not in_place)
+        if in_place:
+            workspace = replace(_opened_in_place(ctx, workspace, change), before=change.before)
+        else:
+            commit = _in_repository(root, store, change, workspace.base)
+            workspace = gates.in_worktree(ctx, request, workspace, task_id, route.agent, undo, commit)
+            workspace = _set_up(ctx, plan, workspace).opened(ctx)
+            # What the set-up has added is no part of the change.
+            workspace = replace(workspace, before=store.amended(workspace.before, (old for old, _ in differences)))
+        workspace = replace(workspace, earlier_edits=(), left_behind=())
+        gate = gates.new_gate(ctx, request, plan, workspace, task_id, [new.path for _, new in differences])
+        primary = _primary(ctx, request, selection, route, differences)._replace(id=task_id, cwd=workspace.cwd)
+        # No supervisor ends the primary task, so the flow lives by this process until it has taken the first step.
+        undo.callback(os.close, liveness.hold_file(liveness.caller_lock_file(ctx.flow)))
+        steps.begin(ctx.context, [NewFlow(ctx, Step(Candidates((gate,)), [Run(primary, None)]))])
+        steps.advance(context, ctx.flow.id, Trigger.STEP_ENDED)
+    return context.bus.tasks.get(task_id)
+
+
+def _check(
+    context: Context, request: GateRequest, selection: Selection, may_run: Callable[[FrozenChange], bool] | None
+) -> tuple[str, str]:
+    cwd, root = gates.check(context, request)
+    if root is None:
+        raise TrinityError(f"Nothing to judge: {cwd} is not in a git repository, so there is no change to find.")
+    if request.fix_rounds and not request.authors:
+        raise TrinityError("--fix-rounds needs --agent, to say who mends the change.")
+    if selection.pr and launch.caller():
+        raise TrinityError("Refused: only the user can let a pull request's code run, and this is inside a task.")
+    if selection.pr and not may_run:
+        raise TrinityError(
+            f"The gate would run the code of pull request {selection.pr} with your rights. To allow that, confirm it "
+            f"on a terminal or give --run-pr-code. `trinity review --pr {selection.pr}` reads it, and runs nothing."
+        )
+    return cwd, root
+
+
+def _check_change(change: FrozenChange, selection: Selection, may_run: Callable[[FrozenChange], bool] | None) -> None:
+    withheld = "".join(f" Left out: {one_line(each.path)} ({each.reason})." for each in change.left_out[:3])
+    if change.before == change.after:
+        step = "Name another with --staged, --base or --pr."
+        raise TrinityError(f"Nothing to judge: {_NAMES[selection.mode]} is empty.{withheld} {step}")
+    if selection.staged and change.left_out:
+        raise TrinityError(f"Reviewers cannot be shown all that is staged.{withheld} Unstage it first.")
+    if selection.pr and not (may_run and may_run(change)):
+        raise TrinityError(f"Nothing of pull request {selection.pr} was run.")
+
+
+def _with_settings_from_before(
+    ctx: FlowContext, store: Store, differences: list[Difference], request: GateRequest
+) -> FlowContext:
+    """`ctx`, with each config file that the change touches read as it was before."""
+    config, touched = ctx.context.registry.config, {old.path.casefold(): old for old, _ in differences}
+    files = {}
+    for folder in config.project.folders:
+        path = paths.config_file(folder)
+        old = touched.get(os.path.relpath(os.path.realpath(path), config.project.top).casefold())
+        old = old or touched.get(os.path.relpath(path, config.project.top).casefold())
+        if old and os.path.realpath(path) != os.path.realpath(config.user.file):
+            text = store.read(old).decode("utf-8-sig", "replace").strip()
+            files[folder] = Setting(path, "", jsonfile.parse(path, text or "{}"))
+            written = config.files.get(folder, Setting(path, "", {}))
+            if request.preset and any(written.get(key).value != files[folder].get(key).value for key in _PRESETS):
+                raise TrinityError(f"The change edits the presets in {path}. Name the reviewers with --reviewers.")
+        elif folder in config.files:
+            files[folder] = config.files[folder]
+    context = ctx.context.for_flow(ctx.flow)
+    context.registry = Registry(config._replace(files=files), context.agents)
+    return replace(ctx, context=context)
+
+
+def _route(context: Context, request: GateRequest) -> Route:
+    """The author is the agent of the fix rounds, or else whoever asks: the user, unless that is a known agent."""
+    for agent in request.authors:
+        if identity(agent) == identity(request.source):
+            raise SelfDelegationError(f"{agent} is the one who asks. Leave out --agent, and mend the change there.")
+        dispatch.check_target(context, agent, starting=True)
+    author = (*request.authors, request.source if context.registry.find(request.source) else "user")[0]
+    return Route(author, DEFAULT_TYPE, True, "explicit", ChosenBy.EXPLICIT, "the change already existed")
+
+
+def _plan(ctx: FlowContext, request: GateRequest, route: Route, in_worktree: bool) -> GatePlan:
+    """Neither the agent that asks nor that of the fix rounds reviews the change."""
+    if not request.authors:
+        plan = gates.plan_of(ctx, request, route, _DEMANDS, in_worktree)
+        return replace(plan, author=replace(plan.author, required=False))  # it is never run
+    plan = gates.plan_of(ctx, replace(request, authors=(route.agent, request.source)), route, _DEMANDS, in_worktree)
+    assert plan.reviewers
+    others = tuple(each for each in plan.reviewers.members if identity(each.name) != identity(request.source))
+    if not others:
+        raise TrinityError(
+            f"Nobody is left to review: {request.source} and {route.agent} do not review their own work. "
+            "Name a third agent with --reviewers."
+        )
+    if others == plan.reviewers.members:
+        return plan
+    named = Route(others[0].name, "code_review", False, "explicit", ChosenBy.EXPLICIT, "it was named")
+    return replace(plan, reviewers=replace(plan.reviewers, members=others), review_route=gates.route_json(named))
+
+
+def _opened_in_place(ctx: FlowContext, workspace: Workspace, change: FrozenChange) -> Workspace:
+    """Files that no tree holds are part of the change, unless no commit would ever take them."""
+    apart = (snapshot.NESTED, snapshot.FLAGGED)
+    workspace = workspace.opened(ctx).forgetting([each.path for each in change.left_out if each.reason not in apart])
+    return gates.with_configs(ctx, workspace)
+
+
+def _in_repository(root: str, store: Store, change: FrozenChange, head: str | None) -> str:
+    """A commit that holds the change, with its objects copied from `store` so that a worktree can have them."""
+    wanted = "\n".join([change.head_oid or change.after, *([f"^{head}"] if head else []), ""]).encode()
+    options = ("--quiet", "--stdout", "--revs", "--local", "--missing=allow-any")
+    git(root, "unpack-objects", "-q", stdin=git(root, "pack-objects", *options, stdin=wanted, env=store.as_objects))
+    return change.head_oid or worktree.commit_tree(root, change.after, [head] if head else [], "What was staged")
+
+
+def _set_up(ctx: FlowContext, plan: GatePlan, workspace: Workspace) -> Workspace:
+    """Run the worktree's set-up to its end, since only then can its files be told from the change's."""
+    if not plan.setup:
+        return workspace
+    run = ctx.command(plan.setup, workspace.root, "", plan.check_seconds, workspace.environment())
+    (task,) = launch.start(ctx.context, [run._replace(task=run.task._replace(step=FlowStep()))])
+    try:
+        (task,) = tasks.wait(ctx.context, [task.id])
+    except KeyboardInterrupt:
+        cancelling.request(ctx.bus, [task])
+        tasks.wait(ctx.context, [task.id])
+        raise
+    if task.status is not Status.COMPLETED:
+        said = one_line(f"{task.run.error or 'cancelled'} {check_runs.telling_output(task)[-300:]}", 500)
+        raise TrinityError(f"worktree.setup failed (task {task.id}): {said}")
+    return workspace
+
+
+def _primary(
+    ctx: FlowContext, request: GateRequest, selection: Selection, route: Route, differences: list[Difference]
+) -> Task:
+    changes = tuple(map(_listed, differences[: limits.CHANGES]))
+    said = f"No agent ran: the gate was given {_NAMES[selection.mode]}."
+    return Task("", request.source, NO_AGENT, route.task_type, request.prompt, "", gates.route_json(route))._replace(
+        run=RunResult(Status.COMPLETED, result=said, changes=changes),
+        times=Times(finished_at=now()),
+        step=FlowStep(ctx.flow.id, stands_for_flow=True),
+    )
+
+
+def _listed(difference: Difference) -> ChangedFile:
+    old, new = difference
+    change = "added" if old.mode == ABSENT else "deleted" if new.mode == ABSENT else "modified"
+    return ChangedFile(storable(new.path), change)
