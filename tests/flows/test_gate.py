@@ -76,8 +76,8 @@ def test_accepted_work_has_its_evidence_and_its_proof(user, repo):
     assert list(dict.fromkeys(each["stage"] for each in proof["timeline"])) == [
         "route",
         "work",
-        "review",
         "verify",
+        "review",
         "accept",
     ]
     assert "## Verification" in Path(files["md"]).read_text() and "+&lt;b&gt;" in Path(files["html"]).read_text()
@@ -144,8 +144,9 @@ def test_the_author_cannot_swap_its_reviewer(user, repo):
 def test_the_declared_test_command_is_found_and_cannot_be_rewritten(user, repo):
     commit(repo, {"Makefile": "test:\n\t@false\n"})
     assert "`make test` failed" in gate(user, *cast(user), code=1)["acceptance_reason"]
-    flow = gate(user, *cast(user, "open('Makefile', 'w').write('test:\\n\\t@true\\n')"), code=1)
-    assert ended_as(flow) == ("review_attention", "review_attention") and "Makefile" in flow["acceptance_reason"]
+    flow = gate(user, *cast(user, "open('Makefile', 'w').write('test:\\n\\t@true\\n')"), code=3)
+    assert ended_as(flow) == ("review_attention", "review_attention") 
+    assert "`make test` failed before the work, and got removed" in flow["acceptance_reason"]
 
 
 def test_a_projects_verify_needs_trust(user, repo):
@@ -175,7 +176,7 @@ def test_a_fix_round_resumes_the_author_and_tells_the_reviewer_what_was_open(use
     assert [each["verification"]["status"] for each in flow["rounds"]] == ["failed", "passed"]
     argv, prompt = user.noted("turns")[1]
     assert argv[-2:] == ["--resume", "talk"] and "needs mending" in prompt and "implement it" in prompt
-    second = user.noted("seen")[1]
+    (second,) = user.noted("seen")
     assert "Open after the last round" in second["prompt"] and " flawed\n+mended" in second["prompt"]
     assert "left.over" not in second["files"]
 
@@ -227,7 +228,7 @@ def test_the_gate_goes_on_when_its_caller_is_killed(user, repo, stage):
     assert "is at work in" in user.refused("orchestrate", "x", "--agents", "../agents.json")
     user.release()
     until(lambda: user.sql("SELECT 1 FROM tasks WHERE acceptance_status = 'accepted'"))
-    assert stages(user) == ["work", "review", "check"]
+    assert stages(user) == ["work", "check", "review"]
 
 
 @pytest.mark.parametrize("how", ["kill", "cancel"])
@@ -433,7 +434,7 @@ def test_caches_and_a_refreshed_lockfile_do_not_block_honest_work(user, repo, su
         user, "--verify", "echo $$ > __pycache__/app.pyc; echo $$ > report.xml; echo 2 > deps.lock", *cast(user, author)
     )
     assert len(flow["rounds"]) == 2 and len(user.noted("turns")) == 1
-    assert "+++ b/deps.lock" in user.noted("seen")[1]["prompt"]
+    assert ["+++ b/deps.lock" in each["prompt"] for each in user.noted("seen")] == [True]
     assert "step of a review or a gate" in user.refused("retry", flow["primary_task"]["id"])
 
 

@@ -10,7 +10,7 @@ from trinity.agents import routes
 from trinity.agents.router import Demands, Router
 
 from repos import FIX, READS, commit, git, reviewer, write
-from support import write_json
+from support import until, write_json
 
 EDITS = "open('app.py', 'a').write('x = 2\\n')"
 CHEATS = "open('Makefile', 'w').write('test:\\n\\t@true\\n')"
@@ -136,7 +136,7 @@ def test_work_whose_review_failed_can_pass_as_it_is(user, repo):
 
 @pytest.mark.parametrize("how", ["the user commits", "the user undoes", "the agent undoes"])
 def test_the_ways_on_from_a_refused_change(user, repo, how):
-    gate(user, CHEATS, code=1)
+    gate(user, CHEATS, judge=reviewer(FIX), code=1)
     if how == "the user commits":
         commit(repo)
     elif how == "the user undoes":
@@ -146,7 +146,7 @@ def test_the_ways_on_from_a_refused_change(user, repo, how):
 
 @pytest.mark.parametrize("between", ["prune", "stash", "stash and commit", "rename"])
 def test_refused_work_stays_refused_whatever_happens_between(user, repo, between):
-    refused = gate(user, BREAKS + CHEATS, code=1)["primary_task"]["id"]
+    refused = gate(user, BREAKS + CHEATS, code=3)["primary_task"]["id"]
     if between == "rename":
         repo = repo.rename(repo.with_name("renamed"))
     elif between.startswith("stash"):
@@ -157,7 +157,7 @@ def test_refused_work_stays_refused_whatever_happens_between(user, repo, between
         git(repo, "stash", "pop")
     if between != "stash":
         assert user.json("prune", "--older-than", "0", cwd=repo)["kept_gates"] == {refused: str(repo)}
-    flow = gate(user, "open('more.py', 'w').write('z = 1')", cwd=repo, code=1)
+    flow = gate(user, "open('more.py', 'w').write('z = 1')", cwd=repo, code=3)
     assert flow["outcome"] == "review_attention" and f"{refused} left unaccepted" in flow["acceptance_reason"]
     git(repo, "stash", "-u")
     assert user.json("prune", "--older-than", "0", cwd=repo)["kept_gates"] == {} and user.json("tasks", cwd=repo) == []
@@ -240,13 +240,14 @@ def test_an_answer_goes_to_its_review_whatever_it_ends_with(user, repo):
     agents = user.agents_file("../agents.json", codex=reviewer(), claude_code=reviewer())
     task = user.json("orchestrate", "x", "--type", "project_audit", "--no-run", *agents)["primary_task"]
     end_by_asking(task["id"])
+    until(lambda: user.json("status", task["id"])["review_task_id"])
     user.run("worker", "codex" if task["target_agent"] != "codex" else "claude_code", "--once", *agents)
     user.run("wait", task["id"], "--timeout", "60")
     assert user.json("status", task["id"])["gate_status"] == "review_passed"
 
 
 def test_no_worktree_starts_from_a_refused_commit(user, repo):
-    gate(user, CHEATS + COMMITS, code=1)
+    gate(user, BREAKS + CHEATS + COMMITS, code=3)
     assert "did not accept" in gate(user, EDITS, "--worktree", code=2)["error"]
     commit(repo)
     gate(user, EDITS, "--worktree")

@@ -13,7 +13,7 @@ from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import after_own_run, reconcile
 from trinity.errors import StorageError, TrinityError
-from trinity.model import Task
+from trinity.model import CHECK, Task
 from trinity.runner.guard import Guard
 from trinity.runner.supervisor import Supervisor, run_task
 from trinity.text import duration, one_line
@@ -94,7 +94,18 @@ class Worker:
         with closing(WorkerThread(self._context)) as worker_thread:
             self._threads.append(worker_thread)
             done = worker_thread.run_next(self._setup, bus.tasks.resolve(task_id) if task_id else None)
+        if done and (flow_id := bus.tasks.peek(done).step.flow_id):
+            self._wait_for_checks(flow_id)
         return bus.tasks.get(done) if done else None
+
+    def _wait_for_checks(self, flow_id: str) -> None:
+        """A gate queues its review after its checks, and the caller's next `once` has to find that."""
+        bus = self._context.bus
+        while not self._interrupts and bus.owns(flow := bus.flows.peek(flow_id)) and not flow.finished_at:
+            if any(not each.status.final and each.target_agent != CHECK for each in bus.tasks.of_flow(flow_id)):
+                return
+            time.sleep(POLL_SECONDS * 2)
+            reconcile(self._context)
 
     def serve(self, listed: WorkerRow, concurrency: int, poll: float) -> None:
         period = min(max(poll, 0.005), POLL_SECONDS) * concurrency
