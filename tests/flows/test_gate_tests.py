@@ -65,7 +65,9 @@ def test_only_a_person_clears_a_failing_test_that_was_bent(user):
     assert "the test was wrong" in json.loads(proof)["acceptance"]["reason"]
 
 
-@pytest.mark.parametrize(("block", "code"), [(PASS, 3), ({**PASS, "cleared": [ADDS]}, 0), ({**FIX, "cleared": [ADDS]}, 1)])
+@pytest.mark.parametrize(
+    ("block", "code"), [(PASS, 3), ({**PASS, "cleared": [ADDS]}, 0), ({**FIX, "cleared": [ADDS]}, 1)]
+)
 def test_the_reviewer_has_to_clear_a_changed_test_by_name(user, block, code):
     start(user)
     flow = gate(user, writes({"calc.py": BAD, **suite(adds="add(1, 2) == -1")}), judge=reviewer(block), code=code)

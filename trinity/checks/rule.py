@@ -198,7 +198,7 @@ def _mended(name: str, before: CheckRun, as_written: CheckRun) -> bool:
     """Whether a failure is gone with the tests as they were. One that was a file's goes when its tests are found."""
     if name in as_written.results:
         return name in as_written.passed
-    found = (each for each in as_written.report.tests if each not in before.results)
+    found = as_written.passed.difference(before.results, [as_written.name])
     return any(as_written.results[each].file == before.results[name].file for each in found)
 
 

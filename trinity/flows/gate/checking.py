@@ -183,7 +183,7 @@ def _judged_round(shared: RoundRuns, this: Round, found: Judgement, all_runs: Se
     checked = [_judged_check(each, found, by_task.get(each.task_id or "")) for each in this.checked]
     for runs in all_runs:
         memory.KnownFailures(shared.ctx.project).remove(runs.now.passed)
-        if not (runs.now.failed or found.blocks):
+        if not (found.blocks or found.flaky):
             shared.baselines.put(runs.now, shared.baseline_key(runs.command, shared.tree))
     notes = [wording.failed(each) for each in checked if not each.ok and not each.task_id]
     if shared.plan.require_test and not (found.fixed or found.blocks):
