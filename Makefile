@@ -30,9 +30,9 @@ test-packaging: build $(VENV)/test.ok
 test-postgres: build $(VENV)/test.ok
 	$(PY) -m pytest -n 3 tests/postgres $(ARGS)
 
-# Real test runners and package managers. A test is skipped if its program is missing, and some need a package index.
+# Real test runners and package managers, which it installs. Needs npm, micromamba and a package index.
 test-toolchains: build $(VENV)/test.ok
-	$(PY) -m pytest -n 2 -rs tests/toolchains $(ARGS)
+	tests/toolchains/run $(PY) $(ARGS)
 
 # Real agent CLIs against a scripted model. Needs Linux, and Node 22 or micromamba.
 test-real: build $(VENV)/test.ok

@@ -177,8 +177,9 @@ def _tests(runs: Runs, sides: Sides, require_test: bool) -> Judgement:
     # The third run is the last, unless a test is demanded and there is none yet.
     is_last = not (broken or sides.by_name or now.failed)
     measured = bool(before)
-    if sides.test_paths and (is_last or (require_test and not fixed)):
-        only = () if is_last else sorted((now.passed - as_written.passed) - {now.name})
+    candidates = now.passed - as_written.passed - bent
+    if sides.test_paths and (is_last or (require_test and candidates and not fixed)):
+        only = () if is_last else sorted(candidates - {now.name})
         fixed, measured = fixed | _fixed(runs.of(Version.NEW_TESTS, only), now) - bent, True
     elif require_test and fixed and not sides.test_paths:
         # What fails in the copy for want of something in the agent's folder was not fixed by the change.

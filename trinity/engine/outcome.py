@@ -142,7 +142,7 @@ def _of_unfinished(bus: Bus, flow: Flow, task: Task) -> Outcome:
     due = [each for each in bus.tasks.of_flow(flow.id) if not each.status.final and not each.step.held]
     if due and not any(each.output_file for each in due):
         return of_run(due[0])
-    begun = task.times.started_at or any(each.times.started_at for each in due)
+    begun = task.status.final or task.times.started_at or any(each.times.started_at for each in due)
     verdict = Verdict.RUNNING if begun else Verdict.QUEUED
     return Outcome(verdict, errors.STILL_RUNNING, f"The {flow.kind.value} goes on.", ("wait", task.id))
 

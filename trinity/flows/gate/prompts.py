@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 
-from trinity.changes.losses import named
 from trinity.checks.rule import Judgement
 from trinity.flows.gate import wording
 from trinity.flows.gate.rounds import Round
@@ -35,7 +34,8 @@ def _files(title: str, lead: str, paths: tuple[str, ...]) -> str:
 
 def focus(primary: Task, has_diff: bool) -> str:
     what = "change" if has_diff else "answer. It changed no file"
-    return f"Review task {primary.id} from {primary.target_agent}: judge its {what}. Is it what was asked, and right?"
+    author = primary.source_agent if primary.target_agent == "trinity" else primary.target_agent
+    return f"Review task {primary.id} from {author}: judge its {what}. Is it what was asked, and right?"
 
 
 def background(
@@ -70,7 +70,7 @@ def _checks(this: Round) -> list[str]:
     found = this.tests
     facts = [*ran, *wording.facts(found, ()), *wording.held(found, ())]
     if found.dropped:
-        facts.append(f"{named(found.dropped)} would still pass, and got removed, skipped or renamed")
+        facts.append(f"{wording.named(found.dropped)} would still pass, and got removed, skipped or renamed")
     parts = [section("The checks", f"They have run on this change.\n{listed(facts)}")]
     if found.changed:
         names = json.dumps([*map(_as_listed, found.changed[:MOST_TO_CLEAR])], indent=1, ensure_ascii=False)
@@ -102,9 +102,9 @@ def _open(last: Round) -> str:
     if last.review is Review.FIX:
         return listed(last.open_findings) or last.note
     found = last.tests or Judgement()
-    if old := named([*found.old, *found.unclear]):
+    if old := wording.named([*found.old, *found.unclear]):
         failing.append(f"{old} failed before your work too. Mend that only if the task asks for it.")
-    if bent := named(found.bent):
+    if bent := wording.named(found.bent):
         failing.append(f"{bent} failed before your work, and you removed, skipped or rewrote that.")
         failing.append("Unless the task asks for this, put it back and mend the code.")
     return "\n\n".join(failing) or last.note

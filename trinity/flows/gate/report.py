@@ -82,8 +82,12 @@ def _score(bus: Bus, gate: Gate, tasks: list[Task]) -> CandidateRow:
         this.lines_changed,
         round(sum(task.elapsed for task in tasks if task.id in turns), 1),
         spent([task for task in tasks if task.target_agent != CHECK]).cost_usd,
-        gate.workspace.root if gate.workspace.in_worktree else None,
+        _worktree(gate),
     )
+
+
+def _worktree(gate: Gate) -> str | None:
+    return gate.workspace.root if gate.workspace.in_worktree and os.path.isdir(gate.workspace.root) else None
 
 
 def round_json(this: Round) -> dict[str, object]:
@@ -119,7 +123,7 @@ def flow_json(bus: Bus, found: FoundGate) -> dict[str, object]:
         "accepted_at": primary.gate.accepted_at,
         "open": list(gate.round.open_findings),
         "rounds": [round_json(each) for each in gate.history],
-        "worktree": gate.workspace.root if gate.workspace.in_worktree else None,
+        "worktree": _worktree(gate),
         "left_behind": list(gate.workspace.left_behind),
     }
     if len(found.candidates.gates) > 1:
