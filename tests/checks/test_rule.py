@@ -21,7 +21,7 @@ def run(text):
 
 
 class Given:
-    names_a_runner = False
+    names_a_runner = may_have_steps = False
 
     def __init__(self, now, remembered=None, **others):
         self.now, self.others, self.asked = run(now), others, set()
@@ -33,7 +33,7 @@ class Given:
 
 
 CASES = {
-    "passes": ({"now": "+f:a"}, {"unmeasured": "`t`"}),
+    "passes": ({"now": "+f:a"}, {}),
     "passes, and the baseline is known": ({"now": "+f:a +f:b", "remembered": "-f:a +f:b"}, {"fixed": "f:a"}),
     "skipped by the code": ({"now": "~f:a +f:b", "remembered": "-f:a +f:b"}, {"bent": "f:a"}),
     "a new failure": ({"now": "-f:a", "before": "+f:a", "again": "-f:a"}, {"new": "f:a"}),
@@ -44,7 +44,7 @@ CASES = {
     "a failure behind exit 0": ({"now": "-f:a ok", "before": "+f:a", "again": "-f:a ok"}, {"new": "f:a"}),
     "a file that no longer loads": ({"now": "-f", "before": "+f:a -f:b", "again": "-f"}, {"new": "f"}),
     "a baseline that cannot run": ({"now": "-f:a", "before": "bad cut", "again": "-f:a"}, {"new": "f:a"}),
-    "flaky": ({"now": "-f:a", "before": "+f:a", "again": "+f:a"}, {"flaky": "f:a", "unmeasured": "`t`"}),
+    "flaky": ({"now": "-f:a", "before": "+f:a", "again": "+f:a"}, {"flaky": "f:a"}),
     "flaky, and then a later step fails": ({"now": "-f:a", "before": "+f:a", "again": "+f:a bad"}, {"new": "f:a"}),
     "old": ({"now": "-f:a +f:b", "before": "-f:a -f:b", "remembered": "-f:a -f:b"}, {"old": "f:a", "fixed": "f:b"}),
     "known": ({"now": "-k:k", "before": "-k:k", "remembered": "-k:k"}, {"known": "k:k"}),
@@ -54,11 +54,17 @@ CASES = {
     "no report, and failed before": ({"now": "plain bad said:x", "before": "plain bad said:y"}, {"unclear": "`t`"}),
     "no report, and the same": (
         {"now": "plain bad said:x", "before": "plain bad said:x"},
-        {"unclear": "`t`", "unrelated": "`t`"},
+        {"old": "`t`"},
     ),
+    "moves an old failure": (
+        {"now": "-g:a", "before": "-f:a", "old_tests": "-f:a"},
+        {"old": "g:a", "bent": "f:a"},
+    ),
+    "a passing test skips itself": ({"now": "~f +g:b", "remembered": "+f:a +g:b"}, {"changed": "f:a"}),
+    "adds only an import": ({"now": "+f:a", "old_tests": "+f:a", "new_tests": "-f"}, {}),
     "exits early": ({"now": "+f:a cut"}, {"unfinished": "`t`"}),
     "skips all": ({"now": "~f:a", "before": "+f:a"}, {"unfinished": "`t`"}),
-    "has no tests": ({"now": "", "before": "", "remembered": ""}, {"unmeasured": "`t`"}),
+    "has no tests": ({"now": "", "before": "", "remembered": ""}, {}),
     "starts no runner any more": ({"now": "plain", "old_tests": "+f:a"}, {"unfinished": "`t`"}),
     "adds a test": ({"now": "+f:a +f:b", "old_tests": "+f:a", "new_tests": "+f:a -f:b"}, {"fixed": "f:b"}),
     "adds a file": ({"now": "+f:a +g:b", "old_tests": "+f:a", "new_tests": "+f:a -g"}, {"fixed": "g:b"}),
@@ -90,13 +96,16 @@ def judged(runs, by_name=False, require_test=False):
 
 @pytest.mark.parametrize(("runs", "found"), CASES.values(), ids=CASES)
 def test_the_rule(runs, found):
-    assert judged(runs) == found
+    said = judged(runs)
+    on_old_code = "new_tests" in runs or ("remembered" in runs and "old_tests" not in runs)
+    is_blocked = found.keys() & {"new", "unfinished", "unclear"}
+    assert bool(said.pop("unmeasured", None)) == (not on_old_code and not is_blocked) and said == found
     assert len(runs.keys() - {"remembered"}) <= 3
 
 
 def test_tests_inside_source_files_are_compared_by_name():
     runs = {"now": "~f:a +f:c", "old_tests": "~f:a +f:c", "before": "-f:a +f:b -f:c"}
-    assert judged(runs, by_name=True) == {"bent": "f:a", "changed": "f:b", "fixed": "f:c"}
+    assert judged(runs, by_name=True) == {"bent": "f:a", "changed": "f:b", "fixed": "f:c", "unmeasured": "`t`"}
 
 
 @pytest.mark.parametrize(("again", "found"), [("+f:a", {"fixed": "f:a"}), ("-f:a", {})])

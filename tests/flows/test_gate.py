@@ -97,7 +97,7 @@ def test_a_plain_task_has_a_proof_too(user):
         (EDITS, reviewer(FIX), "true", 1, ("review_attention", "review_attention"), "Off by one"),
         (EDITS, "print('No P0, no P1.')", "true", 3, ("review_failed", "blocked"), "inconclusive"),
         (EDITS, {}, "true", 3, ("review_failed", "blocked"), "inconclusive"),
-        (EDITS, None, "echo '429 quota'; exit 7", 1, ("verification_failed", "blocked"), "exit code 7"),
+        (EDITS, None, "echo '429 quota'; grep -q 2 app.py && exit 7; true", 1, ("verification_failed", "blocked"), "exit code 7"),
         (EDITS, None, "echo more >> app.py", 1, ("verification_failed", "blocked"), "while the checks ran"),
     ],
     ids=["fails", "idle", "FIX", "prose", "mock reviewer", "failing check", "check edits"],
@@ -176,7 +176,7 @@ def test_a_fix_round_resumes_the_author_and_tells_the_reviewer_what_was_open(use
     assert [each["verification"]["status"] for each in flow["rounds"]] == ["failed", "passed"]
     argv, prompt = user.noted("turns")[1]
     assert argv[-2:] == ["--resume", "talk"] and "needs mending" in prompt and "implement it" in prompt
-    (second,) = user.noted("seen")
+    second = user.noted("seen")[1]
     assert "Open after the last round" in second["prompt"] and " flawed\n+mended" in second["prompt"]
     assert "left.over" not in second["files"]
 

@@ -88,8 +88,8 @@ def test_an_old_failure_gets_one_round_and_is_known_once_accepted_until_it_passe
 
 def test_a_command_without_a_report_that_fails_as_before_gets_one_round(user):
     start(user)
-    flow = gate(user, MORE, "--fix-rounds", "3", verify=("--verify", "echo FAILED in $PWD; false"), code=1)
-    assert len(user.noted("turns")) == 2 and "failed before the work too, in the same way" in flow["acceptance_reason"]
+    flow = gate(user, MORE, "--fix-rounds", "3", verify=("--verify", "echo FAILED in $PWD; false"), code=3)
+    assert len(user.noted("turns")) == 2 and "failed before the work too" in flow["acceptance_reason"]
 
 
 def test_a_flaky_test_is_named(user):
@@ -142,3 +142,55 @@ def test_candidates_take_turns_at_the_checks_and_are_ranked_by_their_tests(user)
     check = f"mkdir ~/port && {SUITE}; code=$?; mv ~/port ~/port$$; exit $code"
     flow = user.json("orchestrate", "x", "--best-of", "a,b", "--reviewers", "judge", "--verify", check, *agents)
     assert [(each["agent"], each["outcome"]) for each in flow["candidates"]] == [("b", "accepted"), ("a", "accepted")]
+
+
+def test_a_failure_that_depends_on_the_order_is_not_flaky(user):
+    start(user, again="add(1, 1) == 2")
+    cached = "seen = {}\ndef add(a, b):\n    return seen.setdefault(a, a + b)\n"
+    flow = gate(user, writes({"calc.py": cached, "test_more.py": ""}), code=1)
+    assert flow["verification"]["tests"] == {"new": ["test_calc.py::T::test_again"]}
+
+
+def test_a_known_failure_does_not_hide_a_later_step(user):
+    start(user, old="False")
+    verify = ("--verify", f"{SUITE} && ! grep -q bad calc.py")
+    user.run("accept", gate(user, MORE, verify=verify, code=3)["primary_task"]["id"], "--why", "not ours")
+    gate(user, MORE, verify=verify)
+    flow = gate(user, writes({"calc.py": GOOD + "# bad"}), verify=verify, code=1)
+    assert "a step after the known failures" in flow["acceptance_reason"]
+
+
+def test_a_check_that_names_the_checkout_tests_the_worktree(user):
+    start(user)
+    gate(user, writes({"calc.py": BAD}), "--worktree", verify=("--verify", f"cd {user.project} && {SUITE}"), code=1)
+    assert str(user.project) not in runs(user)
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({"calc.py": "import unittest\ndef add(a, b):\n    raise unittest.SkipTest\n"}, 3),
+        ({"sums.txt": "-1"}, 3),
+        ({"conftest.py": "", ".gitignore": "__pycache__/\nconftest.py\n"}, 1),
+    ],
+    ids=["the code skips it", "its data is bent", "an ignored file steers the runner"],
+)
+def test_a_failing_test_cannot_be_silenced_from_outside_the_tests(user, files, code):
+    write(user.project, {"sums.txt": "3"})
+    commit(user.project, {"calc.py": BAD, **suite(adds="add(1, 2) == int(open('sums.txt').read())")})
+    flow = gate(user, writes(files), code=code)
+    assert ("instead of mended" if code == 3 else "changes how tests run") in flow["acceptance_reason"]
+
+
+@pytest.mark.parametrize(("recipe", "code"), [("true", 0), ("false", 1)])
+def test_the_first_tests_of_a_project_run(user, recipe, code):
+    commit(user.project, {"calc.py": GOOD})
+    flow = gate(user, writes({"Makefile": f"test:\n\t@{recipe}\n"}), verify=(), code=code)
+    assert flow["verification"]["checks"][1]["name"] == "make test"
+
+
+def test_a_part_that_was_moved_is_tested_in_its_new_place(user):
+    commit(user.project, {"back/Makefile": "test:\n\t@true\n"})
+    flow = gate(user, "os.rename('back', 'server')", verify=(), code=3)
+    assert flow["verification"]["tests"]["changed"] == ["`make test` in back"]
+    assert flow["verification"]["checks"][1]["exit_code"] == 0

@@ -42,6 +42,12 @@ def folders_of(path: str) -> Iterator[str]:
         yield path
 
 
+def steers_tests(path: str) -> bool:
+    """Whether a runner takes settings or code from this file unasked. Those that may hold secrets do not count."""
+    name = basename(path.rstrip("/"))
+    return bool(_SETTINGS.fullmatch(name) or _RUNNER_MODULE.fullmatch(name)) and not name.startswith((".env", ".npmrc"))
+
+
 def holds_only_tests(paths: Collection[str]) -> bool:
     """Whether a folder of `paths` that a runner is pointed at is for tests, rather than code with tests beside it."""
     code = [path for path in paths if re.search(rf"\.{_CODE}$", path) and basename(path) != "__init__.py"]

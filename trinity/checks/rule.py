@@ -16,6 +16,7 @@ from trinity.checks.results import CaseResult, Ended, RunnerReport
 from trinity.checks.sides import Sides
 
 MOST_RERUN = 50  # more new failures than this are not put down to chance
+_CAN_CHOOSE = frozenset({"pytest", "unittest", "go", "node"})  # the runners that can run only some of their tests
 
 
 class Version(Enum):
@@ -56,6 +57,14 @@ class CheckRun:
     def _failed_files(self) -> set[str | None]:
         return {self.results[name].file for name in self.failed} - {self.results[name].file for name in self.passed}
 
+    @property
+    def can_choose(self) -> bool:
+        return bool(self.report.runners) and _CAN_CHOOSE.issuperset(self.report.runners)
+
+    def own_name(self, name: str) -> str:
+        """A test's id less its file, which stays the same when the file is moved."""
+        return name.removeprefix(self.results[name].file or "")
+
     def also_failed(self, other: CheckRun, names: Iterable[str]) -> set[str]:
         """Which of `other`'s tests failed here too. A file that could not be loaded fails for all of its tests."""
         return {
@@ -77,6 +86,10 @@ class Runs(Protocol):
     def names_a_runner(self) -> bool:
         """Whether the command itself names a test runner, so that a run without a report needs explaining."""
 
+    @property
+    def may_have_steps(self) -> bool:
+        """Whether it may go on to something else once its tests have passed."""
+
     def remembered(self) -> CheckRun | None:
         """The run from before the change, if it takes no new run to have it."""
 
@@ -89,8 +102,7 @@ class Judgement:
 
     new: tuple[str, ...] = ()  # they fail, and did not before
     unfinished: tuple[str, ...] = ()  # commands that exited with 0 and did not run their tests to the end
-    unclear: tuple[str, ...] = ()  # commands that failed before too, and name no test to go by
-    unrelated: tuple[str, ...] = ()  # those of `unclear` that printed the same then
+    unclear: tuple[str, ...] = ()  # commands that failed before too, and do not show that it is in the same way
     old: tuple[str, ...] = ()  # they failed before too
     known: tuple[str, ...] = ()  # they failed before too, and a person has accepted that
     flaky: tuple[str, ...] = ()
@@ -128,21 +140,32 @@ def _failures(runs: Runs, sides: Sides, known: Collection[str]) -> Judgement:
     if not now.failed:
         return Judgement()
     before = runs.of(Version.BEFORE)
-    old = before.also_failed(now, now.failed)
+    gone = {before.own_name(name) for name in before.failed - now.results.keys()} - {""}
+    moved = {name for name in now.failed - before.results.keys() if now.own_name(name) in gone}
+    old = before.also_failed(now, now.failed) | moved
     new, flaky = now.failed - old, frozenset[str]()
     if new and now.name not in now.failed and len(new) <= MOST_RERUN:
-        # All the tests, if no other run is due: one may fail only after another, and a few miss a coverage floor.
-        again = runs.of(Version.AGAIN, sorted(new) if sides.test_paths else ())
+        again = runs.of(Version.AGAIN)  # all the tests, since one may fail only after another
         flaky = new & again.passed if again.failed <= now.failed else flaky
-    whole = old & {now.name}
+    unclear = set() if now.said and now.said == before.said else old & {now.name}
+    accepted = old.intersection(known) - {now.name}
+    if accepted == now.failed and _later_step_fails(runs):
+        new = frozenset([now.name])
     return Judgement(
         new=tuple(new - flaky),
-        unclear=tuple(whole),
-        unrelated=tuple(whole) if now.said and now.said == before.said else (),
-        old=tuple(old.difference(whole, known)),
-        known=tuple(old.intersection(known) - whole),
+        unclear=tuple(unclear),
+        old=tuple(old - unclear - accepted),
+        known=tuple(accepted),
         flaky=tuple(flaky),
     )
+
+
+def _later_step_fails(runs: Runs) -> bool:
+    """A known failure stops a command before its next step. With one passing test alone, it gets there."""
+    one = sorted(runs.now.passed & runs.of(Version.BEFORE).passed)[:1]
+    if not (one and runs.may_have_steps and runs.now.can_choose):
+        return False
+    return not runs.of(Version.AGAIN, one).ok and runs.of(Version.BEFORE, one).ok
 
 
 def _ran_nothing(runs: Runs) -> bool:
@@ -171,16 +194,22 @@ def _tests(runs: Runs, sides: Sides, require_test: bool) -> Judgement:
         bent = {name for name in before.failed - now.failed if not _mended(name, before, as_written)}
         # If the command failed as a whole, any of its tests may have.
         bent |= broken if before.name in before.failed else before.also_failed(as_written, broken)
-        if sides.by_name:
-            changed |= before.passed.difference(now.passed, now.failed, [now.name])
         fixed = _fixed(before, now) - bent
+    if earlier := before or _skipped_before(runs, as_written):
+        skipped = _skipped(as_written, earlier)
+        bent |= skipped & earlier.failed
+        changed |= skipped & earlier.passed
+        if sides.by_name:
+            changed |= earlier.passed.difference(now.passed, now.failed, [now.name])
     # The third run is the last, unless a test is demanded and there is none yet.
     is_last = not (broken or sides.by_name or now.failed)
-    measured = bool(before)
-    candidates = now.passed - as_written.passed - bent
-    if sides.test_paths and (is_last or (require_test and candidates and not fixed)):
-        only = () if is_last else sorted(candidates - {now.name})
-        fixed, measured = fixed | _fixed(runs.of(Version.NEW_TESTS, only), now) - bent, True
+    measured = bool(before) and not sides.test_paths
+    added = now.passed - as_written.passed - bent - ({now.name} if now.report.tests else set())
+    if sides.test_paths and (is_last or (require_test and added and not fixed)):
+        without = runs.of(Version.NEW_TESTS, () if is_last else sorted(added - {now.name}))
+        # An old test does not count for sharing a file with a new one that cannot be loaded.
+        fixed |= (without.failed & now.passed | _fixed(without, now) & added) - bent
+        measured = True
     elif require_test and fixed and not sides.test_paths:
         # What fails in the copy for want of something in the agent's folder was not fixed by the change.
         fixed &= runs.of(Version.AGAIN).passed
@@ -193,6 +222,18 @@ def _tests(runs: Runs, sides: Sides, require_test: bool) -> Judgement:
         fixed=tuple(fixed),
         unmeasured=() if measured else (now.name,),
     )
+
+
+def _skipped_before(runs: Runs, as_written: CheckRun) -> CheckRun | None:
+    """A run of just the skipped tests on the old code. The code under test can make a test skip itself."""
+    skipped = sorted(as_written.report.that(Ended.SKIPPED))
+    return runs.of(Version.BEFORE, skipped) if skipped and as_written.can_choose else None
+
+
+def _skipped(run: CheckRun, earlier: CheckRun) -> set[str]:
+    """The tests of `earlier` that `run` has skipped, singly or with their whole file."""
+    names = set(run.report.that(Ended.SKIPPED))
+    return {name for name, each in earlier.results.items() if name in names or each.file in names}
 
 
 def _mended(name: str, before: CheckRun, as_written: CheckRun) -> bool:

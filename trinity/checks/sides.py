@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,12 @@ from trinity.checks import mixed
 from trinity.checks.layout import Layout
 from trinity.checks.named import Named
 from trinity.git.store import Difference, Entry, Store
+from trinity.sensitive import is_code
 
 _MOST_BYTES = 4_000_000  # of a file whose parts are told apart
+_MOST_READERS = 2000  # test files that are searched for the names of data files
+_DATA = re.compile(r"(?<!package)(?<!-lock)(?<!config)(?<!requirements)\.(jsonl?|[ct]sv|txt|out|in|ans|dat|xml|ya?ml)$")
+_PACKAGE_LISTS = re.compile(r'(?m)"workspaces"\s*:[^\]]*|^\s*(?:default|(?:default-)?members|exclude)\s*=[^\]]*')
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,7 @@ class Sides:
     test_paths: tuple[str, ...]  # the changed files that are, or hold, tests or what defines the checks
     old_tests: str  # the tree of the new code, with those as they were before
     new_tests: str  # the tree of the old code, with those as they are now
-    by_name: bool  # tests inside source files were touched, and could not be put back
+    by_name: bool  # which tests there are may have changed in a way that cannot be put back, as inside a source file
 
 
 def split(store: Store, before: str, after: str, commands: Sequence[tuple[str, str]]) -> Sides:
@@ -28,15 +33,16 @@ def split(store: Store, before: str, after: str, commands: Sequence[tuple[str, s
     changes = store.differences(before, after)
     old_side, new_side = (_TestSide(store, tree, commands) for tree in (before, after))
     whole, others = [], []
+    data = old_side.data_among([change.old.path for change in changes])
     for change in changes:
         # Only the old tree judges its own files, so that a change cannot have code taken for a test.
         path, is_added = change.old.path, change.old.path not in old_side.entries
-        if old_side.has(path) or (is_added and new_side.has(path)):
+        if old_side.has(path) or path in data or (is_added and new_side.has(path)):
             whole.append(change)
         elif mixed.may_hold_tests(path):
             others.append(change)
 
-    paths, by_name = [], False
+    paths, by_name = [], any(_chooses_packages(store, change) for change in changes)
     old_entries, new_entries = [], []
     old_texts: list[tuple[Entry, bytes]] = []
     new_texts: list[tuple[Entry, bytes]] = []
@@ -69,6 +75,7 @@ class _TestSide:
     """The files of one tree that belong to the test side as a whole."""
 
     def __init__(self, store: Store, tree: str, commands: Sequence[tuple[str, str]]) -> None:
+        self._store = store
         self.entries = {entry.path: entry for entry in store.entries(tree)}
         self.layout = Layout(self.entries)
         self.named = Named(self.entries, lambda path: _text(store.read(self.entries[path])))
@@ -77,6 +84,27 @@ class _TestSide:
 
     def has(self, path: str) -> bool:
         return self.layout.is_test(path) or self.named.has(path)
+
+    def data_among(self, changed: Sequence[str]) -> set[str]:
+        """The data files that a test or a check's script names: by name, or by their folder and their suffix."""
+        data = [path for path in changed if path in self.entries and _DATA.search(path) and not self.has(path)]
+        readers = [each for each in self.entries.values() if data and is_code(each.path) and self.has(each.path)]
+        found = set()
+        for text in map(_text, self._store.read_all([each for each in readers if each.is_file][:_MOST_READERS], _MOST_BYTES)):
+            for path in data:
+                (folder, name), suffix = posixpath.split(path), posixpath.splitext(path)[1]
+                if name in text or (folder and f"{folder}/*" in text and suffix in text):
+                    found.add(path)
+        return found
+
+
+def _chooses_packages(store: Store, change: Difference) -> bool:
+    """Whether it may change which packages a runner builds and tests."""
+    name = posixpath.basename(change.new.path)
+    if name in ("package.json", "Cargo.toml") and change.old.is_file and change.new.is_file:
+        old, new = (_PACKAGE_LISTS.findall(_text(store.read(entry))) for entry in change)
+        return old != new
+    return name in ("go.work", "pnpm-workspace.yaml") or (name == "go.mod" and not change.old.is_file)
 
 
 def _has_symlink(change: Difference) -> bool:

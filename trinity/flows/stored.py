@@ -80,14 +80,14 @@ def _gate_forms() -> list[Form]:
             Round,
             "task_id review work checks note frozen lines_changed patch_file undone losses sitting=panel score"
             " open_findings checked check_id awaits_verifier question head excluded configs not_shown"
-            " parts comparing asked tests cleared",
+            " commands comparing asked tests cleared",
         ),
         Form("Unaccepted", Unaccepted, "task_id paths tree"),
-        Form("Command", Check, "text folder part"),
+        Form("Command", Check, "text folder part added"),
         Form(
             "Judgement",
             Judgement,
-            "new unfinished unclear unrelated old known flaky bent changed dropped fixed unmeasured",
+            "new unfinished unclear old known flaky bent changed dropped fixed unmeasured",
         ),
         Form("Finding", CheckResult, "name ok detail exit_code task_id tree broken"),
         Form("Frozen", FrozenChange, "before after left_out path head_oid pr_url notes"),

@@ -15,7 +15,7 @@ from trinity import sensitive
 from trinity.agents import cli_string
 from trinity.changes.worktrees import dependencies
 from trinity.checks import memory, reports, scratch
-from trinity.checks.results import Ended
+from trinity.checks.results import Ended, RunnerReport
 from trinity.checks.rule import CheckRun, Version
 from trinity.checks.sides import Sides
 from trinity.engine.launch import Run
@@ -29,6 +29,7 @@ from trinity.runner import journal, run_files
 from trinity.text import printable, storable
 
 DETAIL_CHARACTERS = 6000
+_CANNOT_START = (126, 127)  # the shell's exit codes
 _LINE_BYTES = 1 << 20
 _RUNNER = re.compile(r"\b(pytest|unittest|jest|vitest|node --test|go test|cargo test)\b")
 _VARYING = re.compile(r"\d+(\.\d+)? ?m?s\b|\d+\.\d+|\b0x[0-9a-f]+|\d\d:\d\d:\d\d")
@@ -59,8 +60,7 @@ class RoundRuns:
         if cause := dependencies.foreign_code(source, root, {**os.environ, **env}):
             raise TrinityError(f"they would run your checkout's code in place of the work: {cause}")
         env.update(reports.environment(self.ctx.path("reports", task_id), {**os.environ, **env}, only))
-        # A command that names the agent's folder in full has to reach the copy.
-        text = re.sub(rf"{re.escape(self.workspace.root)}(?![\w.-])", lambda _: root, command.text)
+        text = self.moved(command.text, root)
         folder = os.path.normpath(os.path.join(root, command.folder))
         os.makedirs(folder, exist_ok=True)
         run = self.ctx.command(text, folder, self.primary_id, self.plan.check_seconds, env)
@@ -68,6 +68,15 @@ class RoundRuns:
         return run._replace(
             task=run.task._replace(id=task_id, prompt=shown, turn=run.task.turn._replace(project=self.ctx.project))
         )
+
+    def moved(self, text: str, root: str) -> str:
+        """A command that names the project's folder in full, as it has to be to test the files in `root`."""
+
+        def there(found: re.Match[str]) -> str:
+            return root + found[1] if os.path.lexists(root + found[1]) or "*" in found[1] else found[0]
+
+        folders = "|".join(map(re.escape, sorted({self.workspace.root, self.workspace.source}, reverse=True)))
+        return re.sub(rf"""(?:{folders})(?![\w.-])((?:/[^\s'";:&|)]*)?)""", there, text)
 
     def read(self, command: Check, task: Task, root: str) -> CheckRun:
         """What a run that has ended showed. The runners' own files are deleted."""
@@ -78,7 +87,8 @@ class RoundRuns:
             report = replace(report, complete=False)
         tests = {storable(name): replace(each, output=_clean(each.output)) for name, each in report.tests.items()}
         ok = task.status is Status.COMPLETED
-        said = "" if ok else _VARYING.sub("", telling_output(task).replace(root, ""))
+        ran = task.run.failure is Failure.ERROR and task.run.returncode not in _CANNOT_START
+        said = _VARYING.sub("", telling_output(task).replace(root, "")) if ran else ""
         return CheckRun(name_of(command), ok, replace(report, tests=tests), said)
 
     def path(self, key: str) -> str:
@@ -116,11 +126,15 @@ class CommandRuns:
     def names_a_runner(self) -> bool:
         return bool(_RUNNER.search(self.command.text) or self.shared.plan.junit)
 
+    @property
+    def may_have_steps(self) -> bool:
+        return not _RUNNER.search(self.command.text) or bool(re.search(r"[;&|\n]", self.command.text))
+
     def remembered(self) -> CheckRun | None:
         return self._find(Version.BEFORE, ())
 
     def of(self, version: Version, only: Sequence[str] = ()) -> CheckRun:
-        if found := self._find(version, only) or self._find(version, ()):
+        if found := self._find(version, only):
             return found
         raise MissingRunError(self, version, only)
 
@@ -136,6 +150,8 @@ class CommandRuns:
             shared.baselines.put(run, shared.baseline_key(self.command, self._tree(version)))
 
     def _find(self, version: Version, only: Sequence[str]) -> CheckRun | None:
+        if self.command.added and version in (Version.BEFORE, Version.OLD_TESTS):
+            return CheckRun(self.now.name, True, RunnerReport())
         if version is not Version.AGAIN and self._tree(version) == self.shared.tree:
             return self.now
         path = self._path(version, only)
@@ -163,7 +179,7 @@ class CommandRuns:
 
 
 def name_of(command: Check) -> str:
-    where = f" in {command.folder}" if command.part else ""
+    where = f" in {command.folder}" if command.part and command.folder != os.curdir else ""
     return storable(f"`{cli_string.masked(command.text)}`{where}")
 
 

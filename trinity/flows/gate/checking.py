@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from trinity.checks import detect, ignored_imports, memory, rule, sides
+from trinity.checks.layout import steers_tests
 from trinity.checks.rule import Judgement
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
@@ -16,7 +17,7 @@ from trinity.flows.gate import check_runs, wording
 from trinity.flows.gate.check_runs import CommandRuns, MissingRunError, RoundRuns
 from trinity.flows.gate.rounds import Check, CheckResult, GatePlan, Round
 from trinity.flows.gate.states import Checks
-from trinity.flows.gate.workspace import Workspace
+from trinity.flows.gate.workspace import IGNORED, Workspace
 from trinity.model import Failure, Status, Task
 from trinity.runner import liveness
 from trinity.sensitive import is_code
@@ -34,13 +35,17 @@ def planned(context: Context, verify: Sequence[str], workspace: Workspace, view:
         given = setting.texts()
         folder = os.path.relpath(context.registry.config.folder_of("verify"), workspace.source)
     elif not given:
-        for each in dict.fromkeys((folder, os.curdir)):
-            if text := detect.test_command(os.path.join(view, each)):
-                return (Check(text, each),)
-        return tuple(Check(text, each, part=True) for text, each in detect.parts(view, _files(view)))
+        return _declared(view, folder)
     if not all(text.strip() for text in given):
         raise TrinityError("A check's command cannot be empty.")
     return tuple(Check(text, folder) for text in given)
+
+
+def _declared(view: str, folder: str) -> tuple[Check, ...]:
+    for each in dict.fromkeys((folder, os.curdir)):
+        if text := detect.test_command(os.path.join(view, each)):
+            return (Check(text, each),)
+    return tuple(Check(text, each, part=True) for text, each in detect.parts(view, _files(view)))
 
 
 def _files(view: str) -> Iterator[str]:
@@ -82,8 +87,8 @@ def step(
     return (workspace, *_compare(replace(shared, workspace=workspace), replace(this, comparing=True)))
 
 
-def commands_of(plan: GatePlan, this: Round) -> list[Check]:
-    return [each for each in plan.commands if not each.part or each.folder in this.parts]
+def commands_of(plan: GatePlan, this: Round) -> tuple[Check, ...]:
+    return plan.commands if this.commands is None else this.commands
 
 
 def verified(this: Round, result: CheckResult) -> Round:
@@ -104,7 +109,7 @@ def on_same_tree(ctx: FlowContext, workspace: Workspace, this: Round) -> Round:
 
 
 def _before_commands(ctx: FlowContext, plan: GatePlan, workspace: Workspace, this: Round) -> Round:
-    assert this.tree and this.patch_file
+    assert this.frozen and this.tree and this.patch_file
     store = workspace.store(ctx)
     if workspace.excluded is not None and workspace.excludes() != workspace.excluded:
         note = "the check itself was changed, in .git/info/exclude"
@@ -115,18 +120,31 @@ def _before_commands(ctx: FlowContext, plan: GatePlan, workspace: Workspace, thi
     ):
         detail = f"git ignores {one_line(', '.join(hidden), 100)}, which the change imports: mend the ignore rule"
         return _ended(this, [CheckResult("source_not_ignored", False, detail)])
-    if folders := [each.folder for each in plan.commands if each.part]:
+    if hidden := [each.path for each in this.frozen.left_out if each.reason == IGNORED and steers_tests(each.path)]:
+        detail = f"git ignores {one_line(', '.join(hidden), 100)}, which changes how tests run: mend the ignore rule"
+        return _ended(this, [CheckResult("source_not_ignored", False, detail)])
+    if all(each.part for each in plan.commands) and not ctx.context.registry.config.setting("verify")[0].given:
         changed = [new.path for _, new in store.differences(workspace.before, this.tree)]
-        this = replace(this, parts=_changed_parts(folders, changed))
+        this = replace(this, commands=_due(plan.commands, workspace, changed))
     return replace(this, checked=(_doctor(ctx, plan),))
 
 
-def _changed_parts(folders: Sequence[str], changed: Sequence[str]) -> tuple[str, ...]:
-    """Any part may use code that lies outside all of them."""
-    inside = tuple(f"{folder}/" for folder in folders)
-    if any(is_code(path) and not path.startswith(inside) for path in changed):
-        return tuple(folders)
-    return tuple(folder for folder in folders if any(path.startswith(f"{folder}/") for path in changed))
+def _due(parts: Sequence[Check], workspace: Workspace, changed: Sequence[str]) -> tuple[Check, ...]:
+    """The checks of the parts that have changed, and of any that the change adds. Any part may use code outside them."""
+
+    def has_changed(part: Check) -> bool:
+        return any(part.folder == os.curdir or path.startswith(f"{part.folder}/") for path in changed)
+
+    folders = tuple(f"{each.folder}/" for each in parts)
+    outside = [path for path in changed if not path.startswith(folders)]
+    due = [each for each in parts if has_changed(each) or any(map(is_code, outside))]
+    declared = _declared(workspace.root, os.path.relpath(workspace.cwd, workspace.root)) if outside else ()
+    due += [replace(each, added=True) for each in declared if each not in parts and has_changed(each)]
+    return tuple(each for each in due if _is_there(workspace, each))
+
+
+def _is_there(workspace: Workspace, command: Check) -> bool:
+    return not command.part or os.path.isdir(os.path.join(workspace.root, command.folder))
 
 
 def _doctor(ctx: FlowContext, plan: GatePlan) -> CheckResult:
@@ -158,7 +176,7 @@ def _compare(shared: RoundRuns, this: Round) -> tuple[Round, list[Run]]:
     commands, ran = commands_of(plan, this), [each.task_id for each in this.checked if each.task_id]
     if not commands:
         return _judged_round(shared, this, Judgement(), []), []
-    texts = [(each.text.replace(f"{workspace.root}/", ""), each.folder) for each in commands]
+    texts = [(shared.moved(each.text, workspace.root).replace(workspace.root, os.path.relpath(".", each.folder)), each.folder) for each in commands]
     split = sides.split(workspace.store(ctx), workspace.before, shared.tree, texts)
     all_runs = [CommandRuns(shared, command, task_id, split) for command, task_id in zip(commands, ran)]
     known = memory.KnownFailures(shared.ctx.project).names()
@@ -179,10 +197,13 @@ def _compare(shared: RoundRuns, this: Round) -> tuple[Round, list[Run]]:
 
 
 def _judged_round(shared: RoundRuns, this: Round, found: Judgement, all_runs: Sequence[CommandRuns]) -> Round:
+    gone = [check_runs.name_of(each) for each in shared.plan.commands if not _is_there(shared.workspace, each)]
+    found += Judgement(changed=tuple(gone))
     by_task = {runs.task_id: runs for runs in all_runs}
     checked = [_judged_check(each, found, by_task.get(each.task_id or "")) for each in this.checked]
     for runs in all_runs:
-        memory.KnownFailures(shared.ctx.project).remove(runs.now.passed)
+        if not (found.blocks or found.bent):
+            memory.KnownFailures(shared.ctx.project).remove(runs.now.passed)
         if not (found.blocks or found.flaky):
             shared.baselines.put(runs.now, shared.baseline_key(runs.command, shared.tree))
     notes = [wording.failed(each) for each in checked if not each.ok and not each.task_id]
@@ -205,6 +226,9 @@ def _judged_check(result: CheckResult, found: Judgement, runs: CommandRuns | Non
     if now.name in found.unfinished:
         return replace(result, ok=False, detail=f"{ending}, but it did not run its tests to the end\n{output}".rstrip())
     open_failures = [name for name in (*found.new, *found.unclear, *found.old) if name in now.failed]
+    ending += ", but tests failed" * bool(now.ok and open_failures)
+    if now.name in found.new and now.name not in now.failed:
+        return replace(result, detail=f"{ending}, and it also fails at a step after the known failures")
     failures = check_runs.failure_text(now, open_failures)
     return replace(result, ok=not open_failures, detail=f"{ending}\n{failures}" if failures else result.detail)
 

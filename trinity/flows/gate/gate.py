@@ -247,12 +247,7 @@ def _held(this: Round) -> Round:
 
 def _failed_before(this: Round) -> bool:
     """Whether all that stands in the round's way are failures from before the work."""
-    found = this.tests
-    if found is None or found.new or found.unfinished or found.unclear != found.unrelated:
-        return False
-    if this.checks is Checks.FAILED:
-        return bool(found.unrelated) and all(each.ok or each.task_id for each in this.checked)
-    return this.checks is Checks.HELD and found.needs_a_person
+    return this.checks is Checks.HELD and this.tests is not None and this.tests.needs_a_person
 
 
 def _work(frozen: FrozenChange) -> tuple[str, list[LeftOut]]:

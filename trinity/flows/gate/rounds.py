@@ -19,6 +19,7 @@ class Check:
     text: str
     folder: str  # relative to the top of the checkout
     part: bool = False  # it tests only that folder, and runs only if the change bears on it
+    added: bool = False  # the change itself declares it, so it has no old tests
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Round:
     excluded: str | None = None  # the repository's own ignore rules after the work
     configs: tuple[tuple[str, str], ...] = ()  # the config files that had changed by then, with their new digests
     not_shown: tuple[LeftOut, ...] = ()  # the files that reviewers get only in part, or not at all
-    parts: tuple[str, ...] = ()  # the folders whose own checks are due
+    commands: tuple[Check, ...] | None = None  # those that are due, where that depends on the change
     comparing: bool = False  # the commands have run on the work, and any extra runs are under way
     asked: str | None = None  # which extra run `check_id` is
     tests: Judgement | None = None

@@ -24,10 +24,8 @@ def blocking(found: Judgement) -> Iterator[str]:
     if tests := [name for name in found.new if not name.startswith("`")]:
         yield f"new failures: {named(tests)}"
     if found.unclear:
-        same = ", in the same way" if found.unclear == found.unrelated else ""
-        yield f"{named(found.unclear)} failed before the work too{same}"
-    if found.old:
-        yield f"{named(found.old)} failed before the work too"
+        yield f"{named(found.unclear)} failed before the work too"
+    yield from held(found, ())
 
 
 def held(found: Judgement, uncleared: Sequence[str]) -> Iterator[str]:
@@ -44,7 +42,7 @@ def facts(found: Judgement, cleared: Sequence[str]) -> Iterator[str]:
     if found.fixed:
         yield f"{named(found.fixed)} went from failing to passing"
     elif found.unmeasured:
-        yield "no test was seen to go from failing to passing (the checks were not run before the work)"
+        yield "no test was seen to go from failing to passing (the present tests were not run on the old code)"
     else:
         yield "no test went from failing to passing"
     if cleared:

@@ -24,8 +24,7 @@ _DIFF_TONES = {"+": "good mark", "-": "bad mark", "@": "soft"}
 _TEST_KINDS = {
     "new": "New failures",
     "unfinished": "Exited with 0 before the end of its tests",
-    "unclear": "Failed before too, and names no test",
-    "unrelated": "Printed the same before",
+    "unclear": "Failed before too, perhaps in another way",
     "old": "Failed before too",
     "known": "Known failures",
     "flaky": "Flaky",
