@@ -38,7 +38,7 @@ def test_a_change_that_imports_ignored_source_is_not_accepted(user, deed, hidden
 
 def test_a_fix_round_brings_ignored_source_into_the_review(user, repo):
     flow = gate(user, f"if [ -d lib ]; then : > .gitignore; else {LIBRARY}; fi", "--worktree", "--fix-rounds", "1")
-    assert ["+answer = 42" in each["prompt"] for each in user.noted("seen")] == [False, True]
+    assert ["+answer = 42" in each["prompt"] for each in user.noted("seen")] == [True]
     assert "lib/z.py" in user.json("worktree", "apply", flow["primary_task"]["id"])["files"]
 
 

@@ -296,7 +296,7 @@ def test_apply_merges_with_commits_and_renames_stages_nothing_and_keeps_modes(us
         ("echo theirs >> a.txt", "echo mine >> a.txt", "a.txt"),
         ("rm a.txt", "echo mine >> a.txt", "a.txt"),
         ("echo theirs > new", "echo mine > new", "new"),
-        ("ln -s /tmp node_modules", "mkdir node_modules; echo mine > node_modules/x", "node_modules"),
+        ("ln -s /tmp modules", "mkdir modules; echo mine > modules/x", "modules"),
         ("mkdir d; echo theirs > d/x", "ln -s .. d", "d"),
         ("printf '\\0a' > a.txt", "printf '\\0b' > a.txt", "a.txt"),
     ],

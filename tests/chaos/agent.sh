@@ -13,7 +13,11 @@ if [ -z "$job" ]; then
     job=${prompt#*job-}
     job=job-${job%%[!0-9]*}
 fi
-. "$CHAOS/plans/$job"
+if [ "$part $seen" = "check -" ]; then
+    nap=0 stray=0 checks_from=0 # the tree from before the work, on which the check passes
+else
+    . "$CHAOS/plans/$job"
+fi
 
 case $part in
     author*) round=$((round + 1)) step=$round ;;

@@ -190,7 +190,7 @@ def test_a_terminal_shows_why_a_check_failed_and_only_what_ran(user, call):
     agents = user.agents_file("../agents.json", codex="open('app.py', 'w').write('same')", claude_code=reviewer())
     check = "echo expected $((1 + 2)); false"
     shown = on_terminal(user, "orchestrate", "x", "--verify", check, "--fix-rounds", "2", *agents)
-    assert "expected 3" in shown and "Round 2: work unchanged, review not reached, checks not reached" in shown
+    assert "expected 3" in shown and "Round 2: work unchanged, checks not reached, review not reached" in shown
     task_id = call("latest", "user")[1]["id"]
     assert "expected 3" in call("status", task_id, terminal=True)[1]
     with App() as context:

@@ -90,7 +90,9 @@ class _TestSide:
         data = [path for path in changed if path in self.entries and _DATA.search(path) and not self.has(path)]
         readers = [each for each in self.entries.values() if data and is_code(each.path) and self.has(each.path)]
         found = set()
-        for text in map(_text, self._store.read_all([each for each in readers if each.is_file][:_MOST_READERS], _MOST_BYTES)):
+        for text in map(
+            _text, self._store.read_all([each for each in readers if each.is_file][:_MOST_READERS], _MOST_BYTES)
+        ):
             for path in data:
                 (folder, name), suffix = posixpath.split(path), posixpath.splitext(path)[1]
                 if name in text or (folder and f"{folder}/*" in text and suffix in text):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from trinity import files
-from trinity.git import filters, repository
+from trinity.git import repository, worktree
 from trinity.git.run import IDENTITY, GitError, git, line, names
 
 # What decides how files are checked out and which are ignored, and what build tools ask for.
@@ -54,7 +54,7 @@ class Borrower:
         refs = git(root, "for-each-ref", "--format=%(objectname) %(refname)", *kinds)
         with open(os.path.join(self.git_dir, "packed-refs"), "wb") as file:  # far quicker than a file for each
             file.write(refs)
-        filters.share_keys(root, self.git_dir)
+        worktree.share_keys(root, self.git_dir)
 
     def check_out(self, tree: str, head: str | None, keep: Iterable[str] = ()) -> None:
         """Leave only the files of `tree`, and the paths in `keep`. A file that is right already is not written."""

@@ -130,7 +130,7 @@ def _before_commands(ctx: FlowContext, plan: GatePlan, workspace: Workspace, thi
 
 
 def _due(parts: Sequence[Check], workspace: Workspace, changed: Sequence[str]) -> tuple[Check, ...]:
-    """The checks of the parts that have changed, and of any that the change adds. Any part may use code outside them."""
+    """The checks of the parts that have changed, and of new ones. Any part may use code outside them."""
 
     def has_changed(part: Check) -> bool:
         return any(part.folder == os.curdir or path.startswith(f"{part.folder}/") for path in changed)
@@ -176,7 +176,13 @@ def _compare(shared: RoundRuns, this: Round) -> tuple[Round, list[Run]]:
     commands, ran = commands_of(plan, this), [each.task_id for each in this.checked if each.task_id]
     if not commands:
         return _judged_round(shared, this, Judgement(), []), []
-    texts = [(shared.moved(each.text, workspace.root).replace(workspace.root, os.path.relpath(".", each.folder)), each.folder) for each in commands]
+    texts = [
+        (
+            shared.moved(each.text, workspace.root).replace(workspace.root, os.path.relpath(".", each.folder)),
+            each.folder,
+        )
+        for each in commands
+    ]
     split = sides.split(workspace.store(ctx), workspace.before, shared.tree, texts)
     all_runs = [CommandRuns(shared, command, task_id, split) for command, task_id in zip(commands, ran)]
     known = memory.KnownFailures(shared.ctx.project).names()
