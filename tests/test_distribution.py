@@ -38,7 +38,7 @@ def test_the_build_is_reproducible_and_pure_python(tmp_path):
     assert (tmp_path / "dist" / "trinity.pyz").read_bytes() == ZIPAPP.read_bytes()
     with zipfile.ZipFile(ZIPAPP) as archive, zipfile.ZipFile(io.BytesIO(archive.read("packages.zip"))) as packages:
         outer = set(archive.namelist()) - {"packages.zip"}
-        assert {Path(name).suffix for name in (*outer, *packages.namelist())} <= {".py", ".json", ".txt", ""}
+        assert {Path(name).suffix for name in (*outer, *packages.namelist())} <= {".py", ".cjs", ".json", ".txt", ""}
     assert len(outer) < 20  # each is parsed on every call
 
 

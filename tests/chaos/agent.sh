@@ -14,7 +14,7 @@ if [ -z "$job" ]; then
     job=job-${job%%[!0-9]*}
 fi
 if [ "$part $seen" = "check -" ]; then
-    nap=0 stray=0 checks_from=0 # the tree from before the work, on which the check passes
+    nap=0 stray=0 checks_from=0 seen=before-$TRINITY_TASK_ID # the tree from before the work, on which the check passes
 else
     . "$CHAOS/plans/$job"
 fi

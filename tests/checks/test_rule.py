@@ -64,7 +64,7 @@ CASES = {
     "adds only an import": ({"now": "+f:a", "old_tests": "+f:a", "new_tests": "-f"}, {}),
     "exits early": ({"now": "+f:a cut"}, {"unfinished": "`t`"}),
     "skips all": ({"now": "~f:a", "before": "+f:a"}, {"unfinished": "`t`"}),
-    "has no tests": ({"now": "", "before": "", "remembered": ""}, {}),
+    "has no tests": ({"now": "", "before": "", "remembered": "ok"}, {}),
     "starts no runner any more": ({"now": "plain", "old_tests": "+f:a"}, {"unfinished": "`t`"}),
     "adds a test": ({"now": "+f:a +f:b", "old_tests": "+f:a", "new_tests": "+f:a -f:b"}, {"fixed": "f:b"}),
     "adds a file": ({"now": "+f:a +g:b", "old_tests": "+f:a", "new_tests": "+f:a -g"}, {"fixed": "g:b"}),

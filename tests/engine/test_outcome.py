@@ -206,7 +206,7 @@ def test_a_terminal_shows_why_a_check_failed_and_only_what_ran(user, call):
         [],
     )
     assert (second["verification"]["status"], second["verification"]["checks"]) == ("skipped", [])
-    assert flow["gate_status"] == "verification_failed"
+    assert flow["gate_status"] == "review_attention"
 
 
 @pytest.mark.parametrize(

@@ -82,9 +82,9 @@ def test_the_index_is_judged_alone_after_the_set_up_and_leaves_nothing(user, rep
 
 def test_a_branch_gets_its_fix_round_in_a_worktree_and_only_the_fix_comes_back(user, repo):
     git(repo, "checkout", "-qb", "topic")
-    commit(repo, {"app.py": "x = 2\n", "extra.py": "", "Makefile": "test:\n\tfalse\n"})
+    commit(repo, {"app.py": "x = 2\n", "extra.py": "", "Makefile": "test:\n\ttrue\n"})
     flow = user.json("gate", "--base", "main", "--agent", "codex", "--fix-rounds", "1", *cast(user, WANTS_MENDING))
-    assert len(flow["rounds"]) == 2 and "no project check ran" in flow["acceptance_reason"]
+    assert len(flow["rounds"]) == 2 and "`make test` passed" in flow["acceptance_reason"]
     assert (repo / "app.py").read_text() == "x = 2\n"
     assert user.json("worktree", "apply", flow["primary_task"]["id"])["files"] == ["app.py"]
     assert (repo / "app.py").read_text() == "x = 2\nmended = 1\n"

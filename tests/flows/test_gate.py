@@ -150,7 +150,7 @@ def test_the_author_cannot_swap_its_reviewer(user, repo):
 
 def test_the_declared_test_command_is_found_and_cannot_be_rewritten(user, repo):
     commit(repo, {"Makefile": "test:\n\t@false\n"})
-    assert "`make test` failed" in gate(user, *cast(user), code=1)["acceptance_reason"]
+    assert "`make test` failed before the work too" in gate(user, *cast(user), code=3)["acceptance_reason"]
     flow = gate(user, *cast(user, "open('Makefile', 'w').write('test:\\n\\t@true\\n')"), code=3)
     assert ended_as(flow) == ("review_attention", "review_attention")
     assert "`make test` failed before the work, and got removed" in flow["acceptance_reason"]

@@ -56,7 +56,7 @@ def test_only_a_person_clears_a_failing_test_that_was_bent(user):
     start(user, BAD)
     judge = reviewer({**PASS, "cleared": [ADDS]})
     flow = gate(user, writes(suite(adds="add(1, 2) == -1")), judge=judge, code=3)
-    assert flow["verification"]["tests"] == {"bent": [ADDS]} and "instead of mended" in user.first("seen")["prompt"]
+    assert flow["verification"]["tests"]["bent"] == [ADDS] and "instead of mended" in user.first("seen")["prompt"]
     task_id = flow["primary_task"]["id"]
     assert "inside a task" in user.refused("accept", task_id, "--why", "x", env={"TRINITY_DEPTH": "1"})
     user.run("accept", task_id, "--why", "the test was wrong")

@@ -14,6 +14,7 @@ from trinity.engine.context import Context
 from trinity.engine.recovery import after_own_run, reconcile
 from trinity.errors import StorageError, TrinityError
 from trinity.model import CHECK, Task
+from trinity.runner import liveness
 from trinity.runner.guard import Guard
 from trinity.runner.supervisor import Supervisor, run_task
 from trinity.text import duration, one_line
@@ -102,10 +103,11 @@ class Worker:
         """A gate queues its review after its checks, and the caller's next `once` has to find that."""
         bus = self._context.bus
         while not self._interrupts and bus.owns(flow := bus.flows.peek(flow_id)) and not flow.finished_at:
-            if any(not each.status.final and each.target_agent != CHECK for each in bus.tasks.of_flow(flow_id)):
+            steps = bus.tasks.of_flow(flow_id)
+            for_agent = any(not each.status.final and each.target_agent != CHECK for each in steps)
+            if for_agent or not any(liveness.held(each.output_file) for each in steps if each.output_file):
                 return
             time.sleep(POLL_SECONDS * 2)
-            reconcile(self._context)
 
     def serve(self, listed: WorkerRow, concurrency: int, poll: float) -> None:
         period = min(max(poll, 0.005), POLL_SECONDS) * concurrency

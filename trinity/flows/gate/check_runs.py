@@ -30,6 +30,7 @@ from trinity.text import printable, storable
 
 DETAIL_CHARACTERS = 6000
 _CANNOT_START = (126, 127)  # the shell's exit codes
+_NO_TESTS = 5  # pytest's exit code, and unittest's
 _LINE_BYTES = 1 << 20
 _RUNNER = re.compile(r"\b(pytest|unittest|jest|vitest|node --test|go test|cargo test)\b")
 _VARYING = re.compile(r"\d+(\.\d+)? ?m?s\b|\d+\.\d+|\b0x[0-9a-f]+|\d\d:\d\d:\d\d")
@@ -86,7 +87,8 @@ class RoundRuns:
         if task.status is not Status.COMPLETED and task.run.failure is not Failure.ERROR:
             report = replace(report, complete=False)
         tests = {storable(name): replace(each, output=_clean(each.output)) for name, each in report.tests.items()}
-        ok = task.status is Status.COMPLETED
+        has_none = command.added and report.runners and not tests and task.run.returncode == _NO_TESTS
+        ok = task.status is Status.COMPLETED or bool(has_none)
         ran = task.run.failure is Failure.ERROR and task.run.returncode not in _CANNOT_START
         said = _VARYING.sub("", telling_output(task).replace(root, "")) if ran else ""
         return CheckRun(name_of(command), ok, replace(report, tests=tests), said)
