@@ -13,7 +13,18 @@ sys.path += [str(TESTS), str(TESTS.parent)]
 
 from support import User  # noqa: E402
 
-GROUPS = ("startup", "calls", "supervision", "workers", "history", "merge", "mcp_start", "scaling", "checkpoints")
+GROUPS = (
+    "startup",
+    "calls",
+    "supervision",
+    "workers",
+    "history",
+    "merge",
+    "mcp_start",
+    "scaling",
+    "checkpoints",
+    "gate",
+)
 
 
 def main():
