@@ -41,6 +41,10 @@ CASES = {
         {"now": "-f:a -f:b", "before": "+f:a -f:b", "again": "-f:a -f:b"},
         {"new": "f:a", "old": "f:b"},
     ),
+    "new in a file whose tests all failed": (
+        {"now": "-f:a -f:b", "before": "-f:a", "again": "-f:a -f:b"},
+        {"new": "f:b", "old": "f:a"},
+    ),
     "a failure behind exit 0": ({"now": "-f:a ok", "before": "+f:a", "again": "-f:a ok"}, {"new": "f:a"}),
     "a file that no longer loads": ({"now": "-f", "before": "+f:a -f:b", "again": "-f"}, {"new": "f"}),
     "a baseline that cannot run": ({"now": "-f:a", "before": "bad cut", "again": "-f:a"}, {"new": "f:a"}),

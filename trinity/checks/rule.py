@@ -53,10 +53,6 @@ class CheckRun:
     def passed(self) -> frozenset[str]:
         return frozenset(name for name, each in self.results.items() if each.ended is Ended.PASSED)
 
-    @cached_property
-    def _failed_files(self) -> set[str | None]:
-        return {self.results[name].file for name in self.failed} - {self.results[name].file for name in self.passed}
-
     @property
     def can_choose(self) -> bool:
         return bool(self.report.runners) and _CAN_CHOOSE.issuperset(self.report.runners)
@@ -67,12 +63,10 @@ class CheckRun:
 
     def also_failed(self, other: CheckRun, names: Iterable[str]) -> set[str]:
         """Which of `other`'s tests failed here too. A file that could not be loaded fails for all of its tests."""
-        return {
-            name
-            for name in names
-            if name in self.failed
-            or (name not in self.results and (file := other.results[name].file) and file in self._failed_files)
-        }
+        files = {self.results[name].file for name in self.failed if name not in other.results}
+        files -= {None, *(self.results[name].file for name in self.passed)}
+        unloaded = {name for name in other.results.keys() - self.results.keys() if other.results[name].file in files}
+        return (unloaded | self.failed).intersection(names)
 
 
 class Runs(Protocol):
