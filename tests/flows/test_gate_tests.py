@@ -171,7 +171,7 @@ def test_a_check_that_names_the_checkout_tests_the_worktree(user):
     [
         ({"calc.py": "import unittest\ndef add(a, b):\n    raise unittest.SkipTest\n"}, 3),
         ({"sums.txt": "-1"}, 3),
-        ({"conftest.py": "", ".gitignore": "__pycache__/\nconftest.py\n"}, 1),
+        ({"conftest.py": "", **{f"a{n}.tmp": "" for n in range(60)}, ".gitignore": "conftest.py\n*.tmp\n"}, 1),
     ],
     ids=["the code skips it", "its data is bent", "an ignored file steers the runner"],
 )
@@ -194,3 +194,10 @@ def test_a_part_that_was_moved_is_tested_in_its_new_place(user):
     flow = gate(user, "os.rename('back', 'server')", verify=(), code=3)
     assert flow["verification"]["tests"]["changed"] == ["`make test` in back"]
     assert flow["verification"]["checks"][1]["exit_code"] == 0
+
+
+def test_the_reviewer_can_clear_a_part_that_was_removed(user):
+    commit(user.project, {"back/Makefile": "test:\n\t@true\n", "README": ""})
+    judge = reviewer({**PASS, "cleared": ["`make test` in back"]})
+    gate(user, "os.remove('back/Makefile'); os.rmdir('back')", verify=(), judge=judge)
+    assert "make test` in back" in user.first("seen")["prompt"]

@@ -77,7 +77,7 @@ def _request(args: Namespace, text: str) -> gate.GateRequest:
 def _parser() -> Parser:
     parser = Parser(
         "orchestrate TASK [--verify CMD] [--fix-rounds N] [--worktree | --best-of A,B] [--pipeline FILE]",
-        "Route a task, run it, have another agent review its diff, and run the project's checks.\n"
+        "Route a task, run it, run the project's checks, and have another agent review its diff.\n"
         "Exits 0 if it is accepted, 1 if it is not, 3 if the review is inconclusive.",
         'trinity orchestrate "fix the date parser" --verify "make test" --fix-rounds 2 --worktree',
     )

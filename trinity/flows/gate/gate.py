@@ -206,7 +206,7 @@ class Gate:
 
     def _close_round(self, ctx: FlowContext) -> Move:
         this, fixes = self.round, self.fixes
-        # A check has changed a reviewed file, such as a lockfile. The new tree is reviewed and checked, once.
+        # A check has changed a reviewed file, such as a lockfile. The new tree is checked and reviewed, once.
         if checking.only_moved(this) and sum(each.task_id == this.task_id for each in self.rounds) == 1:
             return replace(self, rounds=(*self.rounds, first_round(this.task_id, self.plan))), ()
         if this.row.result is FlowResult.PASSED:

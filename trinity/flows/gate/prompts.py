@@ -65,7 +65,7 @@ def background(
 def _checks(this: Round) -> list[str]:
     """What the checks have shown, and the old tests that the reviewer has to rule on."""
     ran = [f"`{one_line(each.name)}`: {each.detail.splitlines()[0]}" for each in this.checked if each.task_id]
-    if not (ran and this.tests):
+    if not (this.tests and (ran or this.tests.changed)):
         return [section("The checks", "No test of the project has run on this change.")]
     found = this.tests
     facts = [*ran, *wording.facts(found, ()), *wording.held(found, ())]

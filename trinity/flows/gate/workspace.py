@@ -13,6 +13,7 @@ from trinity.changes import freeze, ignored, kinds
 from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.changes.worktrees import dependencies, supplies
 from trinity.checks import detect
+from trinity.checks.layout import steers_tests
 from trinity.config import jsonfile
 from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
@@ -155,7 +156,8 @@ class Workspace:
         ]
         fresh = set(snapshot.ignored(self.root, store)) - _parents(self.ignored)
         fresh -= {*self.once_ignored(fresh), *(path for path in fresh if path.startswith(supplies.OURS))}
-        left_out += [LeftOut(path, IGNORED) for path in sorted(fresh)[:50] if not kinds.is_noise(path)]
+        telling = sorted((not steers_tests(path), path) for path in fresh if not kinds.is_noise(path))
+        left_out += [LeftOut(path, IGNORED) for _, path in telling[:50]]
         return FrozenChange(self.before, store.amended(now.after, restored.values()), tuple(left_out))
 
     def _left_out_as_private(self, path: str, entry: str) -> LeftOut:
