@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from trinity.bus.database import patiently
+from trinity.bus.database import DamageError, patiently
 from trinity.engine import expiry
 from trinity.engine.context import Context
 from trinity.errors import NewerStateError, StorageError
@@ -65,6 +65,8 @@ def _has_ended(context: Context, task_id: str, whole_flow: bool) -> bool:
         if not task.status.final:
             try:
                 _recover_task(context, task, task.output_file)
+            except DamageError:
+                raise  # reads may go on from SQLite's cache, so waiting would never end
             except StorageError:
                 return False
         if not bus.shared or bus.tasks.peek(task_id).status.final:
