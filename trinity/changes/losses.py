@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -92,9 +92,9 @@ def _lines(file: File | None, copies: Copies) -> Lines | None:
     return None if b"\0" in data else Counter(filter(None, (b"".join(row.split()) for row in data.splitlines())))
 
 
-def named(paths: Sequence[str]) -> str:
-    more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
-    return ", ".join(one_line(path) for path in paths[:_MOST_NAMED]) + more
+def named(names: Sequence[str], most: int = _MOST_NAMED, shorten: Callable[[str], str] = one_line) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(shorten, names[:most])) + more
 
 
 def sentences(found: Losses, undo: str) -> list[str]:

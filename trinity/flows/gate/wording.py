@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from trinity.changes import losses
 from trinity.checks.rule import Judgement
 from trinity.flows.gate.rounds import CheckResult
 from trinity.text import one_line
@@ -12,8 +13,7 @@ MOST_NAMED = 5  # the task's JSON and the proof have the others
 
 
 def named(tests: Sequence[str]) -> str:
-    more = f" and {len(tests) - MOST_NAMED} more" if len(tests) > MOST_NAMED else ""
-    return ", ".join(one_line(name, 200) for name in tests[:MOST_NAMED]) + more
+    return losses.named(tests, MOST_NAMED, lambda name: one_line(name, 200))
 
 
 def failed(check: CheckResult) -> str:
