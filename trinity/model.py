@@ -45,6 +45,7 @@ class Failure(str, Enum):
     LOST = "lost"
     AUTH = "auth"
     QUOTA = "quota"
+    BUDGET = "budget"
     LAUNCH = "launch"
     ERROR = "error"
 
@@ -82,6 +83,13 @@ class Usage(NamedTuple):
         return cls(*(add([each[part] for each in usages]) for part in range(len(cls._fields))))  # type: ignore[arg-type]
 
 
+class Budget(NamedTuple):
+    """The most that a call may spend, in one of the two units."""
+
+    usd: float | None = None
+    tokens: int | None = None
+
+
 class ChangedFile(NamedTuple):
     path: str  # from the top of the checkout
     change: str  # added, modified or deleted
@@ -101,6 +109,8 @@ class RunResult(NamedTuple):
     warnings: tuple[str, ...] = ()
     changes: tuple[ChangedFile, ...] | None = None  # None if no checkpoint was taken
     needs_input: bool = False  # its agent stopped to ask
+    resets_at: str | None = None  # when the quota that it ran out of comes back
+    refused: tuple[str, ...] = ()  # the commands that its agent was not allowed to run
 
 
 class Times(NamedTuple):
@@ -119,6 +129,12 @@ class Terms(NamedTuple):
     warn_after: float | None = None
     capped: bool = False  # it counts towards the cap on parallel runs, and waits for a slot
     cli: str | None = None  # with secrets masked
+    model: str | None = None
+    effort: str | None = None
+    allow: tuple[str, ...] = ()  # under `edit`, it may also run the commands that start with one of these
+    budget: Budget | None = None
+    budget_id: str | None = None  # the same in every task that spends from this budget
+    on_quota: str | None = None  # "wait", or the agent that is to take over
 
 
 class Origin(NamedTuple):
@@ -128,6 +144,7 @@ class Origin(NamedTuple):
     spawned_by: str | None = None  # the one whose agent dispatched it
     root_id: str | None = None  # the top of the chain of `spawned_by`
     retry_of: str | None = None
+    follows: str | None = None  # the one that it continues
 
 
 class InstanceTurn(NamedTuple):
@@ -255,6 +272,7 @@ class FlowKind(str, Enum):
     PANEL = "panel"
     GATE = "gate"
     PIPELINE = "pipeline"
+    LANDING = "landing"
 
 
 class Trigger(Enum):

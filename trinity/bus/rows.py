@@ -10,11 +10,12 @@ from typing import Any
 from trinity import limits
 from trinity.bus.database import Row
 from trinity.bus.machine import UNSEALED, Machine, elsewhere
-from trinity.model import GROUPS, LONG_TEXTS, Access, ChangedFile, Conversation, Failure, Status, Task, Usage
+from trinity.model import GROUPS, LONG_TEXTS, Access, Budget, ChangedFile, Conversation, Failure, Status, Task, Usage
 
 _UNGROUPED = [name for name in Task._fields if name not in GROUPS]
 FIELDS = [*_UNGROUPED, *(name for group in GROUPS.values() for name in group._fields)]
 _COLUMN_OF = {"stands_for_flow": "fronts"}  # any other field has its column's name
+_LISTS = ("warnings", "allow", "refused")
 
 
 def _columns(long_text: str) -> str:
@@ -41,6 +42,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "held": bool,
     "needs_input": bool,
     "changes": lambda stored: tuple(ChangedFile(*each) for each in json.loads(stored)),
+    "budget": lambda stored: Budget(**json.loads(stored)),
     "usage": _usage,
     "session_usage": _usage,
 }
@@ -57,7 +59,8 @@ def _sealed_values(task: Task) -> tuple[object, ...]:
     """What decides where a task runs, with what rights, and which files are its own."""
     turn = task.turn
     places = task.cwd, turn.project, task.output_file, task.step.flow_id, turn.instance, turn.conversation.value
-    return "task", task.id, task.target_agent, to_column(task.terms.access), task.origin.depth, *places
+    rights = to_column(task.terms.access), task.origin.depth
+    return "task", task.id, task.target_agent, *rights, *places, *task.terms.allow
 
 
 def _checked(task: Task, machine: Machine, whole: bool) -> Task:
@@ -76,7 +79,8 @@ def to_task(row: Row, machine: Machine, whole: bool = False) -> Task:
     for name, read in _READERS.items():
         if values[name] is not None:
             values[name] = read(values[name])
-    values["warnings"] = tuple(json.loads(values["warnings"] or "[]"))
+    for name in _LISTS:
+        values[name] = tuple(json.loads(values[name])) if values[name] not in (None, "[]") else ()
     groups = {name: group._make(map(values.pop, group._fields)) for name, group in GROUPS.items()}
     task = Task(**values, **groups)
     return _checked(task, machine, whole) if machine.id else task
@@ -93,7 +97,7 @@ def to_column(value: object) -> object:
         return value
     if isinstance(value, Enum):
         return value.value
-    if isinstance(value, Usage):
+    if isinstance(value, (Usage, Budget)):
         return json.dumps(value._asdict())
     if isinstance(value, tuple):
         return json.dumps(value)

@@ -155,6 +155,19 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE tasks ADD COLUMN changes TEXT",
         "ALTER TABLE tasks ADD COLUMN needs_input INTEGER NOT NULL DEFAULT 0",
     ),
+    (
+        "ALTER TABLE tasks ADD COLUMN model TEXT",
+        "ALTER TABLE tasks ADD COLUMN effort TEXT",
+        "ALTER TABLE tasks ADD COLUMN allow TEXT",
+        "ALTER TABLE tasks ADD COLUMN budget TEXT",
+        "ALTER TABLE tasks ADD COLUMN budget_id TEXT",
+        "ALTER TABLE tasks ADD COLUMN on_quota TEXT",
+        "ALTER TABLE tasks ADD COLUMN resets_at TEXT",
+        "ALTER TABLE tasks ADD COLUMN refused TEXT",
+        "ALTER TABLE tasks ADD COLUMN follows TEXT",
+        "CREATE INDEX tasks_by_budget ON tasks (budget_id) WHERE budget_id IS NOT NULL",
+        "CREATE INDEX tasks_by_follows ON tasks (follows) WHERE follows IS NOT NULL",
+    ),
 )
 
 

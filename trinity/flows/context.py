@@ -7,7 +7,7 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from trinity.agents import cli_string
 from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style
@@ -38,6 +38,12 @@ class FlowState(Protocol):
         """Write what else on the bus follows from this state."""
 
 
+@runtime_checkable
+class Continuable(FlowState, Protocol):
+    def continued(self, ctx: FlowContext, follow_up: FollowUp) -> Step:
+        """The step with which a flow that has finished goes on. It raises `TrinityError` if nothing is left to do."""
+
+
 @dataclass(frozen=True)
 class Member:
     """An agent that a flow is going to run."""
@@ -50,6 +56,27 @@ class Member:
     @classmethod
     def of(cls, context: Context, name: str, required: bool = True) -> Member:
         return cls(name, required, _fingerprint(context.registry.find(name)))
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """What the caller of `continue` asks of work that has stopped."""
+
+    task_id: str  # the task that was named
+    message: str | None = None
+    agent: Member | None = None  # who takes over
+    fix_rounds: int | None = None  # how many more there may be. None is as many as at the start
+    terms: Terms = Terms()  # noqa: RUF009  # those that are given replace the earlier ones
+
+    def terms_after(self, earlier: Task) -> Terms:
+        """The terms of a turn that continues `earlier`. A model is not passed on to another agent."""
+        kept = earlier.terms._replace(capped=False, cli=None, warn_after=None)
+        if self.agent:
+            kept = kept._replace(model=None, effort=None, on_quota=None)
+        if self.terms.budget:
+            kept = kept._replace(budget_id=None)
+        given = {name: value for name, value in self.terms._asdict().items() if value}
+        return kept._replace(**given)._replace(allow=tuple(dict.fromkeys((*kept.allow, *self.terms.allow))))
 
 
 def provider_of(context: Context, member: Member) -> Provider:

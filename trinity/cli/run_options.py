@@ -1,0 +1,56 @@
+"""The options that every command which runs an agent takes."""
+
+from __future__ import annotations
+
+import argparse
+import re
+
+from trinity.cli.arguments import Parser
+from trinity.model import Access, Budget, Terms
+
+_BUDGET = r"(?i)(\d{1,9}(?:\.\d{1,6})?|\.\d{1,6}) ?(usd|k|m|)"
+
+
+def add(parser: Parser, allow: bool = True) -> None:
+    """Reviewers only read, so a command that runs only those takes no `--allow`."""
+    if allow:
+        parser.add_argument(
+            "--allow", action="append", type=_word, metavar="CMD", help="it may also run commands that start with CMD"
+        )
+    parser.add_argument("--model", type=_word, metavar="M", help="the model; AGENT@MODEL names both")
+    parser.add_argument("--effort", type=_word, metavar="E", help="how hard it thinks, in its CLI's words")
+    parser.add_argument("--budget", type=budget, metavar="5usd|200k", help="dollars or tokens, for the whole call")
+    parser.add_argument(
+        "--on-quota", type=_word, metavar="wait|AGENT", help="wait for the limit to reset, or hand the work over"
+    )
+
+
+def terms(args: argparse.Namespace) -> Terms:
+    """From the options that `add` adds, and `--access` and `--timeout` if the command has them."""
+    given = vars(args)
+    return Terms(
+        access=Access(args.access) if given.get("access") else None,
+        timeout=given.get("timeout"),
+        model=args.model,
+        effort=args.effort,
+        allow=tuple(dict.fromkeys(given.get("allow") or ())),
+        budget=args.budget,
+        on_quota=args.on_quota,
+    )
+
+
+def budget(word: str) -> Budget:
+    found = re.fullmatch(_BUDGET, word.strip())
+    if found and (amount := float(found[1])):
+        unit = found[2].lower()
+        if unit == "usd":
+            return Budget(usd=amount)
+        if unit or amount >= 1000:  # a bare 5 was surely meant as dollars
+            return Budget(tokens=max(1, round(amount * {"k": 1000, "m": 1_000_000}.get(unit, 1))))
+    raise argparse.ArgumentTypeError(f"expected dollars as in 5usd, or tokens as in 200k, not {word[:40]}")
+
+
+def _word(word: str) -> str:
+    if not word.strip() or not word.isprintable() or len(word) > 1000:
+        raise argparse.ArgumentTypeError("expected one line of up to 1000 characters")
+    return word.strip()
