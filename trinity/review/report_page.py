@@ -20,7 +20,7 @@ _DECISION_TONES = {Decision.PASS: Tone.GOOD, Decision.FIX: Tone.BAD, None: Tone.
 _LEGEND = "\u2003".join(["● blocking", "○ advisory", "· not reported", "? gave no verdict"])
 
 
-def document(synthesis: Synthesis) -> str:
+def document(synthesis: Synthesis, diff: str = "") -> str:
     reviewers, findings = synthesis.reviewers, synthesis.findings
     left_out: list[str] = [join(tag("code", each.name), " ", soft(each.reason)) for each in synthesis.left_out]
     return page.document(
