@@ -118,16 +118,59 @@ class ReportedFinding:
     places: tuple[Place, ...] = ()
 
 
+class FindingState(str, Enum):
+    NEW = "new"
+    OPEN = "open"  # an earlier review of the branch raised it too
+    DISMISSED = "dismissed"
+
+
+@dataclass(frozen=True)
+class Dismissal:
+    why: str
+    at: str
+
+
+class Stance(str, Enum):
+    DISPUTED = "disputed"  # by the change's author
+    UPHELD = "upheld"  # by a reviewer, against the author
+    WITHDRAWN = "withdrawn"
+    CONFIRMED = "confirmed"  # by a second reviewer, to whom it was put
+    REFUTED = "refuted"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What someone has said about a finding after it was raised."""
+
+    by: str
+    stance: Stance
+    why: str
+
+
 @dataclass(frozen=True)
 class MergedFinding:
     id: str
     title: str
     reports: tuple[ReportedFinding, ...]
     citations: tuple[Citation, ...]
+    state: FindingState = FindingState.NEW
+    dismissal: Dismissal | None = None
+    replies: tuple[Reply, ...] = ()
 
     @property
     def blocking(self) -> bool:
+        """Whether a reviewer called it blocking. `blocks` says whether it still does."""
         return any(report.blocking for report in self.reports)
+
+    @property
+    def disputed(self) -> bool:
+        """Whether it was put to a second reviewer, who refuted it."""
+        stances = {reply.stance for reply in self.replies}
+        return Stance.REFUTED in stances and Stance.CONFIRMED not in stances
+
+    @property
+    def blocks(self) -> bool:
+        return self.blocking and not (self.dismissal or self.disputed)
 
     @property
     def providers(self) -> tuple[str, ...]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from trinity.review.findings import Citation
+from collections import Counter
+
+from trinity.review.findings import Citation, MergedFinding, severity
 from trinity.review.synthesis import Reviewer, Synthesis
 from trinity.review.verdict import Decision
 from trinity.text import duration
@@ -17,8 +19,30 @@ def tally(synthesis: Synthesis) -> str:
 
 
 def finding_counts(synthesis: Synthesis) -> str:
-    blocking = sum(group.blocking for group in synthesis.findings)
-    return f"{blocking} blocking · {len(synthesis.findings) - blocking} advisory"
+    counts = Counter(state(each) if each.dismissal or each.disputed else severity(each) for each in synthesis.findings)
+    kinds = ("blocking", "advisory", *(kind for kind in ("disputed", "dismissed") if counts[kind]))
+    return " · ".join(f"{counts[kind]} {kind}" for kind in kinds)
+
+
+def state(finding: MergedFinding) -> str:
+    return "disputed" if finding.disputed and not finding.dismissal else finding.state.value
+
+
+def replies(finding: MergedFinding) -> list[str]:
+    """What has been said about a finding since it was raised, a line each."""
+    said = [(f"{each.stance.value.capitalize()} by {each.by}", each.why) for each in finding.replies]
+    said += [("Dismissed", finding.dismissal.why)] if finding.dismissal else []
+    return [f"{who}: {why}" if why else who for who, why in said]
+
+
+def earlier(synthesis: Synthesis) -> list[tuple[str, tuple[MergedFinding, ...]]]:
+    """The lists of earlier findings that are not empty, each with its heading."""
+    lists = (
+        ("Fixed", synthesis.fixed),
+        ("Withdrawn", synthesis.withdrawn),
+        ("Not raised again", synthesis.not_repeated),
+    )
+    return [(heading, findings) for heading, findings in lists if findings]
 
 
 def status(reviewer: Reviewer) -> str:

@@ -25,7 +25,10 @@ def synthesis_json(synthesis: Synthesis, review_dir: str) -> dict[str, object]:
         "score": synthesis.score,
         "pass_threshold": synthesis.threshold,
         "reviewers": [_reviewer(reviewer) for reviewer in synthesis.reviewers],
-        "findings": [_group(group) for group in synthesis.findings],
+        "findings": [finding_json(group) for group in synthesis.findings],
+        "fixed": [finding_json(group) for group in synthesis.fixed],
+        "withdrawn": [finding_json(group) for group in synthesis.withdrawn],
+        "not_repeated": [finding_json(group) for group in synthesis.not_repeated],
         "left_out": [{"path": each.name, "reason": each.reason} for each in synthesis.left_out],
         "notes": list(synthesis.notes),
     }
@@ -48,11 +51,16 @@ def _reviewer(reviewer: Reviewer) -> dict[str, object]:
     }
 
 
-def _group(group: MergedFinding) -> dict[str, object]:
+def finding_json(group: MergedFinding) -> dict[str, object]:
     return {
         "id": group.id,
         "title": group.title,
         "severity": severity(group),
+        "state": group.state.value,
+        "blocks": group.blocks,
+        "dismissal": group.dismissal and {"why": group.dismissal.why, "at": group.dismissal.at},
+        "disputed": group.disputed,
+        "replies": [{"by": each.by, "stance": each.stance.value, "why": each.why} for each in group.replies],
         "providers": list(group.providers),
         "reports": [
             {

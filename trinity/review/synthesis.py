@@ -54,6 +54,10 @@ class Synthesis:
     scope: str
     threshold: float
     first_file: str | None = None  # of the change, for SARIF, in which every finding needs a file
+    # Findings of the branch's earlier reviews that this one does not raise. None of them blocks.
+    fixed: tuple[MergedFinding, ...] = ()  # the code that they cite has changed
+    withdrawn: tuple[MergedFinding, ...] = ()  # the author disputed them, and the reviewers gave way
+    not_repeated: tuple[MergedFinding, ...] = ()  # they are still open, or dismissed
 
     def count(self, decision: Decision | None) -> int:
         return sum(reviewer.decision is decision for reviewer in self.reviewers)

@@ -12,7 +12,7 @@ from trinity.limits import PASS_THRESHOLD
 from trinity.review.addendum import ADDENDUM
 from trinity.text import printable, storable
 
-__all__ = ["ADDENDUM", "Decision", "Finding", "ReviewerVerdict", "UnreadableError", "parse"]
+__all__ = ["ADDENDUM", "RULINGS_FORMAT", "Decision", "Finding", "ReviewerVerdict", "Ruling", "UnreadableError", "parse"]
 
 _OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
 _CLOSING = re.compile(r"\s*(?:```|~~~)")
@@ -30,6 +30,11 @@ class Decision(str, Enum):
 
 
 _DECISIONS = {"pass": Decision.PASS, "fix": Decision.FIX, "block": Decision.FIX}
+_UPHOLDS = {"uphold": True, "upheld": True, "withdraw": False, "withdrawn": False}
+RULINGS_FORMAT = (
+    'Add a list "rulings" to your json block, with one item for each disputed finding: '
+    '{"id": <its id>, "ruling": <"withdraw" or "uphold">, "why": <your reason>}. One without a ruling stands.'
+)
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,22 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """A reviewer's answer to the author's dispute of the finding `id`."""
+
+    id: str
+    upheld: bool
+    why: str = ""
+
+
+@dataclass(frozen=True)
 class ReviewerVerdict:
     stated: Decision
     score: float
     blocking: tuple[Finding, ...]
     advisories: tuple[Finding, ...]
     cleared: tuple[str, ...] = ()  # the changed tests that it finds to be asked for
+    rulings: tuple[Ruling, ...] = ()
 
     def decision(self, threshold: float = PASS_THRESHOLD) -> Decision:
         earned = self.stated is Decision.PASS and not self.blocking and self.score >= threshold
@@ -138,7 +153,17 @@ def _verdict(data: dict[str, object]) -> ReviewerVerdict:
     score = _number(data, "weighted_score", 10)
     listed = data.get("cleared")
     cleared = tuple(each for each in listed if isinstance(each, str)) if isinstance(listed, list) else ()
-    return ReviewerVerdict(stated, score, _findings(data, "blocking"), _findings(data, "advisories"), cleared)
+    blocking, advisories = _findings(data, "blocking"), _findings(data, "advisories")
+    return ReviewerVerdict(stated, score, blocking, advisories, cleared, _rulings(data.get("rulings")))
+
+
+def _rulings(items: object) -> tuple[Ruling, ...]:
+    """One that cannot be read is left out, so that its finding stands."""
+    found = []
+    for item in items if isinstance(items, list) else ():
+        if isinstance(item, dict) and (word := _words(item.get("ruling")).strip().lower()) in _UPHOLDS:
+            found.append(Ruling(_words(item.get("id")).strip("` ").lower(), _UPHOLDS[word], _words(item.get("why"))))
+    return tuple(found)
 
 
 def _number(data: dict[str, object], key: str, most: int) -> float:

@@ -67,6 +67,11 @@ def rebuild(folder: str, source: str | None = None) -> Synthesis:
     return synthesis
 
 
+def conclude(folder: str, source: str | None = None) -> Synthesis:
+    """Write the reports of a review that has ended."""
+    return rebuild(folder, source)
+
+
 def _reviewer(folder: str, run: ReviewerRun, prompt: str, threshold: float) -> Reviewer:
     if cause := failure(run):
         return Reviewer(run, cause=cause)
