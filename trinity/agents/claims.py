@@ -11,8 +11,9 @@ from trinity.config.trust import Claim
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli
 
-GUARDED_SETTINGS = (("verify",), ("worktree", "setup"), ("review", "output_dir"))
-_PROVIDER_KEYS = ("cli", "env", "keep_env", "access", "resume_arg")
+ALLOW_SETTINGS = (("allow",), ("defaults", "allow"))
+GUARDED_SETTINGS = (("verify",), ("worktree", "setup"), ("review", "output_dir"), *ALLOW_SETTINGS)
+_PROVIDER_KEYS = ("cli", "env", "keep_env", "access", "resume_arg", "allow", "model", "effort", "review_model")
 
 
 def of_provider(config: Config, name: str) -> list[Claim]:

@@ -11,12 +11,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from trinity.agents import cli_string, known, stock
-from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, Traits
+from trinity.agents.provider import EFFORT, MODEL, Obstacle, ObstacleKind, Provider, Source, Style, Traits
 from trinity.config import settings
 from trinity.config.project import Project
 from trinity.config.settings import Setting
 from trinity.config.trust import Claim
-from trinity.model import Access
+from trinity.model import Access, Terms
 
 LOCAL_FILE = "agents.local.json"
 FILE_TIMEOUT_SECONDS = 1800  # the default deadline of an agents file's agents
@@ -79,7 +79,7 @@ def _provider(name: str, entry: Setting) -> Provider:
         if not entry.get("mode").given:
             _check_no_stray_command(entry)
         provider = stock.mock(name, Source.AGENTS_FILE)
-    return provider._replace(timeout=entry.get("timeout").seconds(), traits=_traits(entry))
+    return _with_models(provider, entry)._replace(timeout=entry.get("timeout").seconds(), traits=_traits(entry))
 
 
 def _puts_prompt_in_script(argv: tuple[str, ...]) -> bool:
@@ -103,15 +103,44 @@ def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> 
     if entry.get("cli").given:
         provider = _from_cli(name, source, entry.get("cli"))
     resume_arg, resumes = entry.get("resume_arg"), entry.get("supports_resume")
-    return provider._replace(
+    return _with_models(provider, entry)._replace(
         env={**provider.env, **_variables(entry)},
         keep_env=provider.keep_env + entry.get("keep_env").texts(),
         timeout=entry.get("timeout").seconds() or provider.timeout,
         access=entry.get("access").choice(Access) or provider.access,
         resumes=resumes.flag() if resumes.given else provider.resumes,
         resume_args=tuple(resume_arg.text().split()) if resume_arg.given else provider.resume_args,
+        allow=provider.allow + commands(entry.get("allow")),
         traits=provider.traits if _traits(entry) == Traits() else _traits(entry),
     )
+
+
+def _with_models(provider: Provider, entry: Setting) -> Provider:
+    """An unknown program's entry may have these keys as mere notes, so they count only where they can be used."""
+    if provider.argv and provider.cannot_honour(Terms(model="a/b")):
+        return provider
+    return provider._replace(
+        model=_word(entry.get("model"), MODEL, "the name of a model") or provider.model,
+        effort=_word(entry.get("effort"), EFFORT, "one word") or provider.effort,
+        review_model=_word(entry.get("review_model"), MODEL, "the name of a model") or provider.review_model,
+    )
+
+
+def _word(setting: Setting, pattern: str, what: str) -> str | None:
+    if setting.given and not re.fullmatch(pattern, setting.text()):
+        raise setting.wrong(f"must be {what}")
+    return setting.text() if setting.given else None
+
+
+def commands(setting: Setting) -> tuple[str, ...]:
+    """The value of an `allow`."""
+    if not setting.given:
+        return ()
+    from trinity.agents import allowing  # few configs need it
+
+    if problem := next(filter(None, map(allowing.problem, setting.texts())), None):
+        raise setting.wrong(f"is wrong: {problem}")
+    return tuple(command.strip() for command in setting.texts())
 
 
 def _variables(entry: Setting) -> dict[str, str]:
@@ -147,5 +176,5 @@ def _from_cli(name: str, source: Source, cli: Setting) -> Provider:
     if wrapper and wrapper in stock.GATEWAYS:
         key = stock.gateway_key(wrapper)
         env = {**stock.GATEWAYS[wrapper].aliases, **env}
-        return provider._replace(env=env, obstacle=key if isinstance(key, Obstacle) else None)
+        return provider._replace(env=env, obstacle=key if isinstance(key, Obstacle) else None, other_vendor=True)
     return provider

@@ -12,8 +12,9 @@ from trinity import limits
 from trinity.agents import known
 from trinity.agents.clis.contract import PLAIN_ID, Command, Turn
 from trinity.agents.provider import Provider, Style
+from trinity.errors import TrinityError
 from trinity.git.run import GIT_LOCATION
-from trinity.model import Task
+from trinity.model import Access, Task
 
 PROMPT_FILE = "prompt.md"
 _DENYLIST = ("*_BASE_URL", "*_API_BASE", "*_API_HOST", "OTEL_*")
@@ -69,7 +70,18 @@ def well_formed(provider: Provider, session_id: str) -> bool:
     return bool(re.fullmatch(provider.cli.session_pattern if provider.cli else PLAIN_ID, session_id))
 
 
+def under_terms(provider: Provider, task: Task, turn: Turn) -> Turn:
+    """`turn`, with the task's model, effort and allowed commands. A worker's task is first checked here."""
+    terms = task.terms
+    if refusal := provider.cannot_honour(terms):
+        raise TrinityError(refusal)
+    return turn._replace(
+        allow=terms.allow if turn.access is Access.EDIT else (), model=terms.model, effort=terms.effort
+    )
+
+
 def command(provider: Provider, task: Task, turn: Turn) -> Command:
+    turn = under_terms(provider, task, turn)
     if provider.style is Style.MOCK:
         return Command((*provider.argv, provider.name, task.id, task.task_type or ""), stdin=turn.prompt)
     if provider.style is Style.FIXED:
@@ -89,10 +101,11 @@ def _filled(template: tuple[str, ...], task: Task, turn: Turn) -> Command:
     in_argv = any("{prompt}" in word for word in template)
     prompt, files = _as_argument(turn) if in_argv else ("", {})
     values = {"prompt": prompt, "cwd": turn.cwd, "task_id": task.id, "task_type": task.task_type or ""}
+    values.update(model=turn.model or "", effort=turn.effort or "")
     args: list[str] = []
     for word in template:
         # In one pass, so that braces in the prompt stay as they are.
-        filled = re.sub(r"\{(prompt|cwd|task_id|task_type)\}", lambda found: values[found[1]], word)
+        filled = re.sub(r"\{(prompt|cwd|task_id|task_type|model|effort)\}", lambda found: values[found[1]], word)
         args.append(_no_option(filled) if word.startswith("{") and "--" not in args else filled)
     return Command(tuple(args), stdin="" if in_argv else turn.prompt, files=files)
 

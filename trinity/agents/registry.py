@@ -13,7 +13,7 @@ from trinity.config.settings import Setting
 from trinity.config.trinity_json import Config
 from trinity.config.trust import Claim
 from trinity.errors import TrinityError
-from trinity.model import ALIASES, Access, identity, names_of
+from trinity.model import ALIASES, Access, Terms, identity, names_of
 from trinity.text import one_line
 
 NAME = r"\w[\w.-]{0,63}"
@@ -56,8 +56,18 @@ class Registry:
         return [each for each in real if not each.refusal(each.access or Access.EDIT)]
 
     def find(self, name: str) -> Provider | None:
-        """The provider of that name, usable or not."""
-        provider = self.agents.providers.get(name) or self._declared_provider(name)
+        """The provider of that name, usable or not. The name may be AGENT@MODEL."""
+        if found := self._named(name):
+            return found
+        agent, at, model = name.partition("@")
+        if not at or not (found := self._named(agent)):
+            return None
+        refusal = found.cannot_honour(Terms(model=model))
+        obstacle = found.obstacle or (Obstacle(ObstacleKind.CONFIG, refusal) if refusal else None)
+        return found._replace(name=name, named_model=model, obstacle=obstacle)
+
+    def _named(self, name: str) -> Provider | None:
+        provider = self.agents.providers.get(self.origin(name)) or self._declared_provider(name)
         if provider is None:
             if not self.agent_file(name):
                 return None
@@ -73,9 +83,10 @@ class Registry:
 
     def folder_of(self, name: str) -> str | None:
         """The folder of the project's file that gives this agent its command, if one does."""
+        name = self.origin(name)
         if name in self.agents.providers:
             return self.agents.folder
-        found = self._entries(self.origin(name))
+        found = self._entries(name)
         return next((folder for folder, entry in found.items() if entry.get("cli").given), None)
 
     def _files(self) -> list[Setting]:
@@ -108,16 +119,15 @@ class Registry:
         return provider
 
     def origin(self, name: str) -> str:
-        """The name under which a provider is defined: an alias follows its original, unless it has an entry."""
-        own = name in self.agents.providers or any(file.get("providers").get(name).given for file in self._files())
-        return name if own else identity(name)
+        """The name under which a provider is defined: an alias with no entry follows whichever name has one."""
+        names = (name, *names_of(name))
+        listed = (each for each in names if each in self.agents.providers)
+        declared = (each for each in names if any(file.get("providers").get(each).given for file in self._files()))
+        return next(listed, None) or next(declared, None) or identity(name)
 
     def aliases(self, name: str) -> list[str]:
         """Every name under which a task is meant for this agent."""
-        others = (each for each in names_of(name) if each != name)
-        # Whoever types `claude` means the agents file's `claude_code`, if that is the only one that it defines.
-        listed = [each for each in names_of(name) if each in self.agents.providers] == [name]
-        return [name, *(each for each in others if listed or self.origin(each) == self.origin(name))]
+        return [name, *(each for each in names_of(name) if each != name and self.origin(each) == self.origin(name))]
 
     def require(self, name: str) -> Provider:
         """The provider of that name, or the reason why it cannot run."""
@@ -131,7 +141,9 @@ class Registry:
     def nearest(self, name: str) -> list[str]:
         import difflib  # slow to load, and only a mistyped name needs it
 
-        return difflib.get_close_matches(name[:64].lower(), list({*self.names(), *ALIASES}), cutoff=0.7)
+        return difflib.get_close_matches(
+            name.partition("@")[0][:64].lower(), list({*self.names(), *ALIASES}), cutoff=0.7
+        )
 
     def unknown(self, name: str, what: str = "provider") -> TrinityError:
         usable = [provider.name for provider in self.usable()]
@@ -150,6 +162,13 @@ class Registry:
         if folders := [folder for folder in files if "access" in dict(files[folder].get("defaults").items())]:
             self._require_trust(claims.of_defaults(self.config.only(folders[-1])))
         return self.config.access or Access.EDIT
+
+    def allowed(self, provider: Provider) -> tuple[str, ...]:
+        """The commands that the config allows this provider under `edit`."""
+        if provider.allows is provider.allows.NOTHING:
+            return provider.allow
+        for_all = (entries.commands(self.guarded_setting(*keys)) for keys in claims.ALLOW_SETTINGS)
+        return (*provider.allow, *(command for commands in for_all for command in commands))
 
     def guarded_setting(self, *keys: str) -> Setting:
         """One of the `GUARDED_SETTINGS`, unless it comes from a project that is not trusted with it."""

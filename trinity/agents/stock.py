@@ -72,7 +72,7 @@ def mock(name: str, source: Source) -> Provider:
 
 def _through_claude(name: str) -> Provider:
     gateway = GATEWAYS[name]
-    base = Provider(name, Source.STOCK, f"claude -p ({gateway.model})", ("claude", "-p"))
+    base = Provider(name, Source.STOCK, f"claude -p ({gateway.model})", ("claude", "-p"), other_vendor=True)
     key = gateway_key(name)
     if isinstance(key, Obstacle):
         return base._replace(obstacle=key)

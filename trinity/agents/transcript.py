@@ -13,6 +13,7 @@ from trinity.text import one_line
 MOST_REFUSALS = 20
 MOST_WRITTEN = 10_000
 _LONGEST_PATH = 4096
+_LONGEST_COMMAND = 1000
 # No access level gives these tools to a headless CLI, so a call of one is no refusal.
 _QUESTION_TOOLS = ("AskUserQuestion", "ask_user_question", "ask_user", "AskUser", "question")
 CUT_OFF = "its answer was cut off at the model's limit on output."
@@ -95,10 +96,13 @@ class Transcript:
         self.acted = False  # the model has spoken or called a tool
         self.activity = ""
         self.refusals: list[str] = []
+        self.refused_commands: list[str] = []  # those of the refusals that were shell commands, as the model wrote them
         # The files that its edit tools named, even in a call that failed: absolute, or from the run's folder.
         self.written: set[str] = set()
         self.usage = Usage()  # of this run
         self.session_usage = Usage()  # of the conversation, where the CLI tells nothing else
+        self.running = Usage()  # of this run's responses so far, where the CLI gives the true total only at the end
+        self.resets_at: str | None = None  # when a quota that it ran out of comes back
         self.problem: Problem | None = None  # an error that the model has not got past
         self.hopeless = False  # the CLI is only going to retry a key that was refused
         self.finished = False  # the CLI has printed its final event
@@ -106,6 +110,12 @@ class Transcript:
         self.asked = False  # its last tool call put a question to the user
         self.answer = Answer()
         self._stopped = False  # a successful final event does not clear the problem
+
+    @property
+    def so_far(self) -> Usage:
+        """The least that this run has used, at any time during it."""
+        pairs = ([each for each in pair if each is not None] for pair in zip(self.usage, self.running))
+        return Usage._make(max(pair, default=None) for pair in pairs)
 
     def session(self, session_id: str) -> None:
         self.session_id = session_id or self.session_id
@@ -141,7 +151,10 @@ class Transcript:
         """Add to this run's usage."""
         self.usage = Usage.total([self.usage, more], of_known=True)
 
-    def refused(self, tool: str, subject: str) -> None:
+    def refused(self, tool: str, subject: str, command: str = "") -> None:
+        command = command.strip()[:_LONGEST_COMMAND]
+        if command and command not in self.refused_commands and len(self.refused_commands) < MOST_REFUSALS:
+            self.refused_commands.append(command)
         refusal = one_line(f"{tool} ({subject})" if subject else tool)
         if tool not in _QUESTION_TOOLS and refusal not in self.refusals and len(self.refusals) < MOST_REFUSALS:
             self.refusals.append(refusal)

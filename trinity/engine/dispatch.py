@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import targets
@@ -34,6 +34,7 @@ class DispatchRequest:
     instance: str | None = None
     access: Access | None = None
     timeout: float | None = None
+    terms: Terms = field(default_factory=Terms)
 
 
 class Dispatched(NamedTuple):
@@ -65,7 +66,9 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
             instance=targets.instance_key(agent, request.instance) if request.instance else None,
             conversation=Conversation.RESUME if request.instance else Conversation.APART,
         ),
-        terms=Terms(access=request.access, timeout=request.timeout),
+        terms=request.terms._replace(
+            access=request.access or request.terms.access, timeout=request.timeout or request.terms.timeout
+        ),
     )
     notice, registry = check_target(context, agent, request.start), context.registry
     run = launch.Run.of(task, registry.require(agent), registry) if request.start else launch.Run(task, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from trinity.agents.clis import flags, project_files
-from trinity.agents.clis.contract import Cli, Command, Turn
+from trinity.agents.clis.contract import Allows, Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
 from trinity.agents.transcript import Transcript
@@ -50,6 +50,11 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args = (*flags.without(args, switches=(_BYPASS,), valued=("--permission-mode",)), _BYPASS)
     elif not flags.has(args, "--permission-mode", _BYPASS):
         args += ("--permission-mode", "acceptEdits")
+    args = flags.replaced(flags.replaced(args, turn.model, "--model"), turn.effort, "--effort")
+    if turn.allow:
+        args += ("--allowedTools", *(f"Bash({each}:*)" for each in turn.allow))
+    if turn.usd_left is not None:
+        args = flags.replaced(args, f"{max(turn.usd_left, 1e-6):.6f}", "--max-budget-usd")
     files = {}
     if not turn.obeys_project:
         args = flags.without(args, switches=("--strict-mcp-config",), valued=("--setting-sources",))
@@ -137,4 +142,7 @@ CLI = Cli(
     # claude adds to this file's permissions whenever its user allows something.
     committed_files={".claude/settings.local.json": ("permissions",)},
     skips_project_files=True,
+    allows=Allows.EXACTLY,
+    efforts="low|medium|high|xhigh|max",
+    meter=Meter(tokens=True, dollars=True, as_it_goes=True, caps_dollars=True),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from enum import Enum
 from typing import NamedTuple
 
 from trinity.agents.clis.event import Event
@@ -25,6 +26,10 @@ class Turn(NamedTuple):
     project_trusted: bool = True  # whether the CLI may obey its own settings files in the project
     version: int = 1  # the CLI's major version, where its `prepare` asks for that
     session_agent: str = ""  # for a CLI whose session remembers which of its own agents had the last turn
+    allow: tuple[str, ...] = ()  # under `edit`, it may also run the commands that start with one of these
+    model: str | None = None
+    effort: str | None = None
+    usd_left: float | None = None  # of its budget, for a CLI that `caps_dollars`
 
     @property
     def obeys_project(self) -> bool:
@@ -48,6 +53,24 @@ class Command(NamedTuple):
 Ask = Callable[[Command], str]
 
 
+class Allows(Enum):
+    """What a CLI makes of a command that is allowed under `edit`."""
+
+    NOTHING = "nothing"  # it has no rule for one command
+    EXACTLY = "exactly"  # it runs that command, with any further arguments
+    LOOSELY = "loosely"  # its rule lets more through, so only the user may ask for one
+    ANYWAY = "anyway"  # it runs every command, in a sandbox
+
+
+class Meter(NamedTuple):
+    """What a CLI tells of its spending."""
+
+    tokens: bool = False
+    dollars: bool = False
+    as_it_goes: bool = False  # after each of the model's responses, and not only at the end
+    caps_dollars: bool = False  # it stops by itself when `Turn.usd_left` is spent
+
+
 class Cli(NamedTuple):
     name: str
     # From the arguments that follow the executable in a `cli` string, to the ones for this turn.
@@ -68,3 +91,7 @@ class Cli(NamedTuple):
     silent_when_stale: bool = False  # asked to resume a session that is gone, it fails without a word
     # Fills in what `command` has to know of the installed CLI, and drops a session that it cannot resume.
     prepare: Callable[[tuple[str, ...], Turn, Ask], Turn] | None = None
+    allows: Allows = Allows.NOTHING
+    efforts: str = ""  # the levels that it takes, as a regular expression
+    model_pattern: str = ".+"
+    meter: Meter = Meter()

@@ -31,6 +31,11 @@ def without(
     return tuple(kept)
 
 
+def replaced(args: Sequence[str], value: str | None, *names: str) -> tuple[str, ...]:
+    """`args`, with `value` for a flag that has these names. With no value, the user's own stays."""
+    return tuple(args) if value is None else (*without(args, valued=names), names[0], value)
+
+
 def after(args: Sequence[str], *subcommands: str) -> tuple[str, ...]:
     """`args` less the subcommand, so that it can be put first whether or not the user wrote it."""
     position = next((n for n, arg in enumerate(args) if arg in subcommands), len(args))

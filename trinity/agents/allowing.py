@@ -1,0 +1,64 @@
+"""The commands that `--allow` names, and the commands that they cover. No I/O."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterable
+
+from trinity.text import one_line
+
+# A shell gives these a meaning, and so do some of the CLIs' rules: `*` and `?` would match anything.
+_SPECIAL = r"[;&|<>`$()*?,\\]"
+_LONGEST = 1000
+MOST = 100
+
+
+def problem(command: str) -> str | None:
+    """Why `command` cannot be allowed."""
+    shown = one_line(command, 80)
+    if not command.strip() or not command.isprintable() or len(command) > _LONGEST:
+        return f"{shown!r} cannot be allowed: a command is one line of 1 to {_LONGEST} characters"
+    if found := re.search(_SPECIAL, command):
+        return f"`{shown}` cannot be allowed, as it has `{found[0]}`: give the first words of each command by itself"
+    return None if any(_words(command)) else f"`{shown}` cannot be allowed: it has an open quote, or no words"
+
+
+def covers(allowed: Iterable[str], command: str) -> bool:
+    """Whether `command` is one command, with no redirection or substitution, that starts as an allowed one does."""
+    if re.search(r"[;&|<>`$()\n\r]", command):
+        return False
+    words = _words(command)
+    return any(start and words[: len(start)] == start for start in map(_words, allowed))
+
+
+def parts(line: str, whole: bool = False) -> tuple[str, ...]:
+    """What has to be allowed for a shell to run `line`: each of its commands, up to its first special word.
+
+    With `whole`, a command that has such a word is left out.
+    """
+    if re.search(r"`|[$<>]\(|<<", line):  # no rule allows a substitution, and a here-document is no list of commands
+        return ()
+    word = r"""(?:[^\s;&|'"]|(?<=[<>])&|'[^']*'|"[^"]*")+"""
+    found = []
+    for command in re.findall(rf"{word}(?:[ \t]+{word})*", line[: 10 * _LONGEST]):
+        plain: list[str] = []
+        for each in re.findall(word, command):
+            if problem(each):
+                break
+            plain.append(each)
+        found.append("" if whole and problem(command) else " ".join(plain))
+    return tuple(dict.fromkeys(each for each in found if not problem(each)))
+
+
+def options(lines: Iterable[str]) -> str:
+    """The `--allow` options that would permit these command lines, ready for a shell. Empty if none would."""
+    commands = dict.fromkeys(part for line in lines for part in parts(line))
+    return " ".join(f"--allow {shlex.quote(command)}" for command in commands)
+
+
+def _words(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError:
+        return []
