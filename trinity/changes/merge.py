@@ -1,4 +1,4 @@
-"""The three-way merge under `undo` and `worktree apply`. It works aside, and changes nothing in the checkout."""
+"""The three-way merge under `undo`, `worktree apply` and `land`. It works aside, and changes no checkout."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ from trinity.changes import trees
 from trinity.changes.change import Change, Edit, Staged
 from trinity.changes.disk import SYMLINK, Copies, Disk, File, same
 from trinity.git import status
-from trinity.git.run import GitError, git, names
+from trinity.git.run import GitError, git, line, listing, names
+from trinity.git.store import Store
+
+_OURS, _THEIRS = "branch", "change"  # as conflict markers name the sides
 
 
 class MergePlan(NamedTuple):
@@ -64,17 +67,47 @@ def _merged(
     with trees.repository(copies) as scratch:
         base, theirs = scratch.tree({e.path: e.old for e in edits}), scratch.tree({e.path: e.new for e in edits})
         here = scratch.tree({each.path: ours[each.path] for each in edits})  # last, as the index must hold it
-        try:
-            git(scratch.root, "merge-recursive", base, "--", here, theirs)
-        except GitError:
-            if not (rows := names(git(scratch.root, "ls-files", "-z", "--unmerged"))):
-                raise
-            # git sets aside, as NAME~TREE, a file that is in the way of a folder.
-            found = (row.split("\t", 1)[1] for row in rows)
-            return {}, [path.removesuffix(f"~{here}").removesuffix(f"~{theirs}") for path in found]
+        if unmerged := _by_git(scratch.root, base, here, theirs, {}):
+            return {}, _named(unmerged)
         blobs = status.indexed(scratch.root)
         copies.add_blobs(scratch.root, (blob.id for blob in blobs.values() if blob), {})
     return {each.path: File(*blob) if (blob := blobs.get(each.path)) else None for each in edits}, []
+
+
+def _by_git(root: str, base: str, ours: str, theirs: str, env: Mapping[str, str]) -> dict[str, str]:
+    """Merge trees into an index that holds `ours`. Returns each path with a conflict, and the last of its versions."""
+    env = {**env, f"GITHEAD_{ours}": _OURS, f"GITHEAD_{theirs}": _THEIRS}
+    try:
+        git(root, "merge-recursive", base, "--", ours, theirs, env=env)
+    except GitError:
+        if not (rows := names(git(root, "ls-files", "-z", "--unmerged", env=env))):
+            raise
+        return {path: facts[:-2] for facts, path in (row.split("\t", 1) for row in rows)}
+    return {}
+
+
+def _named(unmerged: Iterable[str]) -> list[str]:
+    """git sets aside, as NAME~SIDE, a file that is in the way of a folder."""
+    return sorted({path.removesuffix(f"~{_OURS}").removesuffix(f"~{_THEIRS}") for path in unmerged})
+
+
+def of_trees(store: Store, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
+    """The tree `ours` with the change from `base` to `theirs`, and the files that conflict. Those have git's markers."""
+    if base == ours or theirs in (base, ours):
+        return (theirs if base == ours else ours), []
+    for side in (ours, theirs):
+        store.fetch(base, side)
+    env = store.as_objects
+    with trees.over(store) as root:
+        git(root, "read-tree", ours, env=env)
+        unmerged = _by_git(root, base, ours, theirs, env)
+        if unmerged:
+            rows = listing(f"{version}\t{path}" for path, version in unmerged.items())
+            git(root, "update-index", "-z", "--index-info", stdin=rows, env=env)
+            disk = Disk(root)
+            marked = [path for path, version in unmerged.items() if version[:3] == "100" and disk.look(path)]
+            git(root, "update-index", "-z", "--stdin", stdin=listing(marked), env=env)
+        return line(git(root, "write-tree", "--missing-ok", env=env)), _named(unmerged)
 
 
 def _with_line_ends_of(ours: File | None, edit: Edit, copies: Copies) -> Edit:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -12,6 +13,7 @@ from trinity.changes.disk import Copies, File
 from trinity.git import status
 from trinity.git.run import git, line
 from trinity.git.status import Blob
+from trinity.git.store import Store
 
 # Above a tree's own .gitattributes and the user's config, so that they choose no filter and no merge driver.
 _ATTRIBUTES = "* merge !diff !filter !ident -text !eol !working-tree-encoding\n"
@@ -38,12 +40,24 @@ class Scratch:
 @contextmanager
 def repository(copies: Copies) -> Iterator[Scratch]:
     with copies.scratch() as root:
-        git(root, "init", "--quiet", "--template=", "--object-format=sha1")
-        os.mkdir(os.path.join(root, ".git", "info"))
-        for name, text in (("info/attributes", _ATTRIBUTES), ("config", _CONFIG)):
-            with open(os.path.join(root, ".git", name), "a", encoding="ascii") as file:
-                file.write(text)
+        _init(root, "sha1")
         yield Scratch(root, copies)
+
+
+@contextmanager
+def over(store: Store) -> Iterator[str]:
+    """An empty checkout that merges as `repository` does. Run git there with `store.as_objects`."""
+    with tempfile.TemporaryDirectory(dir=store.path) as root:
+        _init(root, line(store.git("rev-parse", "--show-object-format")))
+        yield root
+
+
+def _init(root: str, hashing: str) -> None:
+    git(root, "init", "--quiet", "--template=", f"--object-format={hashing}")
+    os.mkdir(os.path.join(root, ".git", "info"))
+    for name, text in (("info/attributes", _ATTRIBUTES), ("config", _CONFIG)):
+        with open(os.path.join(root, ".git", name), "a", encoding="ascii") as file:
+            file.write(text)
 
 
 def write_patch(change: Change, copies: Copies, into: BinaryIO, stat: bool = False) -> list[str]:

@@ -73,6 +73,11 @@ class Store:
             other.git("pack-objects", "--revs", "--local", "--quiet", "--stdout", stdin=wanted, into=file)
         self.git("index-pack", pack)
 
+    def copy_to(self, root: str, tree: str) -> None:
+        """Give the repository of `root` what it lacks of `tree`."""
+        options = ("--revs", "--local", "--quiet", "--stdout", "--window=0", "--missing=allow-any")
+        git(root, "unpack-objects", "-q", stdin=self.git("pack-objects", *options, stdin=f"{tree}\n".encode()))
+
     @classmethod
     @contextmanager
     def temporary(cls, root: str | None) -> Iterator[Store]:

@@ -2,6 +2,19 @@
 
 from __future__ import annotations
 
+from trinity.flows.landing.accepted import Accepted
+from trinity.flows.landing.joining import Joining
+from trinity.flows.landing.state import Landing
+from trinity.flows.stored import gate
 from trinity.flows.stored.form import Form
 
-FORMS: list[Form] = []
+FORMS = [
+    *gate.FORMS,
+    Form("Landing", Landing, "joining"),
+    Form("Accepted", Accepted, "id turns store before after plan folder reviewers passed ruled_on left_out needs"),
+    Form(
+        "Joining",
+        Joining,
+        "change checkout onto fix_rounds worktree_root failed merged conflicts gate opened result commit refusal",
+    ),
+]

@@ -1,0 +1,1 @@
+"""Bringing accepted changes onto a branch, each checked together with what is there."""
