@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -92,7 +93,7 @@ def _named(unmerged: Iterable[str]) -> list[str]:
 
 
 def of_trees(store: Store, base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
-    """The tree `ours` with the change from `base` to `theirs`, and the files that conflict. Those have git's markers."""
+    """The tree `ours` with the change from `base` to `theirs`, and the files that conflict, which get markers."""
     if base == ours or theirs in (base, ours):
         return (theirs if base == ours else ours), []
     for side in (ours, theirs):
@@ -102,12 +103,19 @@ def of_trees(store: Store, base: str, ours: str, theirs: str) -> tuple[str, list
         git(root, "read-tree", ours, env=env)
         unmerged = _by_git(root, base, ours, theirs, env)
         if unmerged:
-            rows = listing(f"{version}\t{path}" for path, version in unmerged.items())
-            git(root, "update-index", "-z", "--index-info", stdin=rows, env=env)
-            disk = Disk(root)
-            marked = [path for path, version in unmerged.items() if version[:3] == "100" and disk.look(path)]
-            git(root, "update-index", "-z", "--stdin", stdin=listing(marked), env=env)
+            _keep_conflicts(root, unmerged, env)
         return line(git(root, "write-tree", "--missing-ok", env=env)), _named(unmerged)
+
+
+def _keep_conflicts(root: str, unmerged: Mapping[str, str], env: Mapping[str, str]) -> None:
+    """Put each file with a conflict into the index as git has left it. One in a folder's way gets another name."""
+    git(root, "update-index", "--force-remove", "-z", "--stdin", stdin=listing(unmerged), env=env)
+    others, disk = names(git(root, "ls-files", "-z", env=env)), Disk(root)
+    folders = {path[: slash.start()] for path in others for slash in re.finditer("/", path)}
+    rows = listing(f"{version}\t{path}{'~file' * (path in folders)}" for path, version in unmerged.items())
+    git(root, "update-index", "-z", "--index-info", stdin=rows, env=env)
+    marked = [path for path, version in unmerged.items() if version[:3] == "100" and disk.look(path)]
+    git(root, "update-index", "-z", "--stdin", stdin=listing(marked), env=env)
 
 
 def _with_line_ends_of(ours: File | None, edit: Edit, copies: Copies) -> Edit:

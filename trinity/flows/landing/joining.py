@@ -89,7 +89,7 @@ class Joining:
         if not self.refusal:
             raise TrinityError(f"Nothing is left to do: the change of task {self.change.id} has been joined.")
         if self.gate and self.gate.fixes and os.path.isdir(self.gate.workspace.root):
-            gate, runs = self.gate.continued(ctx, follow_up)
+            gate, runs = self.gate.continued(ctx, follow_up)  # type: ignore[attr-defined, unused-ignore]
             return replace(self, gate=gate, refusal=None), runs
         plan = replace(self.change.plan, author=follow_up.agent or self.change.plan.author)
         change, asked = replace(self.change, plan=plan), follow_up.message
