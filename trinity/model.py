@@ -136,6 +136,20 @@ class Terms(NamedTuple):
     budget_id: str | None = None  # the same in every task that spends from this budget
     on_quota: str | None = None  # "wait", or the agent that is to take over
 
+    def then(self, given: Terms, other_agent: bool = False) -> Terms:
+        """The terms of a later turn. Those that are `given` replace these, except that `allow` adds up."""
+        kept = self._replace(capped=False, cli=None, warn_after=None)
+        if other_agent:
+            kept = kept._replace(model=None, effort=None, on_quota=None)
+        changes = {name: value for name, value in given._asdict().items() if value}
+        return kept._replace(**changes)._replace(allow=tuple(dict.fromkeys((*kept.allow, *given.allow))))
+
+    @property
+    def for_reviewers(self) -> Terms:
+        """They share the author's budget, and wait for a quota if it would. Nobody takes over from them."""
+        waits = self.on_quota if self.on_quota == "wait" else None
+        return Terms(budget=self.budget, budget_id=self.budget_id, on_quota=waits)
+
 
 class Origin(NamedTuple):
     """The tasks that a task came from."""

@@ -90,6 +90,17 @@ class Flows:
         sql = "UPDATE flows SET state = ?, seal = ?, result = ? WHERE id = ?"
         self._db.execute(sql, [state, self._seal(flow._replace(state=state)), FlowResult.PASSED.value, flow.id])
 
+    def reopen(self, flow: Flow) -> None:
+        """Make a finished flow unfinished, with the state and the caller that `flow` has."""
+        self._db.execute(
+            "UPDATE flows SET state = ?, seal = ?, caller_id = ?, caller_depth = ?, caller_access = ?, result = ?,"
+            " finished_at = NULL, stopped = NULL WHERE id = ?",
+            [
+                *(flow.state, self._seal(flow), flow.caller_id, flow.caller_depth, to_column(flow.caller_access)),
+                *(FlowResult.PENDING.value, flow.id),
+            ],
+        )
+
     def stop(self, flow_id: str, cause: str) -> None:
         sql = "UPDATE flows SET stopped = ? WHERE id = ? AND finished_at IS NULL AND stopped IS NULL"
         self._db.execute(sql, [cause, flow_id])

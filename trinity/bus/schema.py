@@ -167,6 +167,17 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE tasks ADD COLUMN follows TEXT",
         "CREATE INDEX tasks_by_budget ON tasks (budget_id) WHERE budget_id IS NOT NULL",
         "CREATE INDEX tasks_by_follows ON tasks (follows) WHERE follows IS NOT NULL",
+        "CREATE INDEX tasks_by_retry ON tasks (retry_of) WHERE retry_of IS NOT NULL",
+        "CREATE INDEX events_of_quota ON events (at) WHERE kind = 'quota'",
+        # What `status` has found to need nobody any more, so that it does not look again.
+        "ALTER TABLE tasks ADD COLUMN settled INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE flows ADD COLUMN settled_end TEXT",
+        """CREATE INDEX tasks_unsettled ON tasks (coalesce(project, cwd), created_at)
+            WHERE (status = 'failed' OR needs_input = 1) AND flow_id IS NULL AND depth = 0 AND settled = 0""",
+        """CREATE INDEX flows_unsettled ON flows (project, created_at)
+            WHERE finished_at <> coalesce(settled_end, '') AND caller_depth IS NULL""",
+        "CREATE INDEX flows_by_project ON flows (project, kind, created_at)",
+        "CREATE TABLE notices (id TEXT PRIMARY KEY, machine TEXT NOT NULL)",
     ),
 )
 

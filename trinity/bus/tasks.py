@@ -118,6 +118,10 @@ class Tasks:
         """Everything dispatched below a top-level task, oldest first, without long texts."""
         return self._select(BARE, "WHERE root_id = ? ORDER BY created_at", root_id)
 
+    def follower(self, task_id: str) -> Task | None:
+        """The first task that continued this one, without its long texts."""
+        return next(iter(self._select(BARE, "WHERE follows = ? ORDER BY created_at LIMIT 1", task_id)), None)
+
     def of_flow(self, flow_id: str) -> list[Task]:
         """A flow's tasks, oldest first, without long texts."""
         return self._select(BARE, "WHERE flow_id = ? ORDER BY created_at", flow_id)

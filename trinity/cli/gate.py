@@ -10,7 +10,7 @@ from dataclasses import replace
 from trinity import errors
 from trinity.app import App
 from trinity.changes.freeze import FrozenChange, Selection
-from trinity.cli import arguments, waiting
+from trinity.cli import arguments, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
@@ -54,7 +54,12 @@ def _judging_options(parser: Parser) -> None:
     parser.add_argument("--fix-rounds", type=int, default=0, metavar="N", help="chances to mend it (default: 0)")
     parser.add_argument("--source", default="user", metavar="AGENT", help="who asks (default: user)")
     parser.add_argument("--cwd", metavar="DIR", help="where to work (default: here)")
-    parser.add_argument("--start", action="store_true", help="return at once; `wait ID` waits for the gate")
+    run_options.add(parser)
+    waiting_options(parser)
+
+
+def waiting_options(parser: Parser) -> None:
+    parser.add_argument("--start", action="store_true", help="return at once; `wait ID` waits for it")
     parser.add_argument("--wait", action="store_true", help="block, whatever other options say")
     parser.add_argument("--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the work goes on")
 
@@ -71,6 +76,7 @@ def _request(args: Namespace, text: str) -> gate.GateRequest:
         verify=tuple(args.verify),
         require_test=args.require_test,
         fix_rounds=args.fix_rounds,
+        terms=run_options.terms(args),
     )
 
 
@@ -108,11 +114,11 @@ def run_orchestrate(argv: list[str]) -> int:
 def _report(context: Context, args: Namespace, started: Sequence[Task], waits: bool) -> int:
     if waits:
         started = waiting.wait(context, [task.id for task in started], args.wait_timeout)
-    _print_flow(context, started[0], args.json)
+    print_flow(context, started[0], args.json)
     return outcome.of_flow(context.bus, started[0].step.flow_id or "").exit_code if waits else errors.DONE
 
 
-def _print_flow(context: Context, first: Task, as_json: bool) -> None:
+def print_flow(context: Context, first: Task, as_json: bool) -> None:
     bus = context.bus
     found = gates.gate_of(bus, first.id)
     if wants_json(as_json):
@@ -141,8 +147,6 @@ def _begin(context: Context, args: Namespace) -> list[Task]:
             worktree=args.worktree or bool(args.best_of),
             worktree_root=args.worktree_root,
             for_workers=args.no_run,
-            access=access,
-            timeout=args.timeout,
         ),
     )
 
@@ -191,7 +195,7 @@ def run_accept(argv: list[str]) -> int:
     parser.add_argument("--why", required=True, metavar="TEXT", help="your reason")
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        _print_flow(context, accepting.accept(context, instances.id_of(context, args.id), args.why), args.json)
+        print_flow(context, accepting.accept(context, instances.id_of(context, args.id), args.why), args.json)
     return errors.DONE
 
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "logs": ("tasks", False, "print a task's raw output"),
     "cancel": ("tasks", True, "stop a task and all that it dispatched"),
     "retry": ("tasks", True, "run an ended task again, as a new one"),
+    "continue": ("continuing", True, "go on with work that has stopped, or answer an agent's question"),
     "diff": ("changes", False, "print what a run, a gate or a pipeline changed"),
     "undo": ("changes", True, "take that change out of the checkout, and keep later edits"),
     "route": ("dispatch", True, "show which agent would get a task, and why"),

@@ -93,7 +93,7 @@ def _config(argv: list[str]) -> int:
     parser.prog += " config"
     parser.add_argument("client", choices=[client.value for client in registration.Client])
     args = parser.parse_args(argv)
-    command = [*_own_command(), "mcp", "serve"]
+    command = [*own_command(), "mcp", "serve"]
     for name in ("db", "agents", "routes"):
         command += [f"--{name}", _portable(getattr(args, name))] if getattr(args, name) else []
     shared = paths.is_url(paths.database(args.db))
@@ -131,7 +131,7 @@ def _portable(named: str) -> str:
     return parse(named).location if paths.is_url(named) else paths.absolute(named)
 
 
-def _own_command() -> list[str]:
+def own_command() -> list[str]:
     started = os.path.abspath(sys.argv[0])
     return [sys.executable, *(["-m", "trinity"] if os.path.basename(started) == "__main__.py" else [started])]
 

@@ -6,7 +6,7 @@ import argparse
 import re
 
 from trinity.cli.arguments import Parser
-from trinity.model import Access, Budget, Terms
+from trinity.model import Access, Budget, Terms, new_id
 
 _BUDGET = r"(?i)(\d{1,9}(?:\.\d{1,6})?|\.\d{1,6}) ?(usd|k|m|)"
 
@@ -35,6 +35,7 @@ def terms(args: argparse.Namespace) -> Terms:
         effort=args.effort,
         allow=tuple(dict.fromkeys(given.get("allow") or ())),
         budget=args.budget,
+        budget_id=new_id() if args.budget else None,
         on_quota=args.on_quota,
     )
 

@@ -16,7 +16,7 @@ from trinity.config import paths
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.model import CHECK, Access, Flow, FlowKind, FlowResult, FlowStep, Task, Terms, new_id
+from trinity.model import CHECK, Access, Flow, FlowKind, FlowResult, FlowStep, Task, Terms, identity, new_id
 
 
 class Step(NamedTuple):
@@ -69,14 +69,11 @@ class FollowUp:
     terms: Terms = Terms()  # noqa: RUF009  # those that are given replace the earlier ones
 
     def terms_after(self, earlier: Task) -> Terms:
-        """The terms of a turn that continues `earlier`. A model is not passed on to another agent."""
-        kept = earlier.terms._replace(capped=False, cli=None, warn_after=None)
-        if self.agent:
-            kept = kept._replace(model=None, effort=None, on_quota=None)
-        if self.terms.budget:
-            kept = kept._replace(budget_id=None)
-        given = {name: value for name, value in self.terms._asdict().items() if value}
-        return kept._replace(**given)._replace(allow=tuple(dict.fromkeys((*kept.allow, *self.terms.allow))))
+        """The terms of a turn that continues `earlier`."""
+        return earlier.terms.then(self.terms, other_agent=self.changes_agent(earlier.target_agent))
+
+    def changes_agent(self, earlier: str) -> bool:
+        return self.agent is not None and identity(self.agent.name) != identity(earlier)
 
 
 def provider_of(context: Context, member: Member) -> Provider:

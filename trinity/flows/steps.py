@@ -19,10 +19,9 @@ from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import NewerStateError, StorageError, TrinityError
 from trinity.flows import preparation, stored, trash
-from trinity.flows.context import FlowContext, FlowState, Step
+from trinity.flows.context import Continuable, FlowContext, FlowState, FollowUp, Step
 from trinity.model import Flow, FlowKind, FlowResult, RunResult, Status, Task, Trigger
 from trinity.runner import cancelling, liveness
-from trinity.runner.lineage import Caller
 from trinity.text import one_line, storable
 
 
@@ -60,18 +59,23 @@ def begun(ctx: FlowContext) -> bool:
 
 def begin(context: Context, new_flows: Sequence[NewFlow], other_runs: Sequence[Run] = ()) -> list[Task]:
     """Put flows and their first tasks on the bus, with any other tasks of the same call, or refuse them all."""
-    bus, caller = context.bus, launch.caller() or Caller(None, -1)
+    bus = context.bus
 
     def add_flows() -> None:
         for ctx, step in new_flows:
             check_free(bus, ctx.flow.checkout)
-            depth = caller.depth if caller.depth >= 0 else None
-            flow = ctx.flow._replace(caller_id=caller.task_id, caller_depth=depth, caller_access=caller.access)
-            bus.flows.add(flow._replace(state=stored.encode(flow.kind, step.state)))
+            bus.flows.add(_for_caller(ctx.flow)._replace(state=stored.encode(ctx.flow.kind, step.state)))
             step.state.publish(ctx)
 
     runs = [*(run for each in new_flows for run in each.step.runs), *other_runs]
     return launch.start(context, runs, add_flows)
+
+
+def _for_caller(flow: Flow) -> Flow:
+    caller = launch.caller()
+    if caller is None:
+        return flow._replace(caller_id=None, caller_depth=None, caller_access=None)
+    return flow._replace(caller_id=caller.task_id, caller_depth=caller.depth, caller_access=caller.access)
 
 
 def check_free(bus: Bus, checkout: str | None) -> None:
@@ -94,46 +98,74 @@ def advance(
         with suppress(StorageError):
             _make_folder(flow)  # it is the lock, without which a step could be taken twice
     try:
-        _take_steps(context, flow, trigger, change)
+        with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
+            flow = bus.flows.get(flow_id)
+            if not (trigger is Trigger.ABANDONED and liveness.has_live_process(flow, bus.tasks.of_flow(flow_id))):
+                _take_steps(context, flow, trigger, change)
     finally:
         if bus.owns(flow):
             trash.empty(flow)
 
 
+def reopen(context: Context, flow_id: str, follow_up: FollowUp) -> None:
+    """Go on with a flow that has finished. Its later steps are on behalf of the present caller."""
+    bus = context.bus
+    flow = bus.flows.get(flow_id)
+    _make_folder(flow)
+    try:
+        with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
+            flow = bus.flows.get(flow_id)
+            state = stored.state_of(flow)
+            if not flow.finished_at:
+                raise TrinityError(f"It has just been continued. `trinity wait {follow_up.task_id}` waits for it.")
+            if not isinstance(state, Continuable):
+                raise TrinityError(f"A {flow.kind.value} cannot be continued. Run its command again.")
+            check_free(bus, flow.checkout)
+            ctx = FlowContext(context.for_flow(flow), _for_caller(flow))
+            step = state.continued(ctx, follow_up)
+
+            def save() -> None:
+                check_free(bus, flow.checkout)
+                bus.flows.reopen(ctx.flow._replace(state=stored.encode(flow.kind, step.state)))
+                step.state.publish(ctx)
+
+            launch.start(ctx.context, step.runs, save, later_step_of=ctx.flow)
+            _take_steps(context, bus.flows.get(flow_id), Trigger.STEP_ENDED, None)
+    finally:
+        trash.empty(flow)
+
+
 def _take_steps(
     context: Context, flow: Flow, trigger: Trigger, change: Callable[[FlowState], FlowState] | None
 ) -> None:
+    """The caller holds the flow's lock."""
     bus, flow_id = context.bus, flow.id
-    with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
-        flow = bus.flows.get(flow_id)
-        if trigger is Trigger.ABANDONED and liveness.has_live_process(flow, bus.tasks.of_flow(flow_id)):
-            return None
-        while bus.owns(flow) and not flow.finished_at:
-            ctx = FlowContext(context.for_flow(flow), flow, may_start=trigger is Trigger.STEP_ENDED)
-            try:
-                if flow.stopped:
-                    return _end_stopped(ctx, flow.stopped)
-                state = stored.state_of(flow)
-                step = (change(state) if change else state).advance(ctx)
-                # Compare the stored forms, or states that differ only in memory would be committed for ever.
-                same = stored.encode(flow.kind, step.state) == stored.encode(flow.kind, state)
-                if same and step.result is FlowResult.PENDING:
-                    if step.runs:
-                        raise RuntimeError("a step starts tasks that its state does not name")
-                    return None
-                _commit(ctx, step)
-            except StorageError:
-                raise  # nothing was committed, so the next reader can try again
-            except Exception as error:  # anything else would stop every command that reads the bus
-                if flow.stopped:
-                    return expiry.end_as_it_stands(bus, flow, flow.stopped)
-                if isinstance(error, NewerStateError):  # a worker or a server may outlive an install
-                    if trigger is Trigger.ABANDONED:
-                        raise
-                    return None
-                cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
-                bus.flows.stop(flow_id, storable(one_line(cause, 500)))
-            flow, change = bus.flows.get(flow_id), None
+    while bus.owns(flow) and not flow.finished_at:
+        ctx = FlowContext(context.for_flow(flow), flow, may_start=trigger is Trigger.STEP_ENDED)
+        try:
+            if flow.stopped:
+                return _end_stopped(ctx, flow.stopped)
+            state = stored.state_of(flow)
+            step = (change(state) if change else state).advance(ctx)
+            # Compare the stored forms, or states that differ only in memory would be committed for ever.
+            same = stored.encode(flow.kind, step.state) == stored.encode(flow.kind, state)
+            if same and step.result is FlowResult.PENDING:
+                if step.runs:
+                    raise RuntimeError("a step starts tasks that its state does not name")
+                return None
+            _commit(ctx, step)
+        except StorageError:
+            raise  # nothing was committed, so the next reader can try again
+        except Exception as error:  # anything else would stop every command that reads the bus
+            if flow.stopped:
+                return expiry.end_as_it_stands(bus, flow, flow.stopped)
+            if isinstance(error, NewerStateError):  # a worker or a server may outlive an install
+                if trigger is Trigger.ABANDONED:
+                    raise
+                return None
+            cause = str(error) if isinstance(error, (TrinityError, OSError)) else f"internal error: {error!r}"
+            bus.flows.stop(flow_id, storable(one_line(cause, 500)))
+        flow, change = bus.flows.get(flow_id), None
     return None
 
 

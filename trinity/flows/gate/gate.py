@@ -11,7 +11,7 @@ from trinity.changes.freeze import FrozenChange, LeftOut, Selection
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
-from trinity.flows.gate import check_runs, checking, lost_work, prompts, wording
+from trinity.flows.gate import check_runs, checking, lost_work, prompts, turns, wording
 from trinity.flows.gate.rounds import GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.flows.gate.workspace import IGNORED, Workspace
@@ -19,9 +19,9 @@ from trinity.flows.panel import panel
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import excerpt
 from trinity.flows.panel.panel import ReviewTask
-from trinity.model import Evidence, FlowResult, FlowStep, Origin, RunResult, Status, Task, Terms, new_id, now
-from trinity.review.synthesis import PanelVerdict
-from trinity.text import one_line, storable
+from trinity.model import Evidence, FlowResult, FlowStep, Origin, Status, Task, now
+from trinity.review.synthesis import PanelVerdict, Synthesis
+from trinity.text import one_line
 
 _REVIEWS = {
     PanelVerdict.ALL_PASS: Review.PASS,
@@ -50,19 +50,25 @@ class Gate:
 
     @property
     def fixes(self) -> int:
-        return len({each.task_id for each in self.rounds}) - 1
+        turns = {each.task_id for each in self.rounds}
+        return len(turns - {each.task_id for each in self.rounds if each.resumes}) - 1
+
+    @property
+    def last_judged(self) -> Round | None:
+        """The latest round before this one whose turn came to an end with work to judge."""
+        return next((each for each in reversed(self.rounds[:-1]) if each.work is Work.DONE), None)
 
     @property
     def history(self) -> tuple[Round, ...]:
         """What ran in each round. One that changed nothing had no review or checks of its own."""
         return self.rounds[:1] + tuple(
             Round(this.task_id, Review.PENDING, Work.UNCHANGED, note=this.note, frozen=this.frozen)
-            if this.patch_file and this.patch_file == last.patch_file
+            if this.patch_file and any(this.patch_file == each.patch_file for each in self.rounds[:position])
             else this
-            for last, this in zip(self.rounds, self.rounds[1:])
+            for position, this in enumerate(self.rounds[1:], 1)
         )
 
-    def _with(self, **changes: object) -> Gate:
+    def with_round(self, **changes: object) -> Gate:
         return replace(self, rounds=(*self.rounds[:-1], replace(self.round, **changes)))  # type: ignore[arg-type]
 
     def opened(self, ctx: FlowContext) -> Gate:
@@ -89,15 +95,15 @@ class Gate:
         if self.ended:
             return self
         if this.row.result is not FlowResult.PENDING and this.row.result is not FlowResult.PASSED:
-            gate = self._with(note=f"{this.note}; no fix round followed, because {cause}")
+            gate = self.with_round(note=f"{this.note}; no fix round followed, because {cause}")
         elif this.work is Work.PENDING:
-            gate = self._with(work=Work.FAILED, note=cause)._with_unfinished_work(ctx)
+            gate = self.with_round(work=Work.FAILED, note=cause)._with_unfinished_work(ctx)
         elif this.review is Review.PENDING and (this.panel or this.checks is not Checks.PENDING):
             if this.panel:
                 this.panel.stop(ctx, cause)
-            gate = self._with(review=Review.INCONCLUSIVE, note=f"the review did not end, because {cause}")
+            gate = self.with_round(review=Review.INCONCLUSIVE, note=f"the review did not end, because {cause}")
         else:
-            gate = self._with(checks=Checks.BROKEN, note=f"the checks did not end, because {cause}")
+            gate = self.with_round(checks=Checks.BROKEN, note=f"the checks did not end, because {cause}")
         return replace(gate, ended=True)
 
     def author_run(self, ctx: FlowContext, task: Task) -> Run:
@@ -110,9 +116,9 @@ class Gate:
         setup = ctx.task(self.setup_id)
         if setup.status is not Status.COMPLETED:
             said = one_line(f"{setup.run.error or 'cancelled'} {check_runs.telling_output(setup)[-300:]}", 500)
-            return self._with(work=Work.FAILED, note=f"worktree.setup failed (task {setup.id}): {said}"), ()
-        primary = ctx.task(self.primary_id)
-        released = primary._replace(step=primary.step._replace(held=False))
+            return self.with_round(work=Work.FAILED, note=f"worktree.setup failed (task {setup.id}): {said}"), ()
+        turn = ctx.task(self.round.task_id)
+        released = turn._replace(step=turn.step._replace(held=False))
         return self.opened(ctx), [self.author_run(ctx, released)]
 
     def _judge_work(self, ctx: FlowContext) -> Gate:
@@ -120,28 +126,35 @@ class Gate:
         if turn.status is not Status.COMPLETED:
             run = turn.run
             cause = f"{run.failure.value}: {one_line(run.error or '', 400)}" if run.failure else "it was cancelled"
-            failed = self._with(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
+            failed = self.with_round(work=Work.FAILED, note=f"task {turn.id} did not complete ({cause})")
             return failed._with_unfinished_work(ctx)
         frozen, unaccepted = self.workspace.freeze(ctx), self.workspace.unaccepted
         unchanged = frozen.after == frozen.before
         question = (turn.run.result or "")[-500:] if turn.run.needs_input else None
-        last = self.rounds[-2] if self.rounds[1:] else None
-        new_answer = last and unchanged and turn.run.result != ctx.task(last.task_id).run.result
-        if last and last.frozen and _work(frozen) == _work(last.frozen) and not new_answer:
-            note = f"{last.note}; fix round {self.fixes} changed nothing"
-            this = replace(last, task_id=turn.id, note=note, question=question, head=self.workspace.head())
+        last = self.last_judged
+        same = last if last and last.frozen and _work(frozen) == _work(last.frozen) else None
+        if same and (same.row.fixable or _failed_before(same)) and self._adds_nothing(ctx, turn, same, unchanged):
+            note = f"{same.note}; fix round {self.fixes} changed nothing"
+            this = replace(same, task_id=turn.id, note=note, question=question, head=self.workspace.head())
+            this = replace(this, resumes=self.round.resumes, message=self.round.message)
             return replace(self, rounds=(*self.rounds[:-1], this), ended=True)
-        gate = self._with(question=question)._with_patch(ctx, frozen)
+        gate = self.with_round(question=question)._with_patch(ctx, frozen)
+        if same and same.checks in (Checks.PASSED, Checks.HELD):  # they have passed on these very files
+            gate = gate.with_round(checks=Checks.PASSED, checked=same.checked, commands=same.commands, tests=same.tests)
         idle = unchanged or bool(unaccepted and frozen.after == unaccepted.tree)
         # An answer may end in an offer. A reviewer can tell that from a question, if there is one.
         if idle and (self.plan.needs_edit or (turn.run.needs_input and not self.plan.reviewers)):
-            return gate._with(work=Work.UNCHANGED, note=self._idle_note(turn, frozen), not_shown=frozen.left_out)
+            return gate.with_round(work=Work.UNCHANGED, note=self._idle_note(turn, frozen), not_shown=frozen.left_out)
         if unchanged and not (frozen.left_out or self.plan.reviews_answer or turn.run.needs_input):
-            return gate._with(work=Work.DONE, review=Review.NOT_REQUIRED)
+            return gate.with_round(work=Work.DONE, review=Review.NOT_REQUIRED)
         if self.plan.no_reviewer:
             note = f"files were changed, and nobody can review them: {self.plan.no_reviewer}"
-            return gate._with(work=Work.DONE, review=Review.INCONCLUSIVE, note=note)
-        return gate._with(work=Work.DONE)
+            return gate.with_round(work=Work.DONE, review=Review.INCONCLUSIVE, note=note)
+        return gate.with_round(work=Work.DONE)
+
+    def _adds_nothing(self, ctx: FlowContext, turn: Task, last: Round, is_answer: bool) -> bool:
+        """Whether a turn that changed no file has also said nothing that is to be judged."""
+        return not (is_answer and turn.run.result != ctx.task(last.task_id).run.result)
 
     def _idle_note(self, turn: Task, frozen: FrozenChange) -> str:
         what = "no file that reviewers can be shown" if frozen.left_out else "nothing"
@@ -163,22 +176,22 @@ class Gate:
             store.write_patch(frozen.before, frozen.after, patch, binary=True)
         lines = store.lines_changed(frozen.before, frozen.after)
         undone, losses = lost_work.find(ctx, self.workspace, [each.task_id for each in self.rounds], frozen.after)
-        gate = self._with(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone, losses=losses)
-        return gate._with(
+        gate = self.with_round(frozen=frozen, patch_file=patch_file, lines_changed=lines, undone=undone, losses=losses)
+        return gate.with_round(
             head=self.workspace.head(), excluded=self.workspace.excludes(), configs=self.workspace.changed_configs()
         )
 
     def _start_review(self, ctx: FlowContext) -> Move:
         plan, frozen, store = self.plan, self.round.frozen, self.workspace.store(ctx)
         assert plan.reviewers and frozen
-        primary, turn = ctx.task(self.primary_id), ctx.task(self.round.task_id)
-        last = self.rounds[-2] if len(self.rounds) > 1 else None
+        primary, turn, last = turns.asked(ctx, self.rounds), ctx.task(self.round.task_id), self.last_judged
         since = ""
         if last and last.tree:
             since = excerpt(store, FrozenChange(last.tree, frozen.after), plan.most_diff_bytes).diff
         shown = excerpt(store, frozen, plan.most_diff_bytes)
         template = Task("", plan.author.name, "", "code_review", "", "", plan.review_route)._replace(
             step=FlowStep(parent_task_id=primary.id),
+            terms=plan.terms.for_reviewers,
             origin=Origin(depth=min(primary.origin.depth + 1, limits.DEPTH)),
             gate=Evidence(acceptance_status="queued", acceptance_reason="a review is not itself gated"),
         )
@@ -188,21 +201,23 @@ class Gate:
         selection = Selection(scope=f"task {primary.id}")
         subject = ReviewSubject(self.workspace.root, selection, frozen, shown, plan.reviewers, plan.threshold)
         started = panel.start(ctx, store, subject, brief)
-        return self._with(panel=started.panel, not_shown=shown.left_out), started.runs
+        return self.with_round(panel=started.panel, not_shown=shown.left_out), started.runs
 
     def _read_review(self, ctx: FlowContext) -> Move:
         assert self.round.panel
         panel_now, runs, found = self.round.panel.collect(ctx)
-        if found is None:
-            return self._with(panel=panel_now), runs
+        gate = self.with_round(panel=panel_now)
+        return (gate.with_review(found), ()) if found else (gate, runs)
+
+    def with_review(self, found: Synthesis) -> Gate:
         review = _REVIEWS[found.verdict]
         findings = prompts.open_findings(found) if review is not Review.PASS else ()
         note = {
             Review.FIX: f"the review asks for fixes: {'; '.join(findings) or 'its score is too low'}",
             Review.INCONCLUSIVE: f"the review is inconclusive: {'; '.join(found.causes)}",
         }.get(review, "")
-        gate = self._with(panel=panel_now, review=review, score=found.score, cleared=prompts.cleared(self.round, found))
-        return gate._with(open_findings=findings, note=one_line(note, 1500)), ()
+        gate = self.with_round(review=review, score=found.score, cleared=prompts.cleared(self.round, found))
+        return gate.with_round(open_findings=findings, note=one_line(note, 1500))
 
     def _close_round(self, ctx: FlowContext) -> Move:
         this, fixes = self.round, self.fixes
@@ -215,15 +230,8 @@ class Gate:
         if not self._is_fixable(this) or fixes >= self.plan.fix_rounds:
             at_cap = f"; still open after {fixes} fix round{'s' * (fixes > 1)}" if this.row.fixable and fixes else ""
             accepted_at = now() if this.row.result is FlowResult.PASSED else None
-            return replace(gate._with(note=this.note + at_cap), ended=True, accepted_at=accepted_at), ()
-        primary = ctx.task(self.primary_id)
-        prompt = storable(prompts.fix(primary, this))
-        turn = Task(new_id(), primary.source_agent, "", primary.task_type, prompt, primary.cwd)._replace(
-            origin=Origin(primary.origin.depth),
-            step=FlowStep(parent_task_id=primary.id),
-            run=RunResult(session_id=ctx.task(this.task_id).run.session_id),
-            terms=Terms(primary.terms.access, primary.terms.timeout),
-        )
+            return replace(gate.with_round(note=this.note + at_cap), ended=True, accepted_at=accepted_at), ()
+        turn = turns.next_turn(ctx, self.plan, self.rounds, prompts.fix(turns.asked(ctx, self.rounds), this))
         return replace(self, rounds=(*gate.rounds, first_round(turn.id, self.plan))), [self.author_run(ctx, turn)]
 
     def _is_fixable(self, this: Round) -> bool:

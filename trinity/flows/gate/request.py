@@ -32,7 +32,7 @@ from trinity.flows.panel.members import Reviewers
 from trinity.flows.steps import NewFlow
 from trinity.git import repository
 from trinity.git.store import Store
-from trinity.model import Access, FlowKind, FlowStep, Task, Terms, identity, new_id
+from trinity.model import FlowKind, FlowStep, Task, Terms, identity, new_id
 from trinity.runner import liveness
 
 CHECK_SECONDS = 900
@@ -53,8 +53,7 @@ class GateRequest:
     worktree: bool = False
     worktree_root: str | None = None
     for_workers: bool = False
-    access: Access | None = None
-    timeout: float | None = None
+    terms: Terms = Terms()  # noqa: RUF009  # the author's
     require_test: bool = False
 
 
@@ -65,8 +64,8 @@ def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None 
     in_worktrees = request.worktree or len(request.authors) > 1
     checkout = lifecycle.checkout_of(cwd) if in_worktrees else root or cwd
     ctx = FlowContext.new(context, FlowKind.GATE, request.for_workers, None if in_worktrees else checkout)
-    demands = _demands(context, request)
-    chosen = _routes(context, request, demands)
+    demands = demands_of(context, request)
+    chosen = routes_of(context, request, demands)
     plans = [plan_of(ctx, request, route, demands, in_worktrees, caller_lock is not None) for route in chosen]
     reconcile(context)
     steps.check_free(context.bus, ctx.flow.checkout)
@@ -83,7 +82,7 @@ def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None 
             if in_worktrees:
                 workspace = in_worktree(ctx, request, workspace, task_id, route.agent, undo)
             gate = new_gate(ctx, request, plan, _opened(ctx, request, plan, workspace), task_id)
-            gate, first = _first_runs(ctx, request, route, gate)
+            gate, first = first_runs(ctx, request, route, gate)
             gates.append(gate)
             runs += first
         started = steps.begin(context, [NewFlow(ctx, Step(Candidates(tuple(gates)), runs))])
@@ -109,13 +108,13 @@ def check(context: Context, request: GateRequest) -> tuple[str, str | None]:
     return cwd, root
 
 
-def _demands(context: Context, request: GateRequest) -> Demands:
+def demands_of(context: Context, request: GateRequest) -> Demands:
     demands = routing.demands(context, request.prompt, request.task_type)
     wants_review = request.reviewers or request.preset or len(request.authors) > 1
     return replace(demands, reviews_edit=True, reviews_answer=True) if wants_review else demands
 
 
-def _routes(context: Context, request: GateRequest, demands: Demands) -> list[Route]:
+def routes_of(context: Context, request: GateRequest, demands: Demands) -> list[Route]:
     reviewed = demands.reviews_edit if demands.needs_edit else demands.reviews_answer
     if request.authors:
         kind = routing.kind_of(context, request.prompt, request.task_type)
@@ -196,6 +195,7 @@ def plan_of(
         answer_type=route.task_type if hint else None,
         require_test=request.require_test,
         junit=junit.text() if junit.given else None,
+        terms=request.terms,
     )
 
 
@@ -227,12 +227,12 @@ def in_worktree(
     return Workspace(record.worktree_path, cwd, record.base_commit, checkout=workspace.root, left_behind=left_behind)
 
 
-def _first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate) -> Move:
+def first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate) -> Move:
     """The author's run, which is held back if a worktree's set-up has to run first."""
     plan, workspace = gate.plan, gate.workspace
     task = Task(gate.primary_id, request.source, "", route.task_type, request.prompt, workspace.cwd)._replace(
         route_json=route_json(route),
-        terms=Terms(request.access, request.timeout),
+        terms=plan.terms,
         step=FlowStep(stands_for_flow=True, held=bool(plan.setup)),
     )
     if not plan.setup:

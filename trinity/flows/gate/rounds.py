@@ -11,7 +11,7 @@ from trinity.flows.gate import states
 from trinity.flows.gate.states import Checks, GateRow, Review, Work
 from trinity.flows.panel.members import Reviewers
 from trinity.flows.panel.panel import Panel
-from trinity.model import FlowResult
+from trinity.model import FlowResult, Terms
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class GatePlan:
     answer_type: str | None = None  # the `--type` to advise, where the task's words suggest that it wants an answer
     require_test: bool = False
     junit: str | None = None  # the file in which the checks report, from the folder that each runs in
+    terms: Terms = Terms()  # noqa: RUF009  # what the caller asked for the author
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class Round:
     asked: str | None = None  # which extra run `check_id` is
     tests: Judgement | None = None
     cleared: tuple[str, ...] = ()  # those of `tests.changed` that every reviewer has found to be asked for
+    resumes: bool = False  # its turn goes on with one that was cut short or asked a question, so it is no fix round
+    message: str | None = None  # what the user said with `continue`
 
     @property
     def row(self) -> GateRow:

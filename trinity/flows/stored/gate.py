@@ -21,7 +21,7 @@ FORMS = [
         "Plan",
         GatePlan,
         "author lineup=reviewers review_route commands setup needs_edit fix_rounds threshold most_diff_bytes"
-        " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit",
+        " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit terms",
     ),
     Form(
         "Site",
@@ -34,7 +34,7 @@ FORMS = [
         Round,
         "task_id review work checks note frozen lines_changed patch_file undone losses sitting=panel score"
         " open_findings checked check_id awaits_verifier question head excluded configs not_shown"
-        " commands comparing asked tests cleared",
+        " commands comparing asked tests cleared resumes message",
     ),
     Form("Unaccepted", Unaccepted, "task_id paths tree"),
     Form("Command", Check, "text folder part added"),

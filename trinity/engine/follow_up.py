@@ -1,0 +1,84 @@
+"""The next turn of a task's conversation, as a new task."""
+
+from __future__ import annotations
+
+import os
+
+from trinity.bus.store import Bus
+from trinity.config import paths
+from trinity.engine import dispatch, launch
+from trinity.engine.context import Context
+from trinity.errors import SelfDelegationError, TrinityError
+from trinity.model import InstanceTurn, Origin, RunResult, Status, Task, Terms, identity, new_id
+from trinity.runner import takeover
+from trinity.text import one_line
+
+
+def latest(bus: Bus, task: Task) -> Task:
+    """`task`, or if it has been continued, the last task that did so."""
+    while follower := bus.tasks.follower(task.id):
+        task = follower
+    return bus.tasks.get(task.id)
+
+
+def start(context: Context, last: Task, message: str | None, agent: str | None, terms: Terms) -> Task:
+    """Go on with a task that has ended and is part of no flow."""
+    bus = context.bus
+    if not message and last.run.needs_input:
+        raise TrinityError(unanswered(last.id, last.run.result or ""))
+    if not message and last.status is Status.COMPLETED:
+        raise TrinityError(f"Task {last.id} has completed, so nothing is left to run. Give a message to ask for more.")
+    if not os.path.isdir(last.cwd):
+        raise TrinityError(f"The folder of task {last.id}, {last.cwd}, is gone, so its work cannot go on.")
+    context = context.at(last.turn.project or last.cwd)
+    other = identity(agent or last.target_agent) != identity(last.target_agent)
+    agent = agent or last.target_agent
+    if other and identity(agent) == identity(last.source_agent):
+        raise SelfDelegationError(f"{agent} is the one who asked. Finish the work there, or name another agent.")
+    dispatch.check_target(context, agent, starting=True)
+    turns = _turns(bus, last)
+    task = Task(new_id(), last.source_agent, agent, last.task_type, _prompt(turns, message, other), last.cwd)._replace(
+        route_json=None if other else last.route_json,
+        run=RunResult(session_id=None if other else session_of(turns)),
+        terms=last.terms.then(terms, other),
+        origin=Origin(follows=last.id),
+        turn=InstanceTurn(project=last.turn.project) if other else last.turn,
+    )
+    launch.check_prompt(task.prompt)
+    paths.allowed_cwd(task.cwd)
+
+    def only_once() -> None:
+        if (first := bus.tasks.follower(last.id)) and first.id != task.id:
+            raise TrinityError(f"Task {first.id} has just continued this work. `trinity wait {first.id}` waits for it.")
+
+    run = launch.Run.of(task, context.registry.require(agent), context.registry)
+    return launch.start(context, [run], only_once)[0]
+
+
+def unanswered(task_id: str, question: str) -> str:
+    return f'Its agent asks: {one_line(question[-300:], 300)} Answer with `trinity continue {task_id} "ANSWER"`.'
+
+
+def session_of(turns: list[Task]) -> str | None:
+    """The conversation of the last turn's agent. A turn that failed at its start has none of its own."""
+    own = (each for each in reversed(turns) if identity(each.target_agent) == identity(turns[-1].target_agent))
+    return next((each.run.session_id for each in own if each.run.session_id), None)
+
+
+def _turns(bus: Bus, last: Task) -> list[Task]:
+    """From the first task that is still on the bus, to `last`."""
+    turns = [last]
+    while (earlier := turns[0].origin.follows) and bus.tasks.exists(earlier):
+        turns.insert(0, bus.tasks.get(earlier))
+    return turns
+
+
+def _prompt(turns: list[Task], message: str | None, other_agent: bool) -> str:
+    first, last = turns[0], turns[-1]
+    if not (message or other_agent or last.times.started_at):
+        return last.prompt
+    task = takeover.with_messages(first.prompt, [said for each in turns[1:] if (said := takeover.message_in(each))])
+    if not other_agent:
+        return takeover.reminder(message or takeover.GO_ON, task)
+    diff = takeover.diff_of([os.path.dirname(each.output_file) for each in turns if each.output_file])
+    return takeover.prompt(task, takeover.how_it_ended(last), diff, message)

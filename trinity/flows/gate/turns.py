@@ -1,0 +1,31 @@
+"""The turns of a gate's author after its first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from trinity.engine import follow_up
+from trinity.flows.context import FlowContext
+from trinity.flows.gate.rounds import GatePlan, Round
+from trinity.model import FlowStep, Origin, RunResult, Task, identity, new_id
+from trinity.runner import takeover
+from trinity.text import storable
+
+
+def asked(ctx: FlowContext, rounds: Sequence[Round]) -> Task:
+    """The primary task, with all that the user has said since as part of its text."""
+    primary, messages = ctx.task(rounds[0].task_id), [each.message for each in rounds if each.message]
+    return primary._replace(prompt=takeover.with_messages(primary.prompt, messages))
+
+
+def next_turn(ctx: FlowContext, plan: GatePlan, rounds: Sequence[Round], prompt: str) -> Task:
+    """A turn of the plan's author, in its own conversation if it has one."""
+    earlier = [ctx.task(each.task_id) for each in rounds]
+    primary, last = earlier[0], earlier[-1]
+    other = identity(last.target_agent) != identity(plan.author.name)
+    return Task(new_id(), primary.source_agent, "", primary.task_type, storable(prompt), primary.cwd)._replace(
+        origin=Origin(primary.origin.depth),
+        step=FlowStep(parent_task_id=primary.id),
+        run=RunResult(session_id=None if other else follow_up.session_of(earlier)),
+        terms=last.terms.then(plan.terms, other),
+    )
