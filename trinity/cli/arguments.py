@@ -58,6 +58,14 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise TrinityError(f"{message.replace(_SHIELD, '')}. See `{self.prog} --help`.")
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parsed, rest = super().parse_known_args(args, namespace)
+        if getattr(parsed, "force", False):
+            from trinity.runner import rights  # few calls need it
+
+            rights.only_the_user("give --force")
+        return parsed, rest
+
     def text_argument(self, name: str, help: str, nargs: str | None = None) -> None:
         self.add_argument(name, help=help, nargs=nargs, type=lambda word: word.removeprefix(_SHIELD))
 
