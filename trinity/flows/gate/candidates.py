@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from trinity.checks.rule import Judgement
+from trinity.engine.launch import Run
 from trinity.errors import StorageError, TrinityError
-from trinity.flows.context import FlowContext, Step
-from trinity.flows.gate import check_runs, evidence
+from trinity.flows.context import FlowContext, FollowUp, Step
+from trinity.flows.gate import check_runs, continuing, evidence
 from trinity.flows.gate.gate import Gate, Move
-from trinity.flows.gate.states import Checks
-from trinity.model import FlowResult
+from trinity.flows.gate.states import TABLE, Checks
+from trinity.model import Evidence, FlowResult
 from trinity.text import one_line
+
+_UNDER_WAY = {row.acceptance_status for row in TABLE if row.result is FlowResult.PENDING}
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Candidates:
             return self._finish(ctx)
         # One at a time, so that a step holds no more tasks than one panel.
         for position, gate in enumerate(self.gates):
-            moved, runs = _advance(gate, ctx)
+            moved, runs = advance(gate, ctx)
             if moved != gate:
                 return Step(Candidates((*self.gates[:position], moved, *self.gates[position + 1 :])), runs)
         return Step(self)
@@ -32,15 +35,29 @@ class Candidates:
         return Candidates(tuple(gate.stopped(ctx, cause) for gate in self.gates))._finish(ctx)
 
     def publish(self, ctx: FlowContext) -> None:
-        bus = ctx.bus
         for gate in self.gates:
-            primary, found = bus.tasks.peek(gate.primary_id), evidence.of(gate)
-            if found and found != primary.gate._replace(gate_updated_at=None):
-                bus.tasks.record_evidence(primary.id, found)
-                if gate.ended:
-                    reason = one_line(found.acceptance_reason or "")
-                    text = f"The gate of task {primary.id} says {found.acceptance_status}: {reason}"
-                    bus.messages.add("trinity", primary.source_agent, text, primary.id)
+            record(ctx, gate.primary_id, evidence.of(gate))
+
+    def continued(self, ctx: FlowContext, follow_up: FollowUp) -> Step:
+        """The candidate that was named goes on. Without a message or another agent, so does any without a verdict."""
+        named_ids = follow_up.task_id, ctx.bus.tasks.peek(follow_up.task_id).step.parent_task_id
+        named = next((gate for gate in self.gates if gate.primary_id in named_ids), self.gates[0])
+        gates, runs, refusals = [], list[Run](), {}
+        for gate in self.gates:
+            gate = gate if gate.ended else gate.stopped(ctx, ctx.flow.stopped or "it was stopped")
+            others_too = not (follow_up.message or follow_up.agent) and continuing.was_interrupted(gate)
+            try:
+                if gate.primary_id == named.primary_id or others_too:
+                    gate, started = continuing.continued(ctx, gate, follow_up)
+                    runs += started
+            except StorageError:
+                raise
+            except TrinityError as error:
+                refusals[gate.primary_id] = error
+            gates.append(gate)
+        if all(gate.ended for gate in gates):
+            raise refusals[named.primary_id]
+        return Step(Candidates(tuple(gates)), runs)
 
     @property
     def ranking(self) -> list[Gate]:
@@ -59,6 +76,17 @@ class Candidates:
         return Step(self, result=FlowResult.PASSED if self.winner else otherwise)
 
 
+def record(ctx: FlowContext, primary_id: str, found: Evidence | None) -> None:
+    """Put a gate's evidence on its primary task, and tell whoever asked if that is its verdict."""
+    bus, primary = ctx.bus, ctx.bus.tasks.peek(primary_id)
+    if found and found != primary.gate._replace(gate_updated_at=None):
+        bus.tasks.record_evidence(primary.id, found)
+        if found.acceptance_status not in _UNDER_WAY:
+            reason = one_line(found.acceptance_reason or "")
+            text = f"The gate of task {primary.id} says {found.acceptance_status}: {reason}"
+            bus.messages.add("trinity", primary.source_agent, text, primary.id)
+
+
 def _rank(gate: Gate) -> tuple[object, ...]:
     """Accepted before held, then by what the tests show, then by score, then by the smaller diff.
 
@@ -70,10 +98,10 @@ def _rank(gate: Gate) -> tuple[object, ...]:
     return not gate.accepted_at, this.checks is not Checks.HELD, shown, -(this.score or 0), this.lines_changed
 
 
-def _advance(gate: Gate, ctx: FlowContext) -> Move:
+def advance(gate: Gate, ctx: FlowContext) -> Move:
     try:
         return gate.advance(ctx)
     except StorageError:
         raise
-    except (TrinityError, OSError) as error:  # the other candidates go on
+    except (TrinityError, OSError) as error:  # the flow's other gates go on
         return gate.stopped(ctx, one_line(str(error), 500)), ()
