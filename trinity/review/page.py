@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Sequence
 from enum import Enum
 
+from trinity.review import spans
 from trinity.text import printable
 
 
@@ -21,9 +23,11 @@ class Tone(str, Enum):
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1c2128; --soft: #59636e; --line: #d8dde3;
-  --good: #16702f; --bad: #c0202e; --warn: #855a00; --link: #0a5cc2; --lit: #fff3c4; }
+  --good: #16702f; --bad: #c0202e; --warn: #855a00; --link: #0a5cc2; --lit: #fff3c4;
+  --added: #e2f7e6; --removed: #ffebe9; --chip: #818b9826; }
 @media (prefers-color-scheme: dark) { :root { --page: #0e1116; --card: #171b22; --ink: #e4e9ef; --soft: #9aa4b0;
-  --line: #313843; --good: #56d071; --bad: #ff8580; --warn: #e5b546; --link: #78b7ff; --lit: #3d3413; } }
+  --line: #313843; --good: #56d071; --bad: #ff8580; --warn: #e5b546; --link: #78b7ff; --lit: #3d3413;
+  --added: #14291c; --removed: #33191c; } }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; }
 main { max-width: 62rem; margin: 0 auto; padding: 2rem 1rem 4rem; overflow-wrap: break-word; }
@@ -40,7 +44,13 @@ a:hover { text-decoration: underline; }
 .card { margin: 0 0 .8rem; padding: .9rem 1.1rem; background: var(--card); border: 1px solid var(--line);
   border-radius: 8px; }
 header.card { border-left: 6px solid var(--tone); }
-.card:target { outline: 2px solid var(--link); }
+article.card { border-left: 4px solid var(--tone); }
+nav { display: flex; flex-wrap: wrap; gap: .2rem 1rem; margin-top: .6rem; font-size: .9em; }
+dl { display: grid; grid-template-columns: 8rem minmax(0, 1fr); gap: .25rem 1rem; margin: 0; }
+dt { color: var(--soft); }
+dd { margin: 0; }
+.words dl { grid-template-columns: 4.5rem minmax(0, 1fr); } .words dd p { margin: 0; }
+.card:target, .note:target { outline: 2px solid var(--link); }
 .badge { padding: .05rem .5rem; border: 1px solid; border-radius: 1rem; color: var(--tone); font-size: .78rem;
   font-weight: 600; white-space: nowrap; }
 .mark { color: var(--tone); }
@@ -59,7 +69,46 @@ pre > .lit { background: var(--lit); }
 pre i { display: inline-block; min-width: 4ch; margin-right: 2ch; color: var(--soft); font-style: normal;
   text-align: right; user-select: none; }
 .words { margin-top: .6rem; padding-top: .4rem; border-top: 1px solid var(--line); }
-.words p { white-space: pre-wrap; }
+.words:first-child { margin-top: 0; padding-top: 0; border-top: 0; }
+.words p, .text { white-space: pre-wrap; }
+.code { padding: .05em .3em; border-radius: 4px; background: var(--chip); font-size: .88em; font-weight: 400; }
+pre.output { max-height: 26rem; padding: .5rem .7rem; overflow: auto; white-space: pre-wrap; }
+.diff { padding: 0; overflow: clip; }
+.diff > summary { padding: .5rem .8rem; cursor: pointer; }
+.diff > summary code { font-weight: 600; }
+.diff[open] > summary:not(:last-child) { border-bottom: 1px solid var(--line); }
+.diff > summary:last-child { list-style: none; cursor: auto; }
+.diff > p { padding: 0 .8rem; }
+.row { display: flex; font: .82rem/1.55 ui-monospace, Menlo, Consolas, monospace; tab-size: 4; }
+.row i { flex: 0 0 6ch; padding-right: 1ch; color: var(--soft); font-style: normal; text-align: right;
+  white-space: nowrap; user-select: none; }
+.row span { position: relative; flex: 1; min-width: 0; padding: 0 1ch 0 2.5ch; white-space: pre-wrap; }
+.row span::before { position: absolute; left: .7ch; }
+.added { background: var(--added); } .added span::before { content: "+"; color: var(--good); }
+.removed { background: var(--removed); } .removed span::before { content: "\\2212"; color: var(--bad); }
+.hunk { background: var(--page); color: var(--soft); }
+.cited i { background: var(--lit); color: var(--ink); }
+.note { margin: .5rem .8rem; padding: .4rem .8rem; background: var(--page); border: 1px solid var(--line);
+  border-left: 4px solid var(--tone); border-radius: 6px; }
+.note dl { grid-template-columns: auto minmax(0, 1fr); gap: .6rem; } .note dd p { margin: 0; }
+.note pre { background: var(--card); }
+.timeline td:last-child { width: 100%; }
+.timeline td:not(:last-child) { white-space: nowrap; }
+.timeline td:last-child, h3 { overflow-wrap: anywhere; }
+@media (max-width: 40rem) {
+  main { padding: 1rem .6rem 3rem; }
+  .card:not(.table, .diff) { padding: .7rem .8rem; }
+  th, td { padding: .4rem .45rem; font-size: .88em; }
+  dl, .words dl { grid-template-columns: minmax(0, 1fr); gap: 0; } dd { margin-bottom: .4rem; } dt { font-size: .85em; }
+  .grid td:first-child { min-width: 8rem; }
+  .row { font-size: .75rem; } .row i:first-child { display: none; } .row i { flex-basis: 5ch; }
+  .note { margin: .4rem; }
+  .stacks thead { display: none; }
+  .stacks tr { display: flex; flex-wrap: wrap; align-items: baseline; padding: .3rem; }
+  .stacks tr + tr { border-top: 1px solid var(--line); }
+  .stacks td { padding: .1rem .4rem; border: 0; }
+  .stacks td:has(> .soft:only-child):not(:first-child) { display: none; }
+}
 """
 
 
@@ -71,6 +120,24 @@ def tag(name: str, *children: str, **attributes: str) -> Markup:
     """An element. `class_` stands for `class`."""
     written = "".join(f' {key.rstrip("_")}="{join(value)}"' for key, value in attributes.items() if value)
     return Markup(f"<{name}{written}>{join(*children)}</{name}>")
+
+
+def prose(text: str) -> Markup:
+    """Text in which what stands between backticks is shown as code."""
+    return join(*(tag("code", part, class_="code") if is_code else part for part, is_code in spans.split(text)))
+
+
+def paragraphs(text: str) -> Markup:
+    """Prose that may also hold blocks of code between fences."""
+    return join(*(output(part) if code else tag("p", prose(part), class_="text") for part, code in spans.blocks(text)))
+
+
+def output(text: str) -> Markup:
+    return tag("pre", text, class_="output")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def badge(text: str, tone: Tone) -> Markup:
@@ -85,13 +152,17 @@ def banner(kind: str, outcome: str, tone: Tone, *children: str) -> Markup:
     return tag("header", soft(kind), tag("h1", outcome), *children, class_=f"card {tone.value}")
 
 
-def section(heading: str, *children: str) -> Markup:
+def section(heading: str, *children: str, id: str = "") -> Markup:
     """Nothing, if there is nothing to put under the heading."""
-    return tag("section", tag("h2", heading), *children) if any(children) else Markup()
+    return tag("section", tag("h2", heading), *children, id=id) if any(children) else Markup()
 
 
-def bullets(items: list[str], class_: str = "") -> Markup:
+def bullets(items: Sequence[str], class_: str = "") -> Markup:
     return tag("div", tag("ul", *(tag("li", item) for item in items)), class_=class_) if items else Markup()
+
+
+def definitions(pairs: Sequence[tuple[str, str]]) -> Markup:
+    return tag("dl", *(join(tag("dt", name), tag("dd", value)) for name, value in pairs)) if pairs else Markup()
 
 
 def table(headers: list[str], rows: list[list[str]], class_: str = "") -> Markup:
