@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from trinity import files
@@ -12,15 +14,13 @@ from trinity.flows.gate.evidence import listed_tests
 from trinity.flows.gate.rounds import Round
 from trinity.flows.proof.bundle import Proof, proof_json
 from trinity.model import moment
-from trinity.review import page
-from trinity.review.markdown import escape
+from trinity.review import diff_view, hunks, page, spans
 from trinity.review.page import Markup, Tone
 from trinity.review.prompt import fenced
 from trinity.text import one_line, printable, storable
 
-NOT_RECORDED = ("Not recorded.",)
+NOT_RECORDED = "Not recorded."
 _TONES = {"accepted": Tone.GOOD, "blocked": Tone.BAD, "review_attention": Tone.WARN}
-_DIFF_TONES = {"+": "good mark", "-": "bad mark", "@": "soft"}
 _TEST_KINDS = {
     "new": "New failures",
     "unfinished": "Exited with 0 before the end of its tests",
@@ -37,59 +37,116 @@ _TEST_KINDS = {
 }
 
 
+class QuoteKind(Enum):
+    PROSE = "prose"
+    OUTPUT = "output"
+    DIFF = "diff"
+
+
 class Quote(NamedTuple):
     """Someone else's text, to be shown as it is."""
 
     label: str
     text: str
-    language: str = ""
+    kind: QuoteKind = QuoteKind.PROSE
 
 
 class Section(NamedTuple):
     title: str
-    facts: tuple[str, ...]
-    quotes: tuple[Quote, ...] = ()
+    facts: Sequence[tuple[str, str]]  # names and values
+    quotes: Sequence[Quote] = ()
 
 
 def sections(proof: Proof) -> Iterator[Section]:
-    task, review = proof.task, proof.review
-    route = json.loads(task.route_json or "{}")
-    yield Section("Route", tuple(f"{name}: {value}" for name, value in sorted(route.items())) or NOT_RECORDED)
-    texts = (("Task", task.prompt), ("Result", task.run.result), ("Error", task.run.error))
-    quotes = tuple(Quote(label, text) for label, text in texts if text)
-    yield Section("Work", (f"{task.target_agent}: {task.status.value}, in {task.cwd}",), quotes)
+    yield _route(proof)
+    yield _work(proof)
     if proof.rounds:
-        yield Section("Rounds", tuple(round_line(n, each) for n, each in enumerate(proof.rounds, 1)))
-    if patch := proof.patch:
-        facts = (f"{patch.lines_changed} lines changed", f"sha256 {patch.sha256}", f"tree {patch.tree}")
-        cut = (f"Only its start is shown. The whole is {patch.file}",) if patch.truncated else ()
-        yield Section("Diff", facts + cut, (Quote("Patch", patch.patch, "diff"),) if patch.patch else ())
-    if review:
-        said = review.run.result or review.run.error
-        who = f"{review.target_agent}: {review.status.value} (task {review.id})"
-        yield Section("Review", (who,), (Quote("Answer", said),) if said else ())
-    else:
-        yield Section("Review", NOT_RECORDED)
-    verification = json.loads(task.gate.verification_json or "{}")
-    checks = (
-        Quote(f"`{each.get('name')}`: {'passed' if each.get('ok') else 'failed'}", str(each.get("detail")))
-        for each in verification.get("checks", ())
-    )
-    stated = tuple(f"{name}: {verification[name]}" for name in ("status", "tree", "reason") if verification.get(name))
-    yield Section("Verification", stated or NOT_RECORDED, tuple(checks))
+        yield Section("Rounds", [(f"Round {n}", _round(each)) for n, each in enumerate(proof.rounds, 1)])
+    yield from _diff(proof)
+    yield _review(proof)
+    yield _verification(proof)
     if tests := listed_tests(proof.rounds[-1]) if proof.rounds else None:
-        yield Section("Tests", (), tuple(Quote(_TEST_KINDS[kind], "\n".join(names)) for kind, names in tests.items()))
-    gate = task.gate
-    decided = (f"{gate.acceptance_status} ({gate.gate_status})", gate.acceptance_reason, gate.accepted_at)
-    yield Section("Acceptance", tuple(filter(None, decided)) if gate.acceptance_status else NOT_RECORDED)
+        quotes = [
+            Quote(_TEST_KINDS[kind], "\n".join(map(_bare, names)), QuoteKind.OUTPUT) for kind, names in tests.items()
+        ]
+        yield Section("Tests", (), quotes)
+    gate = proof.task.gate
+    status = gate.acceptance_status and f"{gate.acceptance_status} (`{gate.gate_status}`)"
+    yield Section("Acceptance", _given(Status=status, Reason=gate.acceptance_reason, Accepted=_time(gate.accepted_at)))
+
+
+def _given(**facts: object) -> list[tuple[str, str]]:
+    return [(name.replace("_", " "), str(value)) for name, value in facts.items() if value]
+
+
+def _code(text: object) -> str | None:
+    return f"`{text}`" if text and "`" not in str(text) else str(text) if text else None
+
+
+def _bare(name: str) -> str:
+    """A whole check is listed among the tests as its command, in backticks."""
+    return "".join(part for part, _ in spans.split(name))
+
+
+def _time(at: str | None) -> str | None:
+    return f"{moment(at):%Y-%m-%d %H:%M:%S} UTC" if at else None
+
+
+def _route(proof: Proof) -> Section:
+    route = json.loads(proof.task.route_json or "{}")
+    review = {True: "required", False: "not required by the route"}.get(route.get("review_required"))
+    facts = _given(Agent=route.get("agent"), Task_type=route.get("task_type"), Review=review, Why=route.get("reason"))
+    return Section("Route", facts)
+
+
+def _work(proof: Proof) -> Section:
+    task = proof.task
+    texts = (("Task", task.prompt), ("Result", task.run.result), ("Error", task.run.error))
+    facts = _given(Agent=task.target_agent, Status=task.status.value, Folder=_code(task.cwd))
+    return Section("Work", facts, [Quote(label, text) for label, text in texts if text])
+
+
+def _diff(proof: Proof) -> Iterator[Section]:
+    if patch := proof.patch:
+        cut = patch.truncated and f"Only its start is shown. The whole is {_code(patch.file)}"
+        facts = [("Changed", page.counted(patch.lines_changed, "line")), ("SHA-256", f"`{patch.sha256}`")]
+        quotes = [Quote("Patch", patch.patch, QuoteKind.DIFF)] if patch.patch else []
+        yield Section("Diff", facts + _given(Tree=_code(patch.tree), Cut=cut), quotes)
+
+
+def _review(proof: Proof) -> Section:
+    review = proof.review
+    if not review:
+        return Section("Review", ())
+    said = review.run.result or review.run.error
+    facts = _given(Reviewer=review.target_agent, Status=review.status.value, Task=_code(review.id))
+    return Section("Review", facts, [Quote("Answer", said)] if said else ())
+
+
+def _verification(proof: Proof) -> Section:
+    found = json.loads(proof.task.gate.verification_json or "{}")
+    checks = [
+        Quote(
+            f"{_code(each.get('name'))}: {'passed' if each.get('ok') else 'failed'}",
+            str(each.get("detail")),
+            QuoteKind.OUTPUT,
+        )
+        for each in found.get("checks", ())
+    ]
+    facts = _given(Status=found.get("status"), Tree=_code(found.get("tree")), Reason=found.get("reason"))
+    return Section("Verification", facts, checks)
 
 
 def round_line(number: int, this: Round) -> str:
+    return f"Round {number}: {_round(this)}".replace("\n", "\n  ", 1)
+
+
+def _round(this: Round) -> str:
     score = f" ({this.score:.1f})" if this.score is not None else ""
     checks = "not reached" if not this.checked else this.checks.value
     review = this.review.value.replace("_", " ") if this.reached_review else "not reached"
-    facts = f"Round {number}: work {this.work.value}, checks {checks}, review {review}{score}"
-    return f"{facts}\n  {this.note}" if this.note else facts
+    facts = f"work {this.work.value}, checks {checks}, review {review}{score}"
+    return f"{facts}\n{this.note}" if this.note else facts
 
 
 def _json(proof: Proof) -> str:
@@ -98,40 +155,69 @@ def _json(proof: Proof) -> str:
 
 def _markdown(proof: Proof) -> str:
     parts = [f"# Proof of task {proof.task.id}"]
-    for title, facts, quotes in sections(proof):
-        parts += [f"## {title}", "\n".join(f"- {escape(fact)}" for fact in facts)]
-        parts += [f"{escape(label)}:\n\n{fenced(printable(text), language)}" for label, text, language in quotes]
-    rows = (f"| {each.at} | {each.stage} | {escape(each.actor)} | {escape(each.detail)} |" for each in proof.timeline)
+    for each in sections(proof):
+        parts += _markdown_section(each)
+    rows = (
+        "| " + " | ".join(map(_cell, (at, stage, actor, detail))) + " |" for stage, at, actor, detail in proof.timeline
+    )
     parts += ["## Timeline", "\n".join(["| Time | Stage | Actor | Detail |", "|---|---|---|---|", *rows])]
     return "\n\n".join(parts) + "\n"
 
 
+def _markdown_section(section: Section) -> Iterator[str]:
+    title, facts, quotes = section
+    yield f"## {spans.as_markdown(title)}"
+    if facts:
+        yield "\n".join("- " + spans.as_markdown(f"{name}: {value}".replace("\n", "; ")) for name, value in facts)
+    elif not quotes:
+        yield NOT_RECORDED
+    for label, text, kind in quotes:
+        yield f"{spans.as_markdown(label)}:\n\n{fenced(printable(text), 'diff' * (kind is QuoteKind.DIFF))}"
+
+
+def _cell(text: str) -> str:
+    """In a table, a bar ends the cell even within code."""
+    return re.sub(r"(?<!\\)\|", r"\\|", spans.as_markdown(text))
+
+
 def _html(proof: Proof) -> str:
-    task = proof.task
+    task, found = proof.task, list(sections(proof))
     verdict = task.gate.acceptance_status or f"{task.status.value}, not gated"
+    reason = task.gate.acceptance_reason or ""
     began = moment(proof.timeline[0].at)
-    rows = [
-        [f"+{(moment(at) - began).total_seconds():.1f}s", page.badge(stage, Tone.PLAIN), actor, detail]
+    rows: list[list[str]] = [
+        [f"+{(moment(at) - began).total_seconds():.1f}s", page.badge(stage, Tone.PLAIN), actor, page.prose(detail)]
         for stage, at, actor, detail in proof.timeline
     ]
-    table = page.table(["Time", "Stage", "Actor", "Detail"], rows)
-    lead = (page.tag("p", one_line(task.prompt)), page.tag("p", page.soft(task.gate.acceptance_reason or "")))
+    table = page.table(["Time", "Stage", "Actor", "Detail"], rows, "timeline stacks")
+    links = [page.tag("a", each.title, href=f"#part-{n}") for n, each in enumerate(found)]
     return page.document(
-        f"Proof of task {task.id}",
-        page.banner(f"Proof of task {task.id}", verdict, _TONES.get(verdict, Tone.PLAIN), *lead),
-        page.section(f"Timeline, from {began:%Y-%m-%d %H:%M:%S} UTC", table),
-        *(
-            page.section(title, page.tag("div", page.bullets(list(facts)), *map(_quote, quotes), class_="card"))
-            for title, facts, quotes in sections(proof)
+        f"{verdict} · Proof of task {task.id}",
+        page.banner(
+            f"Proof of task {task.id}",
+            verdict.replace("_", " "),
+            _TONES.get(verdict, Tone.PLAIN),
+            page.tag("p", page.tag("b", page.prose(one_line(task.prompt)))),
+            page.tag("p", page.prose(reason)),
+            page.tag("nav", *links, page.tag("a", "Timeline", href="#timeline")),
         ),
+        *(_html_section(each, f"part-{n}") for n, each in enumerate(found)),
+        page.section(f"Timeline, from {_time(proof.timeline[0].at)}", table, id="timeline"),
     )
 
 
+def _html_section(section: Section, anchor: str) -> Markup:
+    title, facts, quotes = section
+    listed = page.definitions([(name, page.tag("span", page.prose(value), class_="text")) for name, value in facts])
+    words = [_quote(each) for each in quotes if each.kind is not QuoteKind.DIFF]
+    diffs = [diff_view.html(hunks.parse(each.text)) for each in quotes if each.kind is QuoteKind.DIFF]
+    card = page.tag("div", page.join(listed, *words) or page.soft(NOT_RECORDED), class_="card")
+    return page.section(title, card, *diffs, id=anchor)
+
+
 def _quote(quote: Quote) -> Markup:
-    if quote.language != "diff":
-        return page.tag("div", page.soft(quote.label), page.tag("p", quote.text), class_="words")
-    rows = (page.tag("span", row or " ", class_=_DIFF_TONES.get(row[:1], "")) for row in quote.text.splitlines())
-    return page.tag("pre", *rows)
+    text = page.output(quote.text) if quote.kind is QuoteKind.OUTPUT else page.paragraphs(quote.text)
+    return page.tag("div", page.soft(page.prose(quote.label)), text, class_="words")
 
 
 FORMATS: dict[str, Callable[[Proof], str]] = {"json": _json, "md": _markdown, "html": _html}
