@@ -58,7 +58,7 @@ def test_a_finding_is_under_its_line_with_its_state(tmp_path):
     found = replace(found, findings=(alpha, beta, gamma), fixed=(replace(beta, id="old", title="Delta"),))
     html = report_page.document(found, added("a.py", 4))
     before, _, diff = text_of(html).rpartition(" Diff ")
-    assert "line3 blocking dismissed Alpha x leaks Dismissed: It is meant 4 line4" in diff
+    assert "line3 blocking dismissed Alpha x leaks Dismissed: It is meant 4 +line4" in diff
     assert "blocking open Beta is slow Outside the lines below: a.py:50 @@" in diff and "Gamma" not in diff
     assert all(part in before for part in ("fixed Delta", "blocking disputed", "Refuted by b: It is checked above"))
     assert set(re.findall('href="#([^"]*)"', html)) <= set(re.findall(' id="([^"]*)"', html))

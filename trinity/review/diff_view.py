@@ -67,5 +67,6 @@ def _rows(file: FileDiff, notes: Sequence[LineNote], whole: bool) -> Iterator[Ma
 
 def _row(line: DiffLine, cited: bool) -> Markup:
     text = line.text if len(line.text) <= LINE_WIDTH else line.text[:LINE_WIDTH] + "…"
+    text = text if line.kind is LineKind.HUNK else line.kind.value + text
     numbers = (tag("i", str(number or "")) for number in (line.old, line.new))
     return tag("div", *numbers, tag("span", text), class_=f"row {_CLASSES[line.kind]}{' cited' * cited}".strip())

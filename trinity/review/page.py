@@ -82,10 +82,8 @@ pre.output { max-height: 26rem; padding: .5rem .7rem; overflow: auto; white-spac
 .row { display: flex; font: .82rem/1.55 ui-monospace, Menlo, Consolas, monospace; tab-size: 4; }
 .row i { flex: 0 0 6ch; padding-right: 1ch; color: var(--soft); font-style: normal; text-align: right;
   white-space: nowrap; user-select: none; }
-.row span { position: relative; flex: 1; min-width: 0; padding: 0 1ch 0 2.5ch; white-space: pre-wrap; }
-.row span::before { position: absolute; left: .7ch; }
-.added { background: var(--added); } .added span::before { content: "+"; color: var(--good); }
-.removed { background: var(--removed); } .removed span::before { content: "\\2212"; color: var(--bad); }
+.row span { flex: 1; min-width: 0; padding: 0 1ch 0 2ch; text-indent: -1ch; white-space: pre-wrap; }
+.added { background: var(--added); } .removed { background: var(--removed); }
 .hunk { background: var(--page); color: var(--soft); }
 .cited i { background: var(--lit); color: var(--ink); }
 .note { margin: .5rem .8rem; padding: .4rem .8rem; background: var(--page); border: 1px solid var(--line);
