@@ -8,6 +8,8 @@ DESCENDANTS = 64
 INPUT_BYTES = 8 * MB
 RESULT_BYTES = MB
 EVENT_BYTES = 4 * MB
+# An ACP message may hold a whole file, before and after an edit.
+ACP_LINE_BYTES = 32 * MB
 OUTPUT_BYTES = 1024 * MB
 # Linux refuses any one argument of 128 KiB or more.
 ARGUMENT_BYTES = 120 * 1024
