@@ -241,8 +241,8 @@ class Task(NamedTuple):
     @property
     def retry_advice(self) -> str:
         """The sentence to add when its run was lost."""
-        lead = "Look at its edits before you" if self.times.started_at else "You can"
-        return f" {lead} run `trinity retry {self.id}`." if self.can_retry else ""
+        step = f"continue {self.id}` goes on from its edits" if self.times.started_at else f"retry {self.id}` runs it"
+        return f" `trinity {step}." if self.can_retry else ""
 
     @property
     def elapsed(self) -> float:

@@ -104,7 +104,8 @@ def test_every_front_end_agrees_on_every_state_of_the_gate(user, call, row):
     shown = call("status", task.id, terminal=True)[1]
     assert re.search(rf"## codex: \S+ {word} ", shown)
     if ended:
-        assert main(advice(shown)[-1]) == 0
+        goes_on = row.result is not FlowResult.PASSED and row.checks is not Checks.HELD
+        assert advice(shown)[-1] == ["continue", task.id] if goes_on else main(advice(shown)[-1]) == 0
 
 
 @pytest.mark.parametrize(
@@ -214,10 +215,10 @@ def test_a_terminal_shows_why_a_check_failed_and_only_what_ran(user, call):
     [
         (EDITS, ["--verify", "true"], "apply"),
         (EDITS, ["--verify", "false"], "diff"),
-        (EDITS + "; sys.exit(1)", [], "diff"),
+        (EDITS + "; sys.exit(len(open('app.py').readlines()) == 2)", [], "continue"),
         ("print('three risks')", ["--type", "project_audit"], "proof"),
     ],
-    ids=["accepted", "blocked", "failed", "answer"],
+    ids=["accepted", "held", "failed", "answer"],
 )
 def test_the_advice_after_a_gate_works(user, call, author, options, step):
     commit(user.project, {"app.py": "x = 1\n"})

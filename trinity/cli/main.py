@@ -33,6 +33,7 @@ COMMANDS = {
     "orchestrate": ("gate", True, "run a task through checks and review, and accept it only on evidence"),
     "gate": ("gate", True, "check and review a change that already exists"),
     "accept": ("gate", True, "accept work that the gate held for you"),
+    "land": ("land", True, "commit accepted work to the branch, checking each combined tree first"),
     "worktree": ("worktree", True, "create, inspect, apply and remove agents' worktrees"),
     "proof": ("gate", True, "write a task's evidence"),
     "watch": ("history", True, "show what is running, live"),

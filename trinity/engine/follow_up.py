@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from trinity.bus.store import Bus
-from trinity.config import paths
 from trinity.engine import dispatch, launch
 from trinity.engine.context import Context
 from trinity.errors import SelfDelegationError, TrinityError
@@ -21,37 +20,40 @@ def latest(bus: Bus, task: Task) -> Task:
     return bus.tasks.get(task.id)
 
 
-def start(context: Context, last: Task, message: str | None, agent: str | None, terms: Terms) -> Task:
-    """Go on with a task that has ended and is part of no flow."""
-    bus = context.bus
-    if not message and last.run.needs_input:
+def next_turn(bus: Bus, last: Task, message: str | None, agent: str | None, terms: Terms) -> Task:
+    """The task that goes on with `last`, which has ended."""
+    other = identity(agent or last.target_agent) != identity(last.target_agent)
+    agent = agent or last.target_agent
+    if not (message or other) and last.run.needs_input:
         raise TrinityError(unanswered(last.id, last.run.result or ""))
-    if not message and last.status is Status.COMPLETED:
+    if not message and last.status is Status.COMPLETED and not last.run.needs_input:
         raise TrinityError(f"Task {last.id} has completed, so nothing is left to run. Give a message to ask for more.")
     if not os.path.isdir(last.cwd):
         raise TrinityError(f"The folder of task {last.id}, {last.cwd}, is gone, so its work cannot go on.")
-    context = context.at(last.turn.project or last.cwd)
-    other = identity(agent or last.target_agent) != identity(last.target_agent)
-    agent = agent or last.target_agent
     if other and identity(agent) == identity(last.source_agent):
         raise SelfDelegationError(f"{agent} is the one who asked. Finish the work there, or name another agent.")
-    dispatch.check_target(context, agent, starting=True)
     turns = _turns(bus, last)
-    task = Task(new_id(), last.source_agent, agent, last.task_type, _prompt(turns, message, other), last.cwd)._replace(
+    prompt = launch.check_prompt(_prompt(turns, message, other))
+    return Task(new_id(), last.source_agent, agent, last.task_type, prompt, last.cwd)._replace(
         route_json=None if other else last.route_json,
         run=RunResult(session_id=None if other else session_of(turns)),
         terms=last.terms.then(terms, other),
         origin=Origin(follows=last.id),
         turn=InstanceTurn(project=last.turn.project) if other else last.turn,
     )
-    launch.check_prompt(task.prompt)
-    paths.allowed_cwd(task.cwd)
+
+
+def start(context: Context, last: Task, message: str | None, agent: str | None, terms: Terms) -> Task:
+    """Go on with a task that is part of no flow."""
+    bus, task = context.bus, next_turn(context.bus, last, message, agent, terms)
+    context = context.at(last.turn.project or last.cwd)
+    dispatch.check_target(context, task.target_agent, starting=True)
 
     def only_once() -> None:
         if (first := bus.tasks.follower(last.id)) and first.id != task.id:
             raise TrinityError(f"Task {first.id} has just continued this work. `trinity wait {first.id}` waits for it.")
 
-    run = launch.Run.of(task, context.registry.require(agent), context.registry)
+    run = launch.Run.of(task, context.registry.require(task.target_agent), context.registry)
     return launch.start(context, [run], only_once)[0]
 
 

@@ -77,9 +77,12 @@ def of(bus: Bus, task: Task) -> Outcome:
         found = _of_unfinished(bus, flow, task)
     elif flow.kind is FlowKind.GATE:
         # The gate may have ended since the task was read.
-        found = _of_gate(task if task.gate.acceptance_status in _GATE_VERDICTS else bus.tasks.peek(task.id), flow)
+        ended = task if task.gate.acceptance_status in _GATE_VERDICTS else bus.tasks.peek(task.id)
+        found = _of_gate(bus, ended, flow)
     elif flow.kind is FlowKind.PANEL:
-        found = _of_panel(bus, flow)
+        found = _of_panel(bus, flow, task)
+    elif flow.kind is FlowKind.LANDING:
+        found = _of_landing(bus, flow)
     else:
         found = _of_pipeline(bus, flow)
     if flow.stopped == FLOW_CANCELLED and flow.result not in (FlowResult.PENDING, FlowResult.PASSED):
@@ -103,7 +106,7 @@ def of_run(task: Task) -> Outcome:
     if task.status is Status.FAILED:
         return Outcome(Verdict.FAILED, errors.FAILED, task.run.error or "It failed.", _after_failure(task))
     if task.run.needs_input:
-        return Outcome(Verdict.NEEDS_INPUT, errors.DONE, "The agent stopped to ask a question.")
+        return Outcome(Verdict.NEEDS_INPUT, errors.DONE, "The agent stopped to ask a question.", _answer(task))
     return Outcome(Verdict.COMPLETED, errors.DONE, "It completed.")
 
 
@@ -131,11 +134,27 @@ def command(context: Context, *arguments: str) -> str:
     return shlex.join(words)
 
 
+def _answer(task: Task) -> tuple[str, ...]:
+    return "continue", task.id, "ANSWER"
+
+
 def _after_failure(task: Task) -> tuple[str, ...]:
-    """Advise a retry, unless the agent itself reported an error, which a retry would only repeat."""
+    """Advise going on, unless the agent itself reported an error, which it would only repeat."""
     if task.run.failure is not Failure.ERROR and task.can_retry:
-        return ("retry", task.id)
+        return _go_on(task, task) if task.times.started_at else ("retry", task.id)
     return ("logs", task.id) if task.output_file and os.path.exists(task.output_file) else ()
+
+
+def _go_on(handle: Task, stopped: Task) -> tuple[str, ...]:
+    """The command that continues some work. If it has spent its budget, that is with the same amount again."""
+    budget = stopped.terms.budget if stopped.run.failure is Failure.BUDGET else None
+    more = ("--budget", f"{budget.usd:g}usd" if budget.usd else f"{(budget.tokens or 0) / 1000:g}k") if budget else ()
+    return "continue", handle.id, *more
+
+
+def _go_on_with_flow(bus: Bus, flow: Flow, handle: Task) -> tuple[str, ...]:
+    tasks = bus.tasks.of_flow(flow.id)
+    return _go_on(handle, next((each for each in reversed(tasks) if each.terms.budget), handle))
 
 
 def _of_unfinished(bus: Bus, flow: Flow, task: Task) -> Outcome:
@@ -147,19 +166,23 @@ def _of_unfinished(bus: Bus, flow: Flow, task: Task) -> Outcome:
     return Outcome(verdict, errors.STILL_RUNNING, f"The {flow.kind.value} goes on.", ("wait", task.id))
 
 
-def _of_gate(task: Task, flow: Flow) -> Outcome:
+def _of_gate(bus: Bus, task: Task, flow: Flow) -> Outcome:
     verdict = _GATE_VERDICTS.get(task.gate.acceptance_status or "", Verdict.BLOCKED)
     if verdict is Verdict.ACCEPTED:
         code = errors.DONE
     else:  # another candidate may have passed
         code = errors.FAILED if flow.result is FlowResult.PASSED else _EXIT_CODES[flow.result]
-    if task.run.needs_input and task.gate.gate_status == "primary_failed" and not task.gate.review_task_id:
-        verdict = Verdict.NEEDS_INPUT
-    return Outcome(verdict, code, task.gate.acceptance_reason or "", _after_gate(task, flow, verdict))
+    reason, found = task.gate.acceptance_reason or "", json.loads(task.gate.verification_json or "{}")
+    if task.gate.gate_status == "primary_failed" and found.get("asks", task.run.needs_input):
+        return Outcome(Verdict.NEEDS_INPUT, code, reason, _answer(task))
+    is_held = verdict is Verdict.REVIEW_ATTENTION and found.get("held", flow.result is FlowResult.INCONCLUSIVE)
+    if verdict is not Verdict.ACCEPTED and not is_held and os.path.isdir(task.cwd):
+        return Outcome(verdict, code, reason, _go_on_with_flow(bus, flow, task))
+    return Outcome(verdict, code, reason, _after_gate(task, flow, verdict, bool(found.get("changed"))))
 
 
-def _after_gate(task: Task, flow: Flow, verdict: Verdict) -> tuple[str, ...]:
-    if not flow.checkout and json.loads(task.gate.verification_json or "{}").get("changed") and os.path.isdir(task.cwd):
+def _after_gate(task: Task, flow: Flow, verdict: Verdict, changed: bool) -> tuple[str, ...]:
+    if not flow.checkout and changed and os.path.isdir(task.cwd):
         return ("worktree", "apply" if verdict is Verdict.ACCEPTED else "diff", task.id, *_worktree_root(task))
     if flow.checkout and verdict is Verdict.REVIEW_ATTENTION and task.run.changes:  # a person has to judge the change
         return ("diff", task.id)
@@ -169,15 +192,17 @@ def _after_gate(task: Task, flow: Flow, verdict: Verdict) -> tuple[str, ...]:
 
 def _worktree_root(task: Task) -> tuple[str, ...]:
     """The option that finds a task's worktree, which is ROOT/PROJECT/ID-AGENT."""
-    root = os.path.dirname(task.cwd.partition(f"{os.sep}{task.id}-")[0])
-    return () if root == os.path.realpath(os.path.join(paths.state_dir(), "worktrees")) else ("--worktree-root", root)
+    usual = os.path.realpath(os.path.join(paths.state_dir(), "worktrees"))
+    above, found, _ = task.cwd.partition(f"{os.sep}{task.id}-")
+    return ("--worktree-root", os.path.dirname(above)) if found and os.path.dirname(above) != usual else ()
 
 
-def _of_panel(bus: Bus, flow: Flow) -> Outcome:
+def _of_panel(bus: Bus, flow: Flow, task: Task) -> Outcome:
     if flow.result is FlowResult.PASSED and bus.owns(flow) and not _has_reports(bus, flow):
         return Outcome(Verdict.INCONCLUSIVE, errors.INCONCLUSIVE, "The panel passed, but its reports are gone.")
     verdict, sentence = _PANEL_VERDICTS[flow.result]
-    return Outcome(verdict, _EXIT_CODES[flow.result], _with_cause(sentence, flow))
+    step = _go_on_with_flow(bus, flow, task) if verdict is Verdict.INCONCLUSIVE else ()
+    return Outcome(verdict, _EXIT_CODES[flow.result], _with_cause(sentence, flow), step)
 
 
 def _has_reports(bus: Bus, flow: Flow) -> bool:
@@ -198,6 +223,15 @@ def _of_pipeline(bus: Bus, flow: Flow) -> Outcome:
             sentence = f"The pipeline stopped, because task {step.id} {what}."
             return Outcome(verdict, errors.FAILED, sentence, ("status", step.id))
     return Outcome(Verdict.FAILED, errors.FAILED, _with_cause("The pipeline stopped.", flow))
+
+
+def _of_landing(bus: Bus, flow: Flow) -> Outcome:
+    joining = json.loads(bus.flows.get(flow.id).state)["joining"]
+    step = ("land", joining["change"]["id"])
+    if flow.result is FlowResult.PASSED:
+        return Outcome(Verdict.COMPLETED, errors.DONE, "The change passed together with the branch.", step)
+    sentence = f"The change was refused: {joining['refusal'] or flow.stopped}."
+    return Outcome(Verdict.FAILED, errors.FAILED, sentence, (*step, "--fix-rounds", "1"))
 
 
 def _with_cause(sentence: str, flow: Flow) -> str:

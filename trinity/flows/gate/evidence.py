@@ -112,4 +112,6 @@ def verification(this: Round) -> dict[str, object]:
     checks = [{name: value for name, value in asdict(each).items() if name != "broken"} for each in this.checked]
     why = {"reason": "the gate has not got to the end of its checks"} if this.checks is Checks.PENDING else {}
     tests = {kind: names[:MOST_LISTED] for kind, names in listed_tests(this).items()}
-    return {"status": status, "checks": checks, "tests": tests, "tree": this.tree, "changed": this.changed, **why}
+    asks, held = this.work is Work.UNCHANGED and this.question is not None, this.checks is Checks.HELD
+    facts = {"tree": this.tree, "changed": this.changed, "asks": asks, "held": held}
+    return {"status": status, "checks": checks, "tests": tests, **facts, **why}

@@ -13,6 +13,8 @@ from trinity.flows.panel.members import Reviewers
 from trinity.flows.panel.panel import Panel
 from trinity.model import FlowResult, Terms
 
+NO_AGENT = "trinity"  # the target of a primary task that nobody runs
+
 
 @dataclass(frozen=True)
 class Check:
