@@ -9,7 +9,7 @@ from review_folders import finding, fix, write_review
 
 from trinity.flows.panel import reports
 from trinity.review import diff_view, hunks, page, report_page
-from trinity.review.findings import Dismissal, FindingState, Reply, Stance
+from trinity.review.findings import Dismissal, FindingReply, FindingState, Stance
 
 from repos import commit, git
 
@@ -54,7 +54,7 @@ def test_a_finding_is_under_its_line_with_its_state(tmp_path):
     alpha, beta, gamma = found.findings
     alpha = replace(alpha, state=FindingState.DISMISSED, dismissal=Dismissal("It is meant", "now"))
     beta = replace(beta, state=FindingState.OPEN)
-    gamma = replace(gamma, replies=(Reply("b", Stance.REFUTED, "It is checked above"),))
+    gamma = replace(gamma, replies=(FindingReply("b", Stance.REFUTED, "It is checked above"),))
     found = replace(found, findings=(alpha, beta, gamma), fixed=(replace(beta, id="old", title="Delta"),))
     html = report_page.document(found, added("a.py", 4))
     before, _, diff = text_of(html).rpartition(" Diff ")

@@ -139,7 +139,7 @@ class Stance(str, Enum):
 
 
 @dataclass(frozen=True)
-class Reply:
+class FindingReply:
     """What someone has said about a finding after it was raised."""
 
     by: str
@@ -155,7 +155,7 @@ class MergedFinding:
     citations: tuple[Citation, ...]
     state: FindingState = FindingState.NEW
     dismissal: Dismissal | None = None
-    replies: tuple[Reply, ...] = ()
+    replies: tuple[FindingReply, ...] = ()
 
     @property
     def blocking(self) -> bool:
