@@ -2,7 +2,7 @@
 
 A journal in the state folder says what is being replaced. The new files are written beside the checkout's, and
 renamed into place. Renaming the journal then commits the change. One that is still there is rolled back, by this
-process or by the next command.
+process or by the next command. Where a branch moves with the files, that is the last step, and commits the change.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from trinity.changes.disk import EXECUTABLE, SYMLINK, Copies, Disk, File
 from trinity.config import jsonfile, paths
 from trinity.errors import TrinityError
 from trinity.git import status
+from trinity.git.branches import BranchMove
 from trinity.git.run import git
 from trinity.text import one_line
 
@@ -35,21 +36,25 @@ def alone_in(root: str) -> Iterator[Copies]:
         yield copies
 
 
-def commit(change: Change, copies: Copies, record: str, value: object) -> None:
+def commit(change: Change, copies: Copies, record: str, value: object, move: BranchMove | None = None) -> None:
     """Make `change`, and in the same step save `value` for `load(record)`. Call it inside `alone_in`."""
     journal = os.path.join(paths.private_dir(places.folder("journals")), f"{os.urandom(6).hex()}.json")
     paths.private_dir(os.path.dirname(record))
     try:
-        checkpoint.save(journal, [change, value])
-        os.mkdir(aside := _aside(change.root, journal), 0o700)
-        with open(os.path.join(aside, ".gitignore"), "w", encoding="ascii") as file:
-            file.write("*\n")
+        checkpoint.save(journal, [change, value, *([move, record] if move else [])])
+        aside = _aside(change.root, journal)
+        if change.edits:
+            os.mkdir(aside, 0o700)
+            with open(os.path.join(aside, ".gitignore"), "w", encoding="ascii") as file:
+                file.write("*\n")
         for number, edit in enumerate(change.edits):
             if edit.new:
                 _write(edit.new, os.path.join(aside, f"new-{number}"), copies)
         _exchange(change.root, change.edits, aside)
         _stage(change.root, change.staged, copies)
         files.delete(aside)
+        if move:
+            move.make(change.root)
         os.replace(journal, record)
     except BaseException as error:
         _roll_back(journal, copies)
@@ -142,10 +147,23 @@ def _stage(root: str, staged: Sequence[Staged], copies: Copies) -> None:
     git(root, "update-index", "-z", "--index-info", stdin=status.index_rows(entries, len(min(ids))), apart=True)
 
 
+def _kept(journal: str, root: str) -> bool:
+    """Keep a change whose branch has moved, since only its record is missing."""
+    with open(journal, encoding="ascii") as file:
+        move, record = json.load(file)[2:] or (None, "")
+    if not (move and BranchMove(*move).was_made(root)):
+        return False
+    if os.path.isdir(os.path.dirname(record)):
+        os.replace(journal, record)
+    else:
+        os.unlink(journal)
+    return True
+
+
 def _roll_back(journal: str, copies: Copies) -> None:
     """Put back each file that is as the change left it, or missing. One that was edited since stays as it is."""
     change = _journalled(journal)
-    if change is None:
+    if change is None or _kept(journal, change.root):
         return
     if os.path.isdir(change.root):
         aside, disk = _aside(change.root, journal), Disk(change.root)

@@ -1,4 +1,4 @@
-"""The one function that runs git, unaffected by where we were called from or how the user has set git up."""
+"""Running git, unaffected by where we were called from or, but for `as_user`, by how the user has set it up."""
 
 from __future__ import annotations
 
@@ -77,14 +77,34 @@ def git(
     """
     settings = (*_SETTINGS, *(() if args[0] in _RUN_NO_HOOK else _named_hooks(folder, env)))
     command = ["git", "-C", folder, *(word for setting in settings for word in ("-c", setting)), *args]
-    inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
+    return _run(command, folder, args, stdin, {**_FIXED, **(env or {})}, into, apart)
+
+
+def as_user(folder: str, *args: str, stdin: bytes = b"", apart: bool = False) -> bytes:
+    """`git` with the user's own identity, hooks and signing, for a commit that they have asked for."""
+    return _run(["git", "-C", folder, *args], folder, args, stdin, {}, None, apart)
+
+
+def inherited() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _WITHHELD}
+
+
+def _run(
+    command: list[str],
+    folder: str,
+    args: tuple[str, ...],
+    stdin: bytes,
+    env: Mapping[str, str],
+    into: BinaryIO | None,
+    apart: bool,
+) -> bytes:
     try:
         done = subprocess.run(
             command,
             input=stdin,
             stdout=into or subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**inherited, **_FIXED, **(env or {})},
+            env={**inherited(), **env},
             start_new_session=apart,
         )
     except FileNotFoundError:

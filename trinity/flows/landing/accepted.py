@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from trinity.checks.rule import Judgement
+from trinity.errors import TrinityError
+from trinity.flows.context import Member
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Check, GatePlan
 from trinity.flows.gate.workspace import IGNORED
-from trinity.model import Flow
+from trinity.model import Flow, Terms, identity
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,16 @@ class Accepted:
     ruled_on: tuple[str, ...] = ()  # the tests whose change a review or a person has allowed
     left_out: tuple[str, ...] = ()  # files of the author's that no reviewer saw, and no tree holds
     needs: tuple[str, ...] = ()  # the ids of the changes that it builds on
+    messages: tuple[str, ...] = ()  # what the user added to the task with `continue`
+
+    def on_terms(self, terms: Terms, author: Member | None = None) -> Accepted:
+        """The same change, to be mended on these terms, and by another author if one is named."""
+        author = author or self.plan.author
+        reviewers = self.plan.reviewers.members if self.plan.reviewers else ()
+        other = identity(author.name) != identity(self.plan.author.name)
+        if other and any(identity(each.name) == identity(author.name) for each in reviewers):
+            raise TrinityError(f"{author.name} reviews task {self.id}, and does not review its own work.")
+        return replace(self, plan=replace(self.plan, author=author, terms=self.plan.terms.then(terms, other)))
 
     def with_checks(self, more: Iterable[Check]) -> Accepted:
         """The same change, which has to pass these checks too."""
@@ -54,4 +66,5 @@ def of_gate(flow: Flow, gate: Gate) -> Accepted:
         passed=not left_out,
         ruled_on=(*tests.changed, *tests.bent),
         left_out=left_out,
+        messages=tuple(each.message for each in gate.rounds if each.message),
     )

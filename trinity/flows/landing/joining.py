@@ -18,19 +18,21 @@ from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.checks.memory import Baselines
 from trinity.checks.results import RunnerReport
 from trinity.checks.rule import CheckRun
+from trinity.engine.follow_up import session_of
 from trinity.engine.launch import Run
 from trinity.errors import StorageError, TrinityError
 from trinity.flows.context import FlowContext, FollowUp
-from trinity.flows.gate import check_runs, given
+from trinity.flows.gate import check_runs, continuing
 from trinity.flows.gate.gate import Gate
-from trinity.flows.gate.rounds import CheckResult, Round
+from trinity.flows.gate.rounds import NO_AGENT, CheckResult, Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.flows.gate.workspace import Workspace
 from trinity.flows.landing import accepted
 from trinity.flows.landing.accepted import Accepted
 from trinity.git import worktree
 from trinity.git.store import Store
-from trinity.model import FlowStep, Origin, RunResult, Status, Task, Times, new_id, now
+from trinity.model import FlowStep, Origin, RunResult, Status, Task, Terms, Times, identity, new_id, now
+from trinity.runner import takeover
 from trinity.text import one_line, storable
 
 MERGE = "merge"
@@ -89,10 +91,9 @@ class Joining:
         if not self.refusal:
             raise TrinityError(f"Nothing is left to do: the change of task {self.change.id} has been joined.")
         if self.gate and self.gate.fixes and os.path.isdir(self.gate.workspace.root):
-            gate, runs = self.gate.continued(ctx, follow_up)  # type: ignore[attr-defined, unused-ignore]
+            gate, runs = continuing.continued(ctx, self.gate, follow_up)
             return replace(self, gate=gate, refusal=None), runs
-        plan = replace(self.change.plan, author=follow_up.agent or self.change.plan.author)
-        change, asked = replace(self.change, plan=plan), follow_up.message
+        change, asked = self.change.on_terms(follow_up.terms, follow_up.agent), follow_up.message
         failed = CheckResult("the user's word", False, asked) if asked else self.failed
         fix_rounds = max(self.fix_rounds, 1) if follow_up.fix_rounds is None else follow_up.fix_rounds
         again = Joining(change, self.checkout, self.onto, fix_rounds, self.worktree_root, failed)
@@ -144,7 +145,8 @@ class Joining:
         change, task_id = self.change, new_id()
         fix_rounds, author = self.fix_rounds * self._may_mend, replace(change.plan.author, required=self._may_mend)
         plan = replace(change.plan, author=author, fix_rounds=fix_rounds, needs_edit=False, require_test=False)
-        original, last = ctx.task(change.id), ctx.task(change.turns[-1])
+        original, turns = ctx.task(change.id), [ctx.task(each) for each in change.turns]
+        other = identity(turns[-1].target_agent) not in (NO_AGENT, identity(author.name))
         commit, index = self._committed(ctx, self.merged), WorktreeIndex(self.worktree_root)
         record = lifecycle.create(index, self.checkout, original.prompt[:2000], author.name, task_id, commit)
         cwd = os.path.normpath(os.path.join(record.worktree_path, change.folder))
@@ -152,12 +154,12 @@ class Joining:
         workspace = Workspace(record.worktree_path, cwd, commit, checkout=self.checkout)
         gate = Gate(plan, workspace, (Round(task_id, Review.NOT_REQUIRED, cleared=change.ruled_on),))
         # Nobody runs this task. A fix round takes the task's text, the terms and the conversation from it.
-        prompt = storable(f"{original.prompt}\n\n{_MOVED.format(cwd)}")
+        prompt = storable(f"{takeover.with_messages(original.prompt, change.messages)}\n\n{_MOVED.format(cwd)}")
         said = f"No agent ran: the change of task {change.id} was merged with commit {self.onto[:12]}."
-        primary = Task(task_id, original.source_agent, given.NO_AGENT, original.task_type, prompt, cwd)._replace(
-            run=RunResult(Status.COMPLETED, result=said, session_id=last.run.session_id),
+        primary = Task(task_id, original.source_agent, NO_AGENT, original.task_type, prompt, cwd)._replace(
+            run=RunResult(Status.COMPLETED, result=said, session_id=None if other else session_of(turns)),
             times=Times(finished_at=now()),
-            terms=last.terms._replace(capped=False, cli=None),
+            terms=turns[-1].terms.then(Terms(), other),
             origin=Origin(original.origin.depth),
             step=FlowStep(ctx.flow.id, change.id if original.step.flow_id == ctx.flow.id else None),
         )

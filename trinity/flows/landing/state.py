@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from trinity.flows.context import FlowContext, FollowUp, Step
-from trinity.flows.gate.given import NO_AGENT
+from trinity.flows.gate.rounds import NO_AGENT
 from trinity.flows.landing.joining import Joining, JoiningMove
 from trinity.model import FlowResult
 

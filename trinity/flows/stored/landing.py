@@ -11,7 +11,11 @@ from trinity.flows.stored.form import Form
 FORMS = [
     *gate.FORMS,
     Form("Landing", Landing, "joining"),
-    Form("Accepted", Accepted, "id turns store before after plan folder reviewers passed ruled_on left_out needs"),
+    Form(
+        "Accepted",
+        Accepted,
+        "id turns store before after plan folder reviewers passed ruled_on left_out needs messages",
+    ),
     Form(
         "Joining",
         Joining,

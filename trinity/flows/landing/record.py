@@ -1,0 +1,58 @@
+"""What `land` has done with accepted work. The files lie in the folder of the flow that accepted it."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from trinity.bus.store import Bus
+from trinity.config import jsonfile
+from trinity.model import Flow, FlowKind
+
+WHOLE_PLAN = "plan"
+
+
+class Note(NamedTuple):
+    """The last attempt to land a change, or a whole plan."""
+
+    branch: str | None = None
+    commit: str | None = None
+    refusal: str | None = None
+    flow_id: str | None = None  # of the last landing that ran checks or an agent for it
+
+
+def commit_of(bus: Bus, task_id: str) -> str | None:
+    """For a gate's primary task or a plan's id. None if it has not landed, or has been continued since."""
+    return _of_task(bus, task_id).commit
+
+
+def refusal(bus: Bus, task_id: str) -> str | None:
+    return _of_task(bus, task_id).refusal
+
+
+def _of_task(bus: Bus, task_id: str) -> Note:
+    task = bus.tasks.peek(task_id)
+    flow = bus.flows.peek(task.step.flow_id) if task.step.flow_id else None
+    if flow is None or not bus.owns(flow):
+        return Note()
+    return read(flow, WHOLE_PLAN if flow.kind is FlowKind.PIPELINE and task.step.stands_for_flow else task_id)
+
+
+def read(flow: Flow, name: str) -> Note:
+    data = jsonfile.load(_file(flow, name))
+    if data.get("finished_at") != flow.finished_at:
+        return Note()
+    return Note(*(value if isinstance(value := data.get(key), str) else None for key in Note._fields))
+
+
+def write(flow: Flow, name: str, note: Note) -> None:
+    jsonfile.replace(_file(flow, name), {**note._asdict(), "finished_at": flow.finished_at}, 0o600)
+
+
+def landed_file(flow: Flow, change_id: str) -> str:
+    """It is written in the same step that moves a branch, and gives the accepted tree that each branch has got."""
+    return os.path.join(flow.folder, f"landed-{change_id}.json")
+
+
+def _file(flow: Flow, name: str) -> str:
+    return os.path.join(flow.folder, f"landing-{name}.json")

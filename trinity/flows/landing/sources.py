@@ -1,0 +1,93 @@
+"""The accepted changes that an id stands for."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from trinity.bus.store import Bus
+from trinity.changes import undoing
+from trinity.changes.worktrees import lifecycle
+from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.errors import TrinityError
+from trinity.flows.context import FlowContext
+from trinity.flows.gate import evidence, given, report
+from trinity.flows.gate.gate import Gate
+from trinity.flows.landing import accepted
+from trinity.flows.landing.accepted import Accepted
+from trinity.git import branches
+from trinity.git.store import Store
+from trinity.model import Flow, Task
+
+
+@dataclass(frozen=True)
+class Landable:
+    flow: Flow
+    changes: tuple[Accepted, ...]
+    gate: Gate | None = None  # None for a plan
+    unaccepted: tuple[tuple[str, str], ...] = ()  # the id of each step of a plan that cannot land, and why
+
+
+def find(bus: Bus, task: Task, root: str) -> Landable:
+    """It raises `TrinityError` with the reason why there is nothing to land in the repository of `root`."""
+    flow = bus.flows.get(task.step.flow_id) if task.step.flow_id else None
+    if flow and not bus.owns(flow):
+        raise TrinityError(f"it ran on {flow.host or 'another machine'}, which has its files. Land it there")
+    if flow and not flow.finished_at:
+        raise TrinityError(f"it is still at work. `trinity wait {task.id}` waits for it")
+    source = _of_gate(bus, task)
+    for path in {each.store for each in source.changes}:
+        _check_repository(Store(path), root)
+    return source
+
+
+def _of_gate(bus: Bus, task: Task) -> Landable:
+    found = report.gate_of(bus, task.id)
+    if found is None:
+        step = f"Name task {task.step.parent_task_id}" if task.step.parent_task_id else "`trinity gate` judges a change"
+        raise TrinityError(f"it is not a task that a gate has judged. {step}")
+    flow, candidates, gate = found
+    if not gate.accepted_at:
+        winner = f". The winner is task {candidates.winner.primary_id}" if candidates.winner else ""
+        raise TrinityError(f"the gate did not accept it ({evidence.reason(gate)}){winner}")
+    if not gate.round.changed:
+        raise TrinityError("it changed no file")
+    return Landable(flow, (accepted.of_gate(flow, gate),), gate)
+
+
+def _check_repository(store: Store, root: str) -> None:
+    if not os.path.isdir(store.path):
+        raise TrinityError("the files that its gate accepted have been pruned")
+    if not os.path.isdir(store.borrowed_from):  # the project has been moved
+        store.borrow_from(root)
+    if os.path.realpath(store.borrowed_from) != branches.common_folder(root):
+        raise TrinityError("it is not work on this repository. Run this in its own project")
+
+
+def checkout_holding(bus: Bus, gate: Gate) -> str | None:
+    """The checkout whose files were given this change, if one was, and it has not been undone there."""
+    if not gate.workspace.in_worktree:
+        return None if undoing.merged(gate.primary_id).undone else gate.workspace.root
+    if not (found := _worktree(gate)):
+        return gate.workspace.source if given.is_given(bus, gate) else None
+    merged = undoing.merged(found[1].name)
+    return merged.applied.root if merged.applied and not merged.undone else None
+
+
+def release_worktree(ctx: FlowContext, gate: Gate) -> None:
+    """Let `cleanup` and `prune` know that the worktree no longer holds the only copy, if all of it has landed."""
+    with suppress(TrinityError, OSError):
+        found = _worktree(gate)
+        whole = found and not accepted.of_gate(ctx.flow, gate).left_out
+        if found and whole and gate.workspace.freeze(ctx).after == gate.round.tree:
+            with lifecycle.contents(found[1]) as (_, _, taken):
+                found[0].save(replace(found[1], applied_tree=taken.tree))
+
+
+def _worktree(gate: Gate) -> tuple[WorktreeIndex, WorktreeRecord] | None:
+    with suppress(TrinityError):
+        if gate.workspace.in_worktree:
+            index = WorktreeIndex(os.path.dirname(os.path.dirname(gate.workspace.root)))
+            return index, index.find(gate.workspace.root)
+    return None
