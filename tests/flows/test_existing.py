@@ -108,7 +108,9 @@ def test_a_started_gate_can_be_cancelled(user, repo):
     before = users_own(repo)
     task = user.json("gate", "--staged", "--start", "--verify", "sleep 600", *cast(user))["primary_task"]
     user.run("cancel", task["id"])
-    assert user.wait(task, code=1)["outcome"] == "cancelled" and users_own(repo) == before
+    assert user.wait(task, code=1)["outcome"] == "cancelled" and os.path.isdir(task["cwd"])  # for `continue`
+    user.run("prune", "--older-than", "0s")
+    assert users_own(repo) == before
 
 
 @pytest.mark.parametrize(

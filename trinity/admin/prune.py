@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from trinity import files
 from trinity.admin import leftovers
+from trinity.admin.attention import status
+from trinity.admin.attention.entries import TopWork
 from trinity.bus.history import OldTask
 from trinity.bus.store import Bus
 from trinity.changes import pruning
@@ -40,6 +42,7 @@ class Pruned:
     kept_gates: dict[str, str] = field(default_factory=dict)  # a task's id: the checkout that has its unaccepted work
     leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
     kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
+    given_up: dict[str, str] = field(default_factory=dict)  # the id and outcome of removed work that `status` listed
 
 
 def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool) -> Pruned:
@@ -49,14 +52,14 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     # First, since a flow without a row is taken for one that never began.
     _prune_leftovers(bus, index, dry_run, tally)
     _prune_saved(index, dry_run, tally)
+    waiting = {(work.flow or work.task).id: work for work in status.needing_user(context, bus.attention.folders(""))}
+    kept = _prune_worktrees(bus, index, before, waiting, dry_run, tally)
     # A worktree that stays keeps its gate's evidence, without which it could not be applied as accepted.
-    needed = {
-        bus.tasks.peek(record.task_id).step.flow_id
-        for record in index.all()
-        if record.name not in tally.worktrees
-        and not (record.created_at < before and _prune_worktree(bus, index, record, before, dry_run, tally))
-        and bus.tasks.exists(record.task_id)
-    } - {None}
+    needed = {_flow_of(bus, record) for record in kept} - {None}
+    # That of an instance keeps its turns, which tell a gate the task and the author.
+    turns = {
+        each for record in kept if record.folder for each in bus.instances.in_folder(record.cwd, record.created_at)
+    }
     needed.update(_unaccepted_gates(context, before, tally))
     # An interrupted prune may have deleted a flow's tasks, and not the flow.
     flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
@@ -78,6 +81,9 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
         holding = [each for each in batch if _holds_lost_work(bus, each, tally)]
         needed.update(each.flow_id for each in holding if each.flow_id)
         going = [each for each in batch if each.flow_id not in needed and each not in holding and not _in_use(each)]
+        going = [each for each in going if each.id not in turns]
+        for each in going:
+            _give_up(waiting.get(each.flow_id or each.id), tally)
         removed_runs += [os.path.dirname(each.output_file) for each in going if each.output_file and dry_run]
         flows.update(each.flow_id for each in going if each.flow_id)
         projects.update(each.project for each in going if each.project)
@@ -173,14 +179,56 @@ def _prune_saved(index: WorktreeIndex, dry_run: bool, tally: Pruned) -> None:
             tally.kept_folders[folder] = files.size(folder)
 
 
+def _flow_of(bus: Bus, record: WorktreeRecord) -> str | None:
+    return bus.tasks.peek(record.primary_id).step.flow_id if bus.tasks.exists(record.primary_id) else None
+
+
+def _give_up(work: TopWork | None, tally: Pruned) -> None:
+    if work:
+        tally.given_up[work.task.id] = work.outcome.verdict.value
+
+
+def _prune_worktrees(
+    bus: Bus, index: WorktreeIndex, before: str, waiting: Mapping[str, TopWork], dry_run: bool, tally: Pruned
+) -> list[WorktreeRecord]:
+    """Returns those that stay. Stopped work keeps all of its worktrees or none, since `continue` needs each."""
+    records = [record for record in index.all() if record.name not in tally.worktrees]
+    stopped = {flow_id for flow_id, work in waiting.items() if work.outcome.exit_code}
+    holding = {_flow_of(bus, each) for each in records if _flow_of(bus, each) in stopped and _holds_work(each)}
+    kept = []
+    for record in records:
+        work = waiting.get(flow_id := _flow_of(bus, record) or "")
+        if record.created_at >= before:
+            kept.append(record)
+        elif work and flow_id in holding and not _holds_work(record):
+            tally.kept_worktrees[record.name] = f"`trinity continue {work.task.id}` needs it"
+            kept.append(record)
+        elif not _prune_worktree(bus, index, record, before, dry_run, tally):
+            kept.append(record)
+        elif flow_id in stopped:
+            _give_up(work, tally)
+    return kept
+
+
+def _holds_work(record: WorktreeRecord) -> bool:
+    try:
+        return bool(removal.only_there(record))
+    except (TrinityError, OSError):
+        return True
+
+
 def _prune_worktree(
     bus: Bus, index: WorktreeIndex, record: WorktreeRecord, before: str, dry_run: bool, tally: Pruned
 ) -> bool:
-    if not bus.tasks.exists(record.task_id):
+    ids = [record.primary_id, *(bus.instances.in_folder(record.cwd, record.created_at) if record.folder else ())]
+    used = [bus.tasks.peek(each) for each in ids if bus.tasks.exists(each)]
+    # zc names the instance only once its worktree is whole, and holds a lock on the folder until then.
+    is_unused = record.folder and not record.instance and not liveness.is_locked(record.folder)
+    if not (used or is_unused):
         why = "no gate on this bus made it, so `worktree cleanup` is for its owner to run"
         tally.kept_worktrees.setdefault(record.name, why)
         return False
-    is_old = (bus.tasks.peek(record.task_id).gate.gate_updated_at or "") < before
+    is_old = all((task.gate.gate_updated_at or task.times.finished_at or "") < before for task in used)
     return is_old and _remove_worktree(bus, index, record, dry_run, tally)
 
 

@@ -66,10 +66,12 @@ class History:
             )
             for table in ("turns", "tails"):
                 self._db.execute(f"DELETE FROM {table} WHERE task_id IN ({marks})", ids)
-            self._db.execute(f"DELETE FROM tasks WHERE id IN ({marks})", ids)
+            for table in ("notices", "tasks"):
+                self._db.execute(f"DELETE FROM {table} WHERE id IN ({marks})", ids)
 
     def delete_flow(self, flow_id: str) -> None:
         self._db.execute("DELETE FROM flows WHERE id = ? AND finished_at IS NOT NULL", [flow_id])
+        self._db.execute("DELETE FROM notices WHERE id = ? AND id NOT IN (SELECT id FROM flows)", [flow_id])
 
     def spent_messages(self, stamp: str, delete: bool) -> int:
         """Count or delete old messages that were read, or that only announce a task's end. Other unread ones stay."""

@@ -12,6 +12,7 @@ from trinity.bus.flows import Flows
 from trinity.bus.leases import SLACK_SECONDS, Leases, Tails
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
+from trinity.bus.notices import Notices
 from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
 from trinity.bus.tasks import Tasks
@@ -20,6 +21,7 @@ from trinity.model import Flow, Task
 
 if TYPE_CHECKING:
     from trinity.bus.address import Address
+    from trinity.bus.attention import Attention
     from trinity.bus.history import History
     from trinity.bus.instances import Instances
     from trinity.bus.queue import Queue
@@ -68,9 +70,16 @@ class Bus:
         self.tasks = Tasks(database, machine, self.messages)
         self.flows = Flows(database, machine)
         self.leases = Leases(database, machine)
+        self.notices = Notices(database, machine)
         self.tails = Tails(database)
 
     # `tasks` and `status` use none of these tables, and start 3% quicker without them.
+    @cached_property
+    def attention(self) -> Attention:
+        from trinity.bus.attention import Attention
+
+        return Attention(self._db, self.machine)
+
     @cached_property
     def history(self) -> History:
         from trinity.bus.history import History

@@ -13,12 +13,17 @@ from trinity.app import App
 from trinity.changes.losses import named
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
+from trinity.engine.context import Context
 from trinity.flows import undo
 from trinity.text import one_line, printable
 from trinity.zc import instances
 
 _ID = "a task's id, or a zc instance"
 _ALL = "also the edits that may be another run's, or yours"
+
+
+def _find(context: Context, word: str) -> undo.UndoTarget:
+    return undo.find(context, instances.id_of(context, word), instances.worktree_of(context, word, by_id=False))
 
 
 def run_diff(argv: list[str]) -> int:
@@ -30,7 +35,7 @@ def run_diff(argv: list[str]) -> int:
     parser.add_argument("--all", action="store_true", help=_ALL)
     args = parser.parse_args(argv)
     with App(args.db) as context, tempfile.TemporaryFile() as patch:
-        work = undo.find(context, instances.id_of(context, args.id))
+        work = _find(context, args.id)
         changes, left_out = undo.write_diff(context, work, patch, args.stat, args.all)
         patch.seek(0)
         # Piece by piece, since a patch may be far larger than memory.
@@ -63,7 +68,7 @@ def run_undo(argv: list[str]) -> int:
     which.add_argument("--redo", action="store_true", help="undo the undo")
     args = parser.parse_args(argv)
     with App(args.db) as context:
-        work = undo.find(context, instances.id_of(context, args.id))
+        work = _find(context, args.id)
         change, left = undo.undo(context, work, args.all, args.redo)
         unclear = [] if args.all or args.redo else undo.unclear(work)
     back = f"trinity undo {work.name}{'' if args.redo else ' --redo'}"

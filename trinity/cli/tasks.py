@@ -14,19 +14,40 @@ from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results, print_task
 from trinity.engine import outcome, tasks
+from trinity.engine.context import Context
 from trinity.engine.task_json import task_json
+from trinity.errors import NotFoundError
 from trinity.model import Access
 from trinity.text import printable
 
-_ID = "a task's id, or any unique start of it"
+_ID = "a task's id, any unique start of it, or a zc instance"
+
+
+def _resolved(context: Context, word: str) -> str:
+    try:
+        return context.bus.tasks.resolve(word)
+    except NotFoundError:
+        from trinity.zc import instances  # an id, which is usual, needs none of this
+
+        return context.bus.tasks.resolve(instances.id_of(context, word))
 
 
 def run_status(argv: list[str]) -> int:
-    parser = Parser("status ID", "Show one task whole.", "trinity status 3f9a")
-    parser.add_argument("id", help=_ID)
+    parser = Parser(
+        "status [ID]",
+        "Show what is running in this project and what needs you, each with the command to type.\n"
+        "With an id, show that task whole.",
+        "trinity status",
+    )
+    parser.add_argument("id", nargs="?", help=_ID)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        task = tasks.status(context, args.id)
+        if args.id is None:
+            from trinity.cli.project_status import print_status  # `status ID` is quicker without it
+
+            print_status(context, args.json)
+            return errors.DONE
+        task = tasks.status(context, _resolved(context, args.id))
         if not wants_json(args.json):
             facts = {
                 "Host": task.owner.host,
@@ -64,7 +85,7 @@ def run_wait(argv: list[str]) -> int:
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds")
     args = parser.parse_intermixed_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        ids = list(dict.fromkeys(map(context.bus.tasks.resolve, args.ids)))
+        ids = list(dict.fromkeys(_resolved(context, each) for each in args.ids))
         found = waiting.wait(context, ids, args.timeout, first=args.any)
         ended = [task for task in found if not outcome.of(context.bus, task).pending]
         code = waiting.exit_code(context.bus, ended if args.any and ended else found)
@@ -83,7 +104,7 @@ def run_logs(argv: list[str]) -> int:
     parser.add_argument("-f", "--follow", action="store_true", help="keep printing until the task ends")
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        task_id = context.bus.tasks.resolve(args.id)
+        task_id = _resolved(context, args.id)
         output = log_chunks(context, task_id, args.follow)
         output = itertools.chain([next(output, b"")], output)  # a refusal comes before anything is printed
         if args.json:
@@ -104,13 +125,14 @@ def run_logs(argv: list[str]) -> int:
 def run_cancel(argv: list[str]) -> int:
     parser = Parser(
         "cancel ID",
-        "Stop a task and all that it dispatched: TERM, then KILL after 5 seconds. Its edits stay.",
+        "Stop a task and all that it dispatched: TERM, then KILL after 5 seconds. Its edits stay.\n"
+        "For work that has ended, it takes it off the list of `trinity status`.",
         "trinity cancel 3f9a",
     )
     parser.add_argument("id", help=_ID)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        (task,) = tasks.cancel(context, [context.bus.tasks.resolve(args.id)])
+        (task,) = tasks.cancel(context, [_resolved(context, args.id)])
         print_task(context, task, args.json)
     return errors.DONE if task.status.final else errors.STILL_RUNNING
 
@@ -129,7 +151,7 @@ def run_retry(argv: list[str]) -> int:
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)")
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        task = retry(context, args.id, Access(args.access) if args.access else None, args.timeout)
+        task = retry(context, _resolved(context, args.id), Access(args.access) if args.access else None, args.timeout)
         if args.wait:
             (task,) = waiting.wait(context, [task.id])
         print_task(context, task, args.json)

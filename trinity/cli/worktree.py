@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from trinity import errors
+from trinity.admin.attention import status
 from trinity.app import App
 from trinity.changes.worktrees import diffing, lifecycle, removal, repair
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
@@ -17,11 +18,13 @@ from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.engine import launch
+from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.flows import apply
 from trinity.git import worktree
 from trinity.model import new_id
 from trinity.text import one_line, printable
+from trinity.zc import instances
 
 _USAGE = """\
 worktree create TASK [--repo DIR] [--agent NAME] [--task-id ID] [--base REF]
@@ -41,7 +44,8 @@ _OPTIONS = {
 def run_worktree(argv: list[str]) -> int:
     parser = Parser(
         _USAGE,
-        "Manage the git worktrees in which agents work. A REF is a task's id, a path, or a unique part of a name.",
+        "Manage the git worktrees in which agents work. A REF is a task's id, a zc instance, a path,\n"
+        "or a unique part of a name.",
         "trinity worktree apply 3f9a",
     )
     parser.add_argument("action", choices=list(_OPTIONS))
@@ -65,12 +69,17 @@ def run_worktree(argv: list[str]) -> int:
         (_create if args.action == "create" else _list)(index, args)
         return errors.DONE
     with App(args.db) as context:
-        record = repair.reconnected(context.bus, index, index.find(args.subject))
+        record = repair.reconnected(context.bus, index, _find(context, index, args))
     if args.action == "cleanup":
         _cleanup(index, record, args)
     else:
         (_diff if args.action == "diff" else _apply)(index, repair.restored(index, record), args)
     return errors.DONE
+
+
+def _find(context: Context, index: WorktreeIndex, args: Namespace) -> WorktreeRecord:
+    record = None if args.worktree_root else instances.worktree_of(context, args.subject)
+    return record or index.find(args.subject)
 
 
 def _named(record: WorktreeRecord) -> dict[str, object]:
@@ -154,9 +163,16 @@ def _cleanup(index: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> N
     with App(args.db) as context:
         reconcile(context)
         lifecycle.check_idle(context.bus, record)
-    done = removal.cleanup(index, record, args.force, args.delete_branch)
+        turns = instances.turns_in(context, record)[-1:] if record.folder else []
+        waiting = [status.waiting_in(context, each) for each in (record.primary_id, *(turn.id for turn in turns))]
+        done = removal.cleanup(index, record, args.force, args.delete_branch)
+        # Of several candidates, one that lost can go without harm.
+        lost = [work for work in waiting if work and (work.outcome.exit_code or work.task.id == record.primary_id)]
+        given_up = {work.task.id: work.outcome.verdict.value for work in lost}
     stays = os.path.exists(record.worktree_path)
     said = f"Forgot {record.name}. Its files stay in {record.worktree_path}." if stays else f"Removed {record.name}."
     saved = f" Its work is saved as {done.saved_ref}." if done.saved_ref else ""
     saved += f" Files that git ignores are now in {done.saved_folder}." if done.saved_folder else ""
-    _show(args, record, {**done._asdict(), "metadata_removed": True}, f"{said}{saved}")
+    saved += "".join(f" Task {name} ({verdict}) can no longer go on in it." for name, verdict in given_up.items())
+    saved += f" {record.instance} is back in the checkout, unless you give --worktree." if record.instance else ""
+    _show(args, record, {**done._asdict(), "metadata_removed": True, "given_up": given_up}, f"{said}{saved}")

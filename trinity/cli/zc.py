@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
 from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
 from trinity.app import App
-from trinity.cli import arguments, waiting
+from trinity.cli import arguments, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import print_results, state
@@ -25,13 +26,14 @@ if TYPE_CHECKING:
     from trinity.flows.panel.request import PanelReport
 
 _USAGE = """\
-zc [--wait] [--new] [--access read|edit|full] [--timeout S] TARGET TASK [TARGET TASK ...]
+zc [--wait] [--new] [--worktree] [--access read|edit|full] [--timeout S] TARGET TASK [TARGET TASK ...]
        trinity zc status | heartbeat [KEY] | result KEY | wait [KEY...]
        trinity zc clear KEY|all [--yes] | doctor | help"""
 _DESCRIPTION = """\
 Syntax:
   provider            one agent, continuing its conversation in this folder
   provider:instance   a separate, named conversation
+  provider@model      the same agent with that model
   provider*N          N agents side by side, each in a new conversation
   preset              every member gets the task: review (r), fast-review (fr), deep-review (dr), or your own
   A TASK of - is read from stdin. A KEY is a provider, provider:instance or a task's id.
@@ -48,7 +50,8 @@ Architecture:
   its deadline and ends all that it started. There is no daemon, and closing this shell stops nothing."""
 # The options that each subcommand takes, besides --json and --db.
 _TAKES = {"wait": ("timeout",), "doctor": ("timeout",), "clear": ("yes",)}
-_OPTIONS = ("wait", "new", "access", "timeout", *arguments.SCOPE_OPTIONS, "yes")
+_RUN_OPTIONS = ("allow", "model", "effort", "budget", "on_quota")
+_OPTIONS = ("wait", "new", "worktree", "access", "timeout", *_RUN_OPTIONS, *arguments.SCOPE_OPTIONS, "yes")
 
 
 def run_zc(argv: list[str]) -> int:
@@ -56,9 +59,11 @@ def run_zc(argv: list[str]) -> int:
     parser.text_argument("words", "targets and their tasks, or a subcommand", nargs="*")
     parser.add_argument("--wait", action="store_true", help="block until the tasks end, and print their results")
     parser.add_argument("--new", action="store_true", help="start a new conversation")
+    parser.add_argument("--worktree", action="store_true", help="each instance works in its own, from now on")
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: edit; read for a panel")
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="the deadline; for wait, its limit")
     parser.add_argument("--yes", action="store_true", help="clear without asking")
+    run_options.add(parser)
     arguments.scope_options(parser)
     args = parser.parse_with_text(argv, _is_pairs)
     name, *keys = args.words or ["help"]
@@ -103,9 +108,10 @@ def _dispatch(context: Context, args: Namespace) -> int:
         from trinity.cli import review  # which a plain dispatch does not load
 
         selection = review.selection(args)
-    access = Access(args.access) if args.access else None
-    options = dispatching.ZcOptions(args.new, access, args.timeout, selection=selection, out_dir=args.out_dir)
-    started, skipped = dispatching.dispatch(context, pairs, options)
+    options = dispatching.ZcOptions(args.new, run_options.terms(args), args.worktree, selection, args.out_dir)
+    started, skipped, remarks = dispatching.dispatch(context, pairs, options)
+    for remark in remarks:
+        print(f"trinity: {one_line(remark, 1000)}", file=sys.stderr)
     if args.wait:
         return _report(context, args, started, None, skipped)
     if args.json:

@@ -108,12 +108,14 @@ def clear(context: Context, keys: Sequence[str], args: Namespace) -> int:
         print(f"{what} Go on? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise TrinityError("Nothing was cleared.")
-    instances.clear(context, key, selected)
+    kept = instances.clear(context, key, selected)
     cleared = list(dict.fromkeys(task.turn.instance or "" for task in selected))
     if args.json:
-        print_json({"cleared": cleared, "cancelled": running})
+        print_json({"cleared": cleared, "cancelled": running, **({"kept_worktrees": kept} if kept else {})})
     else:
         print_text(f"Cleared {', '.join(cleared) or key}.")
+        for name in kept:
+            print_text(f"The worktree {name} stays, as it holds work. `trinity worktree diff {name}` shows it.")
     return errors.DONE
 
 

@@ -10,6 +10,7 @@ from trinity.errors import ConfigError, RootError, StorageError
 
 DATABASE_VARIABLES = ("TRINITY_DB", "TRINITY_LITE_DB")
 PASSWORD_VARIABLES = (*DATABASE_VARIABLES, "PGPASSWORD")  # those that may hold a shared bus's password
+INSTANCE_MARK = "-zc-"  # in the name of each worktree that zc has made
 
 
 def absolute(path: str) -> str:

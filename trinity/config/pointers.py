@@ -75,6 +75,13 @@ def _put(path: str, entries: dict[str, object]) -> None:
         data[KEY] = {key: entry for key, entry in merged.items() if entry is not None}
 
 
+def forget_below(folder: str) -> None:
+    """Delete the pointers of a folder that is gone, and of the folders in it."""
+    from trinity import files
+
+    files.delete(_private_root() + os.path.realpath(folder))
+
+
 def are_private(folder: str) -> bool:
     """Whether any of the folder's pointers are in the state folder."""
     return os.path.exists(private_file(folder))

@@ -88,7 +88,7 @@ class Config(NamedTuple):
 
 def load(folder: str) -> Config:
     """The config for work in `folder`."""
-    found, user = project.find(folder), _read(paths.config_file(paths.home()))
+    found, user = project.find(folder), of_user()
     # The file in the home folder is the user's, even if that folder is a project.
     users = os.path.realpath(user.file)
     others = (each for each in found.folders if os.path.realpath(paths.config_file(each)) != users)
@@ -113,6 +113,10 @@ def load(folder: str) -> Config:
         access=defaults.get("access", absent).choice(Access),
         quota_cooldown=cooldown.number("a number of seconds, up to 30 days", 0, limits.TIMEOUT_SECONDS),
     )
+
+
+def of_user() -> Setting:
+    return _read(paths.config_file(paths.home()))
 
 
 def _read(path: str) -> Setting:

@@ -11,13 +11,14 @@ from trinity.config import paths
 
 # `mcp serve` starts without the bus, and `tasks` runs without the agents, so each is imported where it is opened.
 if TYPE_CHECKING:
+    from trinity.agents.provider import Provider
     from trinity.agents.registry import Registry
     from trinity.bus.store import Bus
-    from trinity.model import Flow, Trigger
+    from trinity.model import Flow, Task, Trigger
 
 
 class Context(ABC):
-    """The engine cannot import flows or zc, so it calls two abstract methods, which `trinity.app.App` implements."""
+    """The engine cannot import flows or zc, so it calls abstract methods, which `trinity.app.App` implements."""
 
     def __init__(self, db: str | None = None, agents: str | None = None, routes: str | None = None) -> None:
         self.db = paths.database(db)
@@ -33,6 +34,14 @@ class Context(ABC):
     @abstractmethod
     def instances_changed(self, folder: str) -> None:
         """A turn of one of this folder's zc instances has been started, or has ended."""
+
+    @abstractmethod
+    def placed(self, task: Task, provider: Provider | None) -> tuple[Task, Provider | None]:
+        """A task that is about to start, in the worktree of its zc instance if that has one."""
+
+    @abstractmethod
+    def tell_user(self) -> None:
+        """Run the user's `notify` command for any top-level work that has ended since it last ran."""
 
     def for_flow(self, flow: Flow) -> Context:
         """A context with the project and files of the command that began `flow`. It borrows this one's bus."""

@@ -35,6 +35,7 @@ def reconcile(context: Context) -> dict[str, Exception]:
             _recover_flow(context, flow)
         except (PermissionError, NewerStateError) as error:
             left[flow.id] = error
+    context.tell_user()
     return left
 
 
@@ -87,11 +88,13 @@ def after_own_run(context: Context, task: Task) -> None:
 
 
 def after_end(context: Context, task: Task, by_its_supervisor: bool = True) -> None:
-    """Update zc's state file and advance the task's flow. The process that recorded the task's end calls this."""
+    """Update zc's state file, and advance the task's flow or tell the user. Whoever recorded its end calls this."""
     if task.turn.instance:
         context.instances_changed(task.turn.project or task.cwd)
     if task.step.flow_id:
         context.advance_flow(task.step.flow_id, Trigger.STEP_ENDED if by_its_supervisor else Trigger.RESCUED)
+    else:
+        context.tell_user()
 
 
 def _overdue(task: Task) -> bool:

@@ -10,7 +10,7 @@ from trinity.bus.store import Bus
 from trinity.engine.context import Context
 from trinity.engine.recovery import after_end, has_ended, reconcile
 from trinity.model import FlowKind, Task
-from trinity.runner import cancelling
+from trinity.runner import cancelling, lineage
 
 POLL_SECONDS = 0.02
 SHARED_POLL_SECONDS = 0.1
@@ -63,6 +63,8 @@ def wait_for(
             time.sleep(seconds)
         elif not context.bus.retrying(partial(pause, seconds, pending)):
             break
+    if context.bus.shared:  # the machine that ran the work does not know this user's command
+        context.tell_user()
     return pending
 
 
@@ -75,8 +77,11 @@ def cancel(
     """
     bus = context.bus
     reconcile(context)
+    by_user = not lineage.caller()
     with bus.transaction():
         named = [bus.tasks.peek(task_id) for task_id in ids]
+        if by_user:
+            _settle(bus, named)
         handles = [task for task in named if _stands_for_flow(bus, task, panels)]
         members = [each for task in handles for each in bus.tasks.of_flow(task.step.flow_id or "")]
         asked = cancelling.request(bus, [*named, *members], handles)
@@ -85,6 +90,13 @@ def cancel(
     wait_for(context, [task.id for task in asked.reached], wait_seconds, whole_flows=False)
     wait_for(context, [task.id for task in asked.flow_tasks], wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
+
+
+def _settle(bus: Bus, named: Sequence[Task]) -> None:
+    """To cancel work that has ended is to give it up, so `status` no longer lists it."""
+    flows = [bus.flows.peek(task.step.flow_id) for task in named if task.step.stands_for_flow and task.step.flow_id]
+    ends = [(flow.id, flow.finished_at) for flow in flows if flow.finished_at]
+    bus.attention.settle([task.id for task in named if task.status.final and not task.step.flow_id], ends)
 
 
 def _stands_for_flow(bus: Bus, task: Task, panels: bool) -> bool:

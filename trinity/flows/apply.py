@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from trinity.changes import ignored, transaction, undoing
 from trinity.changes.change import Change, Edit
+from trinity.changes.freeze import FrozenChange
 from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.engine.context import Context
@@ -15,7 +16,7 @@ from trinity.engine.recovery import reconcile
 from trinity.errors import TrinityError
 from trinity.flows import steps
 from trinity.flows.context import FlowContext
-from trinity.flows.gate import evidence, given, report
+from trinity.flows.gate import evidence, existing, given, report
 from trinity.flows.gate.gate import Gate
 from trinity.git import repository, snapshot
 from trinity.git.status import Blob, quoted
@@ -34,7 +35,7 @@ def apply(context: Context, index: WorktreeIndex, record: WorktreeRecord, force:
     reconcile(context)
     lifecycle.check_idle(bus, record)
     steps.check_free(bus, record.repo_path)
-    found = report.gate_of(bus, record.task_id) if bus.tasks.exists(record.task_id) else None
+    found = report.gate_of(bus, record.primary_id) if bus.tasks.exists(record.primary_id) else None
     with lifecycle.contents(record) as (store, before, whole):
         after, doubt = whole.tree, "no gate has accepted it"
         if found and os.path.isdir(os.path.join(found.flow.folder, "store")) and found.gate.workspace.before:
@@ -48,7 +49,14 @@ def apply(context: Context, index: WorktreeIndex, record: WorktreeRecord, force:
         obstacle = doubt or (left_out and f"{one_line(left_out[0])} is a repository, which cannot be brought over")
         if obstacle and not force:
             raise TrinityError(f"Refused: {obstacle}. Read `trinity worktree diff {record.task_id}`, then use --force.")
-        files = _merge(store, before, after, record)
+        files = _merge_again(store, before, after, record) if record.folder else _merge(store, before, after, record)
+        if record.folder:
+            record = replace(
+                record,
+                applied_commit=existing.in_repository(
+                    record.repo_path, store, FrozenChange(before, after), record.base_commit
+                ),
+            )
     if not left_out:
         index.save(replace(record, applied_tree=whole.tree))
     return Applied(files, left_out + ignored.only_in(record.worktree_path, record.repo_path), not doubt)
@@ -85,6 +93,18 @@ def _merge(store: Store, before: str, after: str, record: WorktreeRecord) -> lis
         edits = tuple(Edit(path, old.get(path), new.get(path)) for path in sorted({*old, *new}))
         done = undoing.apply(record.name, Change(root, record.base_commit, edits), copies)
     return [each.path for each in done.change.edits]
+
+
+def _merge_again(store: Store, before: str, after: str, record: WorktreeRecord) -> list[str]:
+    """An instance may go on with lines that were applied earlier. Then only what it has done since is merged."""
+    try:
+        return _merge(store, before, after, record)
+    except undoing.ConflictError:
+        if not (
+            record.applied_tree and record.applied_commit and repository.find(record.repo_path, record.applied_commit)
+        ):
+            raise
+    return _merge(store, store.tree_of(record.applied_commit), after, record)
 
 
 def _reading(store: Store) -> dict[str, str]:

@@ -11,12 +11,14 @@ from trinity.changes import places, runs, trees, undoing
 from trinity.changes.change import Change, joined
 from trinity.changes.disk import Copies
 from trinity.changes.undoing import Done
-from trinity.changes.worktrees.records import WorktreeIndex
+from trinity.changes.worktrees import lifecycle
+from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.engine import outcome, tasks
 from trinity.engine.context import Context
+from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, TrinityError
 from trinity.flows import steps
-from trinity.flows.gate import given, report
+from trinity.flows.gate import existing, given, report
 from trinity.flows.gate.gate import Gate
 from trinity.git.run import git
 from trinity.model import ChangedFile, FlowKind, Task
@@ -29,15 +31,20 @@ class UndoTarget(NamedTuple):
     task: Task | None = None  # None for a worktree that was made by hand
     folders: tuple[str, ...] = ()  # of its runs
     gate: Gate | None = None
+    worktree: WorktreeRecord | None = None  # set if it is all of an instance's worktree
 
     @property
     def in_worktree(self) -> bool:
         return self.task is None or bool(self.gate and self.gate.workspace.in_worktree)
 
 
-def find(context: Context, word: str) -> UndoTarget:
-    """By a task's id, or the name of a worktree that has been applied."""
+def find(context: Context, word: str, worktree: WorktreeRecord | None = None) -> UndoTarget:
+    """By a task's id, or the name of a worktree that has been applied. Or all of an instance's `worktree`."""
     bus = context.bus
+    if worktree:
+        reconcile(context)
+        lifecycle.check_idle(bus, worktree)
+        return UndoTarget(worktree.name, worktree=worktree)
     try:
         task = tasks.status(context, word)
     except NotFoundError:
@@ -49,6 +56,8 @@ def find(context: Context, word: str) -> UndoTarget:
     if task.output_file and not bus.owns(task):
         raise TrinityError(f"Task {task.id} ran on {task.owner.host}, which has its checkpoints. Run this there.")
     found, members = report.gate_of(bus, task.id), [task]
+    if found and given.is_instances(found.gate):
+        return UndoTarget(os.path.basename(found.gate.workspace.root), task, (), found.gate)
     if found:
         members = [bus.tasks.peek(each) for each in dict.fromkeys(each.task_id for each in found.gate.rounds)]
     elif task.step.stands_for_flow and task.step.flow_id and bus.flows.get(task.step.flow_id).kind is FlowKind.PIPELINE:
@@ -76,7 +85,8 @@ def of_runs(context: Context, work: UndoTarget, everything: bool) -> Change:
 
 def _in_checkout(context: Context, work: UndoTarget, everything: bool) -> tuple[str, Change]:
     """The change that lies in the user's checkout, and the name under which undoing it is recorded."""
-    if work.gate and given.is_given(context.bus, work.gate) and not work.gate.fixes:
+    gate = work.gate
+    if gate and given.is_given(context.bus, gate) and not (gate.fixes or given.is_instances(gate)):
         raise TrinityError(f"Task {work.name} changed nothing: its gate judged a change that was already there.")
     if not work.in_worktree:
         return work.name, of_runs(context, work, everything)
@@ -97,6 +107,8 @@ class WrittenDiff(NamedTuple):
 def write_diff(
     context: Context, work: UndoTarget, into: BinaryIO, stat: bool = False, everything: bool = False
 ) -> WrittenDiff:
+    if work.worktree:
+        return _write_worktree(work.worktree, into, stat)
     patch_file = work.gate.round.patch_file if work.gate else None
     is_given = work.gate and given.is_given(context.bus, work.gate) and not (everything and work.folders)
     if patch_file and os.path.exists(patch_file) and (is_given or not runs.change_of(work.folders)):
@@ -114,7 +126,19 @@ def write_diff(
     return WrittenDiff([each.listed for each in change.edits if not each.ignored], left_out)
 
 
+def _write_worktree(record: WorktreeRecord, into: BinaryIO, stat: bool) -> WrittenDiff:
+    with lifecycle.contents(record) as (store, before, taken):
+        differences = store.differences(before, taken.tree)
+        if differences and stat:
+            into.write(f"{store.stat(before, taken.tree)}\n".encode())
+        elif differences:
+            store.write_patch(before, taken.tree, into, binary=True)
+    return WrittenDiff([*map(existing.listed, differences)], [])
+
+
 def undo(context: Context, work: UndoTarget, everything: bool = False, redo: bool = False) -> Done:
+    if work.task:
+        context.bus.attention.unsettle(work.task.id)
     if redo:
         names = (_applied(work.name), f"{work.name}-checkout") if work.in_worktree else ()
         return undoing.redo(

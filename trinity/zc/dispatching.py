@@ -32,8 +32,8 @@ _TYPE_WORDS = {
 
 class ZcOptions(NamedTuple):
     new: bool = False
-    access: Access | None = None
-    timeout: float | None = None
+    terms: Terms = Terms()
+    worktree: bool = False  # each instance gets one, if it has none
     selection: Selection | None = None  # what a panel is to review
     out_dir: str | None = None
 
@@ -41,24 +41,39 @@ class ZcOptions(NamedTuple):
 class ZcStarted(NamedTuple):
     tasks: list[Task]
     skipped: list[Skipped]  # optional members of a preset that are not usable
+    notes: Sequence[str] = ()
 
 
 def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: ZcOptions) -> ZcStarted:
     launch.check_host()
+    if options.terms.budget and not options.terms.budget_id:  # one budget for the whole call
+        options = options._replace(terms=options.terms._replace(budget_id=new_id()))
     plan = _Plan(context, paths.allowed_cwd(context.project), options)
     for word, prompt in pairs:
         plan.add(word, prompt)
         if len(plan.runs) + sum(len(panel.reviewers.members) for panel in plan.panels) > limits.TASKS_PER_CALL:
             raise TrinityError(f"That is over the limit of {limits.TASKS_PER_CALL} tasks in one call. Split it.")
-    if plan.panels:
-        from trinity.flows.panel import request
-
-        if options.access not in (None, Access.READ) and not plan.runs:
-            raise TrinityError("A panel only reads. Leave out --access.")
-        return ZcStarted(request.begin(context, plan.panels, plan.runs), plan.skipped)
-    if options.selection or options.out_dir:
+    writing = {"access": options.terms.access not in (None, Access.READ), "allow": options.terms.allow}
+    for option, given in {**writing, "worktree": options.worktree}.items():
+        if given and not plan.runs:
+            raise TrinityError(f"A panel only reads. Leave out --{option}.")
+    if not plan.panels and (options.selection or options.out_dir):
         raise TrinityError("Only a review preset takes a scope or --out-dir. Name one, or use `trinity review`.")
-    return ZcStarted(launch.start(context, plan.runs), plan.skipped)
+    if not options.worktree:
+        return ZcStarted(_start(context, plan), plan.skipped)
+    from trinity.zc import worktrees
+
+    launch.caller()  # which may refuse, before anything is made
+    with worktrees.provided(context, plan.runs) as notes:
+        return ZcStarted(_start(context, plan), plan.skipped, notes)
+
+
+def _start(context: Context, plan: _Plan) -> list[Task]:
+    if not plan.panels:
+        return launch.start(context, plan.runs)
+    from trinity.flows.panel import request
+
+    return request.begin(context, plan.panels, plan.runs)
 
 
 class _Plan:
@@ -106,7 +121,13 @@ class _Plan:
         selection = options.selection or (Selection(pr=int(pull[1])) if pull else Selection())
         asked = selection != Selection()
         return ReviewRequest(
-            reviewers, prompt, selection, asked, out_dir=options.out_dir, timeout=options.timeout, as_instances=True
+            reviewers,
+            prompt,
+            selection,
+            asked,
+            out_dir=options.out_dir,
+            timeout=options.terms.timeout,
+            as_instances=True,
         )
 
     def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType | None = None) -> None:
@@ -120,7 +141,7 @@ class _Plan:
             prompt=prompt,
             cwd=self._cwd,
             turn=InstanceTurn(instance=key, conversation=conversation),
-            terms=Terms(access=options.access, timeout=options.timeout),
+            terms=options.terms,
         )
         self.runs.append(Run.of(task, provider, self._registry, guessed=kind is None))
 

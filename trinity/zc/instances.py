@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.config import pointers
@@ -14,10 +15,13 @@ from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, StorageError, TrinityError
-from trinity.model import Status, Task, age
+from trinity.model import CHECK, Status, Task, age
 from trinity.runner import lineage, run_files
 from trinity.text import one_line
-from trinity.zc import state_file
+from trinity.zc import placing, state_file
+
+if TYPE_CHECKING:  # `worktrees` is loaded only where some instance has one
+    from trinity.changes.worktrees.records import WorktreeRecord
 
 ALL = "all"
 
@@ -58,8 +62,45 @@ def select(context: Context, keys: Sequence[str]) -> list[Task]:
 
 
 def id_of(context: Context, word: str) -> str:
-    """The id of an instance's latest turn. Any other word is returned as it is."""
-    return next((task.id for task in reversed(current(context)) if task.turn.instance == word), word)
+    """The id of an instance's latest turn, or of a later gate of its worktree. Any other word is returned as it is."""
+    bus = context.bus
+    turn = next((task for task in reversed(current(context)) if task.turn.instance == word), None)
+    record = _worktrees(context).get(word)
+    if record:
+        ids = [*bus.instances.in_folder(record.cwd, record.created_at)[-1:], record.gate_id or ""]
+        known = [
+            *map(bus.tasks.peek, filter(bus.tasks.exists, ids)),
+            *([turn] if turn and not turn.step.flow_id else []),
+        ]
+        turn = max(known, key=lambda task: task.times.created_at, default=turn)
+    return turn.id if turn else word
+
+
+def _worktrees(context: Context) -> dict[str, WorktreeRecord]:
+    if not placing.any_worktree():
+        return {}
+    from trinity.zc import worktrees
+
+    return worktrees.of_folder(context.project)
+
+
+def worktree_of(context: Context, word: str, by_id: bool = True) -> WorktreeRecord | None:
+    """The worktree of the instance that `word` names, or the one in which the task with that id ran."""
+    record = _worktrees(context).get(word)
+    if record or not (by_id and placing.any_worktree() and re.fullmatch("[0-9a-f]{4,12}", word)):
+        return record
+    from trinity.zc import worktrees
+
+    with suppress(NotFoundError):
+        return worktrees.holding(context.bus.tasks.peek(context.bus.tasks.resolve(word)).cwd)
+    return None
+
+
+def turns_in(context: Context, record: WorktreeRecord) -> list[Task]:
+    """The agents' runs in an instance's worktree since its work last landed, oldest first."""
+    since = record.moved_at or record.created_at
+    found = map(context.bus.tasks.get, context.bus.instances.in_folder(record.cwd, since))
+    return [task for task in found if task.target_agent != CHECK and context.bus.owns(task)]
 
 
 def awaited(context: Context) -> list[Task]:
@@ -113,13 +154,20 @@ def to_clear(context: Context, key: str) -> list[Task]:
     """The tasks that `clear` would drop or cancel."""
     known = current(context)
     matches = [task for task in known if _named_by(key)(task.turn.instance or "")]
-    if not matches and key != ALL and not any(map(_named_by(key), pointers.keys(context.project))):
+    if (
+        not matches
+        and key != ALL
+        and not any(map(_named_by(key), (*pointers.keys(context.project), *_worktrees(context))))
+    ):
         raise _unknown(key, known)
     return matches
 
 
-def clear(context: Context, key: str, turns: Sequence[Task]) -> None:
-    """Cancel what still runs, then forget the instances and their conversations. History stays."""
+def clear(context: Context, key: str, turns: Sequence[Task]) -> list[str]:
+    """Cancel what still runs, then forget the instances and their conversations. History stays.
+
+    So does a worktree that holds work. Returns the names of those.
+    """
     bus = context.bus
     ended = tasks.cancel(context, [task.id for task in turns if not task.status.final])
     if stuck := [task.id for task in ended if not task.status.final]:
@@ -128,6 +176,12 @@ def clear(context: Context, key: str, turns: Sequence[Task]) -> None:
     for task in turns:
         bus.instances.forget(task.id)
     state_file.refresh(bus, context.project)
+    theirs = [record for name, record in _worktrees(context).items() if _named_by(key)(name)]
+    if not theirs:
+        return []
+    from trinity.zc import worktrees
+
+    return [record.name for record in theirs if worktrees.release(bus, record)]
 
 
 def _named_by(key: str) -> Callable[[str], bool]:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from trinity.bus.store import Bus
 from trinity.changes import freeze, kinds
-from trinity.changes.worktrees import dependencies
+from trinity.changes.worktrees import dependencies, start
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord, safe
 from trinity.config import paths
 from trinity.errors import TrinityError
@@ -26,7 +26,13 @@ def checkout_of(folder: str) -> str:
 
 
 def create(
-    index: WorktreeIndex, root: str, prompt: str, agent: str, task_id: str, base: str = "HEAD"
+    index: WorktreeIndex,
+    root: str,
+    prompt: str,
+    agent: str,
+    task_id: str,
+    base: str = "HEAD",
+    folder: str | None = None,
 ) -> WorktreeRecord:
     task_id, agent = safe(task_id), safe(agent)
     digest = hashlib.sha1(os.fsencode(root), usedforsecurity=False).hexdigest()[:8]
@@ -34,10 +40,10 @@ def create(
     commit = _first_commit(root) if base == "HEAD" and not repository.head(root) else repository.commit(root, base)
     dirty = bool(worktree.status(root))
     record = WorktreeRecord(
-        task_id, agent, prompt, root, path, f"trinity/{task_id}/{agent}", base, commit, now(), dirty
+        task_id, agent, prompt, root, path, f"trinity/{task_id}/{agent}", base, commit, now(), dirty, folder=folder
     )
-    for folder in (paths.state_dir(), index.root):
-        paths.private_dir(folder)
+    for level in (paths.state_dir(), index.root):
+        paths.private_dir(level)
     index.add(record)  # first, so that whatever a kill leaves can be found
     try:
         worktree.add(root, path, record.branch, commit)
@@ -68,10 +74,7 @@ def discard(index: WorktreeIndex, record: WorktreeRecord) -> None:
 def contents(record: WorktreeRecord, base: str | None = None) -> Iterator[tuple[Store, str, snapshot.Snapshot]]:
     """The tree of the worktree's base, and all that it holds now: committed or not, tracked or not."""
     path = record.worktree_path
-    if not os.path.exists(path):
-        raise TrinityError(f"The worktree {path} is gone. Run `trinity worktree cleanup {record.name}`.")
-    if not worktree.is_linked(record.repo_path, path):
-        raise TrinityError(unlinked(record))
+    check_there(record)
     commit = repository.commit(path, base) if base else record.base_commit
     with Store.temporary(path) as store:
         before = store.tree_of(commit)
@@ -79,7 +82,20 @@ def contents(record: WorktreeRecord, base: str | None = None) -> Iterator[tuple[
         omitted = {
             name: why for name, why in taken.omitted.items() if why and _holds_work(os.path.join(path, name), why)
         }
-        yield store, before, snapshot.Snapshot(freeze.without_our_files(store, before, taken.tree), omitted)
+        tree = freeze.without_our_files(store, before, taken.tree)
+        if record.folder and (set_up := start.load(path).set_up):
+            tree = store.amended(
+                tree, (old for old, new in store.differences(before, tree) if (new.path, new.blob) in set_up)
+            )
+        yield store, before, snapshot.Snapshot(tree, omitted)
+
+
+def check_there(record: WorktreeRecord) -> None:
+    path = record.worktree_path
+    if not os.path.exists(path):
+        raise TrinityError(f"The worktree {path} is gone. Run `trinity worktree cleanup {record.name}`.")
+    if not worktree.is_linked(record.repo_path, path):
+        raise TrinityError(unlinked(record))
 
 
 def unlinked(record: WorktreeRecord) -> str:
@@ -95,8 +111,16 @@ def _holds_work(folder: str, why: str) -> bool:
 
 def check_idle(bus: Bus, record: WorktreeRecord) -> None:
     unfinished = (*bus.tasks.supervised(), *bus.tasks.unclaimed(1, f"{record.worktree_path}/"))
-    busy = [task.id for task in unfinished if paths.within(task.cwd, record.worktree_path)]
-    if bus.tasks.exists(record.task_id) and not bus.flows.finished(bus.tasks.peek(record.task_id).step.flow_id or ""):
-        busy.append(record.task_id)
-    if busy:
-        raise TrinityError(f"Task {busy[-1]} is still at work in {record.name}. Wait for it, or cancel it.")
+    check_no_gate(bus, record)
+    if busy := [task.id for task in unfinished if paths.within(task.cwd, record.worktree_path)]:
+        raise _busy(busy[-1], record)
+
+
+def check_no_gate(bus: Bus, record: WorktreeRecord) -> None:
+    task_id = record.primary_id
+    if bus.tasks.exists(task_id) and not bus.flows.finished(bus.tasks.peek(task_id).step.flow_id or ""):
+        raise _busy(task_id, record)
+
+
+def _busy(task_id: str, record: WorktreeRecord) -> TrinityError:
+    return TrinityError(f"Task {task_id} is still at work in {record.name}. Wait for it, or cancel it.")

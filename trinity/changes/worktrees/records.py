@@ -28,6 +28,23 @@ class WorktreeRecord:
     last_commit: str | None = None  # has all of its files, from when a cleanup began to remove it
     saved_ref: str | None = None  # where that cleanup put work that would have been lost
     delete_branch: bool = False  # whether that cleanup was to
+    folder: str | None = None  # the one from which zc made it
+    instance: str | None = None  # of that folder, whose turns run in it
+    gate_id: str | None = None  # the primary task of the last gate that was given it
+    applied_commit: str | None = None  # of an instance: has what was last applied, until git collects it
+    moved_at: str | None = None  # when its base last became the commit that landed its work
+
+    @property
+    def cwd(self) -> str:
+        """Its counterpart of the folder from which zc made it."""
+        folder = self.folder or self.repo_path
+        below = os.path.relpath(folder, self.repo_path) if paths.within(folder, self.repo_path) else "."
+        return os.path.normpath(os.path.join(self.worktree_path, below))
+
+    @property
+    def primary_id(self) -> str:
+        """The task that stands for its gate, if it has one."""
+        return self.gate_id or self.task_id
 
     @property
     def half_removed(self) -> bool:
@@ -66,17 +83,23 @@ class WorktreeIndex:
         with suppress(FileNotFoundError):
             os.unlink(self.file(record.name))
 
-    def all(self) -> list[WorktreeRecord]:
+    def get(self, name: str) -> WorktreeRecord | None:
+        return _read(self.file(name))
+
+    def all(self, part: str = "") -> list[WorktreeRecord]:
+        """Those whose name has `part` in it, oldest first."""
         folder = os.path.dirname(self.file(""))
         names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-        found = (_read(os.path.join(folder, name)) for name in names if name.endswith(".json"))
+        found = (_read(os.path.join(folder, name)) for name in names if name.endswith(".json") and part in name)
         return sorted(filter(None, found), key=lambda record: record.created_at)
 
     def find(self, ref: str) -> WorktreeRecord:
         """By its task's id, its path, or a unique part of its name."""
         records, path = self.all(), os.path.realpath(paths.absolute(ref))
         exact = [
-            each for each in records if ref in (each.task_id, each.name) or os.path.realpath(each.worktree_path) == path
+            each
+            for each in records
+            if ref in (each.task_id, each.gate_id, each.name) or os.path.realpath(each.worktree_path) == path
         ]
         found = exact or [each for each in records if ref in each.name]
         if not ref or not found:

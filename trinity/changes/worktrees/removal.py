@@ -9,6 +9,7 @@ from typing import NamedTuple
 from trinity.changes import freeze, ignored
 from trinity.changes.worktrees import lifecycle, saved
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.config import pointers
 from trinity.errors import TrinityError
 from trinity.git import repository, snapshot, worktree
 from trinity.git.run import git, line
@@ -61,6 +62,7 @@ def cleanup(
         saved.save(index, record)
     index.save(replace(record, last_commit=last, delete_branch=delete_branch))
     worktree.remove(root, path, record.branch if delete_branch else None)
+    pointers.forget_below(path)
     index.remove(record)
     return Removal(
         bool(existed or record.last_commit),

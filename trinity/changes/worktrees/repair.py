@@ -28,7 +28,8 @@ def reconnected(bus: Bus, index: WorktreeIndex, record: WorktreeRecord) -> Workt
         borrowing.of_worktree(path).relink_submodules(root)
     if root != record.repo_path:
         _lend_objects(bus, record, root)
-        index.save(record := replace(record, repo_path=root))
+        folder = record.folder and os.path.normpath(os.path.join(root, os.path.relpath(record.cwd, path)))
+        index.save(record := replace(record, repo_path=root, folder=folder))
     return record
 
 
@@ -60,6 +61,6 @@ def _project(index: WorktreeIndex, record: WorktreeRecord) -> str | None:
 def _lend_objects(bus: Bus, record: WorktreeRecord, root: str) -> None:
     """The trees that its gate froze borrow objects from the project, by its path."""
     with suppress(NotFoundError):
-        flow = bus.flows.get(bus.tasks.peek(record.task_id).step.flow_id or "")
+        flow = bus.flows.get(bus.tasks.peek(record.primary_id).step.flow_id or "")
         if bus.owns(flow) and os.path.isdir(store := os.path.join(flow.folder, "store")):
             Store(store).borrow_from(root)

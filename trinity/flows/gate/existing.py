@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -23,9 +23,9 @@ from trinity.flows.context import FlowContext, Step
 from trinity.flows.gate import check_runs, unaccepted
 from trinity.flows.gate import request as gates
 from trinity.flows.gate.candidates import Candidates
-from trinity.flows.gate.given import NO_AGENT
+from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.request import GateRequest
-from trinity.flows.gate.rounds import GatePlan
+from trinity.flows.gate.rounds import NO_AGENT, GatePlan
 from trinity.flows.gate.workspace import Workspace
 from trinity.flows.steps import NewFlow
 from trinity.git import repository, snapshot, worktree
@@ -77,24 +77,34 @@ def begin(
         differences = store.differences(change.before, change.after)
         _check_change(change, selection, may_run)
         ctx = _with_settings_from_before(ctx, store, differences, request)
-        route = _route(ctx.context, request)
-        plan = _plan(ctx, request, route, not in_place)
+        route = route_of(ctx.context, request)
+        plan = plan_of(ctx, request, route, not in_place)
         if in_place:
             workspace = replace(_opened_in_place(ctx, workspace, change), before=change.before)
         else:
-            commit = _in_repository(root, store, change, workspace.base)
+            commit = in_repository(root, store, change, workspace.base)
             workspace = gates.in_worktree(ctx, request, workspace, task_id, route.agent, undo, commit)
-            workspace = _set_up(ctx, plan, workspace).opened(ctx)
+            if plan.setup:
+                set_up(ctx, plan.setup, plan.check_seconds, workspace)
+            workspace = workspace.opened(ctx)
             # What the set-up has added is no part of the change.
             workspace = replace(workspace, before=store.amended(workspace.before, (old for old, _ in differences)))
         workspace = replace(workspace, earlier_edits=(), left_behind=())
         gate = gates.new_gate(ctx, request, plan, workspace, task_id, [new.path for _, new in differences])
-        primary = _primary(ctx, request, selection, route, differences)._replace(id=task_id, cwd=workspace.cwd)
-        # No supervisor ends the primary task, so the flow lives by this process until it has taken the first step.
-        undo.callback(os.close, liveness.hold_file(liveness.caller_lock_file(ctx.flow)))
+        return started(context, ctx, gate, primary_of(ctx, request, gate, _NAMES[selection.mode], route, differences))
+
+
+def started(context: Context, ctx: FlowContext, gate: Gate, primary: Task) -> Task:
+    """Put the gate on the bus, and take its first step."""
+    # No supervisor ends the primary task, so the flow lives by this process until then.
+    lock = liveness.hold_file(liveness.caller_lock_file(ctx.flow))
+    try:
         steps.begin(ctx.context, [NewFlow(ctx, Step(Candidates((gate,)), [Run(primary, None)]))])
         steps.advance(context, ctx.flow.id, Trigger.STEP_ENDED)
-    return context.bus.tasks.get(task_id)
+    finally:
+        os.close(lock)
+    context.tell_user()
+    return context.bus.tasks.get(primary.id)
 
 
 def _check(
@@ -149,7 +159,7 @@ def _with_settings_from_before(
     return replace(ctx, context=context)
 
 
-def _route(context: Context, request: GateRequest) -> Route:
+def route_of(context: Context, request: GateRequest) -> Route:
     """The author is the agent of the fix rounds, or else whoever asks: the user, unless that is a known agent."""
     for agent in request.authors:
         if identity(agent) == identity(request.source):
@@ -159,17 +169,20 @@ def _route(context: Context, request: GateRequest) -> Route:
     return Route(author, DEFAULT_TYPE, True, "explicit", ChosenBy.EXPLICIT, "the change already existed")
 
 
-def _plan(ctx: FlowContext, request: GateRequest, route: Route, in_worktree: bool) -> GatePlan:
-    """Neither the agent that asks nor that of the fix rounds reviews the change."""
+def plan_of(
+    ctx: FlowContext, request: GateRequest, route: Route, in_worktree: bool, writers: Sequence[str] = ()
+) -> GatePlan:
+    """Neither the agent that asks, nor that of the fix rounds, nor any of the change's `writers` reviews it."""
     if not request.authors:
         plan = gates.plan_of(ctx, request, route, _DEMANDS, in_worktree)
         return replace(plan, author=replace(plan.author, required=False))  # it is never run
-    plan = gates.plan_of(ctx, replace(request, authors=(route.agent, request.source)), route, _DEMANDS, in_worktree)
+    barred = tuple(dict.fromkeys((route.agent, request.source, *writers)))
+    plan = gates.plan_of(ctx, replace(request, authors=barred), route, _DEMANDS, in_worktree)
     assert plan.reviewers
-    others = tuple(each for each in plan.reviewers.members if identity(each.name) != identity(request.source))
+    others = tuple(each for each in plan.reviewers.members if identity(each.name) not in map(identity, barred))
     if not others:
         raise TrinityError(
-            f"Nobody is left to review: {request.source} and {route.agent} do not review their own work. "
+            f"Nobody is left to review: {' and '.join((*barred[1:], route.agent))} do not review their own work. "
             "Name a third agent with --reviewers."
         )
     if others == plan.reviewers.members:
@@ -185,7 +198,7 @@ def _opened_in_place(ctx: FlowContext, workspace: Workspace, change: FrozenChang
     return gates.with_configs(ctx, workspace)
 
 
-def _in_repository(root: str, store: Store, change: FrozenChange, head: str | None) -> str:
+def in_repository(root: str, store: Store, change: FrozenChange, head: str | None) -> str:
     """A commit that holds the change, with its objects copied from `store` so that a worktree can have them."""
     wanted = "\n".join([change.head_oid or change.after, *([f"^{head}"] if head else []), ""]).encode()
     options = ("--quiet", "--stdout", "--revs", "--local", "--missing=allow-any")
@@ -193,11 +206,9 @@ def _in_repository(root: str, store: Store, change: FrozenChange, head: str | No
     return change.head_oid or worktree.commit_tree(root, change.after, [head] if head else [], "What was staged")
 
 
-def _set_up(ctx: FlowContext, plan: GatePlan, workspace: Workspace) -> Workspace:
+def set_up(ctx: FlowContext, command: str, seconds: float, workspace: Workspace) -> None:
     """Run the worktree's set-up to its end, since only then can its files be told from the change's."""
-    if not plan.setup:
-        return workspace
-    run = ctx.command(plan.setup, workspace.root, "", plan.check_seconds, workspace.environment())
+    run = ctx.command(command, workspace.root, "", seconds, workspace.environment())
     (task,) = launch.start(ctx.context, [run._replace(task=run.task._replace(step=FlowStep()))])
     try:
         (task,) = tasks.wait(ctx.context, [task.id])
@@ -208,22 +219,24 @@ def _set_up(ctx: FlowContext, plan: GatePlan, workspace: Workspace) -> Workspace
     if task.status is not Status.COMPLETED:
         said = one_line(f"{task.run.error or 'cancelled'} {check_runs.telling_output(task)[-300:]}", 500)
         raise TrinityError(f"worktree.setup failed (task {task.id}): {said}")
-    return workspace
 
 
-def _primary(
-    ctx: FlowContext, request: GateRequest, selection: Selection, route: Route, differences: list[Difference]
+def primary_of(
+    ctx: FlowContext, request: GateRequest, gate: Gate, what: str, route: Route, differences: list[Difference]
 ) -> Task:
-    changes = tuple(map(_listed, differences[: limits.CHANGES]))
-    said = f"No agent ran: the gate was given {_NAMES[selection.mode]}."
-    return Task("", request.source, NO_AGENT, route.task_type, request.prompt, "", gates.route_json(route))._replace(
+    changes = tuple(map(listed, differences[: limits.CHANGES]))
+    said = f"No agent ran: the gate was given {what}."
+    return Task(
+        gate.primary_id, request.source, NO_AGENT, route.task_type, request.prompt, gate.workspace.cwd
+    )._replace(
+        route_json=gates.route_json(route),
         run=RunResult(Status.COMPLETED, result=said, changes=changes),
         times=Times(finished_at=now()),
         step=FlowStep(ctx.flow.id, stands_for_flow=True),
     )
 
 
-def _listed(difference: Difference) -> ChangedFile:
+def listed(difference: Difference) -> ChangedFile:
     old, new = difference
     change = "added" if old.mode == ABSENT else "deleted" if new.mode == ABSENT else "modified"
     return ChangedFile(storable(new.path), change)

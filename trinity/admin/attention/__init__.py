@@ -1,0 +1,1 @@
+"""What needs the user: `status` without an id, and `notify`."""

@@ -1,0 +1,145 @@
+"""Whether the user has dealt with a gate, a panel or a pipeline that has ended."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from trinity.admin.attention.checkouts import Checkouts, merged_since
+from trinity.admin.attention.entries import TopWork
+from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.engine.context import Context
+from trinity.engine.outcome import Verdict
+from trinity.flows import stored
+from trinity.flows.gate import given
+from trinity.flows.gate.candidates import Candidates
+from trinity.flows.gate.gate import Gate
+from trinity.git import repository, worktree
+from trinity.git.store import Difference, Store
+from trinity.model import CHECK, Flow, FlowKind, Status
+
+
+class _EndedGate(NamedTuple):
+    gate: Gate  # the best candidate
+    candidates: tuple[Gate, ...]
+    differences: list[Difference]
+    prompt: str
+    is_users: bool  # it was given a change of the user's
+
+    @property
+    def paths(self) -> set[str]:
+        return {new.path for _, new in self.differences}
+
+
+class EndedFlows:
+    def __init__(self, context: Context) -> None:
+        self._bus = context.bus
+        self._gates: dict[str, _EndedGate | None] = {}
+        self.checkouts = Checkouts()
+
+    def is_dealt_with(self, work: TopWork, flow: Flow) -> bool:
+        if flow.kind is FlowKind.GATE:
+            return self._gate(flow)
+        if flow.kind is FlowKind.PANEL:  # it was asked for again
+            return bool(self._later(flow))
+        return self._pipeline(work, flow)
+
+    def _later(self, flow: Flow) -> list[str]:
+        return self._bus.attention.later_flows(flow.project, flow.kind.value, flow.finished_at or "")
+
+    def _pipeline(self, work: TopWork, flow: Flow) -> bool:
+        bus = self._bus
+        if work.outcome.verdict is Verdict.COMPLETED:
+            return False
+        steps = bus.tasks.of_flow(flow.id)
+        if merged_since(steps[0].id, flow.finished_at or "").undone:
+            return True
+        stopped = [each for each in steps if each.run.needs_input or (each.status is Status.FAILED and each.can_retry)]
+        if stopped and all(bus.attention.is_followed(each.id) for each in stopped):
+            return True
+        handles = (
+            task.id for each in self._later(flow) for task in bus.tasks.of_flow(each) if task.step.stands_for_flow
+        )
+        return any(bus.tasks.get(each).prompt == bus.tasks.get(work.task.id).prompt for each in handles)
+
+    def _read(self, flow_id: str) -> _EndedGate | None:
+        if flow_id not in self._gates:
+            self._gates[flow_id] = None
+            flow = self._bus.flows.get(flow_id)
+            state = stored.state_of(flow) if self._bus.owns(flow) else None
+            if isinstance(state, Candidates) and self._bus.tasks.exists(state.ranking[0].primary_id):
+                gate, store = state.ranking[0], Store(os.path.join(flow.folder, "store"))
+                tree = next((each.tree for each in reversed(gate.rounds) if each.tree), None)
+                differences = store.differences(gate.workspace.before, tree) if tree else []
+                is_users = given.is_given(self._bus, gate) and not given.is_instances(gate)
+                prompt = self._bus.tasks.get(gate.primary_id).prompt
+                self._gates[flow_id] = _EndedGate(gate, state.gates, differences, prompt, is_users)
+        return self._gates[flow_id]
+
+    def _gate(self, flow: Flow) -> bool:
+        ended = self._read(flow.id)
+        if ended is None:
+            return False
+        gate, workspace, paths = ended.gate, ended.gate.workspace, ended.paths
+        if not os.path.isdir(workspace.root) or (gate.accepted_at and not paths):
+            return True
+        if workspace.in_worktree:
+            if self._has_left_worktree(flow, ended):
+                return True
+        elif merged_since(gate.primary_id, flow.finished_at or "").undone:
+            return True
+        elif not os.path.lexists(os.path.join(workspace.root, ".git")):
+            if gate.accepted_at:  # there is nothing to land it on
+                return True
+        elif paths:
+            paths = self.checkouts.still_open(workspace.root, paths, workspace.base, gate.round.head or workspace.base)
+            if not paths:
+                return True
+        return any(_replaces(later, ended, paths) for later in map(self._read, self._later(flow)) if later)
+
+    def _has_left_worktree(self, flow: Flow, ended: _EndedGate) -> bool:
+        gate, workspace = ended.gate, ended.gate.workspace
+        names = (os.path.basename(each.workspace.root) for each in ended.candidates)
+        if any(merged_since(name, flow.finished_at or "").applied for name in names):
+            return True
+        record = WorktreeIndex(os.path.dirname(os.path.dirname(workspace.root))).get(os.path.basename(workspace.root))
+        if record is None or (record.folder and self._went_on(flow, gate, record)):
+            return True
+        if not ended.differences:
+            return False
+        head = self.checkouts.head(workspace.source)
+        if head == workspace.base:
+            return False
+        return _is_in(flow, ended, head) or _was_merged(record)
+
+    def _went_on(self, flow: Flow, gate: Gate, record: WorktreeRecord) -> bool:
+        """Whether the instance has had a later gate, or a later turn. Accepted work outlasts one that edits nothing."""
+        ids = self._bus.instances.in_folder(gate.workspace.cwd, flow.finished_at or "")
+        turns = [turn for turn in map(self._bus.tasks.peek, ids) if turn.target_agent != CHECK]
+        return record.gate_id != gate.primary_id or any(turn.run.changes or not gate.accepted_at for turn in turns)
+
+
+def _is_in(flow: Flow, ended: _EndedGate, commit: str | None) -> bool:
+    """Whether `commit` has each file of the change just as the change left it."""
+    store = Store(os.path.join(flow.folder, "store"))
+    tree = store.tree_of(commit)
+    return store.amended(tree, (new for _, new in ended.differences)) == tree
+
+
+def _was_merged(record: WorktreeRecord) -> bool:
+    """Whether the worktree's change is committed, and its commit is on another branch too."""
+    head = repository.head(record.worktree_path)
+    if head is None or head == record.base_commit or repository.uncommitted(record.worktree_path):
+        return False
+    return worktree.is_elsewhere(record.repo_path, head, record.branch)
+
+
+def _replaces(later: _EndedGate, earlier: _EndedGate, paths: set[str]) -> bool:
+    """Whether a later gate has the same work: the task was run again, or its `paths` were judged again."""
+    accepted, in_checkout = earlier.gate.accepted_at, not earlier.gate.workspace.in_worktree
+    if later.is_users and earlier.is_users:
+        return bool(paths & later.paths)
+    if not accepted and not given.is_instances(earlier.gate) and later.prompt == earlier.prompt:
+        return True
+    takes_over = later.is_users or not (accepted or later.gate.workspace.in_worktree)
+    return in_checkout and takes_over and bool(paths) and paths <= later.paths
