@@ -1,4 +1,4 @@
-"""What real runs of the six CLIs printed, read as the engine reads it."""
+"""What real runs of the known CLIs printed, read as the engine reads it."""
 
 import json
 import subprocess
@@ -63,6 +63,7 @@ def replay(fp, tmp_path):
         path = str(tmp_path / "run.out")
         run_files.write(path, done.stdout)
         run_files.write(run_files.stderr_file(path), done.stderr)
+        run_files.write(str(tmp_path / "usage.json"), recorded(cli, name, "usage.json"))
         ending = Ending(Cause.DEADLINE) if entry["exit"] is None else Ending(Cause.EXITED, done.returncode)
         return judge(task, ending, Output(path, cli), earlier)
 
@@ -74,6 +75,7 @@ ANSWERS = {
     "resumed": "tangerine",
     "tool-use": "Wrote hello.txt.",
     "write-denied": "I could not write it.",
+    "command-denied": "I could not run it.",
     "schema": '{"ok":true}',
     "stale-name": "x",
 }
@@ -87,7 +89,7 @@ def test_outcome(replay, cli, name):
     if name in ANSWERS and (cli, name) != ("droid", "resumed"):
         assert (outcome.status, outcome.result, outcome.error) == (Status.COMPLETED, ANSWERS[name], None)
         assert invocation.well_formed(stock.provider(cli), outcome.session_id)
-        assert bool(outcome.warnings) == (name == "write-denied")
+        assert bool(outcome.warnings) == name.endswith("-denied")
     else:
         assert (outcome.status, outcome.failure) == (Status.FAILED, FAILURES.get(name, Failure.ERROR))
         assert outcome.result is None or name == "permission-stop"
@@ -110,7 +112,7 @@ def test_a_resumed_run_keeps_the_session_and_counts_only_itself(replay, cli):
     first = replay(cli, "success")
     second = replay(cli, "resumed", earlier=first.session_usage)
     assert second.session_id == first.session_id
-    assert second.session_id in RUNS[cli]["resumed"]["argv"]
+    assert second.session_id in [arg.removeprefix("--resume=") for arg in RUNS[cli]["resumed"]["argv"]]
     assert second.usage == first.usage
 
 
@@ -123,6 +125,8 @@ def test_a_resumed_run_keeps_the_session_and_counts_only_itself(replay, cli):
         ("qwen", "write-denied", "write_file (/home/user/project/denied.txt)"),
         ("opencode", "write-denied", "write (/home/user/project/denied.txt)"),
         ("opencode", "permission-stop", "read (/home/user/outside.txt)"),
+        ("copilot", "write-denied", "create (/home/user/project/denied.txt)"),
+        ("copilot", "command-denied", "bash (make test)"),
         ("droid", "write-denied", "Create"),
         ("droid", "permission-stop", "Execute"),
     ],

@@ -101,7 +101,9 @@ def test_without_files_routing_picks_among_what_is_installed(user):
     assert "No agent CLI is installed" in user.refused("route", "fix it")
     user.script("gemini", "")
     assert user.json("route", "fix it")["agent"] == "gemini"
-    assert "not the author" in user.refused("route", "review it", "--previous-agent", "gemini")
+    alone = user.json("route", "review it", "--previous-agent", "gemini")
+    assert (alone["agent"], "not independent" in alone["reason"]) == ("gemini", True)
+    assert "not the author" in user.refused("dispatch-auto", "review it", "--source", "gemini")
     user.script("claude", "")
     user.script("codex", "")
     assert [user.json("route", text)["agent"] for text in ("fix it", "review it")] == ["codex", "claude_code"]

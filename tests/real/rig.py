@@ -16,7 +16,7 @@ SETTINGS = {
     "opencode": ".config/opencode/opencode.json",
     "opencode2": ".config/opencode/opencode.json",
 }
-PATH_KEYS = {"opencode": "filePath", "opencode2": "path"}
+PATH_KEYS = {"opencode": "filePath", "opencode2": "path", "copilot": "path"}
 OPENCODES = ("opencode", "opencode2")
 
 
@@ -28,6 +28,8 @@ def write(cli, path):
     if cli == "codex":
         patch = f"*** Begin Patch\n*** Add File: {path}\n+hi\n*** End Patch"
         return call("exec", f"text(await tools.apply_patch({json.dumps(patch)}))")
+    if cli == "copilot":
+        return call("create", {"path": str(path), "file_text": "hi\n"})
     tool = {"claude": "Write", "opencode": "write", "opencode2": "write"}.get(cli, "write_file")
     return call(tool, {PATH_KEYS.get(cli, "file_path"): str(path), "content": "hi\n"})
 
@@ -35,14 +37,14 @@ def write(cli, path):
 def read(cli, path):
     if cli == "codex":
         return shell(cli, f"cat {path}")
-    tool = {"claude": "Read", "opencode": "read", "opencode2": "read"}.get(cli, "read_file")
+    tool = {"claude": "Read", "opencode": "read", "opencode2": "read", "copilot": "view"}.get(cli, "read_file")
     return call(tool, {PATH_KEYS.get(cli, "file_path"): str(path)})
 
 
 def shell(cli, command):
     if cli == "codex":
         return call("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}))")
-    tool = {"claude": "Bash", "opencode": "bash", "opencode2": "shell"}.get(cli, "run_shell_command")
+    tool = {"claude": "Bash", "opencode": "bash", "opencode2": "shell", "copilot": "bash"}.get(cli, "run_shell_command")
     return call(tool, {"command": command, "description": "Run it"})
 
 

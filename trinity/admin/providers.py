@@ -43,7 +43,7 @@ class Setup(NamedTuple):
     added: list[str]
 
 
-def add(context: Context, name: str, cli: str, in_project: bool = False) -> None:
+def add(context: Context, name: str, cli: str, in_project: bool = False, protocol: str | None = None) -> None:
     """Write a provider's config entry and its agent file. The entry's other keys stay."""
     if not re.fullmatch(NAME, name):
         raise TrinityError(f"{one_line(name, 60)} cannot name a provider. Use letters, digits, ., _ and -.")
@@ -58,8 +58,9 @@ def add(context: Context, name: str, cli: str, in_project: bool = False) -> None
     path = paths.config_file(top)
     with jsonfile.editing(path, 0o644 if in_project else 0o600) as data:
         entry = jsonfile.section(path, jsonfile.section(path, data, "providers"), name)
-        entry.update(cli=cli, installed=True)
-        written_by_user = entry.keys() <= {"cli", "installed", "timeout"}
+        entry.pop("protocol", None)  # it was the old command's
+        entry.update(cli=cli, installed=True, **({"protocol": protocol} if protocol else {}))
+        written_by_user = entry.keys() <= {"cli", "installed", "timeout", "protocol"}
     agent_file = paths.agent_file(top, name)
     if not os.path.lexists(agent_file):
         os.makedirs(os.path.dirname(agent_file), exist_ok=True)

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from trinity.text import one_line
 
 # A shell gives these a meaning, and so do some of the CLIs' rules: `*` and `?` would match anything.
-_SPECIAL = r"[;&|<>`$()*?,\\]"
+_SPECIAL = r"[;&|<>`$()*?,#\\]"
+# Words in which a shell would find nothing to run and no variable.
+_COMMAND = r"""(?:[^;&|<>`$()\\#'"\n\r]|'[^'\n]*'|"[^"`$\\\n]*")+"""
 _LONGEST = 1000
+_LONGEST_LINE = 10_000
 MOST = 100
+# An agent finds the commands that it is allowed here, one a line.
+VARIABLE = "TRINITY_ALLOW"
 
 
 def problem(command: str) -> str | None:
@@ -26,10 +31,22 @@ def problem(command: str) -> str | None:
 
 def covers(allowed: Iterable[str], command: str) -> bool:
     """Whether `command` is one command, with no redirection or substitution, that starts as an allowed one does."""
-    if re.search(r"[;&|<>`$()\n\r]", command):
-        return False
-    words = _words(command)
+    words = _words(command) if re.fullmatch(_COMMAND, command) else []
     return any(start and words[: len(start)] == start for start in map(_words, allowed))
+
+
+def permits(allowed: Sequence[str], line: str) -> bool:
+    """Whether a shell would run only covered commands for `line`. It may join them, and merge their output streams."""
+    if len(line) > _LONGEST_LINE:
+        return False
+    position = 0
+    while found := re.compile(rf"({_COMMAND})(?:(?<= )2>&1 *)?(?:&&|\|\|?|;|(?P<last>\Z))").match(line, position):
+        if not covers(allowed, found[1]):
+            return False
+        if found["last"] is not None:
+            return True
+        position = found.end()
+    return False
 
 
 def parts(line: str, whole: bool = False) -> tuple[str, ...]:
@@ -41,7 +58,7 @@ def parts(line: str, whole: bool = False) -> tuple[str, ...]:
         return ()
     word = r"""(?:[^\s;&|'"]|(?<=[<>])&|'[^']*'|"[^"]*")+"""
     found = []
-    for command in re.findall(rf"{word}(?:[ \t]+{word})*", line[: 10 * _LONGEST]):
+    for command in re.findall(rf"{word}(?:[ \t]+{word})*", line[:_LONGEST_LINE]):
         plain: list[str] = []
         for each in re.findall(word, command):
             if problem(each):
@@ -51,9 +68,10 @@ def parts(line: str, whole: bool = False) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each for each in found if not problem(each)))
 
 
-def options(lines: Iterable[str]) -> str:
-    """The `--allow` options that would permit these command lines, ready for a shell. Empty if none would."""
-    commands = dict.fromkeys(part for line in lines for part in parts(line))
+def options(lines: Iterable[str], allowed: Sequence[str] = ()) -> str:
+    """The `--allow` options, beyond `allowed`, that would permit these lines, quoted for a shell. It may be empty."""
+    needed = dict.fromkeys(part for line in lines for part in parts(line))
+    commands = [command for command in needed if not covers(allowed, command)]
     return " ".join(f"--allow {shlex.quote(command)}" for command in commands)
 
 

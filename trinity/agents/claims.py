@@ -13,7 +13,18 @@ if TYPE_CHECKING:
 
 ALLOW_SETTINGS = (("allow",), ("defaults", "allow"))
 GUARDED_SETTINGS = (("verify",), ("worktree", "setup"), ("review", "output_dir"), *ALLOW_SETTINGS)
-_PROVIDER_KEYS = ("cli", "env", "keep_env", "access", "resume_arg", "allow", "model", "effort", "review_model")
+_PROVIDER_KEYS = (
+    "cli",
+    "env",
+    "keep_env",
+    "access",
+    "resume_arg",
+    "protocol",
+    "allow",
+    "model",
+    "effort",
+    "review_model",
+)
 
 
 def of_provider(config: Config, name: str) -> list[Claim]:

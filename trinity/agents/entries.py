@@ -27,13 +27,17 @@ class Mode(str, Enum):
     COMMAND = "command"
 
 
+class WireProtocol(str, Enum):
+    ACP = "acp"
+
+
 class AgentsFile(NamedTuple):
     providers: Mapping[str, Provider]
     found: Setting | None = None  # its agents, if it came with the project rather than being named
     folder: str | None = None  # where it was found
 
     def claims(self, only: str | None = None) -> list[Claim]:
-        keys = ("command", "env")
+        keys = ("command", "env", "protocol")
         return [
             Claim(entry.file, entry.key, {key: entry.get(key).value for key in keys if entry.get(key).given})
             for name, entry in (self.found.items() if self.found else ())
@@ -70,6 +74,7 @@ def _provider(name: str, entry: Setting) -> Provider:
         shown = cli_string.masked(shlex.join(command.texts()))
         env = _variables(entry)
         provider = Provider(name, Source.AGENTS_FILE, shown, argv, Style.TEMPLATE, env, keep_env=("*",))
+        provider = _with_protocol(provider, entry)
         if _puts_prompt_in_script(argv):
             step = 'Pass it after the script, as in ["sh", "-c", "my-cli \\"$1\\"", "sh", "{prompt}"].'
             provider = provider._replace(
@@ -102,6 +107,7 @@ def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> 
     provider = below or Provider(name, source)
     if entry.get("cli").given:
         provider = _from_cli(name, source, entry.get("cli"))
+    provider = _with_protocol(provider, entry)
     resume_arg, resumes = entry.get("resume_arg"), entry.get("supports_resume")
     return _with_models(provider, entry)._replace(
         env={**provider.env, **_variables(entry)},
@@ -113,6 +119,10 @@ def apply(name: str, source: Source, entry: Setting, below: Provider | None) -> 
         allow=provider.allow + commands(entry.get("allow")),
         traits=provider.traits if _traits(entry) == Traits() else _traits(entry),
     )
+
+
+def _with_protocol(provider: Provider, entry: Setting) -> Provider:
+    return provider._replace(style=Style.ACP) if entry.get("protocol").choice(WireProtocol) else provider
 
 
 def _with_models(provider: Provider, entry: Setting) -> Provider:

@@ -9,7 +9,7 @@ from fnmatch import translate
 from functools import cache
 
 from trinity import limits
-from trinity.agents import known
+from trinity.agents import allowing, known
 from trinity.agents.clis.contract import PLAIN_ID, Command, Turn
 from trinity.agents.provider import Provider, Style
 from trinity.errors import TrinityError
@@ -19,7 +19,7 @@ from trinity.model import Access, Task
 PROMPT_FILE = "prompt.md"
 _DENYLIST = ("*_BASE_URL", "*_API_BASE", "*_API_HOST", "OTEL_*")
 _SPARED = ("GIT_*", "LC_*")
-_OURS = ("TRINITY_DISABLE_DISPATCH", "TRINITY_MCP_TOKEN")
+_OURS = ("TRINITY_DISABLE_DISPATCH", "TRINITY_MCP_TOKEN", allowing.VARIABLE)
 # How the agent that called us marks its own children.
 _HOST_MARKERS = (
     "AI_AGENT",
@@ -39,6 +39,11 @@ _HOST_MARKERS = (
     "CODEX_SESSION_ID",
     "CODEX_THREAD_ID",
     "CODEX_TOOL_CALL_ID",
+    "COPILOT_AGENT_SESSION_ID",
+    "COPILOT_CLI",
+    "COPILOT_CLI_BINARY_VERSION",
+    "COPILOT_CLI_RESOLVED_DIST_DIR",
+    "COPILOT_LOADER_PID",
     "GEMINI_CLI",
     "GEMINI_CLI_IN_SHELL",
     "GEMINI_CLI_NO_RELAUNCH",
@@ -63,11 +68,11 @@ _HOST_MARKERS = (
 
 
 def can_resume(provider: Provider) -> bool:
-    return provider.resumes and bool(provider.cli or provider.resume_args)
+    return provider.resumes and bool(provider.events or provider.resume_args)
 
 
 def well_formed(provider: Provider, session_id: str) -> bool:
-    return bool(re.fullmatch(provider.cli.session_pattern if provider.cli else PLAIN_ID, session_id))
+    return bool(re.fullmatch(provider.events.session_pattern if provider.events else PLAIN_ID, session_id))
 
 
 def under_terms(provider: Provider, task: Task, turn: Turn) -> Turn:
@@ -82,10 +87,17 @@ def under_terms(provider: Provider, task: Task, turn: Turn) -> Turn:
 
 def command(provider: Provider, task: Task, turn: Turn) -> Command:
     turn = under_terms(provider, task, turn)
+    built = _command(provider, task, turn)
+    return built._replace(env={**built.env, allowing.VARIABLE: "\n".join(turn.allow)}) if turn.allow else built
+
+
+def _command(provider: Provider, task: Task, turn: Turn) -> Command:
     if provider.style is Style.MOCK:
         return Command((*provider.argv, provider.name, task.id, task.task_type or ""), stdin=turn.prompt)
     if provider.style is Style.FIXED:
         return Command(provider.argv)
+    if provider.style is Style.ACP:
+        return known.load("acp").command(provider.argv, turn)
     if provider.style is Style.TEMPLATE:
         return _filled(provider.argv, task, turn)
     cli, start = known.recognise(provider.argv)
@@ -132,9 +144,14 @@ def _matches(name: str, patterns: tuple[str, ...]) -> bool:
     return bool(_any_of(patterns).match(name))
 
 
+def _endpoints(provider: Provider) -> tuple[str, ...]:
+    cli = provider.known_program if provider.style is Style.ACP else provider.cli
+    return cli.endpoints if cli else ()
+
+
 def denied_variables(provider: Provider, inherited: Mapping[str, str]) -> list[str]:
     """The inherited variables that this provider does not get, besides those that no child gets."""
-    spared = (*_SPARED, *(provider.cli.endpoints if provider.cli else ()))
+    spared = (*_SPARED, *_endpoints(provider))
     return sorted(
         name
         for name in inherited
@@ -153,5 +170,5 @@ def environment(provider: Provider, inherited: Mapping[str, str], cwd: str) -> d
 def endpoint_hosts(provider: Provider, inherited: Mapping[str, str]) -> list[str]:
     """The hosts that variables send a known CLI to. The rest of a URL may hold a key."""
     env = environment(provider, inherited, "")
-    urls = (env[name] for name in (provider.cli.endpoints if provider.cli else ()) if env.get(name))
+    urls = (env[name] for name in _endpoints(provider) if env.get(name))
     return [url.split("://")[-1].split("/")[0].split("?")[0].rpartition("@")[2] for url in urls]

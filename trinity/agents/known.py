@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli
 
-NAMES = ("claude", "codex", "gemini", "qwen", "opencode", "droid")
+NAMES = ("claude", "codex", "gemini", "qwen", "opencode", "copilot", "droid")
 _PACKAGES = {
     "@anthropic-ai/claude-code": "claude",
     "@openai/codex": "codex",
@@ -19,6 +19,7 @@ _PACKAGES = {
     "@qwen-code/qwen-code": "qwen",
     "opencode-ai": "opencode",
     "@opencode/cli": "opencode",
+    "@github/copilot": "copilot",
 }
 # Programs that run the rest of their command line. After any other, "claude" is only an argument.
 _LAUNCHERS = ("env", "nice", "nohup", "timeout", "caffeinate", "npx", "bunx", "pnpx", "pnpm")

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import known
-from trinity.model import Access, Terms
+from trinity.model import Access, Terms, identity
 from trinity.text import one_line
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Style(Enum):
     CLI = "cli"  # on stdin if the CLI is a known one, else as the last argument
     TEMPLATE = "template"  # at `{prompt}` in its command, else on stdin
     FIXED = "fixed"  # it gets none: the command is the task
+    ACP = "acp"  # through Trinity's client of that protocol
     MOCK = "mock"
 
 
@@ -59,6 +60,15 @@ class Traits(NamedTuple):
     roles: tuple[str, ...] = ()
     capabilities: tuple[str, ...] = ()
     priority: float = 0
+
+
+def agent_of(name: str) -> str:
+    """An agent's own name, given any of its aliases, with or without @MODEL."""
+    return identity(name.partition("@")[0] or name)
+
+
+def same_agent(one: str, other: str) -> bool:
+    return agent_of(one) == agent_of(other)
 
 
 class Provider(NamedTuple):
@@ -95,13 +105,13 @@ class Provider(NamedTuple):
     def allows(self) -> Allows:
         from trinity.agents.clis.contract import Allows  # commands that run no agent do not need it
 
-        return self.cli.allows if self.cli else Allows.ANYWAY if self.style is Style.MOCK else Allows.NOTHING
+        return self.events.allows if self.events else Allows.ANYWAY if self.style is Style.MOCK else Allows.NOTHING
 
     @property
     def meter(self) -> Meter:
         from trinity.agents.clis.contract import Meter
 
-        meter = self.cli.meter if self.cli else Meter()
+        meter = self.events.meter if self.events else Meter()
         # claude knows only Anthropic's prices.
         return meter._replace(dollars=False, caps_dollars=False) if self.other_vendor else meter
 
@@ -113,7 +123,12 @@ class Provider(NamedTuple):
     @property
     def known_program(self) -> Cli | None:
         """The known CLI that it runs, even by an agents file's command, to which Trinity adds no flags."""
-        return known.recognise(self.argv)[0] if self.argv and self.style in (Style.CLI, Style.TEMPLATE) else None
+        return known.recognise(self.argv)[0] if self.argv and self.style not in (Style.FIXED, Style.MOCK) else None
+
+    @property
+    def events(self) -> Cli | None:
+        """What reads its output, and says which terms it takes."""
+        return known.load("acp") if self.style is Style.ACP else self.cli
 
     @property
     def skips_project_files(self) -> bool:
@@ -148,14 +163,14 @@ class Provider(NamedTuple):
             return None
         if not re.fullmatch(MODEL, model):
             return f"{one_line(model, 60)!r} is not the name of a model. Give it as {self.agent}'s CLI spells it."
-        if self.cli and not re.fullmatch(self.cli.model_pattern, model):
+        if self.cli and self.cli.names_provider and "/" not in model:
             return f"{self.agent} names a model as PROVIDER/MODEL, not {model}. Add its provider."
-        if not (self.cli or self._takes("{model}")):
+        if not (self.events or self._takes("{model}")):
             return f"Trinity does not know {self.agent}'s flag for a model. Put the model in its command instead."
         return None
 
     def _bad_effort(self, effort: str | None) -> str | None:
-        levels = self.cli.efforts if self.cli else EFFORT if self._takes("{effort}") else ""
+        levels = self.events.efforts if self.events else EFFORT if self._takes("{effort}") else ""
         if effort is None or re.fullmatch(levels or "(?!)", effort):
             return None
         if not levels:

@@ -185,7 +185,7 @@ class Registry:
             for name in _declared(config.local):
                 found += claims.of_provider(config, name)
         for cli in map(known.load, known.NAMES):
-            found += claims.of_cli(self.config.project.folder, cli)
+            found += [claim for claim in claims.of_cli(self.config.project.folder, cli) if claim not in found]
         return found
 
     def _require_trust(self, needed: list[Claim]) -> None:
@@ -221,7 +221,8 @@ class Registry:
             return Obstacle(ObstacleKind.CONFIG, f"missing config (no providers.{name}.cli in trinity.json). {add}")
         if obstacle := self._trust_obstacle(self.agents.claims(name) if listed else self._claims_of(name)):
             return obstacle
-        if provider.source in (Source.USER, Source.PROJECT) and not self.agent_file(name):
+        declared = provider.source in (Source.USER, Source.PROJECT)
+        if declared and provider.style is not Style.ACP and not self.agent_file(name):
             return Obstacle(ObstacleKind.AGENT_FILE, f"missing agent file ~/.claude/agents/trinity-{name}.md. {add}")
         if provider.style is Style.MOCK or (listed and "{" in provider.argv[0]):
             return None

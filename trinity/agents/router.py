@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import takewhile
 
-from trinity.agents.provider import Provider, Source
+from trinity.agents.provider import Provider, Source, agent_of
 from trinity.agents.routes import OPPOSITE, Routes, Rule
 from trinity.agents.stock import TRAITS
 from trinity.errors import TrinityError
-from trinity.model import identity
 from trinity.text import duration, one_line
 
 DEFAULT_TYPE = "implementation"
@@ -49,7 +48,8 @@ class Demands:
 class Router:
     routes: Routes
     pool: Sequence[Provider]
-    cooling: Mapping[str, float] = field(default_factory=dict)  # by identity: seconds left after a quota failure
+    cooling: Mapping[str, float] = field(default_factory=dict)  # by agent: seconds left after a quota failure
+    author_may_review: bool = True  # if there is nobody else
 
     def route(self, text: str, task_type: str | None = None, previous: str | None = None) -> Route:
         kind, rule, why_type = self.classify(text, task_type)
@@ -94,26 +94,39 @@ class Router:
             binding, why = self.routes.own_opposites, f"{named} is the opposite of {previous}"
         if named and binding:
             return named, ChosenBy.EXPLICIT, why + self._cooling_note(named)
-        # A reviewer is never the author. Other built-in routes may give an agent more of its own work.
+        # Other built-in routes than a review may give an agent more of its own work.
         author = previous if rule.agent is None or rule.agent == OPPOSITE or kind in REVIEW_TYPES else None
         ranked = self._ranked(rule, author)
-        ranked.sort(key=lambda each: identity(each.name) != identity(named or ""))
+        ranked.sort(key=lambda each: agent_of(each.name) != agent_of(named or ""))
         unusable = [each.name for each in takewhile(lambda each: each.obstacle, ranked)]
         if len(unusable) < len(ranked):  # else a worker elsewhere may still be able to run the best of them
             ranked = [each for each in ranked if not each.obstacle]
         else:
             unusable = []
+        if not ranked and author and (own := self._own_review(kind, rule, author)):
+            return (
+                own,
+                ChosenBy.CAPABILITY,
+                f"{own} reviews its own work, as no other agent is usable: it is not independent",
+            )
         if not ranked:
             raise TrinityError(self._nobody(kind, rule, author))
-        chosen = next((each for each in ranked if identity(each.name) not in self.cooling), ranked[0])
+        chosen = next((each for each in ranked if agent_of(each.name) not in self.cooling), ranked[0])
         passed = "".join(
-            f"; passed over {each.name}, which failed on quota ({duration(self.cooling[identity(each.name)])} left)"
+            f"; passed over {each.name}, which failed on quota ({duration(self.cooling[agent_of(each.name)])} left)"
             for each in ranked[: ranked.index(chosen)]
         )
         passed += "".join(f"; passed over {name}, which is not usable here" for name in unusable)
-        if named and identity(chosen.name) == identity(named):
+        if named and agent_of(chosen.name) == agent_of(named):
             return chosen.name, ChosenBy.EXPLICIT, why + self._cooling_note(chosen.name)
         return chosen.name, ChosenBy.CAPABILITY, _why(chosen, rule, author) + passed + self._cooling_note(chosen.name)
+
+    def _own_review(self, kind: str, rule: Rule, author: str) -> str | None:
+        """The author's own agent as its reviewer, on the model that is configured for that."""
+        own = next((each for each in self._ranked(rule, None) if agent_of(each.name) == agent_of(author)), None)
+        if not (own and self.author_may_review and kind in REVIEW_TYPES):
+            return None
+        return f"{own.name}@{own.review_model}" if own.review_model else own.name
 
     def _opposite(self, kind: str, previous: str | None) -> str | None:
         if not previous:
@@ -121,9 +134,9 @@ class Router:
                 raise TrinityError(f"{kind} goes to the opposite of its author. Name that with --previous-agent.")
             return None
         table = self.routes.opposites
-        by_alias = (table[each] for each in table if identity(each) == identity(previous))
+        by_alias = (table[each] for each in table if agent_of(each) == agent_of(previous))
         found = table.get(previous) or next(by_alias, None)
-        if self.routes.own_opposites and (found is None or identity(found) == identity(previous)):
+        if self.routes.own_opposites and (found is None or agent_of(found) == agent_of(previous)):
             raise TrinityError(f"No opposite for {one_line(previous, 60)}. Name another agent for it in opposites.")
         return found
 
@@ -131,7 +144,7 @@ class Router:
         allowed = [
             each
             for each in self.pool
-            if identity(each.name) != identity(author or "") and not _labels(each) & set(rule.avoid)
+            if agent_of(each.name) != agent_of(author or "") and not _labels(each) & set(rule.avoid)
         ]
 
         def rank(agent: Provider) -> tuple[int, float]:
@@ -145,7 +158,7 @@ class Router:
         return sorted(able, key=rank) + (sorted(others, key=rank) if set(rule.requires) <= _USUAL else [])
 
     def _cooling_note(self, agent: str) -> str:
-        return f"; {agent} recently failed on quota, and is kept" if identity(agent) in self.cooling else ""
+        return f"; {agent} recently failed on quota, and is kept" if agent_of(agent) in self.cooling else ""
 
     def _nobody(self, kind: str, rule: Rule, author: str | None) -> str:
         if not self.pool:
@@ -157,7 +170,7 @@ class Router:
 
 
 def _labels(agent: Provider) -> set[str]:
-    return {agent.name, identity(agent.name), *agent.traits.roles, *agent.traits.capabilities}
+    return {agent.name, agent_of(agent.name), *agent.traits.roles, *agent.traits.capabilities}
 
 
 def _why(chosen: Provider, rule: Rule, author: str | None) -> str:

@@ -17,6 +17,7 @@ COMMANDS = {
     "gemini": "gemini",
     "qwen": "qwen",
     "opencode": "opencode run",
+    "copilot": "copilot",
     "droid": "droid exec",
     "glm": "droid exec --auto medium --model custom:GLM-5.2",
     "minimax": "droid exec --auto medium --model custom:MiniMax-M3",

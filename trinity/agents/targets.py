@@ -51,6 +51,13 @@ def parse(word: str, registry: Registry) -> Preset | Single | NewInstances:
         raise TrinityError(f"{name} is a reserved word, not a provider. Run `trinity zc {name}` by itself.")
     if separator and name in preset_names(registry.config):
         raise TrinityError(f"{shown}: a preset takes no instance or count. Write {name} alone.")
+    model = name.partition("@")[2]
+    if separator == ":" and model and ("/" in model or model == "custom" or rest[:1].isdigit()):
+        agent = name.partition("@")[0]
+        raise TrinityError(
+            f"{shown} is ambiguous: the colon may start an instance, or be part of the model. "
+            f"Write {agent} or {agent}:INSTANCE, and give the model with --model."
+        )
     if separator == "*":
         if not re.fullmatch(r"[0-9]{1,6}", rest) or not 1 <= int(rest) <= limits.TASKS_PER_CALL:
             raise TrinityError(f"{shown}: the count must be a number from 1 to {limits.TASKS_PER_CALL}.")

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from trinity import limits
 from trinity.agents.failures import classify
 from trinity.model import Failure, Usage
 from trinity.text import one_line
 
+T = TypeVar("T")
 MOST_REFUSALS = 20
+_MOST_RECENT = 200
 MOST_WRITTEN = 10_000
 _LONGEST_PATH = 4096
-_LONGEST_COMMAND = 1000
+LONGEST_COMMAND = 1000
 # No access level gives these tools to a headless CLI, so a call of one is no refusal.
 _QUESTION_TOOLS = ("AskUserQuestion", "ask_user_question", "ask_user", "AskUser", "question")
 CUT_OFF = "its answer was cut off at the model's limit on output."
@@ -84,6 +86,12 @@ def _trim(text: bytearray) -> int:
     return excess
 
 
+def remember(recent: dict[str, T], key: str, value: T) -> None:
+    recent[key[:200]] = value
+    if len(recent) > _MOST_RECENT:
+        del recent[next(iter(recent))]
+
+
 class Problem(NamedTuple):
     failure: Failure
     message: str
@@ -109,6 +117,9 @@ class Transcript:
         self.notes: set[str] = set()  # whatever a CLI's module has to remember between events
         self.asked = False  # its last tool call put a question to the user
         self.answer = Answer()
+        # The latest tool calls and responses, by their ids.
+        self.recent_calls: dict[str, tuple[str, str, str]] = {}  # the arguments for `refused`
+        self._responses: dict[str, Usage] = {}
         self._stopped = False  # a successful final event does not clear the problem
 
     @property
@@ -144,15 +155,22 @@ class Transcript:
     def _progress(self, activity: str) -> None:
         self.activity = activity
         self.acted = True
-        self.problem = None
+        self.problem = self.resets_at = None
         self.hopeless = self.finished = self._stopped = False
 
     def uses(self, more: Usage) -> None:
         """Add to this run's usage."""
         self.usage = Usage.total([self.usage, more], of_known=True)
 
+    def responded(self, response_id: str, usage: Usage) -> None:
+        """Add a response to the running usage. Each of its events may repeat its counts, or raise them."""
+        before = self._responses.get(response_id, Usage())
+        more = Usage._make(now and max(0, now - (then or 0)) for now, then in zip(usage, before))
+        self.running = Usage.total([self.running, more], of_known=True)
+        remember(self._responses, response_id, Usage.total([before, more], of_known=True))
+
     def refused(self, tool: str, subject: str, command: str = "") -> None:
-        command = command.strip()[:_LONGEST_COMMAND]
+        command = command.strip()[:LONGEST_COMMAND]
         if command and command not in self.refused_commands and len(self.refused_commands) < MOST_REFUSALS:
             self.refused_commands.append(command)
         refusal = one_line(f"{tool} ({subject})" if subject else tool)
@@ -164,6 +182,10 @@ class Transcript:
         problem = Problem(classify(message[:4000], status), one_line(message, 500))
         if problem.failure is not Failure.ERROR or not self.problem or self.problem.failure is Failure.ERROR:
             self.problem = problem
+        if problem.failure is Failure.QUOTA:
+            from trinity.agents import resets  # few runs need it
+
+            self.resets_at = resets.from_text(message[:4000]) or self.resets_at
         self.activity = one_line(f"error: {message}", 150)
 
     def stops(self, message: str) -> None:

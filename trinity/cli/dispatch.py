@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 from trinity import errors
 from trinity.app import App
-from trinity.cli import arguments, waiting
+from trinity.cli import arguments, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results
@@ -48,6 +48,7 @@ def _dispatch_parser(usage: str, description: str, example: str) -> Parser:
     parser.add_argument("--wait-timeout", type=arguments.seconds, default=300, metavar="S", help="default: 300")
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: edit")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="the agent's deadline")
+    run_options.add(parser)
     return parser
 
 
@@ -79,8 +80,7 @@ def _dispatch(args: Namespace) -> int:
         task_type=args.task_type,
         cwd=args.cwd,
         start=args.start or args.wait,
-        access=Access(args.access) if args.access else None,
-        timeout=args.timeout,
+        terms=run_options.terms(args),
     )
     with App(args.db, args.agents, args.routes) as context:
         if "agent" in args:

@@ -15,27 +15,33 @@ from trinity.app import App
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.config import paths, trinity_json, trust
+from trinity.runner.rights import only_the_user
 from trinity.zc import privacy
 
 
 def run_providers(argv: list[str]) -> int:
     parser = Parser(
-        "providers [add NAME --cli CMD | remove NAME] [--project]",
+        "providers [add NAME --cli CMD [--protocol acp] | remove NAME] [--project]",
         "List the providers and whether each is usable, or change ~/.claude/trinity.json.",
         "trinity providers add opus --cli 'claude -p --model opus'",
     )
     parser.add_argument("action", nargs="?", choices=["list", "add", "remove"], default="list")
     parser.add_argument("name", nargs="?")
     parser.add_argument("--cli", metavar="CMD", help="the command line, without the task")
+    parser.add_argument("--protocol", choices=["acp"], help="the command speaks the Agent Client Protocol on stdio")
     parser.add_argument("--project", action="store_true", help="change this project's .claude/trinity.json")
     args = parser.parse_intermixed_args(argv)
     if (args.action == "list") != (args.name is None) or (args.action == "add") != (args.cli is not None):
         parser.error("write `providers`, `providers add NAME --cli CMD` or `providers remove NAME`")
+    if args.protocol and args.action != "add":
+        parser.error("--protocol goes with `providers add`")
+    if args.action != "list":
+        only_the_user("change the providers")
     context = App(args.db, args.agents, args.routes)
     if args.project:
         context.project = _configured_folder(context.project)
     if args.action == "add":
-        providers.add(context, args.name, args.cli, args.project)
+        providers.add(context, args.name, args.cli, args.project, args.protocol)
         privacy.config_changed(context.project)
     elif args.action == "remove":
         providers.remove(context, args.name, args.project)
@@ -85,6 +91,7 @@ def run_init(argv: list[str]) -> int:
     parser.add_argument("--force", action="store_true", help="also reset the commands of existing entries")
     parser.add_argument("--out", metavar="FILE", help="write an agents file instead, such as agents.local.json")
     args = parser.parse_args(argv)
+    only_the_user("change the providers")
     context = App(args.db, args.agents, args.routes)
     if args.out:
         setup = providers.init_agents_file(context, args.out, args.force)
@@ -124,6 +131,8 @@ def run_trust(argv: list[str]) -> int:
     which.add_argument("--show", action="store_true", help="only list them")
     which.add_argument("--revoke", action="store_true", help="forget all trust in this project")
     args = parser.parse_args(argv)
+    if not (args.show or args.revoke):
+        only_the_user("trust a project")
     context = App(args.db, args.agents, args.routes)
     claims, top = context.registry.claims(), context.registry.config.project.top
     if args.revoke:

@@ -72,7 +72,7 @@ def for_queue(task: Task, registry: Registry) -> Task:
     provider = registry.find(task.target_agent)
     if provider:
         task = _with_named_model(task, provider)
-        if not provider.obstacle:  # else its worker may run another program under that name
+        if provider.argv:  # else only its worker knows what it is
             check(provider, task.terms)
     configured = (provider and provider.access) or registry.config.access
     return task.with_terms(access=Access.READ) if configured is Access.READ and not task.terms.access else task

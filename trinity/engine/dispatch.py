@@ -52,7 +52,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
         check_name(name, value)
     context = context.at(request.cwd)
     request = replace(request, cwd=context.project)
-    if identity(agent) == identity(request.source):
+    if identity(agent) == identity(request.source) and not request.terms.model:
         return Dispatched(context, agent, request, route, None)
     task = Task(
         id=new_id(),
@@ -96,6 +96,8 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
             raise context.registry.unknown(agent, "agent")
         context.registry.require(agent)
         return None
+    if "@" in agent and (named := context.registry.find(agent)):
+        agent = named.agent
     workers = liveness.workers_for(context.bus, agent)
     if any(worker.taking for worker in workers):
         return None
@@ -133,7 +135,15 @@ def dispatched_json(sent: Dispatched) -> dict[str, object]:
     }
 
 
-def retry(context: Context, prefix: str, access: Access | None = None, timeout: float | None = None) -> Task:
+def retry(
+    context: Context,
+    prefix: str,
+    access: Access | None = None,
+    timeout: float | None = None,
+    terms: Terms | None = None,
+) -> Task:
+    """Run a task again. What `terms` leaves open is as before, and its `allow` adds to the old one."""
+    asked = terms or Terms(access, timeout)
     old = tasks.status(context, prefix)
     if not old.status.final:
         raise TrinityError(f"Task {old.id} is still {old.status.value}. Wait for it, or cancel it first.")
@@ -151,10 +161,25 @@ def retry(context: Context, prefix: str, access: Access | None = None, timeout: 
         cwd=cwd,
         route_json=old.route_json,
         turn=InstanceTurn(instance=old.turn.instance, conversation=old.turn.conversation),
-        terms=Terms(access=access or old.terms.access, timeout=timeout or old.terms.timeout),
+        terms=_again(old.terms if ours else old.terms._replace(allow=()), asked),
         origin=Origin(retry_of=old.id),
     )
     provider = registry.require(old.target_agent)
-    if not (ours or access):  # another machine's row does not choose the access here
-        task = at_most(task, registry.access(provider))
+    if not (ours or asked.access):  # another machine's row does not choose the access here
+        task = at_most(task, registry.access(provider), asked.allow)
+    if asked.allow and task.terms.access is Access.READ:
+        raise TrinityError(f"--allow needs edit access, and task {old.id} had read. Add --access edit.")
     return launch.start(context, [launch.Run.of(task, provider, registry)])[0]
+
+
+def _again(old: Terms, asked: Terms) -> Terms:
+    """A retry is a call of its own, so it has the whole of its budget."""
+    return Terms(
+        access=asked.access or old.access,
+        timeout=asked.timeout or old.timeout,
+        model=asked.model or old.model,
+        effort=asked.effort or old.effort,
+        allow=tuple(dict.fromkeys((*old.allow, *asked.allow))),
+        budget=asked.budget or old.budget,
+        on_quota=asked.on_quota or old.on_quota,
+    )

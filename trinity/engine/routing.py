@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from trinity.agents import routes
-from trinity.agents.provider import Style
+from trinity.agents.provider import Style, agent_of
 from trinity.agents.registry import PEOPLE
 from trinity.agents.router import REVIEW_TYPES, Demands, Route, Router
 from trinity.engine.context import Context
@@ -33,7 +33,8 @@ def route(
         or context.bus.messages.has_taken_part(previous)
     ):
         raise registry.unknown(previous, "previous agent")
-    router = Router(table, registry.routable(), _cooldowns(context))
+    # An agent that asks for a review of its own work does not want to be told to do it.
+    router = Router(table, registry.routable(), _cooldowns(context), author_may_review=bool(previous))
     if not previous and source and registry.find(source):
         previous = source if router.classify(text, task_type or None)[0] in REVIEW_TYPES else None
     found = router.route(text, task_type or None, previous or None)
@@ -44,7 +45,7 @@ def route(
 
 def reviewer(context: Context, author: str, rivals: Sequence[str]) -> Route:
     """Choose a reviewer. Where candidates compete, one that is none of the `rivals` gives fairer scores."""
-    outsiders = [each for each in context.registry.routable() if identity(each.name) not in map(identity, rivals)]
+    outsiders = [each for each in context.registry.routable() if agent_of(each.name) not in map(agent_of, rivals)]
     if rivals[1:] and any(each.style is not Style.MOCK and not each.obstacle for each in outsiders):
         with suppress(TrinityError):
             return Router(routes.load(context.routes), outsiders, _cooldowns(context)).route("", "code_review", author)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
+from trinity.agents import resets
 from trinity.agents.clis import flags, project_files
 from trinity.agents.clis.contract import Allows, Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event, total
 from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
-from trinity.agents.transcript import Transcript
-from trinity.model import Access, Usage
+from trinity.agents.transcript import Problem, Transcript
+from trinity.model import Access, Failure, Usage
 
 _BYPASS = "--dangerously-skip-permissions"
 _RENEWABLE = "renewable key"
@@ -76,12 +77,17 @@ def read(event: Event, log: Transcript) -> bool:
         _read_system(event, log)
     elif kind == "assistant" and not event["is_api_error_message"] and event["message"]["model"].text != _OWN_WORDS:
         read_assistant(event, log)
+        log.responded(event["message"]["id"].text, _tokens(event["message"]["usage"]))
+    elif kind == "rate_limit_event" and event["rate_limit_info"]["status"].text == "rejected":
+        log.resets_at = resets.from_epoch(event["rate_limit_info"]["resetsAt"].amount)
     elif kind == "user":
         read_missing_tools(event, log, r"No such tool available: (\w+)")
         read_continuation(event, log)
     elif kind == "result":
         read_result(event, log)
         _read_usage(event, log)
+        if event["subtype"].text == "error_max_budget_usd":
+            log.problem = Problem(Failure.BUDGET, "it stopped at its cap on dollars.")
         # claude waits for its background tasks, and then takes another turn.
         log.finished = _BUSY not in log.notes or log.problem is not None
     return kind in ("system", "assistant", "user", "result")
@@ -103,6 +109,12 @@ def _read_system(event: Event, log: Transcript) -> None:
         (log.fails if renewing else log.retries)(f"API error {status or ''} {event['error'].text}", status)
 
 
+def _tokens(usage: Event) -> Usage:
+    cached = usage["cache_read_input_tokens"].count
+    sent = total(usage["input_tokens"].count, usage["cache_creation_input_tokens"].count, cached)
+    return Usage(sent, usage["output_tokens"].count, cached)
+
+
 def _read_usage(event: Event, log: Transcript) -> None:
     # Unlike `usage`, these counts include subagents.
     by_model = event["model_usage_since_last_result"]
@@ -111,10 +123,7 @@ def _read_usage(event: Event, log: Transcript) -> None:
         sent = total(model["inputTokens"].count, model["cacheCreationInputTokens"].count, cached)
         log.uses(Usage(sent, model["outputTokens"].count, cached, model["costUSD"].amount))
     if by_model.value is None:
-        usage = event["usage"]
-        cached = usage["cache_read_input_tokens"].count
-        sent = total(usage["input_tokens"].count, usage["cache_creation_input_tokens"].count, cached)
-        log.uses(Usage(sent, usage["output_tokens"].count, cached))
+        log.uses(_tokens(event["usage"]))
     # claude puts one of its own prices on a model that it does not know.
     if any(model["costBasis"].text == "unknown" for model in event["modelUsage"].children):
         log.usage, log.session_usage = log.usage._replace(cost_usd=None), Usage()

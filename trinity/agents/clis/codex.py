@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 
 from trinity.agents.clis import flags
-from trinity.agents.clis.contract import Cli, Command, Turn
+from trinity.agents.clis.contract import Allows, Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.transcript import Transcript
 from trinity.model import Access, Usage
@@ -40,6 +40,11 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += (_BYPASS,)
     elif not flags.has(args, *_SANDBOX, _BYPASS, "--yolo", "--approve-for-me"):
         args += ("-s", "workspace-write")
+    args = flags.replaced(args, turn.model, "--model", "-m")
+    if turn.effort:
+        args += ("-c", f'model_reasoning_effort="{turn.effort}"')
+    if turn.session_id and not flags.has(args, "-C", "--cd"):  # else a session goes on in its first folder
+        args += ("-C", turn.cwd)
     resume = ("resume", turn.session_id) if turn.session_id else ()
     return Command(("exec", *args, "--json", "--skip-git-repo-check", *resume, "-"), stdin=turn.prompt)
 
@@ -87,7 +92,7 @@ def _read_item(item: Event, log: Transcript) -> None:
         # A command that has an exit code was allowed to run.
         never_ran = kind == "file_change" or (kind == "command_execution" and item["exit_code"].value is None)
         if item["status"].text == "declined" or (item["status"].text == "failed" and never_ran):
-            log.refused(kind, subject)
+            log.refused(kind, subject, item["command"].text)
 
 
 CLI = Cli(
@@ -97,4 +102,7 @@ CLI = Cli(
     endpoints=("CODEX_OSS_BASE_URL",),
     # codex takes any other id for a name, and silently starts afresh when it knows no such name.
     session_pattern=r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+    allows=Allows.ANYWAY,
+    efforts="none|minimal|low|medium|high|xhigh|max|ultra|persistent",
+    meter=Meter(tokens=True),
 )

@@ -58,7 +58,6 @@ class Allows(Enum):
 
     NOTHING = "nothing"  # it has no rule for one command
     EXACTLY = "exactly"  # it runs that command, with any further arguments
-    LOOSELY = "loosely"  # its rule lets more through, so only the user may ask for one
     ANYWAY = "anyway"  # it runs every command, in a sandbox
 
 
@@ -93,5 +92,7 @@ class Cli(NamedTuple):
     prepare: Callable[[tuple[str, ...], Turn, Ask], Turn] | None = None
     allows: Allows = Allows.NOTHING
     efforts: str = ""  # the levels that it takes, as a regular expression
-    model_pattern: str = ".+"
+    names_provider: bool = False  # it takes a model as PROVIDER/MODEL
     meter: Meter = Meter()
+    # Once it has exited, note in the transcript what it wrote to the turn's folder.
+    read_files: Callable[[str, Transcript], None] | None = None

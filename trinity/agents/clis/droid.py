@@ -7,9 +7,9 @@ import re
 from contextlib import suppress
 
 from trinity.agents.clis import flags
-from trinity.agents.clis.contract import Cli, Command, Turn
+from trinity.agents.clis.contract import Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.messages import read_call
+from trinity.agents.clis.messages import read_call, read_refusal
 from trinity.agents.transcript import Transcript
 from trinity.config import jsonfile
 from trinity.errors import ConfigError
@@ -28,6 +28,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += (_BYPASS,)
     elif turn.access is Access.EDIT and not flags.has(args, "--auto", _BYPASS):
         args += ("--auto", "low")
+    args = flags.replaced(flags.replaced(args, turn.model, "--model", "-m"), turn.effort, "--reasoning-effort", "-r")
     args = with_ids(args, turn.env.get("HOME", "~"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     return Command(("exec", *args, "-o", "stream-json", *resume), stdin=turn.prompt)
@@ -40,11 +41,11 @@ def read(event: Event, log: Transcript) -> bool:
     elif kind == "message" and event["role"].text == "assistant":
         log.says(event["text"].text)
     elif kind == "tool_call":
-        read_call(event["toolName"].text, event["parameters"], log)
+        read_call(event["toolName"].text, event["parameters"], log, event["id"].text)
     elif kind == "tool_result":
         message = event["error"]["message"].text
         if "is not permitted" in message or "insufficient permission" in message:
-            log.refused(event["toolId"].text, "")
+            read_refusal(event["id"].text, event["toolId"].text, log)
     # The first error has the cause. The last only says "Exec failed".
     elif kind == "error" and not log.problem:
         log.fails(event["message"].text)
@@ -94,4 +95,6 @@ CLI = Cli(
         ".factory/mcp.json": ("mcpServers",),
     },
     silent_when_stale=True,
+    efforts="off|none|minimal|low|medium|high|xhigh|max",
+    meter=Meter(tokens=True),
 )

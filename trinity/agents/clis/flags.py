@@ -13,6 +13,12 @@ def has(args: Sequence[str], *names: str) -> bool:
     return any(_name(arg) in names for arg in args)
 
 
+def value(args: Sequence[str], *names: str) -> str:
+    """What the last of these flags is set to."""
+    pairs = zip(args, (*args[1:], ""))
+    return next(reversed([arg.partition("=")[2] or following for arg, following in pairs if _name(arg) in names]), "")
+
+
 def without(
     args: Sequence[str], switches: Collection[str] = (), valued: Collection[str] = (), lists: Collection[str] = ()
 ) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 from contextlib import suppress
 
 from trinity.agents.clis import flags
-from trinity.agents.clis.contract import PLAIN_ID, Cli, Command, Turn
+from trinity.agents.clis.contract import PLAIN_ID, Allows, Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event
-from trinity.agents.clis.messages import read_call
+from trinity.agents.clis.messages import read_call, read_refusal
 from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
 from trinity.config import jsonfile
@@ -35,6 +36,14 @@ toolName = "*"
 mcpName = "*"
 decision = "deny"
 priority = 999
+"""
+# The lowest priority, so that the user's own rules against a command still win.
+_ALLOW = """
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = {}
+decision = "allow"
+priority = 1
 """
 _YOLO = ("-y", "--yolo")
 # gemini calls these warnings, and then reports success.
@@ -78,9 +87,11 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += ("--approval-mode", "default", "--allowed-mcp-server-names", "trinity-allows-none")
     elif not flags.has(args, "--approval-mode", *_YOLO):
         args += ("--approval-mode", "yolo" if turn.access is Access.FULL else "auto_edit")
+    args = flags.replaced(args, turn.model, "--model", "-m")
     files = {}
     if turn.access is not Access.FULL:
         files[_FILE] = _NO_ESCAPE + (_NO_WRITES if turn.access is Access.READ else "")
+        files[_FILE] += _ALLOW.format(json.dumps(turn.allow, ensure_ascii=False)) if turn.allow else ""
         args += _policy_args(turn)
     # gemini loads its settings before it sees `--skip-trust`, so this decides whether the project's count.
     # It loads `.env` either way, which is why an untrusted project has to be refused.
@@ -96,9 +107,9 @@ def read(event: Event, log: Transcript) -> bool:
     elif kind == "message" and event["role"].text == "assistant":
         (log.says_more if event["delta"] else log.says)(event["content"].text)
     elif kind == "tool_use":
-        read_call(event["tool_name"].text, event["parameters"], log)
+        read_call(event["tool_name"].text, event["parameters"], log, event["tool_id"].text)
     elif kind == "tool_result" and event["error"]["type"].text in ("tool_not_registered", "policy_violation"):
-        log.refused(event["tool_id"].text.partition("__")[0], "")
+        read_refusal(event["tool_id"].text, event["tool_id"].text.partition("__")[0], log)
     elif kind == "tool_result" and event["error"]["type"].text == "stop_execution":
         log.stops(f"a hook stopped it: {event['error']['message'].text}")
     elif kind == "error" and (event["severity"].text != "warning" or event["message"].text.startswith(_STOPS)):
@@ -122,4 +133,6 @@ CLI = Cli(
     # A number or "latest" picks from a list that changes.
     session_pattern=rf"(?!\d+$|latest$){PLAIN_ID}",
     project_files={".gemini/settings.json": _SETTINGS, ".gemini/.env": _VARIABLES, ".env": _VARIABLES},
+    allows=Allows.EXACTLY,
+    meter=Meter(tokens=True),
 )

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from trinity.agents.clis.event import Event
-from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
+from trinity.agents.transcript import CUT_OFF, FILTERED, LONGEST_COMMAND, Transcript, remember
 
 # Tool names, in lower case and without underscores.
 _WRITERS = ("write", "writefile", "create", "edit", "multiedit", "replace", "notebookedit")
 _PATCHERS = ("patch", "applypatch")
+_SHELLS = ("bash", "shell", "run_shell_command", "execute")
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
 _PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 # A result may claim success, and still give one of these as its `stop_reason` or `terminal_reason`.
@@ -23,8 +24,19 @@ _EARLY_ENDS = {
 }
 
 
-def read_call(tool: str, given: Event, log: Transcript) -> None:
+def shell_command(tool: str, given: Event) -> str:
+    return given["command"].text[:LONGEST_COMMAND] if tool.lower() in _SHELLS else ""
+
+
+def read_refusal(call_id: str, tool: str, log: Transcript) -> None:
+    """A refusal that has only the id of its call. `tool` stands in if that call was not seen."""
+    log.refused(*log.recent_calls.get(call_id, (tool, "", "")))
+
+
+def read_call(tool: str, given: Event, log: Transcript, call_id: str = "") -> None:
     log.calls(tool, given.subject)
+    if call_id:
+        remember(log.recent_calls, call_id, (tool[:100], given.subject, shell_command(tool, given)))
     name = tool.lower().replace("_", "")
     if name in _WRITERS:
         log.writes(given[key].text for key in _PATH_KEYS)
@@ -36,7 +48,7 @@ def read_call(tool: str, given: Event, log: Transcript) -> None:
 def read_assistant(event: Event, log: Transcript) -> None:
     for block in event["message"]["content"].children:
         if block["type"].text == "tool_use":
-            read_call(block["name"].text, block["input"], log)
+            read_call(block["name"].text, block["input"], log, block["id"].text)
         # Text from a subagent is not the answer.
         elif block["type"].text == "text" and not event["parent_tool_use_id"]:
             log.says(block["text"].text)
@@ -46,7 +58,7 @@ def read_missing_tools(event: Event, log: Transcript, pattern: str) -> None:
     """A call to a tool that the access level took away is an error, and is not listed among the denials."""
     for block in event["message"]["content"].children:
         if block["is_error"] and (found := re.search(pattern, block["content"].text[:200])):
-            log.refused(found[1], "")
+            read_refusal(block["tool_use_id"].text, found[1], log)
 
 
 def read_continuation(event: Event, log: Transcript) -> None:
@@ -58,7 +70,8 @@ def read_continuation(event: Event, log: Transcript) -> None:
 
 def read_result(event: Event, log: Transcript) -> None:
     for denial in event["permission_denials"].children:
-        log.refused(denial["tool_name"].text, denial["tool_input"].subject)
+        tool, given = denial["tool_name"].text, denial["tool_input"]
+        log.refused(tool, given.subject, shell_command(tool, given))
     # A failed run may still have the subtype "success".
     if event["is_error"] or event["subtype"].text.startswith("error"):
         listed = "; ".join(error.text for error in event["errors"].children)

@@ -8,12 +8,13 @@ import re
 from contextlib import suppress
 
 from trinity.agents.clis import flags, project_files
-from trinity.agents.clis.contract import Ask, Cli, Command, Turn
+from trinity.agents.clis.contract import Allows, Ask, Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event, total
-from trinity.agents.clis.messages import read_call
+from trinity.agents.clis.messages import read_call, shell_command
+from trinity.agents.provider import EFFORT
 from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
 from trinity.config import jsonfile
-from trinity.errors import ConfigError
+from trinity.errors import ConfigError, TrinityError
 from trinity.model import Access, Usage
 
 READER = "trinity-read"
@@ -33,6 +34,23 @@ _SETTINGS = (
 )
 _EARLY_ENDS = {"length": CUT_OFF, "content-filter": FILTERED, "error": "the model's answer ended in an error."}
 _REFUSED = ("The user rejected", "The user has specified a rule", "Permission denied: ", "No tool named")
+# Version 1 shows its rules only the commands in a line, so that `(CMD) > FILE` would write anywhere. This plugin
+# sees the whole line. It also adds the rules, so that nothing is allowed if it does not load.
+_PLUGIN_FILE = "allow.js"
+_PLUGIN = """\
+let restricted = true
+export const TrinityAllow = async () => ({
+  config: async (config) => {
+    const theirs = config.permission.bash
+    restricted = theirs !== "allow"
+    if (restricted) config.permission.bash = { "*": "deny", ...RULES, ...(typeof theirs === "object" && theirs) }
+  },
+  "tool.execute.before": async ({ tool }, { args }) => {
+    if (restricted && tool === "bash" && />/.test(args.command.replace(/ 2>&1(?=$|[ ;&|])/g, "")))
+      throw new Error("Permission denied: a command may not redirect its output")
+  },
+})
+"""
 
 
 def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[str, str]]:
@@ -46,16 +64,21 @@ def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[s
     elif not allows_commands and turn.version == 1:
         # Unlike `permission`, `tools` leaves the user's own rules in force.
         ours["tools"] = {"bash": False}
+        if turn.allow:
+            rules = {pattern: "allow" for each in turn.allow for pattern in (each, f"{each} *")}
+            files[_PLUGIN_FILE] = _PLUGIN.replace("RULES", json.dumps(rules))
+            ours["plugin"] = [os.path.join(turn.folder, _PLUGIN_FILE)]
     elif not allows_commands:
         # That plugin's tools move the session to another folder, and remove worktrees by force.
         ours["plugins"] = ["-opencode.tools"]
         if turn.env.get(_FILE_VARIABLE):
-            ours["tools"] = _EDIT_ONLY
+            ours.update(tools=_EDIT_ONLY, **({"permissions": _shell_rules(turn)} if turn.allow else {}))
         else:
             # This file outranks the user's, so their rules are repeated after ours. A project's come later.
             theirs = _users_settings(turn)
-            rules = {key: theirs[key].value for key in ("permission", "permissions") if theirs[key]}
-            files[_FILE] = json.dumps({"tools": _EDIT_ONLY, **rules})
+            own = {key: theirs[key].value for key in ("permission", "permissions") if theirs[key]}
+            granted = {"permissions": _shell_rules(turn)} if turn.allow else {}
+            files[_FILE] = json.dumps(_merged({"tools": _EDIT_ONLY, **granted}, own))
             env[_FILE_VARIABLE] = os.path.join(turn.folder, _FILE)
     if not turn.obeys_project:
         env.update(NO_PROJECT)
@@ -65,6 +88,26 @@ def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[s
     with suppress(ValueError):
         inherited = json.loads(turn.env.get(_CONTENT, ""))
     return {**env, _CONTENT: json.dumps(_merged(inherited, ours))}, files
+
+
+def _shell_rules(turn: Turn) -> list[dict[str, str]]:
+    """For version 2, where the last rule that matches counts. The only redirection that they let through is `2>&1`."""
+    endings = {"": "allow", " *": "allow", " *>*": "deny", " 2>&1": "allow", " * 2>&1": "allow", " *>*>*": "deny"}
+    return [
+        {"action": "shell", "resource": each + ending, "effect": effect}
+        for ending, effect in endings.items()
+        for each in turn.allow
+    ]
+
+
+def _with_model(args: tuple[str, ...], turn: Turn) -> tuple[str, ...]:
+    """An effort is one of a model's variants, which version 2 writes after its name."""
+    if turn.version == 1 or not turn.effort:
+        return flags.replaced(flags.replaced(args, turn.model, "--model", "-m"), turn.effort, "--variant")
+    model = turn.model or flags.value(args, "--model", "-m") or _users_settings(turn)["model"].text
+    if not model:
+        raise TrinityError("opencode 2 takes an effort only with a model. Add --model PROVIDER/MODEL.")
+    return flags.replaced(args, f"{model.partition('#')[0]}#{turn.effort}", "--model", "-m")
 
 
 def _users_settings(turn: Turn) -> Event:
@@ -87,8 +130,23 @@ def prepare(args: tuple[str, ...], turn: Turn, ask: Ask) -> Turn:
     found = re.search(r"(?m)^(?:opencode v?)?(\d+)\.\d+", ask(Command(("--version",))))
     # Only version 2 prints its name, and its previews are numbered from 0.
     turn = turn._replace(version=2 if found and (found[0].startswith("opencode") or int(found[1]) > 1) else 1)
-    resumes_locally = turn.version > 1 and turn.session_id and not flags.has(args, "--server")
-    return _with_checked_session(turn, ask) if resumes_locally else turn
+    if not turn.session_id or flags.has(args, "--server", "--attach"):
+        return turn
+    return _with_checked_session(turn, ask) if turn.version > 1 else _in_its_folder(turn, ask)
+
+
+def _is_elsewhere(folder: str, turn: Turn) -> bool:
+    return bool(folder) and not (os.path.isdir(folder) and os.path.samefile(folder, turn.cwd))
+
+
+def _in_its_folder(turn: Turn, ask: Ask) -> Turn:
+    """Version 1 hangs if it resumes a session in another folder than its first."""
+    query = f"select directory from session where id = '{turn.session_id}'"  # a well-formed id has no quote
+    found = re.search(r'"directory": (".*")', ask(Command(("db", query, "--format", "json"), env=NO_PROJECT)))
+    with suppress(ValueError):
+        if found and _is_elsewhere(Event(json.loads(found[1])).text, turn):
+            return turn._replace(session_id=None)
+    return turn
 
 
 def _with_checked_session(turn: Turn, ask: Ask) -> Turn:
@@ -97,8 +155,7 @@ def _with_checked_session(turn: Turn, ask: Ask) -> Turn:
     for line in ask(Command(request, env=NO_PROJECT)).splitlines():
         with suppress(ValueError):
             reply = Event(json.loads(line))
-            folder = reply["data"]["location"]["directory"].text
-            elsewhere = folder and not (os.path.isdir(folder) and os.path.samefile(folder, turn.cwd))
+            elsewhere = _is_elsewhere(reply["data"]["location"]["directory"].text, turn)
             if elsewhere or reply["_tag"].text == "SessionNotFoundError":
                 return turn._replace(session_id=None)
             return turn._replace(session_agent=reply["data"]["agent"].text)
@@ -118,6 +175,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args = (*flags.without(args, switches=("--auto",)), "--auto")
     if turn.session_id and turn.session_agent == READER and not flags.has(args, "--agent"):
         args += ("--agent", _users_settings(turn)["default_agent"].text or "build")
+    args = _with_model(args, turn)
     env, files = _settings(turn, allows_commands=flags.has(args, "--auto"))
     resume = ("-s", turn.session_id) if turn.session_id else ()
     # Version 2 works in `PWD`. Its shared server would have none of our settings, and would outlive the run.
@@ -157,7 +215,7 @@ def _read_tool(part: Event, log: Transcript) -> None:
         tool, given, error = given["tool"].text, Event(None), given["error"].text
     read_call(tool, given, log)
     if error.startswith(_REFUSED) or "unavailable tool" in error[:100]:
-        log.refused(tool, given.subject)
+        log.refused(tool, given.subject, shell_command(tool, given))
 
 
 def _add_step(part: Event, log: Transcript) -> None:
@@ -184,4 +242,8 @@ CLI = Cli(
         ".opencode/mode*/**/*.md": ("permissions?", "tools"),
     },
     prepare=prepare,
+    allows=Allows.EXACTLY,
+    efforts=EFFORT,  # each model has its own
+    names_provider=True,
+    meter=Meter(tokens=True, dollars=True, as_it_goes=True),
 )

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import json
+import os
 import re
+import sys
+from contextlib import suppress
 
 from trinity.agents.clis import flags, project_files
-from trinity.agents.clis.contract import Cli, Command, Turn
+from trinity.agents.clis.contract import Allows, Cli, Command, Meter, Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
 from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
+from trinity.config import jsonfile
+from trinity.errors import ConfigError
 from trinity.model import Access, Usage
 
 _MODES = {Access.READ: "plan", Access.EDIT: "auto-edit", Access.FULL: "yolo"}
@@ -28,6 +34,12 @@ _SETTINGS = (
 )
 _ESCAPED = "For transport, one backslash was put before every at sign below. Read the text without them.\n\n"
 _FRONT_MATTER = ("hooks", "mcpServers", "approvalMode", "permissionMode", "executor")
+_SHELL = "run_shell_command"
+# Its rule for a command would also let a substitution or a redirection through.
+_LEAKS = ("*$*", "*`*", "*>*", "*<*")
+_SYSTEM, _FILE = "QWEN_CODE_SYSTEM_SETTINGS_PATH", "settings.json"
+_DEFAULTS = "QWEN_CODE_SYSTEM_DEFAULTS_PATH"
+_SYSTEM_FOLDER = "/Library/Application Support/QwenCode" if sys.platform == "darwin" else "/etc/qwen-code"
 
 
 def command(args: tuple[str, ...], turn: Turn) -> Command:
@@ -47,13 +59,45 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         text = project_files.instructions(turn.cwd, "QWEN.md", "AGENTS.md")
         if text and not flags.has(args, "--append-system-prompt"):
             args += ("--append-system-prompt", text)
+    args = flags.replaced(args, turn.model, "--model", "-m")
+    if turn.allow and not _runs_anything(args, turn):
+        args += ("--allowed-tools", *(f"{_SHELL}({each})" for each in turn.allow))
+        args += ("--exclude-tools", *(f"{_SHELL}({each})" for each in _LEAKS))
     resume = ("--resume", turn.session_id) if turn.session_id else ()
-    return Command((*args, "-o", "stream-json", *resume), stdin=_unaltered(turn.literal_prompt))
+    return Command((*args, "-o", "stream-json", *resume), _unaltered(turn.literal_prompt), *_effort(turn))
+
+
+def _runs_anything(args: tuple[str, ...], turn: Turn) -> bool:
+    """Whether its user allows every command, so that our rules would only take some away."""
+    allowed = list(args)
+    with suppress(ConfigError):
+        home = turn.env.get("QWEN_HOME") or os.path.join(turn.env.get("HOME", "~"), ".qwen")
+        settings = Event(jsonfile.load(os.path.join(home, _FILE)))
+        allowed += [
+            each.text for each in (*settings["tools"]["allowed"].children, *settings["permissions"]["allow"].children)
+        ]
+    return bool({_SHELL, "Bash", "Shell", "yolo", "--approval-mode=yolo", *_YOLO} & set(allowed))
+
+
+def _effort(turn: Turn) -> tuple[dict[str, str], dict[str, str]]:
+    """There is no flag, and only the system's settings outrank the user's. So a copy of those gets the effort."""
+    if not turn.effort:
+        return {}, {}
+    path = turn.env.get(_SYSTEM) or os.path.join(_SYSTEM_FOLDER, _FILE)
+    settings = jsonfile.load(path)
+    jsonfile.section(path, settings, "model")["reasoningEffort"] = turn.effort
+    # It would look for the system's defaults beside the copy.
+    defaults = turn.env.get(_DEFAULTS) or os.path.join(os.path.dirname(path), "system-defaults.json")
+    return {_DEFAULTS: defaults, _SYSTEM: os.path.join(turn.folder, _FILE)}, {_FILE: json.dumps(settings)}
 
 
 def _unaltered(prompt: str) -> str:
     """qwen puts a space before each `@` that has none, as in `a@b.c` or a diff, unless a backslash is before it."""
     return _ESCAPED + prompt.replace("@", "\\@") if re.search(r"[^ ]@", prompt) else prompt
+
+
+def _tokens(usage: Event) -> Usage:
+    return Usage(usage["input_tokens"].count, usage["output_tokens"].count, usage["cache_read_input_tokens"].count)
 
 
 def read(event: Event, log: Transcript) -> bool:
@@ -69,15 +113,13 @@ def read(event: Event, log: Transcript) -> bool:
             log.fails(first)
         else:
             read_assistant(event, log)
+            log.responded(event["message"]["id"].text, _tokens(event["message"]["usage"]))
     elif kind == "user":
         read_missing_tools(event, log, r'^Tool "(\w+)" not found')
         read_continuation(event, log)
     elif kind == "result":
         read_result(event, log)
-        usage = event["usage"]
-        log.session_usage = Usage(
-            usage["input_tokens"].count, usage["output_tokens"].count, usage["cache_read_input_tokens"].count
-        )
+        log.session_usage = _tokens(event["usage"])
     return kind in ("system", "stream_event", "assistant", "user", "result")
 
 
@@ -95,4 +137,7 @@ CLI = Cli(
         ".qwen/skills/*/SKILL.md": _FRONT_MATTER,
         ".agents/skills/*/SKILL.md": _FRONT_MATTER,
     },
+    allows=Allows.EXACTLY,
+    efforts="low|medium|high|xhigh|max",
+    meter=Meter(tokens=True, as_it_goes=True),
 )
