@@ -42,6 +42,8 @@ _SECRET_NAME = r"(?:(?:^|[_-]|api)(?:key|key_id|token|secret|credentials?|auth|h
 _WITHIN = re.compile(
     rf"""(?i)\bbearer +([^\s'"]+)|://[^/\s:@]+:([^/\s]+)@|{_SECRET_NAME}["']?[ \t]*[:=][ \t]*["']?([^\s'"]+)"""
 )
+_RANDOM = re.compile(r"(?=.*\d.*\d)[\w-]{12,}")
+_WEB_TOKEN = re.compile(r"(?<![\w-])eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*|(?<=Authorization: Basic )[\w+/=]{8,}")
 MASK = "***"
 
 
@@ -78,6 +80,18 @@ def masked_output(text: str) -> str:
     return KEY.sub(MASK, masked(text, [*values(os.environ.items()), *inline]))
 
 
+def masked_prose(text: str) -> str:
+    """`masked_output`, and also without web tokens or the literals that quoted code gives to a secret's name."""
+    literals = {
+        double or single or bare
+        for double, single, bare in _ASSIGNMENT.findall(text.replace("`", " "))
+        if not bare or _RANDOM.fullmatch(bare)
+    }
+    for value in sorted(literals, key=len, reverse=True):
+        text = text if _NO_VALUE.fullmatch(value) else re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", MASK, text)
+    return _WEB_TOKEN.sub(MASK, masked_output(text))
+
+
 def has_secret_name(path: str) -> bool:
     return bool(_SECRET_FILE.search(path.lower())) and not _TRANSLATION.search(path.lower())
 
@@ -103,9 +117,7 @@ def found_in(name: str, text: str) -> bool:
         return True
     for double, single, bare in _ASSIGNMENT.findall(text):
         # In source code a bare word is a variable or a type, unless it looks random.
-        literal = (
-            re.fullmatch(r"(?=.*\d.*\d)[\w-]{12,}", bare) if _SOURCE.search(name) else re.match(r"[^=`|\[({<]", bare)
-        )
+        literal = _RANDOM.fullmatch(bare) if _SOURCE.search(name) else re.match(r"[^=`|\[({<]", bare)
         if (literal or not bare) and not _NO_VALUE.fullmatch(double or single or bare):
             return True
     return False
