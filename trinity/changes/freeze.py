@@ -17,6 +17,7 @@ from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
 from trinity.review.masking import as_text, hidden_commands, is_harmless, is_program
 
+FROM_START = ":start"  # as a base, the empty tree from before the first commit
 _CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
 _WITHHELD = "may hold a secret"
@@ -33,6 +34,7 @@ class Selection:
     head: str | None = None
     pr: int | None = None
     scope: str | Sequence[str] | None = None
+    exclude: tuple[str, ...] = ()  # patterns, as the user gave them
 
     def __post_init__(self) -> None:
         if sum((self.staged, self.base is not None, self.pr is not None)) > 1:
@@ -73,6 +75,7 @@ class FrozenChange:
     head_oid: str | None = None
     pr_url: str | None = None
     notes: tuple[str, ...] = ()
+    base_oid: str | None = None  # the change holds the commits from this one to `head_oid`
 
     def covers(self, path: str) -> bool:
         return not self.path or any(paths.within(path, each) for each in self.path)
@@ -96,12 +99,15 @@ def freeze(root: str, store: Store, selection: Selection, cwd: str, db: str) -> 
 
 def _committed(root: str, store: Store, selection: Selection) -> FrozenChange:
     base, head, notes = selection.base or "", selection.head or "HEAD", []
+    if base == FROM_START:
+        head = repository.commit(root, head)
+        return FrozenChange(store.tree_of(None), store.tree_of(head), head_oid=head, base_oid=FROM_START)
     if not selection.pr and (upstream := commits.upstream_ahead(root, store, base, head)):
         notes.append(f"{base} is behind {upstream}, so only the commits since {upstream} were reviewed")
         base = f"refs/remotes/{upstream}"
     span = commits.pull_request(root, store, selection.pr) if selection.pr else commits.between(root, store, base, head)
     before, after = store.tree_of(span.base), store.tree_of(span.head)
-    return FrozenChange(before, after, head_oid=span.head, pr_url=span.url, notes=tuple(notes))
+    return FrozenChange(before, after, head_oid=span.head, pr_url=span.url, notes=tuple(notes), base_oid=span.base)
 
 
 def working_tree(root: str, store: Store, base: str | None, before: str, db: str) -> FrozenChange:

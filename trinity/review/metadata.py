@@ -11,10 +11,12 @@ from trinity.limits import PASS_THRESHOLD
 from trinity.model import Usage
 from trinity.text import one_line, storable
 
+PROMPT = "prompt.md"
+
 
 @dataclass(frozen=True)
 class ReviewerRun:
-    """How one reviewer's run ended. `raw` is the path of its output, within the directory."""
+    """How one reviewer's run on one part ended. `raw` and `prompt` are paths within the directory."""
 
     provider: str
     required: bool = True
@@ -27,6 +29,19 @@ class ReviewerRun:
     warnings: tuple[str, ...] = ()
     began: bool = False  # False if a missing program, login or quota stopped it before it said or did anything
     prompt_unread: bool = False
+    part: int = 0  # from 1, or 0 if the change was not split
+    prompt: str = PROMPT
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What a second reviewer says of a blocking finding that one raised alone."""
+
+    finding: str  # its id
+    provider: str
+    refuted: bool
+    why: str
 
 
 @dataclass(frozen=True)
@@ -49,17 +64,26 @@ class Metadata:
     running: bool = False
     changed: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    parts: int = 1
+    independent: bool = True  # False if the reviewer is the author's own agent
+    opinions: tuple[Opinion, ...] = ()
 
 
 def read(root: Setting) -> Metadata:
-    runs: dict[str, ReviewerRun] = {}
+    runs: dict[tuple[str, int], ReviewerRun] = {}
     for entry in _entries(root.get("results")):
         run = _run(entry)
-        if runs.setdefault(run.provider, run) is not run:
+        if runs.setdefault((run.provider, run.part), run) is not run:
             raise entry.wrong(f"repeats the provider {one_line(run.provider, 40)}")
-    for name in map(storable, root.get("providers").texts()):
-        runs.setdefault(name, ReviewerRun(name, cause="it has no result"))
     threshold, change, absent = root.get("pass_threshold"), root.get("input"), root.get("absent")
+    parts = _part(change.get("parts")) or 1
+    handed_over = {
+        (_text(entry.get("in_place_of")), _part(entry.get("part"))) for entry in _entries(root.get("results"))
+    }
+    for name in map(storable, root.get("providers").texts()):
+        for part in range(1, parts + 1) if parts > 1 else [0]:
+            if (name, part) not in handed_over:
+                runs.setdefault((name, part), ReviewerRun(name, cause="it has no result", part=part))
     left_out = _omissions(change.get("left_out"), "path")
     return Metadata(
         runs=tuple(runs.values()),
@@ -71,8 +95,20 @@ def read(root: Setting) -> Metadata:
         incomplete=_text(change.get("incomplete")),
         running=root.get("status").value == "running",
         changed=tuple(map(storable, change.get("changed_paths").texts())),
-        notes=tuple(map(storable, change.get("notes").texts())),
+        notes=tuple(map(storable, (*change.get("notes").texts(), *root.get("notes").texts()))),
+        parts=parts,
+        independent=root.get("independent").flag() or not root.get("independent").given,
+        opinions=tuple(map(_opinion, _entries(root.get("opinions")))),
     )
+
+
+def _part(setting: Setting) -> int:
+    return int(setting.number("a number from 0 to 1000", 0, 1000)) if setting.given else 0
+
+
+def _opinion(entry: Setting) -> Opinion:
+    finding, provider, why = (storable(entry.get(key).text()) for key in ("finding", "provider", "why"))
+    return Opinion(finding, provider, entry.get("refuted").flag(), why)
 
 
 def _run(entry: Setting) -> ReviewerRun:
@@ -93,6 +129,9 @@ def _run(entry: Setting) -> ReviewerRun:
         warnings=tuple(map(storable, entry.get("warnings").texts())),
         began=entry.get("began").flag(),
         prompt_unread=entry.get("prompt_unread").flag(),
+        part=_part(entry.get("part")),
+        prompt=_text(entry.get("prompt")) or PROMPT,
+        model=_text(entry.get("model")),
     )
 
 

@@ -31,7 +31,7 @@ _FOLDERS = (
     r"|kilocode|windsurf|continue|junie|augment|openhands|trae)(/.*)?"
 )
 _SETTINGS = r"opencode\.jsonc?|\.?crush\.json|\.aider\.conf\.yml|\.mcp\.json|\.(gemini|qwen)ignore"
-_OBEYED = re.compile(rf"(?s)(^|/)({_TEXTS}|{_FOLDERS}|{_SETTINGS})\Z")
+_OBEYED = re.compile(rf"(?s)(^|/)({_TEXTS}|{_FOLDERS}|{_SETTINGS})\Z|^review\.md\Z")
 _IMPORT = re.compile(r"(?<![\w@])@((?:\\ |[^\s`\"'<>()\[\]*#])+)")
 # The settings in which opencode, and gemini and qwen, name further files of instructions.
 _NAMING = re.compile(r'"(?:instructions|fileName|contextFileName)"\s*:\s*(\[[^\]]*\]|"[^"]*")')
@@ -58,6 +58,11 @@ def make(store: Store, frozen: FrozenChange, folders: list[str]) -> list[LeftOut
         *(LeftOut(each.path, AS_BEFORE) for each in earlier if each.path not in moved),
         *(LeftOut(path, f"an agent's settings, moved to {SET_ASIDE}/ in the copy") for path in sorted(moved)),
     ]
+
+
+def instructs(path: str) -> bool:
+    """Whether agents take instructions from a file of this name."""
+    return bool(_OBEYED.search(path.casefold()))
 
 
 def _set_settings_aside(folder: str) -> set[str]:

@@ -1,19 +1,24 @@
-"""The diff that reviewers are shown: with secrets masked, as many whole files as fit, and a list of the rest."""
+"""The diff that reviewers are shown: with secrets masked, in parts, and with a list of what it lacks."""
 
 from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
 from trinity import limits, sensitive
+from trinity.changes import exclusion
 from trinity.changes.freeze import FrozenChange, LeftOut
+from trinity.flows.panel import summaries
 from trinity.git.repository import GITLINK
 from trinity.git.store import ABSENT, EXECUTABLE, Entry, Store
 from trinity.review.masking import Masks, as_text, hidden_commands, is_harmless, is_program
+from trinity.review.splitting import FileDiff, Part, split
 
+MOST_PARTS = 32
 MASKED = "only its secrets, which are shown as <masked:N>"
 _CONVERTED = "only its encoding: it is shown as UTF-8, with ␀ for a NUL"
 _HIDES_COMMAND = "its values are masked, and a new one may be a command"
@@ -23,48 +28,90 @@ _NOT_FETCHED = "kept in Git LFS, and not here: `git lfs fetch` gets it"
 
 
 class Excerpt(NamedTuple):
-    diff: str
-    changed: tuple[str, ...]
-    deleted: tuple[str, ...]
-    left_out: tuple[LeftOut, ...]
+    parts: Sequence[Part] = ()
+    changed: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
     trees: FrozenChange | None = None  # between which the diff was taken
+    summarised: tuple[str, ...] = ()  # those of `left_out` that are lockfiles, generated or vendored
+    excluded: tuple[str, ...] = ()  # those of `left_out` that the user has excluded
+    notes: tuple[str, ...] = ()
+    part_bytes: int = 0
+    too_large: bool = False  # the parts lack some of the diff, and no review may start
+
+    @property
+    def diff(self) -> str:
+        return "".join(each.diff for each in self.parts)
 
 
-def excerpt(store: Store, frozen: FrozenChange, most: int) -> Excerpt:
-    frozen = _readable(store, frozen)
+def excerpt(store: Store, frozen: FrozenChange, most: int, exclude: Sequence[str] = ()) -> Excerpt:
+    """`most` is the size of a part, and `exclude` has patterns as `exclusion.from_top` gives them."""
+    given, frozen = set(frozen.left_out), _readable(store, frozen)
     differences = store.differences(frozen.before, frozen.after, frozen.path, renames=True)
-    shown, left_out = bytearray(), list(frozen.left_out)
-    binary = {each.path for each in left_out if each.reason == _BINARY}
+    paths = [*(each.new.path for each in differences), *(each.path for each in frozen.left_out)]
+    excluded = exclusion.matching(paths, exclude)
+    kinds = summaries.kinds(store, frozen.before, [each for each in differences if each.new.path not in excluded])
+    left_out: dict[str, list[LeftOut]] = {}
+    for each in frozen.left_out:
+        left_out.setdefault(each.path, []).append(each)
+    files, room = [], most * MOST_PARTS
     with tempfile.TemporaryFile(dir=store.path) as patch:
         store.write_patch(frozen.before, frozen.after, patch, frozen.path)
         patch.seek(0)
-        sections = _sections(patch, most)
-        for difference in differences:
-            path, section = difference.new.path, next(sections)
-            if len(shown) + len(section) > most:
-                left_out.append(LeftOut(path, "the diff is larger than review.max_diff_bytes", unread=True))
-                continue
-            shown += section
-            if b"\nBinary files " in section and difference.new.mode != ABSENT and path not in binary:
-                left_out.append(LeftOut(path, "git gives no diff of it", unread=True))
-    deleted = (old.path for old, new in differences if new.mode == ABSENT or old.path != new.path)
-    changed = tuple(each.new.path for each in differences)
-    return Excerpt(shown.decode(errors="replace"), changed, tuple(deleted), tuple(left_out), frozen)
+        for (_, new), lines in zip(differences, _sections(patch)):
+            path, listed = new.path, left_out.get(new.path, [])
+            if path in kinds:
+                # Nobody was to read it, so it does not stop a pass that it is binary or large.
+                hidden = "".join(f"; {each.reason}" for each in listed if each not in given)
+                summary = LeftOut(path, summaries.summary(kinds[path], lines) + hidden)
+                left_out[path] = [summary, *(each for each in listed if each in given)]
+            elif path not in excluded:
+                section = _up_to(lines, room)
+                files.append(FileDiff(path, section))
+                if (room := room - len(section)) < 0:
+                    break
+                binary = any(each.reason == _BINARY for each in listed)
+                if b"\nBinary files " in section and new.mode != ABSENT and not binary:
+                    left_out[path] = [*listed, LeftOut(path, "git gives no diff of it", unread=True)]
+    left_out.update({path: [LeftOut(path, f"excluded by --exclude {by}")] for path, by in excluded.items()})
+    parts = split(files, most)
+    return Excerpt(
+        parts=parts,
+        changed=tuple(each.new.path for each in differences if each.new.path not in excluded),
+        deleted=tuple(old.path for old, new in differences if new.mode == ABSENT or old.path != new.path),
+        left_out=tuple(each for listed in left_out.values() for each in listed),
+        trees=frozen,
+        summarised=tuple(kinds),
+        excluded=tuple(excluded),
+        notes=exclusion.notes(exclude, excluded),
+        part_bytes=most,
+        too_large=room < 0 or len(parts) > MOST_PARTS,
+    )
 
 
-def _sections(patch: BinaryIO, most: int) -> Iterator[bytes]:
-    """Each file's part of a patch. Of one that is over `most` bytes, only enough to tell that."""
-    header, section, at_line_start = b"", bytearray(), True
-    while piece := patch.readline(65536):
+def _sections(patch: BinaryIO) -> Iterator[Iterator[bytes]]:
+    """Each file's lines of a patch. A long line comes in several pieces."""
+    header, at_line_start = b"", True
+
+    def header_of(piece: bytes) -> bytes:
+        nonlocal header, at_line_start
         # A file that changes its type has the same header twice.
-        if at_line_start and piece.startswith(b"diff --git ") and piece != header:
-            if header:
-                yield bytes(section)
-            header, section = piece, bytearray()
-        if len(section) <= most:
-            section += piece
+        if at_line_start and piece.startswith(b"diff --git "):
+            header = piece
         at_line_start = piece.endswith(b"\n")
-    yield bytes(section)
+        return header
+
+    return (lines for _, lines in groupby(iter(lambda: patch.readline(65536), b""), header_of))
+
+
+def _up_to(pieces: Iterator[bytes], most: int) -> bytes:
+    """The pieces joined, or if they come to over `most` bytes, only enough to tell that."""
+    joined = bytearray()
+    for piece in pieces:
+        joined += piece
+        if len(joined) > most:
+            break
+    return bytes(joined)
 
 
 class _Version(NamedTuple):

@@ -28,6 +28,9 @@ class Reviewers:
     skipped: tuple[Skipped, ...] = ()  # optional reviewers that are not usable
     source: str = "providers"  # the option or setting that chose them
     preset: str | None = None
+    notes: tuple[str, ...] = ()  # who stands in for whom, and why a review is not independent
+    independent: bool = True  # False if the reviewer is the author's own agent
+    confirmers: tuple[Member, ...] = ()  # who may be asked about a finding that another raised alone
 
 
 def choose(context: Context, providers: Sequence[str], preset: str | None, author: str | None = None) -> Reviewers:

@@ -1,24 +1,27 @@
-"""Running a panel: starting its reviewers, asking again for a missing verdict, and writing the synthesis."""
+"""Running a panel: starting its reviewers, taking their further turns, and writing the synthesis."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from trinity import files, limits
-from trinity.agents import invocation
+from trinity.changes.freeze import FrozenChange
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows import trash
-from trinity.flows.context import FlowContext, Member, Step
-from trinity.flows.panel import copies, directory, reports
+from trinity.flows.context import FlowContext, FollowUp, Member, Step
+from trinity.flows.panel import background, confirming, copies, directory, memory, reports, turns
+from trinity.flows.panel.confirming import Question
 from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
+from trinity.flows.panel.excerpt import MOST_PARTS
+from trinity.flows.panel.turns import Grounds, PanelReviewer
 from trinity.git.store import Store
-from trinity.model import Access, FlowResult, Origin, RunResult, Status, Task, Terms, identity, new_id
-from trinity.review import prompt, verdict
+from trinity.model import FlowResult, Task, Terms, identity, new_id
+from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import one_line, storable
@@ -31,59 +34,129 @@ RESULTS = {
 
 
 @dataclass(frozen=True)
-class PanelReviewer:
-    member: Member
-    task_id: str
-    answer_read: bool = False  # its answer has been looked at, and needs no second turn or has been given one
-    second_id: str | None = None
-
-
-@dataclass(frozen=True)
 class Panel:
     directory: str
-    reviewers: tuple[PanelReviewer, ...]
+    reviewers: tuple[PanelReviewer, ...]  # one for each member and part
     copies: str | None  # the folder that holds the frozen copies
+    trees: tuple[str, ...] = ()  # before and after, in the flow's store, from which the copies are made
+    disputed: tuple[str, ...] = ()  # the ids of the findings that need a ruling
+    confirmers: tuple[Member, ...] = ()  # who may be asked about another's finding
+    questions: tuple[Question, ...] = ()
+    asked: bool = False  # the findings that need a second opinion have been put
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return tuple(dict.fromkeys(each.member for each in self.reviewers))
 
     def advance(self, ctx: FlowContext) -> Step:
         panel, runs, found = self.collect(ctx)
-        if found:
+        # The frozen change is kept only while `continue` has a use for it.
+        if found and (found.verdict is PanelVerdict.ALL_PASS or not panel._lacks_something(ctx)):
             trash.put(ctx.flow, ctx.flow.folder)
         return Step(panel, runs, RESULTS[found.verdict] if found else FlowResult.PENDING)
 
     def give_up(self, ctx: FlowContext, cause: str) -> Step:
         self.stop(ctx, cause)
-        trash.put(ctx.flow, ctx.flow.folder)
         return Step(self, result=FlowResult.INCONCLUSIVE)
 
     def publish(self, ctx: FlowContext) -> None:
         pass
 
+    def continued(self, ctx: FlowContext, follow_up: FollowUp) -> Step:
+        if follow_up.agent or follow_up.fix_rounds:
+            raise TrinityError("A panel keeps its reviewers, and has no author. Leave out --agent and --fix-rounds.")
+        if ctx.flow.result is FlowResult.PASSED or not (ctx.flow.stopped or self._lacks_something(ctx)):
+            raise TrinityError("Every reviewer that counts has answered. For a new verdict, run the review again.")
+        if step := self.resumed(ctx, follow_up):
+            return Step(step.panel, step.runs)
+        raise TrinityError("The review's folder or its frozen change is no longer kept. Run the review again.")
+
+    def resumed(self, ctx: FlowContext, follow_up: FollowUp) -> PanelStep | None:
+        """Go on after the end, with only what has no usable answer. None if the review's files are gone.
+
+        The step has no synthesis, even if no agent has to run: `collect` follows.
+        """
+        store = Store(ctx.path("store"))
+        if not os.path.isdir(self.directory) or (self.copies and not (self.trees and os.path.isdir(store.path))):
+            return None
+        if self.copies:  # in the same folders as before, where the reviewers' conversations were held
+            files.delete(self.copies)
+            cwds = [os.path.join(self.copies, "shared"), *(ctx.task(each.task_id).cwd for each in self.reviewers)]
+            copies.make(store, FrozenChange(self.trees[0], self.trees[1]), list(dict.fromkeys(cwds)))
+        reviewers, runs, room = [], list[Run](), _room(ctx, self.members)
+        for reviewer in self.reviewers:
+            if not turns.has_answered(ctx, reviewer):
+                reviewer, more = turns.again(ctx, reviewer, self._grounds, follow_up, held=len(runs) >= room)
+            else:
+                if reviewer.correction_id and ctx.task(reviewer.correction_id).run.result is None:
+                    reviewer = replace(reviewer, correction_id=None, given_up=(*reviewer.given_up, reviewer.last_id))
+                reviewer, more = turns.next_turn(ctx, reviewer, self._grounds, follow_up.terms)
+            reviewers.append(reviewer)
+            runs += more
+        panel = replace(self, reviewers=tuple(reviewers), asked=False)
+        return PanelStep(panel, runs, None) if runs else panel._confirm(ctx, follow_up.terms)
+
     def collect(self, ctx: FlowContext) -> PanelStep:
-        """Ask again those whose block is unreadable; once all have ended, write the synthesis."""
+        """Take the turns that are due. Once all have ended, write the synthesis."""
         reviewers, runs = [], []
         for reviewer in self.reviewers:
-            if not reviewer.answer_read and ctx.ended(reviewer.task_id):
-                again = _ask_again(ctx, reviewer)
-                runs += [again] if again else []
-                reviewer = replace(reviewer, answer_read=True, second_id=again.task.id if again else None)
+            if not reviewer.answer_read and ctx.ended(reviewer.last_id):
+                reviewer, more = turns.next_turn(ctx, replace(reviewer, held=False), self._grounds)
+                runs += more
             reviewers.append(reviewer)
+        busy = sum(not (each.held or each.answer_read) for each in reviewers)
+        waiting = [n for n, each in enumerate(reviewers) if each.held]
+        # A process that cannot start agents leaves them to a reviewer that is still under way.
+        for n in waiting[: max(0, _room(ctx, self.members) - busy)] if ctx.may_start or not busy else ():
+            reviewers[n], task = replace(reviewers[n], held=False), ctx.task(reviewers[n].task_id)
+            runs.append(turns.run(ctx, task._replace(step=task.step._replace(held=False)), reviewers[n].member))
         panel = replace(self, reviewers=tuple(reviewers))
-        if runs or not all(each.answer_read and ctx.ended(each.second_id or each.task_id) for each in reviewers):
+        if runs or not all(each.answer_read and ctx.ended(each.last_id) for each in reviewers):
             return PanelStep(panel, runs, None)
-        return PanelStep(panel, (), panel._write_reports(ctx))
+        if not all(ctx.ended(each.task_id) for each in self.questions):
+            return PanelStep(panel, (), None)
+        step = panel._confirm(ctx)
+        if step.runs:
+            return step
+        panel._record(ctx)
+        return PanelStep(step.panel, (), panel._write_reports(ctx))
 
     def stop(self, ctx: FlowContext, cause: str) -> None:
         with suppress(TrinityError, OSError):  # the directory itself may be what went wrong
-            self._write_reports(ctx, cause)
+            self._record(ctx, cause)
+            self._write_reports(ctx)
 
-    def _write_reports(self, ctx: FlowContext, stopped: str | None = None) -> Synthesis:
-        directory.close(self.directory, [_answer(ctx, reviewer) for reviewer in self.reviewers], stopped)
-        # Reports quote what reviewers cite, so never from the user's own folder, where a secret may lie.
-        source = os.path.join(self.copies or "", "shared")
-        found = reports.rebuild(self.directory, source if self.copies and os.path.isdir(source) else None)
+    def _confirm(self, ctx: FlowContext, terms: Terms | None = None) -> PanelStep:
+        """Once all have answered, ask for the second opinions that could change the verdict."""
+        if self.asked or not self.confirmers:
+            return PanelStep(self, (), None)
+        answers = self._record(ctx)
+        found = reports.read(self.directory, self._grounds.source)
+        if found.verdict is not PanelVerdict.NEEDS_FIXES:
+            return PanelStep(self, (), None)
+        questions, runs = confirming.ask(ctx, found, answers, self.confirmers, terms)
+        return PanelStep(replace(self, questions=(*self.questions, *questions), asked=True), runs, None)
+
+    def _record(self, ctx: FlowContext, stopped: str | None = None) -> list[ReviewerTurns]:
+        answers = [turns.answer(ctx, reviewer) for reviewer in self.reviewers]
+        directory.close(self.directory, answers, confirming.gathered(ctx, self.questions), stopped)
+        return answers
+
+    def _write_reports(self, ctx: FlowContext) -> Synthesis:
+        found = reports.conclude(self.directory, self._grounds.source)
         if self.copies:
             trash.put(ctx.flow, self.copies)
         return found
+
+    def _lacks_something(self, ctx: FlowContext) -> bool:
+        answered = all(turns.has_answered(ctx, each) for each in self.reviewers)
+        return not answered or bool(confirming.gathered(ctx, self.questions).notes)
+
+    @property
+    def _grounds(self) -> Grounds:
+        # Reports quote what reviewers cite, so never from the user's own folder, where a secret may lie.
+        source = os.path.join(self.copies or "", "shared")
+        return Grounds(self.directory, source if self.copies and os.path.isdir(source) else None, self.disputed)
 
 
 class PanelStep(NamedTuple):
@@ -92,56 +165,80 @@ class PanelStep(NamedTuple):
     synthesis: Synthesis | None
 
 
+def _room(ctx: FlowContext, members: Sequence[Member]) -> int:
+    """How many of a panel's runs may be under way. Each has a process, even while it waits for a slot."""
+    if ctx.flow.for_workers:
+        return limits.TASKS_PER_CALL * MOST_PARTS
+    return max(len(members), min(ctx.context.registry.config.max_parallel, limits.TASKS_PER_CALL // 2))
+
+
 class ReviewTask(NamedTuple):
     focus: str
     background: Sequence[str]  # further sections of the prompt
     template: Task  # what every reviewer's task has in common
     out_dir: str
+    disputes: Mapping[str, str] = {}  # the author's reason, by the id of each finding that it disputes
+    checkout: str | None = None  # the user's, if the review is of a gate's worktree
 
 
 def start(ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask) -> PanelStep:
     """Make the copies and the review's directory, and the runs that are to read them."""
-    folder = ctx.path(f"copies-{new_id()}") if store and subject.shown.trees else None
+    background.check_size(subject.shown)
+    copied = ctx.path(f"copies-{new_id()}") if store and subject.shown.trees else None
+    folder = directory.create(review.out_dir, subject)
     try:
-        return _start(ctx, store, subject, review, folder)
+        return _start(ctx, store, subject, review, folder, copied)
     except BaseException:
-        if folder:  # it is deleted at once, since it may have filled the disk on which the error is to be recorded
-            files.delete(folder)
+        for each in filter(None, (copied, folder)):
+            files.delete(each)  # at once, since it may have filled the disk on which the error is to be recorded
         raise
 
 
 def _start(
-    ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask, folder: str | None
+    ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask, folder: str, copied: str | None
 ) -> PanelStep:
     shown, members = subject.shown, subject.reviewers.members
     cwds = [subject.root] * len(members)
-    not_shown = [f"{one_line(each.path)}: {each.reason}" for each in shown.left_out]
-    as_before = []
-    if store and shown.trees and folder:
-        shared = os.path.join(folder, "shared")
-        cwds = [shared if _only_reads(ctx, each) else os.path.join(folder, str(n)) for n, each in enumerate(members)]
+    as_before, trees = [], tuple[str, ...]()
+    if store and shown.trees and copied:
+        shared = os.path.join(copied, "shared")
+        cwds = [shared if _only_reads(ctx, each) else os.path.join(copied, str(n)) for n, each in enumerate(members)]
         altered = copies.make(store, shown.trees, list(dict.fromkeys([shared, *cwds])))
-        as_before = [one_line(each.path) for each in altered if each.path in shown.changed]
+        changed = set(shown.changed)
+        as_before = [one_line(each.path) for each in altered if each.path in changed]
         subject = subject._replace(shown=shown._replace(left_out=(*shown.left_out, *altered)))
-    text = storable(prompt.build(review.focus, review.background, shown.diff, not_shown, as_before)) + ADDENDUM
-    text += directory.receipt_request(text)
-    most = ctx.context.registry.config.setting("review", "max_parallel_providers")[0]
-    cap = int(most.number("a whole number above 0", 1, 1000)) if most.given else None
-    runs = []
-    for member, cwd in zip(members, cwds):
-        source = review.template.source_agent
-        task = review.template._replace(
-            id=new_id(),
-            source_agent="trinity" if identity(source) == identity(member.name) else source,
-            prompt=text,
-            cwd=cwd,
-            turn=review.template.turn._replace(instance=member.name if review.template.turn.project else None),
-            terms=review.template.terms._replace(access=Access.READ),
-        )
-        run = ctx.run(task, member)
-        runs.append(run._replace(cap=min(run.cap, cap or run.cap)))
-    reviewers = tuple(PanelReviewer(member, run.task.id) for member, run in zip(members, runs))
-    return PanelStep(Panel(directory.create(review.out_dir, subject, text), reviewers, folder), runs, None)
+        trees = (shown.trees.before, shown.trees.after)
+    sections = [*background.sections(store, subject), *review.background]
+    sections += memory.recall(store, subject, folder, review.checkout, review.disputes)
+    texts = []
+    for text in prompt.build(review.focus, sections, background.change(shown, as_before)):
+        text = storable(text) + ADDENDUM
+        texts.append(text + directory.receipt_request(text))
+    reviewers, runs, room = [], list[Run](), _room(ctx, members)
+    for part, text in enumerate(texts, start=1 if texts[1:] else 0):
+        for member, cwd in zip(members, cwds):
+            held = len(runs) >= room
+            task = _task(review.template, member, members, part, held)._replace(prompt=text, cwd=cwd)
+            runs.append(turns.run(ctx, task, member))
+            reviewers.append(PanelReviewer(member, task.id, part=part, held=held))
+    disputed = tuple(review.disputes)
+    directory.describe(folder, subject, texts)
+    return PanelStep(Panel(folder, tuple(reviewers), copied, trees, disputed, subject.reviewers.confirmers), runs, None)
+
+
+def _task(template: Task, member: Member, members: Sequence[Member], part: int, held: bool) -> Task:
+    """A reviewer's first part stands for the others in lists and waits."""
+    source, first = template.source_agent, part <= 1
+    # Neither the author nor another of the reviewers takes over a review.
+    taken = {identity(name.partition("@")[0]) for name in (source, *(each.name for each in members))}
+    if identity((template.terms.on_quota or "").partition("@")[0]) in taken:
+        template = template.with_terms(on_quota=None)
+    return template._replace(
+        id=new_id(),
+        source_agent="trinity" if identity(source) == identity(member.name.partition("@")[0]) else source,
+        turn=template.turn._replace(instance=member.name if template.turn.project and first else None),
+        step=template.step._replace(stands_for_flow=template.step.stands_for_flow and first, held=held),
+    )
 
 
 def _only_reads(ctx: FlowContext, member: Member) -> bool:
@@ -154,31 +251,3 @@ def most_diff_bytes(ctx: FlowContext) -> int:
     setting = ctx.context.registry.config.setting("review", "max_diff_bytes")[0]
     most = limits.INPUT_BYTES // 2
     return int(setting.number(f"a number from 1000 to {most}", 1000, most)) if setting.given else limits.DIFF_BYTES
-
-
-def _ask_again(ctx: FlowContext, reviewer: PanelReviewer) -> Run | None:
-    task = ctx.task(reviewer.task_id)
-    if task.status is not Status.COMPLETED or not task.run.session_id or not (ctx.may_start or ctx.flow.for_workers):
-        return None
-    try:
-        verdict.parse(task.run.result or "", task.prompt)
-    except verdict.UnreadableError as error:
-        if ctx.flow.for_workers or invocation.can_resume(ctx.provider(reviewer.member)):
-            text = prompt.ASK_AGAIN.format(why=error) + ADDENDUM
-            again = Task(new_id(), task.source_agent, task.target_agent, task.task_type, text, task.cwd)._replace(
-                run=RunResult(session_id=task.run.session_id),
-                terms=Terms(task.terms.access, task.terms.timeout),
-                origin=Origin(task.origin.depth),
-                turn=task.turn,
-                step=task.step,
-            )
-            return ctx.run(again, reviewer.member)
-    return None
-
-
-def _answer(ctx: FlowContext, reviewer: PanelReviewer) -> ReviewerTurns:
-    first = ctx.task(reviewer.task_id)
-    second = ctx.task(reviewer.second_id) if reviewer.second_id else None
-    # In any other conversation, the block would come from a model that has not read the change.
-    counts = second and second.status is Status.COMPLETED and second.run.session_id == first.run.session_id
-    return ReviewerTurns(reviewer.member.required, [first, second] if second and counts else [first])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from trinity.bus.store import Bus
+from trinity.changes import exclusion
 from trinity.changes.freeze import Selection, check_top, freeze
 from trinity.config import paths
 from trinity.config.trinity_json import pass_threshold
@@ -19,7 +20,7 @@ from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows import preparation, steps, stored
 from trinity.flows.context import FlowContext, Step
-from trinity.flows.panel import panel, reports
+from trinity.flows.panel import directory, panel, reports
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import Excerpt, excerpt
 from trinity.flows.panel.members import Reviewers
@@ -43,7 +44,13 @@ class ReviewRequest:
     out_dir: str | None = None
     source: str = "user"
     timeout: float | None = None
+    terms: Terms = field(default_factory=Terms)
     as_instances: bool = False  # each reviewer is one of zc's instances
+    announce: Callable[[str], None] | None = None  # it is given each note on the review, before that starts
+
+
+class EmptyChangeError(TrinityError):
+    """There is nothing to review, and nothing was withheld that would stop a pass."""
 
 
 class PanelReport(NamedTuple):
@@ -55,7 +62,8 @@ class PanelReport(NamedTuple):
 def begin(context: Context, requests: Sequence[ReviewRequest], other_runs: Sequence[Run] = ()) -> list[Task]:
     """Start the reviews and `other_runs`, and return their tasks. A wait for a reviewer lasts until its panel ends."""
     with ExitStack() as stack:
-        return steps.begin(context, [stack.enter_context(_prepared(context, each)) for each in requests], other_runs)
+        started = steps.begin(context, [stack.enter_context(_prepared(context, each)) for each in requests], other_runs)
+    return [task for task in started if task.step.stands_for_flow or not task.step.flow_id]
 
 
 @contextmanager
@@ -77,11 +85,14 @@ def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
     with steps.preparing(ctx):
         store = Store.create(ctx.path("store"), root) if root else None
         frozen = freeze(root, store, request.selection, cwd, context.db) if root and store else None
-        shown = excerpt(store, frozen, panel.most_diff_bytes(ctx)) if store and frozen else Excerpt("", (), (), ())
+        exclude = exclusion.from_top(root or cwd, cwd, request.selection.exclude)
+        shown = excerpt(store, frozen, panel.most_diff_bytes(ctx), exclude) if store and frozen else Excerpt()
         if request.needs_diff and not shown.changed:
             withheld = "".join(f" Left out: {one_line(each.path)} ({each.reason})." for each in shown.left_out[:3])
-            raise TrinityError(f"Nothing to review: the diff is empty.{withheld} Name commits with --base, or --pr.")
-        template = Task("", request.source, "", "review", "", "", terms=Terms(timeout=request.timeout))
+            error = TrinityError if any(each.unread for each in shown.left_out) else EmptyChangeError
+            raise error(f"Nothing to review: the diff is empty.{withheld} Name commits with --base, or --pr.")
+        terms = request.terms._replace(timeout=request.terms.timeout or request.timeout)
+        template = Task("", request.source, "", "review", "", "", terms=terms)
         turn = template.turn._replace(project=context.project if request.as_instances else None)
         template = template._replace(turn=turn, step=FlowStep(stands_for_flow=True))
         threshold = pass_threshold(context.registry.config)
@@ -89,6 +100,9 @@ def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
         state, runs, _ = panel.start(ctx, store, subject, ReviewTask(request.focus, (), template, out_dir))
         try:
             preparation.note_review(ctx.flow, state.directory)
+            if request.announce:
+                for note in directory.notes(subject):
+                    request.announce(f"{note}.")
             yield NewFlow(ctx, Step(state, runs))
         except BaseException:
             if not steps.begun(ctx):
