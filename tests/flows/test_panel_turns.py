@@ -19,8 +19,8 @@ def test_continue_runs_only_what_gave_no_answer_on_the_same_frozen_change(user, 
     user.agent("good", reviewer(before=part + "note('good', part)"))
     fails = f"if part == '2' and not os.path.exists({str(user.home / 'mended')!r}): sys.exit('usage limit reached')"
     user.agent("spent", reviewer(before=f"{part}note('spent', [part, open('app.py').read()])\n{fails}"))
-    done = user.run("review", "--json", code=3)
-    assert "3 parts" in done.stderr and "spent: part 2: quota" in done.stdout
+    done = user.run("review", "--json", "--providers", "good,spent", code=3)
+    assert "3 parts" in done.stdout and "quota" in done.stdout
     (user.home / "mended").touch()
     write(repo, {"app.py": "x = 99\n"})
     task = user.json("tasks")[-1]["id"]

@@ -39,7 +39,8 @@ def look(user, root=None, **selection):
     copies.make(store, shown.trees, [str(folder / "copy")])
     stops = {each.path for each in shown.left_out if each.unread}
     listed = {each.path for each in shown.left_out}
-    return SimpleNamespace(**shown._asdict(), stops=stops, listed=listed, copy=folder / "copy", notes=frozen.notes)
+    facts = {**shown._asdict(), "diff": shown.diff, "notes": (*frozen.notes, *shown.notes)}
+    return SimpleNamespace(**facts, stops=stops, listed=listed, copy=folder / "copy")
 
 
 def needs(user, program):
