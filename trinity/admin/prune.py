@@ -20,6 +20,7 @@ from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import StateError, TrinityError
 from trinity.flows.gate import report, unaccepted
+from trinity.flows.pipeline import landable
 from trinity.git import repository
 from trinity.git.run import GitError
 from trinity.model import ago, moment
@@ -95,6 +96,8 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     for flow_id in flows:
         if dry_run or not bus.tasks.of_flow(flow_id):
             tally.flows += 1
+            if not dry_run and bus.owns(flow := bus.flows.get(flow_id)):
+                landable.delete_branch(flow)
             tally.bytes += _remove(bus.flows.get(flow_id).folder, "flows", flow_id, dry_run)
             if not dry_run:
                 bus.history.delete_flow(flow_id)

@@ -85,10 +85,10 @@ class Flows:
         sql = "UPDATE flows SET stopped = ?, result = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL"
         return bool(self._db.execute(sql, [cause, result.value, self._db.now(), flow_id]))
 
-    def accept(self, flow: Flow, state: str) -> None:
-        """Store a person's acceptance of a gate that has finished."""
+    def accept(self, flow: Flow, state: str, result: FlowResult = FlowResult.PASSED) -> None:
+        """Store a person's acceptance of a gate that has ended."""
         sql = "UPDATE flows SET state = ?, seal = ?, result = ? WHERE id = ?"
-        self._db.execute(sql, [state, self._seal(flow._replace(state=state)), FlowResult.PASSED.value, flow.id])
+        self._db.execute(sql, [state, self._seal(flow._replace(state=state)), result.value, flow.id])
 
     def reopen(self, flow: Flow) -> None:
         """Make a finished flow unfinished, with the state and the caller that `flow` has."""

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from trinity.engine.outcome import Verdict
 from trinity.engine.overview import TaskGroup, TaskLine
+from trinity.errors import StateError
 from trinity.model import Status
 from trinity.text import dollars, duration, one_line
 
@@ -50,14 +51,19 @@ def show(view: Live, groups: Sequence[TaskGroup]) -> None:
 def _page(groups: Sequence[TaskGroup]) -> Table:
     page = Table.grid(expand=True)
     page.add_column(no_wrap=True)
-    cells = [[_cells(line) for line in group.lines] for group in groups]
+    graphs = [_graph(group) for group in groups]
+    # Under a graph, only what is at work has a line of its own.
+    cells = [
+        [_cells(line) for line in group.lines if not (graph and line.task.status.final)]
+        for group, graph in zip(groups, graphs)
+    ]
     headers = [Text(name, "dim") for name in ("Id", "Agent", "State", "Time", "Cost", "Last activity")]
     hosts = any(line.task.owner.host for group in groups for line in group.lines)
     # The same widths in every group, so that they read as one table.
     widths = [max(row[n].cell_len for row in (headers, *(row for rows in cells for row in rows))) for n in range(5)]
     titled = any(group.title for group in groups)
     titles = (group.title or (titled and ("just ended" if group.ended else "other tasks")) for group in groups)
-    for title, rows in ((None, [headers]), *zip(titles, cells)):
+    for title, graph, rows in ((None, list[Text](), [headers]), *zip(titles, graphs, cells)):
         table = Table.grid(padding=(0, 1), expand=True)
         for width in widths:
             table.add_column(width=min(width, 24 if hosts else 16), no_wrap=True)
@@ -66,10 +72,31 @@ def _page(groups: Sequence[TaskGroup]) -> Table:
             table.add_row(*row)
         if title:
             page.add_row(Text(title, "bold"))
-        page.add_row(table)
+        for step in graph:
+            page.add_row(step)
+        if rows:
+            page.add_row(table)
     if not groups:
         page.add_row(Text("Nothing is running, and nothing has just ended."))
     return page
+
+
+def _graph(group: TaskGroup) -> list[Text]:
+    """A row for each step of a pipeline."""
+    if group.pipeline is None:
+        return []
+    from trinity.flows.pipeline import view  # most views have no pipeline, and start quicker without these
+    from trinity.flows.proof import graph
+
+    try:
+        plan = view.of_flow(group.pipeline, [line.task for line in group.lines])
+    except StateError:  # its tasks can still be listed
+        return []
+    rows = [Text(row, no_wrap=True, overflow="ellipsis") for row in graph.text(plan, id_length=6).splitlines()]
+    styles = {verdict.value: style for verdict, style in _STYLES.items()}
+    for row, step in zip(rows, plan.steps):
+        row.highlight_words(["●", f"  {step.outcome}"], styles.get(step.outcome, "dim"))
+    return rows
 
 
 def _cells(line: TaskLine) -> list[Text]:

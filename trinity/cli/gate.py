@@ -10,35 +10,24 @@ from dataclasses import replace
 from trinity import errors
 from trinity.app import App
 from trinity.changes.freeze import FrozenChange, Selection
-from trinity.cli import arguments, run_options, waiting
+from trinity.cli import arguments, pipeline, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.cli.results import failed_checks, next_step, print_results, state
+from trinity.cli.results import failed_checks, next_step, state
 from trinity.config import paths
-from trinity.engine import dispatch, outcome
+from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.flows.gate import accepting, existing
 from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
-from trinity.flows.pipeline import request as pipeline
+from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle, documents
 from trinity.model import Access, Task
 from trinity.text import dollars, duration, one_line
 from trinity.zc import instances
 
-_GATE_ONLY = (
-    "task_type",
-    "previous_agent",
-    "agent",
-    "best_of",
-    "reviewers",
-    "preset",
-    "verify",
-    "fix_rounds",
-    "require_test",
-    "worktree",
-)
+_NOT_FOR_PIPELINES = ("task_type", "previous_agent", "agent", "best_of", "worktree")
 
 
 def _judging_options(parser: Parser) -> None:
@@ -95,7 +84,8 @@ def _parser() -> Parser:
     _judging_options(parser)
     parser.add_argument("--worktree", action="store_true", help="work in a new worktree, not the checkout")
     parser.add_argument("--worktree-root", metavar="DIR", help="default: worktrees in TRINITY_HOME")
-    parser.add_argument("--pipeline", metavar="FILE", help="run this file's steps instead, without a gate")
+    parser.add_argument("--pipeline", metavar="FILE", help="run this file's steps instead")
+    parser.add_argument("--dry-run", action="store_true", help="show a pipeline's order and agents, and start nothing")
     parser.add_argument("--access", choices=[level.value for level in Access], help="the author's (default: edit)")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="the deadline of each of its turns")
     parser.add_argument("--no-run", action="store_true", help="queue each step for a worker, and return")
@@ -105,10 +95,17 @@ def _parser() -> Parser:
 def run_orchestrate(argv: list[str]) -> int:
     parser = _parser()
     args = parser.parse_with_text(argv)
-    if args.pipeline and (name := next((name for name in _GATE_ONLY if getattr(args, name)), None)):
+    if args.pipeline and (name := next((name for name in _NOT_FOR_PIPELINES if getattr(args, name)), None)):
         parser.error(f"--{name.removeprefix('task_').replace('_', '-')} does not go with --pipeline")
+    if args.dry_run and not args.pipeline:
+        parser.error("--dry-run needs --pipeline. `trinity route` shows who would get one task")
+    request = _orchestration(args)
     with App(args.db, args.agents, args.routes) as context:
-        return _report(context, args, _begin(context, args), waits=args.wait or not (args.no_run or args.start))
+        if args.dry_run:
+            pipeline.print_order(context, args.pipeline, request, args.json)
+            return errors.DONE
+        started = pipelines.begin(context, args.pipeline, request) if args.pipeline else gate.begin(context, request)
+        return _report(context, args, started, waits=args.wait or not (args.no_run or args.start))
 
 
 def _report(context: Context, args: Namespace, started: Sequence[Task], waits: bool) -> int:
@@ -121,33 +118,24 @@ def _report(context: Context, args: Namespace, started: Sequence[Task], waits: b
 def print_flow(context: Context, first: Task, as_json: bool) -> None:
     bus = context.bus
     found = gates.gate_of(bus, first.id)
-    if wants_json(as_json):
-        print_json(gates.flow_json(bus, found) if found else pipeline.pipeline_json(bus, first))
-    elif found:
-        print_gate(context, found)
+    if found is None:
+        pipeline.print_pipeline(context, first, as_json)
+    elif wants_json(as_json):
+        print_json(gates.flow_json(bus, found))
     else:
-        _print_pipeline(context, first)
+        print_gate(context, found)
 
 
-def _begin(context: Context, args: Namespace) -> list[Task]:
-    text, access = arguments.task_text(args.task), Access(args.access) if args.access else None
-    if args.pipeline:
-        asked = dispatch.DispatchRequest(
-            text, args.source, cwd=args.cwd, start=not args.no_run, access=access, timeout=args.timeout
-        )
-        return pipeline.begin(context, args.pipeline, asked)
-    shared = _request(args, text)
-    return gate.begin(
-        context,
-        replace(
-            shared,
-            task_type=args.task_type,
-            previous=args.previous_agent,
-            authors=shared.authors or args.best_of,
-            worktree=args.worktree or bool(args.best_of),
-            worktree_root=args.worktree_root,
-            for_workers=args.no_run,
-        ),
+def _orchestration(args: Namespace) -> gate.GateRequest:
+    shared = _request(args, arguments.task_text(args.task))
+    return replace(
+        shared,
+        task_type=args.task_type,
+        previous=args.previous_agent,
+        authors=shared.authors or args.best_of,
+        worktree=args.worktree or bool(args.best_of),
+        worktree_root=args.worktree_root,
+        for_workers=args.no_run,
     )
 
 
@@ -224,20 +212,6 @@ def _score_row(each: gates.CandidateRow) -> Sequence[str]:
     score = "" if each.score is None else f"{each.score:.1f}"
     cost = "unknown" if each.cost_usd is None else dollars(each.cost_usd)
     return each.agent, each.outcome, each.checks, score, str(each.lines_changed), duration(each.seconds), cost
-
-
-def _print_pipeline(context: Context, first: Task) -> None:
-    steps = pipeline.started_steps(context.bus, first)
-    named = [
-        task._replace(
-            turn=task.turn._replace(instance=f"{name} ({task.target_agent})"),
-            step=task.step._replace(stands_for_flow=False),
-        )
-        for name, task in steps
-    ]
-    print_results(context, named)
-    ended, name = outcome.of(context.bus, first), pipeline.pipeline_json(context.bus, first)["pipeline_name"]
-    print_text("\n".join([f"\n{name}: {ended.verdict.value}. {ended.sentence}", *next_step(context, ended)]))
 
 
 def run_proof(argv: list[str]) -> int:

@@ -17,7 +17,7 @@ from trinity.engine import outcome, tasks
 from trinity.engine.context import Context
 from trinity.engine.task_json import task_json
 from trinity.errors import NotFoundError
-from trinity.model import Access
+from trinity.model import Access, FlowKind
 from trinity.text import printable
 
 _ID = "a task's id, any unique start of it, or a zc instance"
@@ -57,7 +57,12 @@ def run_status(argv: list[str]) -> int:
                 "Task": task.prompt,
             }
             print_text("".join(f"{name + ':':<9}{value}\n" for name, value in facts.items() if value))
-        print_task(context, task, args.json)
+        if task.step.stands_for_flow and outcome.of(context.bus, task).flow is FlowKind.PIPELINE:
+            from trinity.cli import pipeline  # any other task is quicker without it
+
+            pipeline.print_status(context, task, args.json)
+        else:
+            print_task(context, task, args.json)
     return errors.DONE
 
 

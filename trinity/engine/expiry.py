@@ -38,7 +38,7 @@ def end_as_it_stands(bus: Bus, flow: Flow, cause: str) -> None:
         for task in bus.tasks.of_flow(flow.id):
             if task.step.held:
                 bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
-            if task.step.stands_for_flow and task.gate.gate_status and not task.gate.accepted_at:
+            if task.gate.gate_status and not task.gate.accepted_at:
                 blocked = task.gate._replace(acceptance_status="blocked", acceptance_reason=cause)
                 bus.tasks.record_evidence(task.id, blocked)
                 text = f"The gate of task {task.id} says blocked: {cause}"

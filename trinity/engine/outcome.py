@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
 from typing import NamedTuple
@@ -71,7 +71,7 @@ _PANEL_VERDICTS = {
 def of(bus: Bus, task: Task) -> Outcome:
     """The outcome of a task, or of its whole flow if it stands for one."""
     if not (task.step.stands_for_flow and task.step.flow_id):
-        return of_run(task)
+        return of_step(task, bus.tasks.of_flow(task.step.flow_id or "")) if is_gated_step(task) else of_run(task)
     flow = bus.flows.peek(task.step.flow_id)
     if flow.result is FlowResult.PENDING:
         found = _of_unfinished(bus, flow, task)
@@ -84,7 +84,7 @@ def of(bus: Bus, task: Task) -> Outcome:
     elif flow.kind is FlowKind.LANDING:
         found = _of_landing(bus, flow)
     else:
-        found = _of_pipeline(bus, flow)
+        found = _of_pipeline(bus, flow, task)
     if flow.stopped == FLOW_CANCELLED and flow.result not in (FlowResult.PENDING, FlowResult.PASSED):
         found = found._replace(verdict=Verdict.CANCELLED)
     return found._replace(flow=flow.kind)
@@ -108,6 +108,52 @@ def of_run(task: Task) -> Outcome:
     if task.run.needs_input:
         return Outcome(Verdict.NEEDS_INPUT, errors.DONE, "The agent stopped to ask a question.", _answer(task))
     return Outcome(Verdict.COMPLETED, errors.DONE, "It completed.")
+
+
+def is_gated_step(task: Task) -> bool:
+    """Whether it stands for one gated step of a plan, and not for the plan."""
+    return bool(task.step.flow_id and task.gate.gate_status and not task.step.stands_for_flow)
+
+
+def of_step(task: Task, members: Sequence[Task]) -> Outcome:
+    """The outcome of one step of a pipeline, whose tasks are `members`."""
+    if not task.gate.gate_status:
+        return of_run(task._replace(run=task.run._replace(needs_input=False)) if gave_result(task) else task)
+    verdict, reason = _GATE_VERDICTS.get(task.gate.acceptance_status or ""), task.gate.acceptance_reason or ""
+    if verdict is None:
+        verdict = Verdict.RUNNING if task.times.started_at or task.status.final else Verdict.QUEUED
+        return Outcome(verdict, errors.STILL_RUNNING, "The gate goes on.", ("wait", task.id), FlowKind.GATE)
+    found, last = json.loads(task.gate.verification_json or "{}"), tasks_of_step(task, members)[-1]
+    code, step = errors.FAILED, _go_on(task, last)
+    if verdict is Verdict.ACCEPTED:
+        code, step = errors.DONE, ("diff", task.id)
+    elif found.get("held"):
+        code, step = errors.INCONCLUSIVE, ("accept", task.id, "--why", "TEXT")
+    elif found.get("asks"):
+        verdict, step = Verdict.NEEDS_INPUT, _answer(task)
+    elif last.status is Status.CANCELLED:
+        verdict = Verdict.CANCELLED
+    elif task.gate.gate_status == "review_failed":
+        code = errors.INCONCLUSIVE
+    return Outcome(verdict, code, reason, step, FlowKind.GATE)
+
+
+def gave_result(step: Task) -> bool:
+    """A question is no result to build on. But where a step's type asks for an answer, that may end as it likes."""
+    if step.status is not Status.COMPLETED or not step.run.needs_input:
+        return step.status is Status.COMPLETED
+    from trinity.agents import router, routes  # few steps ask, and lists start quicker without these
+
+    return step.task_type != router.DEFAULT_TYPE and step.task_type in routes.load(None).rules
+
+
+def tasks_of_step(task: Task, members: Sequence[Task]) -> list[Task]:
+    """A gated step's primary task, and its later turns, checks and reviews, oldest first."""
+    found = {task.id: task}
+    for each in members:
+        if each.step.parent_task_id in found:
+            found[each.id] = each
+    return list(found.values())
 
 
 def exit_code(outcomes: Iterable[Outcome]) -> int:
@@ -212,17 +258,35 @@ def _has_reports(bus: Bus, flow: Flow) -> bool:
     return False
 
 
-def _of_pipeline(bus: Bus, flow: Flow) -> Outcome:
+def _of_pipeline(bus: Bus, flow: Flow, handle: Task) -> Outcome:
+    members = bus.tasks.of_flow(flow.id)
+    continued = {each.origin.follows for each in members}
+    steps = [each for each in members if not each.step.parent_task_id and each.id not in continued]
+    gated = [each for each in steps if each.gate.gate_status]
+    if flow.result is FlowResult.PASSED and gated:
+        changed = any(json.loads(each.gate.verification_json or "{}").get("changed") for each in gated)
+        sentence = f"Every step of the plan is done, and {'they pass together' if changed else 'none changed a file'}."
+        return Outcome(Verdict.ACCEPTED, errors.DONE, sentence, ("land", handle.id) if changed else ())
     if flow.result is FlowResult.PASSED:
         return Outcome(Verdict.COMPLETED, errors.DONE, "Every step of the pipeline completed.")
-    steps = () if flow.stopped else bus.tasks.of_flow(flow.id)
-    for step in sorted(steps, key=lambda each: each.run.needs_input):
-        if step.status is not Status.COMPLETED or step.run.needs_input:
-            verdict = Verdict.NEEDS_INPUT if step.run.needs_input else Verdict.FAILED
-            what = "asks a question" if step.run.needs_input else "did not complete"
-            sentence = f"The pipeline stopped, because task {step.id} {what}."
-            return Outcome(verdict, errors.FAILED, sentence, ("status", step.id))
-    return Outcome(Verdict.FAILED, errors.FAILED, _with_cause("The pipeline stopped.", flow))
+    kind, go_on = "plan" if gated else "pipeline", _go_on_with_flow(bus, flow, handle)
+    code, verdict = _EXIT_CODES[flow.result], Verdict.BLOCKED if gated else Verdict.FAILED
+    ends = ((step, of_step(step, members)) for step in steps)
+    stops = [(step, end) for step, end in ends if end.verdict not in (Verdict.ACCEPTED, Verdict.COMPLETED)]
+    if flow.stopped:
+        return Outcome(verdict, code, _with_cause(f"The {kind} stopped.", flow), go_on)
+    if not stops:  # a person has accepted what held it
+        return Outcome(Verdict.REVIEW_ATTENTION, code, f"The {kind} has stopped, and can now go on.", go_on)
+    step, end = min(stops, key=lambda each: _needs_a_person(each[1]))
+    what = "was not accepted" if end.flow else "did not complete"
+    if _needs_a_person(end):
+        verdict, go_on = end.verdict, end.next
+        what = "asks a question" if verdict is Verdict.NEEDS_INPUT else "is held for you"
+    return Outcome(verdict, code, f"The {kind} stopped, because task {step.id} {what}.", go_on)
+
+
+def _needs_a_person(step: Outcome) -> bool:
+    return step.verdict is Verdict.NEEDS_INPUT or step.next[:1] == ("accept",)
 
 
 def _of_landing(bus: Bus, flow: Flow) -> Outcome:

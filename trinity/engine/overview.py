@@ -12,7 +12,7 @@ from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.recovery import has_ended, reconcile
 from trinity.errors import NotFoundError
-from trinity.model import CHECK, Status, Task, age
+from trinity.model import CHECK, Flow, FlowKind, Status, Task, age
 from trinity.runner import run_files
 from trinity.runner.output import last_activity
 from trinity.text import one_line
@@ -31,6 +31,7 @@ class TaskLine(NamedTuple):
 class TaskGroup(NamedTuple):
     title: str | None  # None for the tasks that belong to no flow
     lines: list[TaskLine]
+    pipeline: Flow | None = None  # with its state, from which its graph is drawn
 
     @property
     def ended(self) -> bool:
@@ -71,15 +72,19 @@ def around(bus: Bus, ids: Sequence[str]) -> list[TaskGroup]:
 
 
 def _flow(bus: Bus, flow_id: str) -> TaskGroup:
+    flow = bus.flows.peek(flow_id)
+    pipeline = bus.flows.get(flow_id) if flow.kind is FlowKind.PIPELINE else None  # first, so its tasks are all there
     members = bus.tasks.of_flow(flow_id)
     handle = next(task for task in members if task.step.stands_for_flow)
-    title = f"{bus.flows.peek(flow_id).kind.value} {handle.id}: {outcome.of_flow(bus, flow_id).verdict.value}"
-    return TaskGroup(title, [_line(bus, task) for task in members])
+    title = f"{flow.kind.value} {handle.id}: {outcome.of_flow(bus, flow_id).verdict.value}"
+    return TaskGroup(title, [_line(bus, task, flow) for task in members], pipeline)
 
 
-def _line(bus: Bus, task: Task) -> TaskLine:
+def _line(bus: Bus, task: Task, flow: Flow | None = None) -> TaskLine:
     # A gate's primary task stands for its candidate. The steps of other flows differ only in their own runs.
-    verdict = (outcome.of(bus, task) if task.gate.gate_status else outcome.of_run(task)).verdict
+    is_first_step = flow and flow.kind is FlowKind.PIPELINE and task.step.stands_for_flow
+    own = task._replace(step=task.step._replace(stands_for_flow=False)) if is_first_step else task
+    verdict = (outcome.of(bus, own) if task.gate.gate_status else outcome.of_run(task)).verdict
     if task.status is Status.RUNNING and task.output_file:
         activity = last_activity(task.output_file) if bus.owns(task) else one_line(bus.tails.activity(task.id), 150)
         if activity:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from trinity.bus.database import DamageError, patiently
-from trinity.engine import expiry
+from trinity.engine import expiry, outcome
 from trinity.engine.context import Context
 from trinity.errors import NewerStateError, StorageError
 from trinity.model import Flow, Task, Trigger, now
@@ -60,6 +60,10 @@ def _has_ended(context: Context, task_id: str, whole_flow: bool) -> bool:
             if obstacle := reconcile(context).get(task.step.flow_id):
                 raise obstacle
         return bus.flows.finished(task.step.flow_id)
+    if whole_flow and outcome.is_gated_step(task) and outcome.of_step(task, ()).pending:
+        with suppress(StorageError):
+            reconcile(context)
+        return bus.flows.finished(task.step.flow_id or "")
     if task.output_file is None:
         return task.status.final
     if bus.owns(task) and not liveness.held(task.output_file):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from trinity.bus.store import Bus
+from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.recovery import after_end, has_ended, reconcile
 from trinity.model import FlowKind, Task
@@ -89,7 +90,21 @@ def cancel(
         after_end(context, task, by_its_supervisor=False)
     wait_for(context, [task.id for task in asked.reached], wait_seconds, whole_flows=False)
     wait_for(context, [task.id for task in asked.flow_tasks], wait_seconds)
+    for step in filter(outcome.is_gated_step, named):
+        _cancel_step(context, step, wait_seconds)
     return [bus.tasks.get(task_id) for task_id in ids]
+
+
+def _cancel_step(context: Context, step: Task, wait_seconds: float) -> None:
+    """Cancel whichever task a plan's gated step is at, until it has a verdict. It may be between two."""
+
+    def pause(seconds: float, _: Sequence[str]) -> bool:
+        own = outcome.tasks_of_step(step, context.bus.tasks.of_flow(step.step.flow_id or ""))
+        cancel(context, [task.id for task in own[1:] if not task.status.final], wait_seconds)
+        time.sleep(seconds)
+        return True
+
+    wait_for(context, [step.id], wait_seconds, pause=pause)
 
 
 def _settle(bus: Bus, named: Sequence[Task]) -> None:

@@ -35,7 +35,7 @@ def apply(context: Context, index: WorktreeIndex, record: WorktreeRecord, force:
     reconcile(context)
     lifecycle.check_idle(bus, record)
     steps.check_free(bus, record.repo_path)
-    found = report.gate_of(bus, record.primary_id) if bus.tasks.exists(record.primary_id) else None
+    found = report.gate_of(bus, record.primary_id, as_step=True) if bus.tasks.exists(record.primary_id) else None
     with lifecycle.contents(record) as (store, before, whole):
         after, doubt = whole.tree, "no gate has accepted it"
         if found and os.path.isdir(os.path.join(found.flow.folder, "store")) and found.gate.workspace.before:

@@ -20,8 +20,10 @@ from trinity.errors import NotFoundError, TrinityError
 from trinity.flows import steps
 from trinity.flows.gate import existing, given, report
 from trinity.flows.gate.gate import Gate
+from trinity.flows.pipeline import landable
+from trinity.flows.pipeline.plan import Plan
 from trinity.git.run import git
-from trinity.model import ChangedFile, FlowKind, Task
+from trinity.model import ChangedFile, Flow, FlowKind, Task
 
 
 class UndoTarget(NamedTuple):
@@ -32,6 +34,7 @@ class UndoTarget(NamedTuple):
     folders: tuple[str, ...] = ()  # of its runs
     gate: Gate | None = None
     worktree: WorktreeRecord | None = None  # set if it is all of an instance's worktree
+    plan: tuple[Flow, Plan] | None = None  # set if it is all of a plan. `folders` are then of its runs in the checkout
 
     @property
     def in_worktree(self) -> bool:
@@ -55,16 +58,17 @@ def find(context: Context, word: str, worktree: WorktreeRecord | None = None) ->
         raise TrinityError(f"Task {task.id} is still at work. `trinity wait {task.id}` waits for it.")
     if task.output_file and not bus.owns(task):
         raise TrinityError(f"Task {task.id} ran on {task.owner.host}, which has its checkpoints. Run this there.")
-    found, members = report.gate_of(bus, task.id), [task]
+    found, members, plan = report.gate_of(bus, task.id), [task], None
     if found and given.is_instances(found.gate):
         return UndoTarget(os.path.basename(found.gate.workspace.root), task, (), found.gate)
     if found:
         members = [bus.tasks.peek(each) for each in dict.fromkeys(each.task_id for each in found.gate.rounds)]
     elif task.step.stands_for_flow and task.step.flow_id and bus.flows.get(task.step.flow_id).kind is FlowKind.PIPELINE:
         members = bus.tasks.of_flow(task.step.flow_id)
-        task = members[0]
+        task, plan = members[0], landable.plan_of(bus, task)
+        members = [each for each in members if not plan or each.cwd == plan[1].pipeline.cwd]
     folders = tuple(os.path.dirname(each.output_file) for each in members if each.output_file)
-    return UndoTarget(task.id, task, folders, found.gate if found else None)
+    return UndoTarget(task.id, task, folders, found.gate if found else None, plan=plan)
 
 
 def _applied(word: str) -> str | None:
@@ -88,6 +92,10 @@ def _in_checkout(context: Context, work: UndoTarget, everything: bool) -> tuple[
     gate = work.gate
     if gate and given.is_given(context.bus, gate) and not (gate.fixes or given.is_instances(gate)):
         raise TrinityError(f"Task {work.name} changed nothing: its gate judged a change that was already there.")
+    if work.plan and not work.folders:
+        raise TrinityError(
+            f"The plan of task {work.name} worked only in worktrees. `git revert` takes back what landed."
+        )
     if not work.in_worktree:
         return work.name, of_runs(context, work, everything)
     name = _applied(work.name)
@@ -109,6 +117,8 @@ def write_diff(
 ) -> WrittenDiff:
     if work.worktree:
         return _write_worktree(work.worktree, into, stat)
+    if work.plan and not everything:
+        return WrittenDiff(landable.write_diff(*work.plan, into, stat), [])
     patch_file = work.gate.round.patch_file if work.gate else None
     is_given = work.gate and given.is_given(context.bus, work.gate) and not (everything and work.folders)
     if patch_file and os.path.exists(patch_file) and (is_given or not runs.change_of(work.folders)):

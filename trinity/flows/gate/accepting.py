@@ -10,49 +10,74 @@ from trinity.config import jsonfile
 from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.errors import TrinityError
-from trinity.flows import stored
+from trinity.flows import steps, stored
 from trinity.flows.context import FlowContext
-from trinity.flows.gate import evidence, report
+from trinity.flows.gate import evidence
 from trinity.flows.gate.candidates import Candidates
+from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.states import Checks
-from trinity.model import Task, now
-from trinity.runner import lineage
+from trinity.flows.pipeline.plan import Plan
+from trinity.model import Flow, Task, Trigger, now
+from trinity.runner import rights
 from trinity.text import one_line, storable
 
 MOST_WHY = 2000
 
 
 def accept(context: Context, task_id: str, why: str) -> Task:
-    """Accept held work, and return its primary task. Its old failures become known failures of the project."""
-    if lineage.caller():
-        raise TrinityError("Only a person can accept held work. It is refused inside a task.")
+    """Accept held work, and return the task that was named. Its old failures become known failures of the project."""
+    rights.only_the_user("accept held work")
     if not why.strip() or len(why) > MOST_WHY:
         raise TrinityError(f"--why must give your reason, in up to {MOST_WHY} characters. It is recorded in the proof.")
     bus, task = context.bus, tasks.status(context, task_id)
-    with jsonfile.flocked(_held(context, task.id).flow.folder, fcntl.LOCK_EX):
-        flow, candidates, gate = _held(context, task.id)
+    with jsonfile.flocked(_held(context, task)[0].folder, fcntl.LOCK_EX):
+        flow, state, gate = _held(context, task)
         rounds = (*gate.rounds[:-1], replace(gate.round, checks=Checks.PASSED))
         accepted = replace(gate, rounds=rounds, accepted_at=now(), decision=storable(one_line(why, MOST_WHY)))
-        state = Candidates(tuple(accepted if each is gate else each for each in candidates.gates))
         ctx = FlowContext(context.for_flow(flow), flow)
         KnownFailures(ctx.project).add(gate.round.tests.old if gate.round.tests else ())
         with bus.transaction():
-            bus.flows.accept(flow, stored.encode(flow.kind, state))
+            if isinstance(state, Plan):  # which has more to do before it has passed
+                state = state.with_accepted(accepted)
+                bus.flows.accept(flow, stored.encode(flow.kind, state), flow.result)
+            else:
+                state = Candidates(tuple(accepted if each is gate else each for each in state.gates))
+                bus.flows.accept(flow, stored.encode(flow.kind, state))
             state.publish(ctx)
+    if not flow.finished_at:
+        steps.advance(context, flow.id, Trigger.STEP_ENDED)
     return bus.tasks.get(task.id)
 
 
-def _held(context: Context, task_id: str) -> report.FoundGate:
-    found = report.gate_of(context.bus, task_id)
-    if found is None:
-        raise TrinityError(f"Task {task_id} did not go through the gate, so there is nothing to accept.")
-    if not context.bus.owns(found.flow):
-        raise TrinityError(f"The gate of task {task_id} ran on another machine. Accept it there.")
-    if not found.flow.finished_at:
-        raise TrinityError(f"The gate of task {task_id} has not ended. Wait for it with `trinity wait {task_id}`.")
-    if found.gate.accepted_at:
-        raise TrinityError(f"Task {task_id} is already accepted.")
-    if found.gate.round.checks is not Checks.HELD:
-        why = evidence.reason(found.gate)
-        raise TrinityError(f"Task {task_id} is not held, and a failure or a missing review cannot be accepted: {why}")
-    return found
+def _held(context: Context, task: Task) -> tuple[Flow, Candidates | Plan, Gate]:
+    flow = context.bus.flows.get(task.step.flow_id) if task.step.flow_id else None
+    state = stored.state_of(flow) if flow else None
+    gate = None
+    if isinstance(state, Plan):
+        gate = _of_plan(state, task)
+    elif isinstance(state, Candidates):
+        gate = next((each for each in state.gates if each.primary_id == task.id), None)
+    if not (flow and gate and isinstance(state, (Plan, Candidates))):
+        raise TrinityError(f"Task {task.id} did not go through the gate, so there is nothing to accept.")
+    if not context.bus.owns(flow):
+        raise TrinityError(f"The gate of task {task.id} ran on another machine. Accept it there.")
+    if not (flow.finished_at or (isinstance(state, Plan) and gate.ended)):
+        raise TrinityError(f"The gate of task {task.id} has not ended. Wait for it with `trinity wait {task.id}`.")
+    if gate.accepted_at:
+        raise TrinityError(f"Task {task.id} is already accepted.")
+    if gate.round.checks is not Checks.HELD:
+        why = evidence.reason(gate)
+        raise TrinityError(f"Task {task.id} is not held, and a failure or a missing review cannot be accepted: {why}")
+    return flow, state, gate
+
+
+def _of_plan(plan: Plan, task: Task) -> Gate | None:
+    """The gate of that step. The plan's own id, if its first step is not held, stands for the one step that is."""
+    own = next((step for step in plan.steps if task.id in step.primary_ids), None)
+    held = [step for step in plan.steps if step.is_held]
+    if task.step.stands_for_flow and held and own not in held:
+        if len(held) > 1:
+            listed = ", ".join(f"{step.task_id} ({one_line(step.id, 40)})" for step in held)
+            raise TrinityError(f"Several steps are held. Accept each by its own task: {listed}.")
+        own = held[0]
+    return own.last_gate if own else None

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from trinity.bus.store import Bus
 from trinity.engine import outcome
 from trinity.engine.task_json import task_json
 from trinity.flows import stored
+from trinity.flows.context import FlowState
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.checking import commands_of
 from trinity.flows.gate.evidence import reason, verification
@@ -17,6 +18,14 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Round
 from trinity.flows.panel.directory import spent
 from trinity.model import CHECK, Flow, FlowKind, Task
+
+
+@runtime_checkable
+class _WithGates(Protocol):
+    """The state of a gate's flow, or of a plan's."""
+
+    @property
+    def gates(self) -> tuple[Gate, ...]: ...
 
 
 class FoundGate(NamedTuple):
@@ -41,20 +50,24 @@ class CandidateRow(NamedTuple):
     worktree: str | None
 
 
-def gate_of(bus: Bus, task_id: str) -> FoundGate | None:
-    """The gate whose primary task this is."""
-    flow_id = bus.tasks.peek(task_id).step.flow_id
-    flow = bus.flows.get(flow_id) if flow_id else None
-    candidates = stored.state_of(flow) if flow else None
-    if flow is None or not isinstance(candidates, Candidates):
+def gate_of(bus: Bus, task_id: str, as_step: bool = False) -> FoundGate | None:
+    """The gate whose primary task this is. A plan's first task stands for the plan, unless it is meant `as_step`."""
+    step = bus.tasks.peek(task_id).step
+    flow = bus.flows.get(step.flow_id) if step.flow_id else None
+    if flow is None or (flow.kind is FlowKind.PIPELINE and step.stands_for_flow and not as_step):
         return None
-    return next((FoundGate(flow, candidates, gate) for gate in candidates.gates if gate.primary_id == task_id), None)
+    state = stored.state_of(flow)
+    gate = next((each for each in _gates(state) if each.primary_id == task_id), None)
+    return FoundGate(flow, state if isinstance(state, Candidates) else Candidates((gate,)), gate) if gate else None
+
+
+def _gates(state: FlowState) -> tuple[Gate, ...]:
+    return state.gates if isinstance(state, _WithGates) else ()
 
 
 def undone_edits(flow: Flow) -> list[str]:
     """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
-    candidates = stored.state_of(flow) if flow.kind is FlowKind.GATE else None
-    rounds = [gate.round for gate in candidates.gates] if isinstance(candidates, Candidates) else []
+    rounds = [gate.round for gate in _gates(stored.state_of(flow))] if flow.kind is FlowKind.GATE else []
     patches = (each.patch_file for each in rounds if each.undone and not each.losses)
     return [patch for patch in patches if patch and os.path.exists(patch)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import graphlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from trinity import limits
@@ -24,6 +25,7 @@ class PipelineStep:
     task_type: str
     template: str
     needs: tuple[str, ...] = ()
+    gate: bool = False
 
 
 def load(path: str) -> tuple[str, tuple[PipelineStep, ...]]:
@@ -35,7 +37,7 @@ def load(path: str) -> tuple[str, tuple[PipelineStep, ...]]:
     entries = [Setting(path, f"steps[{n}]", value) for n, value in enumerate(listed.value)]
     steps = list(map(_step, entries))
     ids = [step.id for step in steps]
-    in_order = not any(entry.get("needs").given for entry in entries)
+    one_by_one = not any(entry.get("needs").given for entry in entries)
     for position, (entry, step) in enumerate(zip(entries, list(steps))):
         if step.id in ids[:position]:
             raise entry.get("id").wrong(f"is {one_line(step.id, 60)}, as an earlier step's is. Make it unique")
@@ -44,13 +46,30 @@ def load(path: str) -> tuple[str, tuple[PipelineStep, ...]]:
             if unknown := [each for each in names if each not in ids]:
                 raise entry.get(key).wrong(f"names {one_line(unknown[0], 60)}, which is no step's id")
         _check_results(entry.get("prompt_template"), ids, [*ids[:position], *step.needs])
-        earlier = ids[:position] if in_order else [each for each in used if each in ids[:position]]
+        earlier = ids[:position] if one_by_one else [each for each in used if each in ids[:position]]
         steps[position] = replace(step, needs=tuple(dict.fromkeys([*step.needs, *earlier])))
     try:
         graphlib.TopologicalSorter({step.id: step.needs for step in steps}).prepare()
     except graphlib.CycleError as error:
         raise listed.wrong(f"wait for each other: {one_line(' → '.join(error.args[1]))}") from None
     return name, tuple(steps)
+
+
+def in_order(steps: Sequence[PipelineStep]) -> list[PipelineStep]:
+    """The file's order, except that each step comes after those that it needs."""
+    placed: dict[str, PipelineStep] = {}
+    while len(placed) < len(steps):
+        step = next(each for each in steps if each.id not in placed and placed.keys() >= set(each.needs))
+        placed[step.id] = step
+    return list(placed.values())
+
+
+def all_needs(steps: Sequence[PipelineStep]) -> dict[str, set[str]]:
+    """For each step, those that it needs, directly or through others."""
+    found: dict[str, set[str]] = {}
+    for step in in_order(steps):
+        found[step.id] = set(step.needs).union(*(found[each] for each in step.needs))
+    return found
 
 
 def _check_results(template: Setting, ids: list[str], finished: list[str]) -> None:
@@ -68,7 +87,7 @@ def _check_results(template: Setting, ids: list[str], finished: list[str]) -> No
 def _step(entry: Setting) -> PipelineStep:
     texts = (_filled(entry.get(key)) for key in ("id", "agent", "task_type", "prompt_template"))
     step_id, agent, kind, template = texts
-    return PipelineStep(step_id, agent, kind, template, entry.get("needs").texts())
+    return PipelineStep(step_id, agent, kind, template, entry.get("needs").texts(), entry.get("gate").flag())
 
 
 def _filled(setting: Setting) -> str:

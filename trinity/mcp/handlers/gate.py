@@ -6,13 +6,13 @@ import os
 from collections.abc import Sequence
 
 from trinity.config import paths
-from trinity.engine import dispatch
 from trinity.engine.context import Context
 from trinity.engine.outcome import of_flow
 from trinity.errors import TrinityError
 from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipelines
+from trinity.flows.pipeline import view
 from trinity.flows.proof import bundle
 from trinity.mcp.handlers.tasks import check_known, check_source
 from trinity.mcp.results import is_error
@@ -40,11 +40,12 @@ def orchestrate(
     if previous_agent:
         check_known(context, previous_agent)
     if pipeline:
-        if reviewers or best_of or fix_rounds or worktree:
-            raise TrinityError("A pipeline has no gate. Leave out reviewers, best_of, fix_rounds and worktree.")
+        if best_of or worktree:
+            raise TrinityError("A pipeline's file names its agents and its gates. Leave out best_of and worktree.")
         path = os.path.realpath(os.path.join(paths.absolute(cwd or context.project), os.path.expanduser(pipeline)))
         paths.allowed_cwd(os.path.dirname(path))
-        started = pipelines.begin(context, path, dispatch.DispatchRequest(task, source_agent, cwd=cwd, start=True))
+        asked = gate.GateRequest(task, source_agent, cwd=cwd, reviewers=reviewers, fix_rounds=fix_rounds)
+        started = pipelines.begin(context, path, asked)
     else:
         asked = gate.GateRequest(
             prompt=task,
@@ -65,7 +66,7 @@ def outcome(context: Context, started: Sequence[Task]) -> ToolResult:
     bus = context.bus
     found = gates.gate_of(bus, started[0].id)
     failed = is_error(of_flow(bus, started[0].step.flow_id or ""))
-    return ToolResult(gates.flow_json(bus, found) if found else pipelines.pipeline_json(bus, started[0]), failed)
+    return ToolResult(gates.flow_json(bus, found) if found else view.pipeline_json(bus, started[0]), failed)
 
 
 def proof(context: Context, task_id: str) -> ToolResult:

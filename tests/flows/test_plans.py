@@ -1,0 +1,101 @@
+"""Plans: pipelines with gated steps."""
+
+import json
+
+import pytest
+
+from trinity.flows.pipeline.view import PlanView, StepView
+from trinity.flows.proof import graph
+
+from repos import READS, commit, git, reviewer
+from support import write_json
+
+# The first line of a step's template is Python for its author to run. In a later turn it runs the note `again`.
+AUTHOR = (
+    READS
+    + """
+first = prompt.startswith("exec:")
+note("turns", prompt.partition("#step-")[2].split()[0] + ("" if first else " again"))
+def put(name, text): open(name, "w").write(text)
+exec(prompt[5:] if first else json.loads(open(NOTES + "/again").readlines()[-1]))
+print("Done.")
+"""
+)
+
+
+def step(name, code, needs=(), gate=True):
+    entry = {"id": name, "agent": "codex", "task_type": "implementation", "needs": list(needs), "gate": gate}
+    return {**entry, "prompt_template": f"exec:{code}#step-{name}"}
+
+
+def plan(user, *steps, files=()):
+    commit(user.project, {"app.py": "x = 1\n", **dict(files)})
+    agents = user.agents_file("../agents.json", codex=AUTHOR, claude_code=reviewer())
+    return ["orchestrate", "x", "--pipeline", write_json(user.home / "p.json", {"name": "p", "steps": steps}), *agents]
+
+
+def again(user, code):
+    (user.notes / "again").write_text(json.dumps(code))
+
+
+def outcomes(shown):
+    return {each["id"]: each["outcome"] for each in (*shown["steps"], *shown["not_started"])}
+
+
+def test_a_failure_stops_only_what_needs_it_and_continue_runs_the_rest(user):
+    command = plan(
+        user,
+        step("a", "put('a.txt', 'a')"),
+        step("b", "sys.exit(1)"),
+        step("c", "note('c saw', sorted(os.listdir()))", ["a", "b"], gate=False),
+    )
+    head = git(user.project, "rev-parse", "HEAD")
+    stopped = user.json(*command, "--verify", "true", code=1)
+    handle = stopped["task_id"]
+    assert outcomes(stopped) == {"a": "accepted", "b": "blocked", "c": "not_started"}
+    assert (stopped["outcome"], stopped["steps"][0]["task_id"]) == ("blocked", handle)
+    again(user, "put('b.txt', 'b')")
+    done = user.json("continue", handle, "try once more")
+    assert outcomes(done) == {"a": "accepted", "b": "accepted", "c": "completed"} and done["outcome"] == "accepted"
+    assert sorted(user.noted("turns")) == ["a", "b", "b again", "c"]
+    assert {"a.txt", "b.txt"} <= set(user.first("c saw"))
+    assert git(user.project, "ls-tree", "--name-only", done["branch"]).split() == ["a.txt", "app.py", "b.txt"]
+    assert (git(user.project, "rev-parse", "HEAD"), git(user.project, "status", "--porcelain")) == (head, "")
+    assert "nothing is left" in user.refused("continue", handle)
+
+
+def test_a_dry_run_shows_the_order_and_makes_the_refusals(user):
+    command = plan(user, step("late", "", ["early"]), step("early", ""), step("talk", "", gate=False))
+    shown = user.json(*command, "--dry-run", "--verify", "make check")
+    assert [(each["id"], each["wave"], each["reviewers"]) for each in shown["steps"]] == [
+        ("early", 1, ["claude_code"]),
+        ("late", 2, ["claude_code"]),
+        ("talk", 1, []),
+    ]
+    assert shown["checks"] == ["`make check`"]
+    assert "Step late: " in user.refused(*command, "--dry-run", "--reviewers", "codex")
+    assert not user.sql("SELECT id FROM tasks") and not (user.state / "worktrees").exists()
+
+
+def drawn(**needs):
+    return PlanView("p", tuple(StepView(name, "codex", tuple(each), True) for name, each in needs.items()))
+
+
+@pytest.mark.parametrize(
+    ("needs", "rows"),
+    [
+        ({"a": "", "b": "a", "c": "ab"}, ["●", "╰─●", "●─╯"]),
+        ({"a": "", "b": "", "c": "a", "d": "abc"}, ["●", "│ ●", "╰─│─●", "●─┴─╯"]),
+        ({"a": "", "b": "a", "c": "a"}, ["●", "├─●", "╰─●"]),
+    ],
+)
+def test_each_line_of_the_graph_joins_a_step_to_what_it_needs(needs, rows):
+    assert graph.lanes(drawn(**needs)) == rows
+
+
+def test_the_drawing_has_state_time_and_cost_and_a_name_stays_text():
+    one = StepView("<b>\n\x1b", "codex", (), True, ("claude",), "t", "accepted", seconds=75, known_usd=0.25)
+    shown = PlanView("p", (one, StepView("two", "claude", (one.id,), False)))
+    page, text = graph.html(shown), graph.text(shown)
+    assert "<b>" not in page and "accepted · 1m 15s · $0.25+" in page and page.count("<path") == 1
+    assert len(text.splitlines()) == 2 and "\x1b" not in text and "1m 15s  $0.25+" in text
