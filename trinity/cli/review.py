@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trinity.app import App
 from trinity.changes.freeze import Selection
-from trinity.cli import arguments, waiting
+from trinity.cli import arguments, panel_options, post, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text
 from trinity.cli.synthesize import report
 from trinity.engine import outcome
 from trinity.flows.panel import members, request
 from trinity.review import markdown
+from trinity.text import one_line
 
 
 def selection(args: Namespace) -> Selection:
     """From the options that `arguments.scope_options` adds."""
     return Selection(args.staged, args.base, args.head, args.pr, args.scope)
+
+
+def announce(note: str) -> None:
+    print(f"trinity: {one_line(note, 1000)}", file=sys.stderr, flush=True)
 
 
 def print_panel_reports(panel_reports: Sequence[request.PanelReport]) -> None:
@@ -39,7 +46,11 @@ def run_review(argv: list[str]) -> int:
     parser.text_argument("focus", "what to look at most closely, or - to read it from stdin", nargs="?")
     arguments.scope_options(parser)
     parser.add_argument(
-        "--providers", type=arguments.names, default=(), metavar="A,B", help="default: every usable agent"
+        "--providers",
+        type=arguments.names,
+        default=(),
+        metavar="A,B",
+        help="each AGENT or AGENT@MODEL (default: all usable)",
     )
     parser.add_argument("--preset", metavar="NAME", help="a preset's members")
     parser.add_argument("--root", "--cwd", metavar="DIR", help="the repository (default: here)")
@@ -47,16 +58,22 @@ def run_review(argv: list[str]) -> int:
     parser.add_argument(
         "--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the panel goes on"
     )
+    panel_options.add(parser)
+    run_options.add(parser, allow=False)
+    post.add_option(parser)
     args = parser.parse_with_text(argv)
+    pull = post.target(args, args.root)
     with App(args.db, args.agents, args.routes) as here:
         context = here.at(args.root)
+        reviewers = members.choose(context, args.providers, args.preset)
         asked = request.ReviewRequest(
-            selection=selection(args),
-            reviewers=members.choose(context, args.providers, args.preset),
+            selection=replace(selection(args), exclude=tuple(args.exclude or ())),
+            reviewers=members.with_confirmers(context, reviewers) if args.confirm else reviewers,
             focus=arguments.task_text(args.focus or ""),
             cwd=args.root,
             out_dir=args.out_dir,
-            timeout=args.timeout,
+            terms=run_options.terms(args),
+            announce=announce,
         )
         ids = [task.id for task in request.begin(context, [asked])]
         found = waiting.wait(context, ids, args.wait_timeout)
@@ -73,4 +90,4 @@ def run_review(argv: list[str]) -> int:
     else:
         wait = outcome.command(context, "wait", ids[0])
         print_text(f"{ended.sentence} `{wait}` waits for its reports in {panel_report.directory}")
-    return ended.exit_code
+    return post.review(panel_report.directory, ended.exit_code, pull) if pull else ended.exit_code

@@ -126,7 +126,7 @@ class _Plan:
             selection,
             asked,
             out_dir=options.out_dir,
-            timeout=options.terms.timeout,
+            terms=options.terms._replace(access=None, allow=()),
             as_instances=True,
         )
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from trinity import files, limits
+from trinity.agents.provider import same_agent
 from trinity.changes.freeze import FrozenChange
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
@@ -20,7 +21,7 @@ from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
 from trinity.flows.panel.excerpt import MOST_PARTS
 from trinity.flows.panel.turns import Grounds, PanelReviewer
 from trinity.git.store import Store
-from trinity.model import FlowResult, Task, Terms, identity, new_id
+from trinity.model import FlowResult, Task, Terms, new_id
 from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
 from trinity.review.synthesis import PanelVerdict, Synthesis
@@ -230,12 +231,11 @@ def _task(template: Task, member: Member, members: Sequence[Member], part: int, 
     """A reviewer's first part stands for the others in lists and waits."""
     source, first = template.source_agent, part <= 1
     # Neither the author nor another of the reviewers takes over a review.
-    taken = {identity(name.partition("@")[0]) for name in (source, *(each.name for each in members))}
-    if identity((template.terms.on_quota or "").partition("@")[0]) in taken:
+    if any(same_agent(template.terms.on_quota or "", name) for name in (source, *(each.name for each in members))):
         template = template.with_terms(on_quota=None)
     return template._replace(
         id=new_id(),
-        source_agent="trinity" if identity(source) == identity(member.name.partition("@")[0]) else source,
+        source_agent="trinity" if same_agent(source, member.name) else source,
         turn=template.turn._replace(instance=member.name if template.turn.project and first else None),
         step=template.step._replace(stands_for_flow=template.step.stands_for_flow and first, held=held),
     )

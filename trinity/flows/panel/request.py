@@ -20,7 +20,7 @@ from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows import preparation, steps, stored
 from trinity.flows.context import FlowContext, Step
-from trinity.flows.panel import directory, panel, reports
+from trinity.flows.panel import directory, members, panel, reports
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import Excerpt, excerpt
 from trinity.flows.panel.members import Reviewers
@@ -43,7 +43,6 @@ class ReviewRequest:
     cwd: str | None = None
     out_dir: str | None = None
     source: str = "user"
-    timeout: float | None = None
     terms: Terms = field(default_factory=Terms)
     as_instances: bool = False  # each reviewer is one of zc's instances
     announce: Callable[[str], None] | None = None  # it is given each note on the review, before that starts
@@ -80,6 +79,7 @@ def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
             f"Nothing to review: {cwd} is not in a git repository. Use `zc review` to ask about its files."
         )
     check_top(root)
+    members.check_terms(context, request.reviewers, request.terms)
     ctx = FlowContext.new(context, FlowKind.PANEL)
     out_dir = _out_dir(context, request, root or cwd)
     with steps.preparing(ctx):
@@ -91,8 +91,7 @@ def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
             withheld = "".join(f" Left out: {one_line(each.path)} ({each.reason})." for each in shown.left_out[:3])
             error = TrinityError if any(each.unread for each in shown.left_out) else EmptyChangeError
             raise error(f"Nothing to review: the diff is empty.{withheld} Name commits with --base, or --pr.")
-        terms = request.terms._replace(timeout=request.terms.timeout or request.timeout)
-        template = Task("", request.source, "", "review", "", "", terms=terms)
+        template = Task("", request.source, "", "review", "", "", terms=request.terms)
         turn = template.turn._replace(project=context.project if request.as_instances else None)
         template = template._replace(turn=turn, step=FlowStep(stands_for_flow=True))
         threshold = pass_threshold(context.registry.config)

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from trinity.agents import invocation
+from trinity.agents.provider import same_agent
 from trinity.engine.launch import Run
 from trinity.flows.context import FlowContext, FollowUp, Member
 from trinity.flows.panel import directory, reports
 from trinity.flows.panel.directory import ReviewerTurns
-from trinity.model import Access, Origin, RunResult, Status, Task, Terms, identity, new_id
+from trinity.model import Access, Origin, RunResult, Status, Task, Terms, new_id
 from trinity.review import prompt, verdict
 from trinity.review.addendum import ADDENDUM
 from trinity.review.findings import cited_places
@@ -70,8 +71,7 @@ def following(task: Task, text: str, terms: Terms | None = None, session_id: str
 
 def speaker(member: Member, task: Task) -> Member:
     """Who ran the member's task: another agent, if that took over when the member was out of quota."""
-    own = identity(task.target_agent) in (identity(member.name), identity(member.name.partition("@")[0]))
-    return member if own else Member(task.target_agent, member.required)
+    return member if same_agent(task.target_agent, member.name) else Member(task.target_agent, member.required)
 
 
 def read(turns: Sequence[Task]) -> ReviewerVerdict | None:
