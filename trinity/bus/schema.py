@@ -177,6 +177,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE INDEX flows_unsettled ON flows (project, created_at)
             WHERE finished_at <> coalesce(settled_end, '') AND caller_depth IS NULL""",
         "CREATE INDEX flows_by_project ON flows (project, kind, created_at)",
+        "CREATE INDEX tasks_by_folder ON tasks (cwd, created_at) WHERE project IS NOT NULL AND flow_id IS NULL",
         "CREATE TABLE notices (id TEXT PRIMARY KEY, machine TEXT NOT NULL)",
     ),
 )

@@ -10,7 +10,7 @@ from dataclasses import replace
 from trinity import errors
 from trinity.app import App
 from trinity.changes.freeze import FrozenChange, Selection
-from trinity.cli import arguments, pipeline, run_options, waiting
+from trinity.cli import arguments, pipeline, post, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
@@ -25,7 +25,7 @@ from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle, documents
 from trinity.model import Access, Task
 from trinity.text import dollars, duration, one_line
-from trinity.zc import instances
+from trinity.zc import gating, instances
 
 _NOT_FOR_PIPELINES = ("task_type", "previous_agent", "agent", "best_of", "worktree")
 
@@ -147,14 +147,16 @@ def run_gate(argv: list[str]) -> int:
         "for you or the review is inconclusive.",
         'trinity gate "fix the date parser" --base main --require-test',
     )
-    parser.text_argument("text", "what the change is meant to do, or - to read it from stdin", nargs="?")
+    parser.text_argument("text", "what it is meant to do (- reads stdin), or a zc instance with a worktree", nargs="?")
     parser.add_argument("--staged", action="store_true", help="judge what is staged")
     parser.add_argument("--base", metavar="REF", help="judge the commits since the merge base with REF")
     parser.add_argument("--pr", type=arguments.count, metavar="N", help="judge a pull request, through gh")
     parser.add_argument("--run-pr-code", action="store_true", help="let its code run, with your rights, unasked")
     parser.add_argument("--agent", metavar="AGENT", help="who works in the fix rounds")
     _judging_options(parser)
+    post.add_option(parser)
     args = parser.parse_with_text(argv)
+    pull = post.target(args, args.cwd)
     if args.run_pr_code and not args.pr:
         parser.error("--run-pr-code needs --pr")
     selection = Selection(args.staged, args.base, pr=args.pr)
@@ -162,8 +164,9 @@ def run_gate(argv: list[str]) -> int:
     on_terminal = sys.stdin.isatty() and sys.stderr.isatty()
     may_run = (lambda _: True) if args.run_pr_code else _confirm if on_terminal else None
     with App(args.db, args.agents, args.routes) as context:
-        primary = existing.begin(context, asked, selection, may_run)
-        return _report(context, args, [primary], waits=args.wait or not args.start)
+        primary = gating.begin(context, asked, selection, may_run)
+        code = _report(context, args, [primary], waits=args.wait or not args.start)
+        return post.gate(context.bus, primary.id, code, pull) if pull else code
 
 
 def _confirm(pull: FrozenChange) -> bool:

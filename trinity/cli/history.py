@@ -120,4 +120,6 @@ def run_prune(argv: list[str]) -> int:
         for patch in tally.kept_patches:
             step = "Delete it when you no longer need them."
             print_text(f"Kept {patch}: it holds edits of yours that an agent undid. {step}")
+        for task_id, verdict in tally.given_up.items():
+            print_text(f"That includes task {task_id} ({verdict}), which then cannot be continued or landed.")
     return errors.DONE

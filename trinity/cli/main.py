@@ -11,7 +11,7 @@ from trinity import __version__, errors
 # name: (the module here that has `run_NAME`, whether it writes JSON to a pipe, summary)
 COMMANDS = {
     "zc": ("zc", False, "hand tasks to agents in the background, and follow them"),
-    "status": ("tasks", True, "show one task whole"),
+    "status": ("tasks", True, "show what is running and what needs you, or one task whole"),
     "tasks": ("recent", True, "list recent tasks"),
     "wait": ("tasks", True, "block until tasks end"),
     "logs": ("tasks", False, "print a task's raw output"),

@@ -28,7 +28,7 @@ def add(parser: Parser, allow: bool = True) -> None:
 def terms(args: argparse.Namespace) -> Terms:
     """From the options that `add` adds, and `--access` and `--timeout` if the command has them."""
     given = vars(args)
-    return Terms(
+    asked = Terms(
         access=Access(args.access) if given.get("access") else None,
         timeout=given.get("timeout"),
         model=args.model,
@@ -38,6 +38,11 @@ def terms(args: argparse.Namespace) -> Terms:
         budget_id=new_id() if args.budget else None,
         on_quota=args.on_quota,
     )
+    if asked.allow:
+        from trinity.engine.asking import check_asked  # few calls need it
+
+        check_asked(asked)
+    return asked
 
 
 def budget(word: str) -> Budget:

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from trinity.agents.allowing import covers
+from trinity.agents.allowing import permits
 from trinity.agents.clis.event import Event
 from trinity.model import Access
 
@@ -17,20 +17,20 @@ _PATH_KEYS = ("path", "file_path", "filePath", "filepath", "fileName")
 
 
 @dataclass(frozen=True)
-class ToolCall:
+class AcpCall:
     kind: str = ""
     title: str = ""
     command: str = ""  # as its input gives it
     paths: tuple[str, ...] = ()
 
-    def updated(self, update: Event) -> ToolCall:
+    def updated(self, update: Event) -> AcpCall:
         """An update holds only the fields that have changed."""
         given, command = update["rawInput"], update["rawInput"]["command"]
         named = [each["path"].text for key in ("locations", "content") for each in update[key].children]
         paths = dict.fromkeys([*self.paths, *named, *(given[key].text for key in _PATH_KEYS)])
         line = shlex.join(each.text for each in command.children) if command.children else command.text
         kind, title = update["kind"].text or self.kind, update["title"].text or self.title
-        return ToolCall(kind, title, line or self.command, tuple(filter(None, paths)))
+        return AcpCall(kind, title, line or self.command, tuple(filter(None, paths)))
 
     @property
     def command_line(self) -> str:
@@ -45,14 +45,14 @@ class Rights:
     cwd: str
     resolve: Callable[[str], str] = os.path.normpath  # follows the links in a path
 
-    def permit(self, call: ToolCall) -> bool:
+    def permit(self, call: AcpCall) -> bool:
         if self.access is Access.FULL or call.kind in _LOOKS:
             return True
         if self.access is Access.READ:
             return False
         if call.kind in EDITS:
             return all(map(self._is_editable, call.paths))
-        return covers(self.allow, call.command_line)
+        return permits(self.allow, call.command_line)
 
     def _is_editable(self, path: str) -> bool:
         """A file in `.git` can make git run commands."""

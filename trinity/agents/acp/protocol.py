@@ -9,7 +9,7 @@ from enum import Enum
 from typing import NamedTuple, Union
 
 from trinity import __version__
-from trinity.agents.acp.permissions import EDITS, Rights, ToolCall
+from trinity.agents.acp.permissions import EDITS, AcpCall, Rights
 from trinity.agents.clis.event import Event
 from trinity.text import one_line
 
@@ -70,7 +70,7 @@ class AcpSession:
         self._session_id = ""
         self._request_id = 0
         self._open: tuple[str, _Handler] | None = None
-        self._calls: dict[str, ToolCall] = {}
+        self._calls: dict[str, AcpCall] = {}
         self._just_refused = self._cancelled = False
         self._nudges = 0
 
@@ -196,9 +196,9 @@ class AcpSession:
         elif kind == "usage_update" and update["cost"]["currency"].text == "USD":
             yield _tell(Said.COST, usd=update["cost"]["amount"].amount)
 
-    def _noted(self, update: Event) -> ToolCall:
+    def _noted(self, update: Event) -> AcpCall:
         key = update["toolCallId"].text
-        call = self._calls[key] = self._calls.pop(key, ToolCall()).updated(update)
+        call = self._calls[key] = self._calls.pop(key, AcpCall()).updated(update)
         if len(self._calls) > _MOST_CALLS:
             del self._calls[next(iter(self._calls))]
         return call
@@ -212,15 +212,15 @@ class AcpSession:
         # "Always" would outlast the task, in the agent's own settings.
         permitted = "allow_once" in options and self._turn.rights.permit(call)
         chosen = None if self._cancelled else options.get("allow_once" if permitted else "reject_once")
-        outcome = {"outcome": "cancelled"} if chosen is None else {"outcome": "selected", "optionId": chosen}
+        selected = {"outcome": "selected", "optionId": chosen}
         self._just_refused = not permitted
         yield _about(Said.TOOL, call)
         if not permitted:
             yield _about(Said.REFUSED, call)
-        yield _send(id=request_id, result={"outcome": outcome})
+        yield _send(id=request_id, result={"outcome": {"outcome": "cancelled"} if chosen is None else selected})
 
 
-def _about(said: Said, call: ToolCall) -> Tell:
+def _about(said: Said, call: AcpCall) -> Tell:
     written = call.paths if call.kind in EDITS else ()
     subject = one_line(call.command or ", ".join(call.paths) or call.title, 100)
     return _tell(

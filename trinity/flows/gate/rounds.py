@@ -9,8 +9,10 @@ from trinity.checks.rule import Judgement
 from trinity.flows.context import Member
 from trinity.flows.gate import states
 from trinity.flows.gate.states import Checks, GateRow, Review, Work
+from trinity.flows.gate.workspace import IGNORED
 from trinity.flows.panel.members import Reviewers
 from trinity.flows.panel.panel import Panel
+from trinity.git.store import Store
 from trinity.model import FlowResult, Terms
 
 NO_AGENT = "trinity"  # the target of a primary task that nobody runs
@@ -45,6 +47,8 @@ class GatePlan:
     require_test: bool = False
     junit: str | None = None  # the file in which the checks report, from the folder that each runs in
     terms: Terms = Terms()  # noqa: RUF009  # what the caller asked for the author
+    exclude: tuple[str, ...] = ()  # patterns for the files that reviewers are not shown
+    commits_from: str | None = None  # where the commits of a change that was given begin
 
 
 @dataclass(frozen=True)
@@ -100,8 +104,12 @@ class Round:
         return self.review is not Review.PENDING or bool(self.panel) or self.row.result is FlowResult.PENDING
 
     @property
+    def tests_to_clear(self) -> tuple[str, ...]:
+        return self.tests.changed if self.tests else ()
+
+    @property
     def uncleared(self) -> list[str]:
-        return [name for name in (self.tests.changed if self.tests else ()) if name not in self.cleared]
+        return [name for name in self.tests_to_clear if name not in self.cleared]
 
     @property
     def changed(self) -> bool:
@@ -110,3 +118,16 @@ class Round:
     @property
     def tree(self) -> str | None:
         return self.frozen.after if self.frozen else None
+
+    def is_of(self, store: Store, change: FrozenChange) -> bool:
+        """Whether it judged this change, even if files that the change leaves alone were different then."""
+        if not self.frozen or left_out_work(self.frozen) != left_out_work(change):
+            return False
+        return store.differences(self.frozen.before, self.frozen.after) == store.differences(
+            change.before, change.after
+        )
+
+
+def left_out_work(change: FrozenChange) -> list[LeftOut]:
+    """The agent's files that no tree holds. Ignored files come and go with the checks, and do not count."""
+    return [each for each in change.left_out if each.reason != IGNORED]

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.checks.rule import Judgement
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Check, CheckResult, GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.flows.gate.workspace import Unaccepted, Workspace
-from trinity.flows.panel.members import Reviewers, Skipped
 from trinity.flows.stored import panel
 from trinity.flows.stored.form import Form
 
@@ -21,7 +19,7 @@ FORMS = [
         "Plan",
         GatePlan,
         "author lineup=reviewers review_route commands setup needs_edit fix_rounds threshold most_diff_bytes"
-        " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit terms",
+        " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit terms exclude commits_from",
     ),
     Form(
         "Site",
@@ -44,10 +42,6 @@ FORMS = [
         "new unfinished unclear old known flaky bent changed dropped fixed unmeasured",
     ),
     Form("Finding", CheckResult, "name ok detail exit_code task_id tree broken"),
-    Form("Frozen", FrozenChange, "before after left_out path head_oid pr_url notes"),
-    Form("LeftOut", LeftOut, "path reason unread"),
-    Form("Lineup", Reviewers, "members skipped source preset"),
-    Form("Skipped", Skipped, "provider reason"),
     Form("Work", Work),
     Form("Review", Review),
     Form("Checks", Checks),
