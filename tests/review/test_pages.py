@@ -48,6 +48,11 @@ def test_any_patch_or_prose_stays_text(pieces):
     assert "<u>" not in diff_view.html(hunks.parse(text)) + page.paragraphs(text)
 
 
+def test_a_file_that_was_split_into_parts_is_shown_once():
+    (file,) = hunks.parse(added("a.py", 2) + added("a.py", 1).replace("+1,1", "+3,1"))
+    assert hunks.shown_lines([file]) == {"a.py": {1: 1, 2: 1, 3: 2}}
+
+
 def test_a_finding_is_under_its_line_with_its_state(tmp_path):
     said = [finding("Alpha `x` leaks", "a.py:2-3"), finding("Beta is slow", "a.py:50"), finding("Gamma", "z.py:1")]
     found = reports.read(str(write_review(tmp_path / "review", {"a": fix(*said)})))

@@ -72,7 +72,7 @@ def post(folder: str, cwd: str) -> Post:
     if pull.url.lower() != str(url).lower():
         raise TrinityError(f"The review is of {url}, and here that number means {pull.url}. Post it from its checkout.")
     summary = GateSummary(gate.get("status").text(), gate.get("facts").texts()) if gate.given else None
-    shown = hunks.shown_lines(hunks.parse(_text(folder, "change.diff") or ""))
+    shown = hunks.shown_lines(hunks.parse(_text(folder, directory.DIFF) or ""))
     return _publish(pull, PostSubject(str(commit), synthesis, summary), shown)
 
 

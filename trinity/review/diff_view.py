@@ -27,12 +27,10 @@ def html(files: Sequence[FileDiff], notes: Sequence[LineNote] = ()) -> Markup:
     for note in notes:
         by_path.setdefault(note.place.path, []).append(note)
     parts, room = [], MOST_LINES
-    # A file that changes its type is there twice, and the second is its new side.
-    last = {file.path: file for file in files}
     for file in files:
         whole = len(file.lines) <= room
         room -= len(file.lines) * whole
-        parts.append(_file(file, by_path.get(file.path, []) if last[file.path] is file else [], whole))
+        parts.append(_file(file, by_path.get(file.path, []), whole))
     return join(*parts)
 
 

@@ -41,7 +41,8 @@ ShownLines = Mapping[str, Mapping[int, int]]
 
 
 def parse(patch: str) -> list[FileDiff]:
-    found = []
+    """A file that is in several sections, as one that was split into parts, is given once."""
+    found: dict[str, FileDiff] = {}
     for section in re.split(r"(?:^|\n)diff --git ", patch)[1:]:
         head, mark, hunks = section.partition("\n@@ ")
         names, *rows = head.split("\n")
@@ -53,8 +54,10 @@ def parse(patch: str) -> list[FileDiff]:
                 file.facts.append(f"renamed from {_unquoted(row.removeprefix('rename from '))}")
             elif row.startswith("rename to "):
                 file.path = _unquoted(row.removeprefix("rename to "))
-        found.append(file)
-    return found
+        if (first := found.setdefault(file.path, file)) is not file:
+            first.lines += file.lines
+            first.facts += [fact for fact in file.facts if fact not in first.facts]
+    return sorted(found.values(), key=lambda file: file.path)
 
 
 def _unquoted(name: str) -> str:

@@ -73,6 +73,7 @@ pre i { display: inline-block; min-width: 4ch; margin-right: 2ch; color: var(--s
 .words p, .text { white-space: pre-wrap; }
 .code { padding: .05em .3em; border-radius: 4px; background: var(--chip); font-size: .88em; font-weight: 400; }
 pre.output { max-height: 26rem; padding: .5rem .7rem; overflow: auto; white-space: pre-wrap; }
+.step > summary { cursor: pointer; } .step > h3 { margin-top: 1rem; }
 .diff { padding: 0; overflow: clip; }
 .diff > summary { padding: .5rem .8rem; cursor: pointer; }
 .diff > summary code { font-weight: 600; }

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from trinity import files
 from trinity.flows.gate.evidence import listed_tests
 from trinity.flows.gate.rounds import Round
+from trinity.flows.proof import graph
 from trinity.flows.proof.bundle import Proof, proof_json
 from trinity.model import moment
 from trinity.review import diff_view, hunks, page, spans
@@ -20,7 +21,11 @@ from trinity.review.prompt import fenced
 from trinity.text import one_line, printable, storable
 
 NOT_RECORDED = "Not recorded."
-_TONES = {"accepted": Tone.GOOD, "blocked": Tone.BAD, "review_attention": Tone.WARN}
+_TONES = {
+    **dict.fromkeys(("accepted", "completed"), Tone.GOOD),
+    **dict.fromkeys(("needs_input", "review_attention"), Tone.WARN),
+    **dict.fromkeys(("failed", "blocked"), Tone.BAD),
+}
 _TEST_KINDS = {
     "new": "New failures",
     "unfinished": "Exited with 0 before the end of its tests",
@@ -58,6 +63,9 @@ class Section(NamedTuple):
 
 
 def sections(proof: Proof) -> Iterator[Section]:
+    if proof.plan:  # the rest is in the proofs of its steps
+        yield from _diff(proof)
+        return
     yield _route(proof)
     yield _work(proof)
     if proof.rounds:
@@ -155,8 +163,17 @@ def _json(proof: Proof) -> str:
 
 def _markdown(proof: Proof) -> str:
     parts = [f"# Proof of task {proof.task.id}"]
+    if plan := proof.plan:
+        parts += [
+            "## Plan",
+            spans.as_markdown(f"{plan.name}: {plan.outcome}. {plan.sentence}"),
+            fenced(graph.text(plan)),
+        ]
     for each in sections(proof):
-        parts += _markdown_section(each)
+        parts += _markdown_section(each, "##")
+    for name, step in proof.steps:
+        parts.append(f"## Step {spans.as_markdown(name)}")
+        parts += (part for each in sections(step) for part in _markdown_section(each, "###"))
     rows = (
         "| " + " | ".join(map(_cell, (at, stage, actor, detail))) + " |" for stage, at, actor, detail in proof.timeline
     )
@@ -164,9 +181,9 @@ def _markdown(proof: Proof) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _markdown_section(section: Section) -> Iterator[str]:
+def _markdown_section(section: Section, level: str) -> Iterator[str]:
     title, facts, quotes = section
-    yield f"## {spans.as_markdown(title)}"
+    yield f"{level} {title}"
     if facts:
         yield "\n".join("- " + spans.as_markdown(f"{name}: {value}".replace("\n", "; ")) for name, value in facts)
     elif not quotes:
@@ -181,38 +198,54 @@ def _cell(text: str) -> str:
 
 
 def _html(proof: Proof) -> str:
-    task, found = proof.task, list(sections(proof))
-    verdict = task.gate.acceptance_status or f"{task.status.value}, not gated"
-    reason = task.gate.acceptance_reason or ""
-    began = moment(proof.timeline[0].at)
-    rows: list[list[str]] = [
-        [f"+{(moment(at) - began).total_seconds():.1f}s", page.badge(stage, Tone.PLAIN), actor, page.prose(detail)]
-        for stage, at, actor, detail in proof.timeline
-    ]
-    table = page.table(["Time", "Stage", "Actor", "Detail"], rows, "timeline stacks")
-    links = [page.tag("a", each.title, href=f"#part-{n}") for n, each in enumerate(found)]
+    task, plan = proof.task, proof.plan
+    verdict, reason = (plan.outcome, plan.sentence) if plan else (_verdict(proof), task.gate.acceptance_reason or "")
+    parts = [("Plan", graph.html(plan))] if plan else []
+    parts += [(each.title, _html_section(each)) for each in sections(proof)]
+    parts += [("Steps", page.join(*(_step(name, step) for name, step in proof.steps)))] if proof.steps else []
+    parts += [("Timeline", _timeline(proof))] if proof.timeline else []
     return page.document(
         f"{verdict} · Proof of task {task.id}",
         page.banner(
             f"Proof of task {task.id}",
             verdict.replace("_", " "),
             _TONES.get(verdict, Tone.PLAIN),
-            page.tag("p", page.tag("b", page.prose(one_line(task.prompt)))),
+            page.tag("p", page.tag("b", page.prose(one_line(plan.name if plan else task.prompt)))),
             page.tag("p", page.prose(reason)),
-            page.tag("nav", *links, page.tag("a", "Timeline", href="#timeline")),
+            page.tag("nav", *(page.tag("a", title, href=f"#{title.lower()}") for title, _ in parts)),
         ),
-        *(_html_section(each, f"part-{n}") for n, each in enumerate(found)),
-        page.section(f"Timeline, from {_time(proof.timeline[0].at)}", table, id="timeline"),
+        *(page.section(title, content, id=title.lower()) for title, content in parts),
     )
 
 
-def _html_section(section: Section, anchor: str) -> Markup:
-    title, facts, quotes = section
+def _verdict(proof: Proof) -> str:
+    return proof.task.gate.acceptance_status or f"{proof.task.status.value}, not gated"
+
+
+def _step(name: str, proof: Proof) -> Markup:
+    verdict = _verdict(proof)
+    badge = page.badge(verdict.replace("_", " "), _TONES.get(verdict, Tone.PLAIN))
+    summary = page.tag("summary", page.tag("b", name), " ", badge, " ", page.soft(proof.task.target_agent))
+    parts = (page.join(page.tag("h3", each.title), _html_section(each)) for each in sections(proof))
+    return page.tag("details", summary, *parts, class_="card step")
+
+
+def _timeline(proof: Proof) -> Markup:
+    began = moment(proof.timeline[0].at)
+    rows: list[list[str]] = [
+        [f"+{(moment(at) - began).total_seconds():.1f}s", page.badge(stage, Tone.PLAIN), actor, page.prose(detail)]
+        for stage, at, actor, detail in proof.timeline
+    ]
+    table = page.table(["Time", "Stage", "Actor", "Detail"], rows, "timeline stacks")
+    return page.join(page.tag("p", page.soft(f"From {_time(proof.timeline[0].at)}")), table)
+
+
+def _html_section(section: Section) -> Markup:
+    _, facts, quotes = section
     listed = page.definitions([(name, page.tag("span", page.prose(value), class_="text")) for name, value in facts])
     words = [_quote(each) for each in quotes if each.kind is not QuoteKind.DIFF]
     diffs = [diff_view.html(hunks.parse(each.text)) for each in quotes if each.kind is QuoteKind.DIFF]
-    card = page.tag("div", page.join(listed, *words) or page.soft(NOT_RECORDED), class_="card")
-    return page.section(title, card, *diffs, id=anchor)
+    return page.join(page.tag("div", page.join(listed, *words) or page.soft(NOT_RECORDED), class_="card"), *diffs)
 
 
 def _quote(quote: Quote) -> Markup:
