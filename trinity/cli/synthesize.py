@@ -6,6 +6,7 @@ import os
 import sys
 
 from trinity import errors
+from trinity.cli import post
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
 from trinity.flows.panel.reports import rebuild
@@ -29,9 +30,11 @@ def run_synthesize(argv: list[str]) -> int:
         bus=False,
     )
     parser.add_argument("dir", metavar="DIR", help="a review directory")
+    post.add_option(parser)
     args = parser.parse_args(argv)
     folder = os.path.abspath(args.dir)
-    return report(rebuild(folder), folder, args.json, findings=False)
+    code = report(rebuild(folder), folder, args.json, findings=False)
+    return post.review(folder, code) if args.post else code
 
 
 def report(synthesis: Synthesis, review_dir: str, as_json: bool, findings: bool = True) -> int:

@@ -7,9 +7,10 @@ from collections import Counter
 from trinity.review.findings import Citation, MergedFinding, severity
 from trinity.review.synthesis import Reviewer, Synthesis
 from trinity.review.verdict import Decision
-from trinity.text import duration
+from trinity.text import duration, one_line
 
 UNKNOWN = "unknown"
+_NOT_REPEATED = "Not raised again"
 
 
 def tally(synthesis: Synthesis) -> str:
@@ -28,6 +29,17 @@ def state(finding: MergedFinding) -> str:
     return "disputed" if finding.disputed and not finding.dismissal else finding.state.value
 
 
+def mark(finding: MergedFinding, heading: str = "") -> str:
+    """The state, to follow a title, unless it is new or the `heading` that it stands under says all."""
+    plain = state(finding) == "new" or heading not in ("", _NOT_REPEATED)
+    return "" if plain else f" ({state(finding)})"
+
+
+def recalled(finding: MergedFinding, heading: str) -> str:
+    """An earlier finding, on one line."""
+    return " — ".join([one_line(finding.title) + mark(finding, heading), *replies(finding)])
+
+
 def replies(finding: MergedFinding) -> list[str]:
     """What has been said about a finding since it was raised, a line each."""
     said = [(f"{each.stance.value.capitalize()} by {each.by}", each.why) for each in finding.replies]
@@ -40,7 +52,7 @@ def earlier(synthesis: Synthesis) -> list[tuple[str, tuple[MergedFinding, ...]]]
     lists = (
         ("Fixed", synthesis.fixed),
         ("Withdrawn", synthesis.withdrawn),
-        ("Not raised again", synthesis.not_repeated),
+        (_NOT_REPEATED, synthesis.not_repeated),
     )
     return [(heading, findings) for heading, findings in lists if findings]
 

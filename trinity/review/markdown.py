@@ -13,6 +13,7 @@ from trinity.text import one_line, printable
 
 SUMMARY_FINDINGS = 40
 SUMMARY_LEFT_OUT = 10
+SUMMARY_EARLIER = 10
 
 # An underscore inside a word is plain, and identifiers are full of them.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -43,6 +44,11 @@ def document(synthesis: Synthesis) -> str:
         ),
         *_section("Provider Status", ["| Provider | Status | Raw Output |", "|---|---|---|", *_rows(synthesis)]),
         *_section("Merged Findings", [line for group in synthesis.findings for line in _merged(group)]),
+        *(
+            line
+            for heading, findings in labels.earlier(synthesis)
+            for line in _section(heading, [line for group in findings for line in _merged(group, heading)])
+        ),
         *_section("Findings", [line for reviewer in synthesis.reviewers for line in _own(reviewer)][1:]),
         *_section("Left Out", [f"- {escape(each.name)}: {escape(each.reason)}" for each in synthesis.left_out]),
         *_section(
@@ -75,6 +81,15 @@ def details(synthesis: Synthesis) -> list[str]:
     return [
         *_list("Inconclusive because", [f"- {_short(cause, 600)}" for cause in synthesis.causes]),
         *_list(f"Findings ({labels.finding_counts(synthesis)})", findings, len(synthesis.findings) - SUMMARY_FINDINGS),
+        *(
+            line
+            for heading, earlier in labels.earlier(synthesis)
+            for line in _list(
+                heading,
+                [_recalled(each, heading) for each in earlier[:SUMMARY_EARLIER]],
+                len(earlier) - SUMMARY_EARLIER,
+            )
+        ),
         *_list("Left out", left_out, len(synthesis.left_out) - SUMMARY_LEFT_OUT),
         *_list("Notes", [f"- {_short(note, 600)}" for note in synthesis.notes]),
     ]
@@ -98,22 +113,29 @@ def _rows(synthesis: Synthesis) -> Iterator[str]:
         yield f"| {escape(each.provider)} | {labels.status(each)} | {escape(each.run.raw or 'none')} |"
 
 
-def _merged(group: MergedFinding) -> Iterator[str]:
-    yield f"- **{severity(group).capitalize()}** `{group.id}` {escape(group.title)}"
+def _merged(group: MergedFinding, heading: str = "") -> Iterator[str]:
+    yield f"- **{severity(group).capitalize()}** `{group.id}` {escape(group.title)}{labels.mark(group, heading)}"
     if group.citations:
         yield f"  - Cites: {escape(', '.join(map(labels.place, group.citations)))}"
     for report in group.reports:
         yield f"  - {escape(report.provider)}: {_words(report)}"
+    yield from (f"  - {escape(line)}" for line in labels.replies(group))
+
+
+def _recalled(group: MergedFinding, heading: str) -> str:
+    return f"- `{group.id}` " + _short(labels.recalled(group, heading), 600)
 
 
 def _brief(group: MergedFinding) -> Iterator[str]:
-    yield f"- **{severity(group)}** {_short(group.title)} ({_short(', '.join(group.providers))}) `{group.id}`"
+    by = _short(", ".join(group.providers))
+    yield f"- **{severity(group)}** {_short(group.title)} ({by}) `{group.id}`{labels.mark(group)}"
     details = {
         "Evidence": next((report.evidence for report in group.reports if report.evidence), ""),
         "Doubtful": ", ".join(labels.place(citation) for citation in group.citations if citation.fault),
         "Fix": next((report.fix for report in group.reports if report.fix), ""),
     }
     yield from (f"  - {name}: {_short(text, 200)}" for name, text in details.items() if text)
+    yield from (f"  - {_short(line)}" for line in labels.replies(group))
 
 
 def _own(reviewer: Reviewer) -> Iterator[str]:

@@ -16,7 +16,9 @@ from trinity.review import wording
 from trinity.review.findings import Place, ReportedFinding
 from trinity.review.wording import Wording
 
-THRESHOLD = 0.055
+THRESHOLD = 0.075
+# Titles that name different identifiers or numbers may be about the same mistake in two places.
+DIFFERING = 0.5
 # A reviewer rarely reports one problem twice. Each reviewer that two clusters share scales their likeness by this.
 REPEAT = 0.85
 # Such clusters must also be about as alike as their own members are.
@@ -129,6 +131,8 @@ def _likeness(cosine: float, a: ReportedFinding, b: ReportedFinding, said_a: Wor
     enough = _in_common(said_a, said_b) >= needed or (near and said_a.words & said_b.words)
     if not (enough or cosine >= PLAINLY_ALIKE or a.title == b.title):
         return 0.0
+    if any(test(said_a, said_b) for test in (wording.numbers_differ, wording.siblings_named, wording.subjects_differ)):
+        cosine *= DIFFERING
     return cosine * (NEAR if near else FAR if gap is not None and gap > FAR_LINES else 1.0)
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from trinity import __version__
 from trinity.review import labels
-from trinity.review.findings import Citation, MergedFinding, Place, severity
+from trinity.review.findings import Citation, FindingState, MergedFinding, Place, severity
 from trinity.review.synthesis import PanelVerdict, Reviewer, Synthesis
 from trinity.text import printable
 
@@ -24,14 +25,20 @@ def synthesis_json(synthesis: Synthesis, review_dir: str) -> dict[str, object]:
         "causes": list(synthesis.causes),
         "score": synthesis.score,
         "pass_threshold": synthesis.threshold,
+        "parts": synthesis.parts,
+        "independent": synthesis.independent,
         "reviewers": [_reviewer(reviewer) for reviewer in synthesis.reviewers],
         "findings": [finding_json(group) for group in synthesis.findings],
-        "fixed": [finding_json(group) for group in synthesis.fixed],
-        "withdrawn": [finding_json(group) for group in synthesis.withdrawn],
-        "not_repeated": [finding_json(group) for group in synthesis.not_repeated],
+        "fixed": _earlier(synthesis.fixed),
+        "withdrawn": _earlier(synthesis.withdrawn),
+        "not_repeated": _earlier(synthesis.not_repeated),
         "left_out": [{"path": each.name, "reason": each.reason} for each in synthesis.left_out],
         "notes": list(synthesis.notes),
     }
+
+
+def _earlier(findings: Sequence[MergedFinding]) -> list[dict[str, object]]:
+    return [{**finding_json(finding), "blocks": False} for finding in findings]
 
 
 def _reviewer(reviewer: Reviewer) -> dict[str, object]:
@@ -95,10 +102,11 @@ def sarif_json(synthesis: Synthesis) -> dict[str, object]:
             {"level": level, "message": _message(text)} for level, texts in notices for text in texts
         ],
     }
+    findings = [*synthesis.findings, *(each for each in synthesis.not_repeated if each.dismissal)]
     run = {
         "tool": {"driver": {"name": "Trinity", "version": __version__, "rules": rules}},
         "invocations": [invocation],
-        "results": [_result(group, synthesis.first_file or ".") for group in synthesis.findings],
+        "results": [_result(group, synthesis.first_file or ".") for group in findings],
         "properties": {"verdict": synthesis.verdict.value},
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -109,19 +117,26 @@ def _result(group: MergedFinding, first_file: str) -> dict[str, object]:
     for report in group.reports:
         parts = ((report.provider, report.title), ("Evidence", report.evidence), ("Fix", report.fix))
         lines += [f"{name}: {text}" for name, text in parts if text]
+    lines += labels.replies(group)
     locations = [_location(citation) for citation in group.citations if _is_in_tree(citation)]
     if not locations:  # for which GitHub would reject the whole file
         locations = [_location(Citation(Place(first_file)))]
         lines.append("It cites no file of the project, so it is shown at the start of the change.")
     return {
         "ruleId": severity(group),
-        "level": "error" if group.blocking else "warning",
+        "level": "error" if group.blocking and not group.disputed else "warning",
+        "baselineState": "new" if group.state is FindingState.NEW else "unchanged",
+        # SARIF wants the list on all results or on none.
+        "suppressions": [
+            {"kind": "external", "status": "accepted", "justification": printable(each.why)}
+            for each in filter(None, [group.dismissal])
+        ],
         "message": _message("\n".join(lines)),
         # Several locations would mean that the problem is at all of them at once.
         "locations": locations[:1],
         "relatedLocations": [{"id": n, **location} for n, location in enumerate(locations[1:], 1)],
         "partialFingerprints": {"trinityFinding/v1": group.id},
-        "properties": {"providers": list(group.providers)},
+        "properties": {"providers": list(group.providers), "state": group.state.value, "disputed": group.disputed},
     }
 
 

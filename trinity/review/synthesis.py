@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from trinity.review import verdict
-from trinity.review.findings import Citation, MergedFinding, Place, ReportedFinding, cited_places
-from trinity.review.merge import merge
-from trinity.review.metadata import Metadata, Omission, ReviewerRun
+from trinity.review.earlier import Recalled, settle
+from trinity.review.findings import Citation, FindingReply, MergedFinding, Place, ReportedFinding, Stance, cited_places
+from trinity.review.metadata import Metadata, Omission, Opinion, ReviewerRun
 from trinity.review.verdict import Decision, ReviewerVerdict
 from trinity.text import one_line
 
@@ -58,6 +57,9 @@ class Synthesis:
     fixed: tuple[MergedFinding, ...] = ()  # the code that they cite has changed
     withdrawn: tuple[MergedFinding, ...] = ()  # the author disputed them, and the reviewers gave way
     not_repeated: tuple[MergedFinding, ...] = ()  # they are still open, or dismissed
+    set_aside: str | None = None  # why it passes although a reviewer said FIX. It is the first of the notes too
+    parts: int = 1
+    independent: bool = True
 
     def count(self, decision: Decision | None) -> int:
         return sum(reviewer.decision is decision for reviewer in self.reviewers)
@@ -93,10 +95,20 @@ def judge(run: ReviewerRun, answer: str, prompt: str, threshold: float) -> Revie
 
 
 def synthesize(
-    metadata: Metadata, reviewers: Sequence[Reviewer], citations: Mapping[Place, Citation], aborted: bool = False
+    metadata: Metadata,
+    reviewers: Sequence[Reviewer],
+    citations: Mapping[Place, Citation],
+    aborted: bool = False,
+    recalled: Recalled | None = None,
+    answers: Sequence[Reviewer] = (),
 ) -> Synthesis:
+    """`answers` are those on each part, of which `reviewers` are the sums."""
     scores = sorted(reviewer.score for reviewer in reviewers if reviewer.score is not None)
-    wants_fixes = any(reviewer.decision is Decision.FIX for reviewer in reviewers)
+    reports = [report for reviewer in reviewers for report in reviewer.reports]
+    rulings = {each.provider: each.verdict.rulings for each in reviewers if each.verdict}
+    settled = settle(reports, citations, recalled or Recalled(), rulings)
+    findings = sorted((_with_opinions(each, metadata.opinions) for each in settled.findings), key=_rank)
+    wants_fixes = any(finding.blocks for finding in findings) or any(map(_objects_anyway, answers or reviewers))
     causes = ["the review was stopped before it ended"] if aborted else []
     if metadata.running and not aborted:
         causes.append("the review has not ended")
@@ -107,23 +119,66 @@ def synthesize(
         causes += [f"{each.provider}: {each.cause}" for each in silent]
     if not scores and not causes:
         causes.append("no reviewer gave a valid verdict")
-    notes = _notes(metadata, reviewers)
+    notes = [*_unanswered(findings), *_notes(metadata, reviewers)]
     if metadata.incomplete is not None:
         # A fault in the part that was read is still a fault. Only a pass needs the whole.
         (notes if wants_fixes and not causes else causes).append(f"not all was shown: {metadata.incomplete}")
     decided = PanelVerdict.NEEDS_FIXES if wants_fixes else PanelVerdict.ALL_PASS
+    set_aside = None if wants_fixes or causes else _set_aside(findings)
     return Synthesis(
         verdict=PanelVerdict.INCONCLUSIVE if causes else decided,
         causes=tuple(causes),
         score=sum(scores) / len(scores) if scores else None,
         reviewers=tuple(reviewers),
-        findings=_groups((report for reviewer in reviewers for report in reviewer.reports), citations),
-        notes=tuple(notes),
+        findings=tuple(findings),
+        notes=(set_aside, *notes) if set_aside else tuple(notes),
         left_out=metadata.left_out,
         scope=metadata.scope,
         threshold=metadata.threshold,
         first_file=min(metadata.changed, key=metadata.absent.__contains__, default=None),
+        fixed=() if causes else settled.fixed,  # the reviewer that failed might have raised them again
+        withdrawn=settled.withdrawn,
+        not_repeated=(*settled.not_repeated, *(settled.fixed if causes else ())),
+        set_aside=set_aside,
+        parts=metadata.parts,
+        independent=metadata.independent,
     )
+
+
+def _objects_anyway(answer: Reviewer) -> bool:
+    """Whether a FIX stands whatever becomes of its blocking findings: it has none, or it may not have read all."""
+    blocking = any(report.blocking for report in answer.reports)
+    return answer.decision is Decision.FIX and (not blocking or answer.run.prompt_unread)
+
+
+def _with_opinions(finding: MergedFinding, opinions: Sequence[Opinion]) -> MergedFinding:
+    """One reviewer cannot refute what two have raised, or what it has raised itself."""
+    replies = (
+        FindingReply(each.provider, Stance.REFUTED if each.refuted else Stance.CONFIRMED, each.why)
+        for each in opinions
+        if each.finding == finding.id and len(finding.providers) == 1 and each.provider not in finding.providers
+    )
+    return replace(finding, replies=(*finding.replies, *replies))
+
+
+def _rank(finding: MergedFinding) -> tuple[object, ...]:
+    return bool(finding.dismissal), not finding.blocks, not finding.blocking, -len(finding.providers), finding.title
+
+
+def _set_aside(findings: Sequence[MergedFinding]) -> str | None:
+    blocking = [finding for finding in findings if finding.blocking]
+    how = " or ".join(sorted({"dismissed" if finding.dismissal else "refuted" for finding in blocking}))
+    names = ", ".join(finding.id for finding in blocking)
+    return f"it passes because every blocking finding is {how}: {names}" if blocking else None
+
+
+def _unanswered(findings: Sequence[MergedFinding]) -> list[str]:
+    stances = ((each.id, {reply.stance for reply in each.replies}) for each in findings if not each.dismissal)
+    return [
+        f"the author disputes {name}, which stands because not all who raised it withdrew it"
+        for name, said in stances
+        if Stance.DISPUTED in said and Stance.UPHELD not in said
+    ]
 
 
 def _notes(metadata: Metadata, reviewers: Sequence[Reviewer]) -> list[str]:
@@ -136,22 +191,3 @@ def _notes(metadata: Metadata, reviewers: Sequence[Reviewer]) -> list[str]:
             notes.append(f"{each.provider} said PASS but {why}, which counts as FIX")
         notes += [f"{each.provider}: {warning}" for warning in each.run.warnings]
     return notes
-
-
-def _groups(reports: Iterable[ReportedFinding], citations: Mapping[Place, Citation]) -> tuple[MergedFinding, ...]:
-    groups: dict[str, MergedFinding] = {}
-    for members in merge(reports):
-        lead = members[0]
-        # Without line numbers, so that an id outlasts edits elsewhere in the file.
-        name = _digest(" ".join([*lead.title.casefold().split(), *(place.path for place in lead.places[:1])]))
-        if name in groups:
-            name = _digest(repr((lead, len(groups))))
-        found = (citations.get(place, Citation(place)) for report in members for place in report.places)
-        distinct = {citation.where: citation for citation in found}
-        title = lead.title.strip() or one_line(lead.evidence) or "(no title)"
-        groups[name] = MergedFinding(name, title, tuple(members), tuple(distinct.values()))
-    return tuple(sorted(groups.values(), key=lambda group: (not group.blocking, -len(group.providers), group.title)))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:10]

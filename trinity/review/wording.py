@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +16,7 @@ HALF_WEIGHT_AT = 15.0
 WHOLE_NAME = 0.5
 VAGUE = 0.5
 DETAIL = 0.3
+NAME_PART, COMMON = 0.3, 0.3
 
 _GRAMMAR = """
     a about after all also an and any are as at be because been before being both but by can could did do does due e
@@ -29,6 +30,11 @@ _VAGUE = """
     incorrect issue lack lead likely line logic make method missing need never new possible potential problem result
     return risk value wrong
 """
+# Effects and remedies, which tell faults apart less than their subjects do.
+_COMMON = """
+    attacker behavior behaviour crash directly exception guard null properly raise security throw unexpected validate
+    vulnerability
+"""
 _CHINESE_FILLER = "问题 错误 导致 可能 缺少 没有 存在 需要 应该 建议 代码 函数 方法 处理 检查 使用 进行 风险"
 _ENDINGS = "ations ation ities ility ments ment ions ion ings ing ies ied ers er ed ly es s y e"
 _SAME = {"nil": "null", "none": "null"}
@@ -36,8 +42,11 @@ _SAME = {"nil": "null", "none": "null"}
 _HAN = "\u3400-\u9fff"
 _TOKEN = re.compile(f"[{_HAN}]+|[^\\W{_HAN}]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_NUMBER = re.compile(r"lines? \d+(?:[-–]\d+)?|(?<![\w.])(\d+(?:\.\d+)?)(?!\w)", re.IGNORECASE)
 _BETWEEN_WORDS = re.compile("|".join([*_CHINESE_FILLER.split(), "[的了是和与或及被把将这那在未]"]))
 _STOP_WORDS, _SUFFIXES = frozenset(_GRAMMAR.split()), tuple(_ENDINGS.split())
+
+Token = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True)
@@ -47,22 +56,61 @@ class Wording:
     weights: dict[str, float]
     words: frozenset[str]
     names: frozenset[frozenset[str]]
+    plain: dict[str, float]  # weights for comparing two texts alone, with no panel to tell which terms are common
+    subjects: tuple[frozenset[str], ...]  # the parts of each identifier in the title, but for those of errors
+    numbers: tuple[str, ...]  # those in the title, in order
+
+    def lacks(self, subjects: Iterable[frozenset[str]]) -> list[frozenset[str]]:
+        return [parts for parts in subjects if not parts <= self.weights.keys()]
 
 
 def of(report: ReportedFinding) -> Wording:
     weights: dict[str, float] = {}
+    plain: dict[str, float] = {}
     # A title with no term at all can still match its like.
     title = list(_tokens(report.title)) or [((word, 1.0),) for word in report.title[:READ_CHARACTERS].split()]
-    for tokens, scale in ((title, 1.0), (_tokens(report.evidence), DETAIL), (_tokens(report.fix), DETAIL)):
+    for tokens, scale in ((title, 1.0), (list(_tokens(report.evidence)), DETAIL), (list(_tokens(report.fix)), DETAIL)):
+        for position, token in enumerate(tokens):
+            for term, weight in _plain_weights(token):
+                plain[term] = max(plain.get(term, 0), scale * weight / (1 + position / HALF_WEIGHT_AT))
         terms = dict(pair for token in tokens for pair in token)
         for position, (term, weight) in enumerate(terms.items()):
             weights.setdefault(term, scale * weight / (1 + position / HALF_WEIGHT_AT))
     words = frozenset(token[0][0] for token in title if len(token) == 1) - _VAGUE_TERMS
     names = frozenset(frozenset(term for term, _ in token) - _VAGUE_TERMS for token in title if len(token) > 1)
-    return Wording(weights, words, names)
+    subjects = tuple(frozenset(term for term, _ in token[1:]) for token in title if token[1:] and not _is_error(token))
+    numbers = _NUMBER.findall(without_places(report.title[:READ_CHARACTERS]))
+    return Wording(weights, words, names, plain, subjects, tuple(dict.fromkeys(filter(None, numbers))))
 
 
-def _tokens(text: str) -> Iterator[tuple[tuple[str, float], ...]]:
+def _is_error(token: Token) -> bool:
+    return token[0][0].endswith(("error", "exception"))
+
+
+def _plain_weights(token: Token) -> Iterator[tuple[str, float]]:
+    """An identifier counts for less than a word, however long it is: it gives the place and not the fault."""
+    for position, (term, _) in enumerate(token):
+        weight = NAME_PART if position else WHOLE_NAME if token[1:] else 1.0
+        yield term, weight * (COMMON if term in _COMMON_TERMS or _is_error(token) else 1.0)
+
+
+def numbers_differ(a: Wording, b: Wording) -> bool:
+    """As "30% became 70%" does from "70% became 30%"."""
+    return bool(a.numbers and b.numbers) and (a.numbers[:2], set(a.numbers)) != (b.numbers[:2], set(b.numbers))
+
+
+def siblings_named(a: Wording, b: Wording) -> bool:
+    """Whether each names an identifier that the other does not, and those two are much alike."""
+    pairs = ((one, other) for one in b.lacks(a.subjects) for other in a.lacks(b.subjects))
+    return any(len(one & other) >= max(2, max(len(one), len(other)) / 2) for one, other in pairs)
+
+
+def subjects_differ(a: Wording, b: Wording) -> bool:
+    """Whether both name identifiers, and neither mentions any of the other's."""
+    return bool(a.subjects and b.subjects) and (*b.lacks(a.subjects), *a.lacks(b.subjects)) == a.subjects + b.subjects
+
+
+def _tokens(text: str) -> Iterator[Token]:
     """The weighted terms of each word or identifier. Chinese has no spaces, so each pair of characters is a word."""
     text = without_places(unicodedata.normalize("NFKC", text[:READ_CHARACTERS]))
     for token in _TOKEN.findall(text):
@@ -74,7 +122,7 @@ def _tokens(text: str) -> Iterator[tuple[tuple[str, float], ...]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _terms(token: str) -> tuple[tuple[str, float], ...]:
+def _terms(token: str) -> Token:
     parts = [part.casefold() for part in _PART.findall(token)]
     stems = (_stem(part) for part in parts if part not in _STOP_WORDS)
     terms = tuple((stem, VAGUE if stem in _VAGUE_TERMS else 1.0) for stem in stems)
@@ -91,3 +139,4 @@ def _stem(word: str) -> str:
 
 
 _VAGUE_TERMS = frozenset(map(_stem, _VAGUE.split()))
+_COMMON_TERMS = _VAGUE_TERMS | frozenset(map(_stem, _COMMON.split()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 
 from trinity.checks.rule import Judgement
 from trinity.flows.gate import wording
@@ -10,9 +11,10 @@ from trinity.flows.gate.rounds import Round
 from trinity.flows.gate.states import Checks, Review
 from trinity.flows.gate.workspace import Workspace
 from trinity.model import Task
+from trinity.review.findings import Stance
 from trinity.review.prompt import fenced, listed, section
 from trinity.review.synthesis import Synthesis
-from trinity.text import one_line
+from trinity.text import one_line, storable
 
 MOST_QUOTED = 20_000
 MOST_TO_CLEAR = 200
@@ -22,6 +24,12 @@ _TO_CLEAR = (
     'copy its name into a list "cleared" in your json block. If it does not, that is a blocking finding. '
     "A test that you do not name is not cleared."
 )
+_TO_DISPUTE = (
+    "If a finding is wrong, you may dispute it instead of obeying it. End your answer with one line for each: "
+    "`DISPUTE <its id>: <your reason>`. Its reviewer will withdraw or uphold it."
+)
+_DISPUTE = re.compile(r"^[^\w\n]*(?:\d+\.[^\w\n]*)?DISPUTED?[^\w\n]+([0-9a-f]{10})\b[*`:\s—–-]*(.*)", re.I | re.M)
+_ID = re.compile(r"`([0-9a-f]{10})` ")
 
 
 def _quoted(text: str, most: int = MOST_QUOTED) -> str:
@@ -57,7 +65,7 @@ def background(
         parts.append(_files("Lost edits", lead, this.undone))
     parts += _checks(this)
     if last:
-        parts.append(section("Open after the last round", f"Check that each is mended.\n\n{_open(last)}"))
+        parts.append(section("Open after the last round", f"Check that each is mended.\n\n{_faults(last)}"))
         parts.append(section("Changed since the last round", _quoted(since or "No file.", 50_000)))
     return parts
 
@@ -95,7 +103,23 @@ def fix(primary: Task, last: Round) -> str:
     return "\n\n".join([lead, section("Open", _open(last)), section("The task", _quoted(primary.prompt, 1_000_000))])
 
 
+def disputes(answer: str, last: Round | None) -> dict[str, str]:
+    """The author's reason for each open finding that its answer disputes, by the finding's id."""
+    ids = _open_ids(last) if last else set()
+    found = ((name.lower(), why.strip("`\r ")) for name, why in _DISPUTE.findall(answer))
+    return {name: storable(one_line(why, 2000)) for name, why in found if name in ids and why}
+
+
+def _open_ids(last: Round) -> set[str]:
+    return {found[1] for line in last.open_findings if (found := _ID.match(line))}
+
+
 def _open(last: Round) -> str:
+    """What the author is told to mend."""
+    return _faults(last) + (f"\n\n{_TO_DISPUTE}" if last.review is Review.FIX and _open_ids(last) else "")
+
+
+def _faults(last: Round) -> str:
     if last.checks is Checks.REWRITTEN:
         return f"Put this back as it was: {last.note}."
     failing = [f"The check `{each.name}` failed:\n{_quoted(each.detail)}" for each in last.checked if not each.ok]
@@ -112,10 +136,14 @@ def _open(last: Round) -> str:
 
 def open_findings(synthesis: Synthesis) -> tuple[str, ...]:
     """The blocking findings. Where a reviewer asks for fixes without any, the others are all there is to go on."""
-    groups = [group for group in synthesis.findings if group.blocking] or synthesis.findings
+    standing = [group for group in synthesis.findings if not (group.dismissal or group.disputed)]
+    groups = [group for group in standing if group.blocking] or standing
     lines = []
     for group in groups:
         lead = group.reports[0]
-        parts = (group.title, lead.evidence and f"({lead.evidence})", lead.fix and f"→ {lead.fix}")
-        lines.append(one_line(" ".join(filter(None, parts)), 1500))
+        parts = (f"`{group.id}`", group.title, lead.evidence and f"({lead.evidence})", lead.fix and f"→ {lead.fix}")
+        upheld = (f"[{each.by} upholds it: {each.why}]" for each in group.replies if each.stance is Stance.UPHELD)
+        lines.append(
+            " ".join([one_line(" ".join(filter(None, parts)), 1500), *(one_line(each, 600) for each in upheld)])
+        )
     return tuple(lines)

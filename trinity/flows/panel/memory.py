@@ -1,11 +1,51 @@
-"""What the reviews of one branch know of the earlier ones."""
+"""What the reviews of one branch know of the earlier ones: read when a review begins, and added to when it ends."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 
+from trinity import files, limits
+from trinity.changes.freeze import FrozenChange, Selection
+from trinity.config import project
+from trinity.flows.panel import records
 from trinity.flows.panel.directory import ReviewSubject
+from trinity.flows.panel.excerpt import MASKED, excerpt
+from trinity.flows.panel.records import Branch, BranchMemory, FindingEnd, LastReview, Raiser, Record, ReviewMemory
+from trinity.git.run import GitError, git, line
 from trinity.git.store import Store
+from trinity.model import now
+from trinity.review import earlier, prompt
+from trinity.review.anchors import Anchor, FileVersion, digest
+from trinity.review.earlier import Earlier, Recalled
+from trinity.review.findings import Citation, CitationState, FindingState, MergedFinding
+from trinity.review.metadata import Metadata
+from trinity.review.synthesis import PanelVerdict, Synthesis
+from trinity.text import one_line
+
+MOST_PASSED_OVER = 5
+MOST_ENDED = 500
+MOST_FILES = 200
+SINCE_BYTES = 50_000
+PACK_BYTES = 16 * limits.MB
+
+
+def branch_of(checkout: str, selection: Selection) -> Branch:
+    found = project.find(checkout)
+    if selection.pr:
+        return Branch(found.identity, f"pull request {selection.pr}")
+    name = ""
+    if selection.head:
+        with suppress(GitError):
+            ref = line(
+                git(checkout, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", selection.head)
+            )
+            name = ref.split("/", 2)[2] if ref.startswith(("refs/heads/", "refs/remotes/")) else ""
+    if not name and found.git_dir:
+        name = line(git(checkout, "branch", "--show-current"))
+    return Branch(found.identity, name or f"no branch in {found.top}")
 
 
 def recall(
@@ -15,5 +55,199 @@ def recall(
     checkout: str | None = None,
     disputes: Mapping[str, str] | None = None,
 ) -> list[str]:
-    """The sections of the prompt that tell of earlier reviews."""
-    return []
+    """Keep in the review's `folder` what is known of its branch, and return the sections of the prompt that tell it.
+
+    `checkout` is the user's, if the subject is in a gate's worktree. `disputes` has the author's reasons, by id.
+    """
+    frozen, disputes = subject.frozen, disputes or {}
+    if not (store and frozen):
+        return []
+    memory = records.load(branch_of(checkout or subject.root, subject.selection))
+    worktree = subject.root if checkout else None
+    live = [each for each in memory.records.values() if not each.ending or each.finding.id in disputes]
+    last = memory.last if live and memory.last and _fetched(store, memory.branch, memory.last) else None
+    moves = store.differences(last.tree, frozen.after, renames=True) if last else []
+    renamed = {old.path: new.path for old, new in moves if old.path != new.path}
+    cited = {renamed.get(path, path) for each in live for path in each.files if each.anchors}
+    tree = _versions(store, frozen.after, cited)
+    met = []
+    for record in reversed(live):
+        anchors = [_renamed(each, renamed) for each in record.anchors]
+        moved = [tree[each.place.path].find(each) for each in anchors]
+        changed = None in moved
+        if record.finding.id in disputes or _bears_on(record, changed, subject, worktree):
+            finding = replace(record.finding, dismissal=None) if changed else _at(record, filter(None, moved))
+            covered = all(_covers(subject, each.place.path) for each in anchors)
+            met.append(Earlier(finding, changed, covered, disputes.get(finding.id)))
+    dismissals = {each.finding.id: each.finding.dismissal for each in met if each.finding.dismissal}
+    recalled = Recalled(tuple(met), dismissals, frozenset(memory.records))
+    seen = {each.finding.id: memory.records[each.finding.id].code for each in met}
+    codes = {each.finding.id: seen[each.finding.id] for each in met if not each.changed}
+    records.save_review(folder, ReviewMemory(memory.branch, recalled, codes, seen, store.path, frozen.after, worktree))
+    # The rounds of one gate share a store, and the gate tells what has changed between them.
+    since = [_since(store, last, subject, frozen.after)] if met and last and last.store != store.path else []
+    return [*earlier.sections(recalled), *since]
+
+
+def _bears_on(record: Record, changed: bool, subject: ReviewSubject, worktree: str | None) -> bool:
+    if record.worktree != worktree:
+        # It is about other work. Only a dismissal follows its code there.
+        return bool(record.finding.dismissal and record.anchors and not changed)
+    if not record.anchors:
+        return not record.files or not set(record.files).isdisjoint(subject.shown.changed)
+    # A review of commits, or of the index, lacks code that is still in the working tree.
+    partial = subject.selection.staged or subject.selection.base is not None
+    return not (changed and partial and all(_in_working_tree(subject.root, each) for each in record.anchors))
+
+
+def _in_working_tree(root: str, anchor: Anchor) -> bool:
+    with suppress(OSError, GitError):
+        text = files.read_within(root, anchor.place.path, limits.INPUT_BYTES)
+        blob = "" if anchor.copies else line(git(root, "hash-object", "--no-filters", "--", anchor.place.path))
+        return FileVersion(blob, text.encode()).find(anchor) is not None
+    return False
+
+
+def _covers(subject: ReviewSubject, path: str) -> bool:
+    hidden = any(each.path == path and each.reason != MASKED for each in subject.shown.left_out)
+    return not hidden and bool(subject.frozen and subject.frozen.covers(path))
+
+
+def _renamed(anchor: Anchor, renamed: Mapping[str, str]) -> Anchor:
+    return replace(anchor, place=replace(anchor.place, path=renamed.get(anchor.place.path, anchor.place.path)))
+
+
+def _at(record: Record, anchors: Iterable[Anchor]) -> MergedFinding:
+    citations = tuple(Citation(each.place, CitationState.FOUND) for each in anchors)
+    return replace(record.finding, citations=citations or record.finding.citations)
+
+
+def _versions(store: Store, tree: str, paths: set[str]) -> dict[str, FileVersion]:
+    entries = [each for each in store.entries(tree) if each.path in paths and each.is_file] if paths else []
+    if entries:
+        store.fetch_blobs(tree, entries)
+    blobs = store.read_all(entries, limits.INPUT_BYTES)
+    found = {entry.path: FileVersion(entry.blob, data) for entry, data in zip(entries, blobs)}
+    return {path: found.get(path) or FileVersion("", None) for path in paths}
+
+
+def _pack(branch: Branch) -> str:
+    """The file that holds what the repository lacks of the tree that was reviewed last."""
+    return branch.file.removesuffix(".json") + ".pack"
+
+
+def _fetched(store: Store, branch: Branch, last: LastReview) -> bool:
+    """Bring the tree of the last review into `store`. git may have pruned some of it since."""
+    with suppress(OSError, GitError):
+        if last.store != store.path:
+            with open(_pack(branch), "rb") as file:
+                store.git("index-pack", "--stdin", stdin=file.read())
+        store.git("rev-list", "--objects", "--quiet", last.tree)
+        return True
+    return False
+
+
+def _since(store: Store, last: LastReview, subject: ReviewSubject, tree: str) -> str:
+    """Only the files of this change and of the last: others differ because the branch has taken in other work."""
+    ours = {*last.changed, *subject.shown.changed, *subject.shown.deleted}
+    olds = [old for old, _ in store.differences(last.tree, tree) if old.path in ours and _covers(subject, old.path)]
+    body = "No file."
+    if olds:
+        shown = excerpt(store, FrozenChange(store.amended(tree, olds), tree), SINCE_BYTES)
+        body = f"{prompt.listed([one_line(each.path) for each in olds])}\n\n{prompt.fenced(shown.diff, 'diff')}"
+    return prompt.section("Changed since the last review", body)
+
+
+def remember(review: ReviewMemory, panel: Metadata, synthesis: Synthesis) -> ReviewMemory:
+    """Add a review's outcome to its branch's memory. Returns `review` with the code that each finding cites."""
+    store = Store(review.store)
+    if not (synthesis.findings or review.seen) or not os.path.isdir(store.path):
+        return review
+    wanted = {
+        each.where.path for finding in (*synthesis.findings, *synthesis.not_repeated) for each in finding.citations
+    }
+    tree = _versions(store, review.tree, wanted)
+
+    def anchored(finding: MergedFinding) -> tuple[Anchor, ...]:
+        places = (each.where for each in finding.citations)
+        return tuple(
+            tree[each.path].anchor(each) for each in places if tree[each.path].blob or each.path in panel.absent
+        )
+
+    codes = dict(review.codes)
+    with records.editing(review.branch) as memory:
+        for finding in synthesis.findings:
+            anchors = anchored(finding)
+            texts = (review.seen.get(finding.id, ""), *(each.code for each in anchors))
+            code = codes.setdefault(finding.id, digest([text.encode() for text in texts]))
+            paths = tuple(dict.fromkeys(each.place.path for each in anchors)) or panel.changed[:MOST_FILES]
+            raisers = tuple(_raisers(finding, panel))
+            _add(memory, Record(finding, anchors, code, paths, raisers, now(), review.worktree))
+        if synthesis.verdict is not PanelVerdict.INCONCLUSIVE:
+            _end(memory, review, synthesis, panel)
+        for finding in synthesis.not_repeated:
+            record = memory.records.get(finding.id)
+            if record and record.anchors and (record.code, record.worktree) == (codes.get(finding.id), review.worktree):
+                anchors = anchored(finding)
+                paths = tuple(dict.fromkeys(each.place.path for each in anchors))
+                memory.records[finding.id] = replace(record, finding=_at(record, anchors), anchors=anchors, files=paths)
+        for name in [name for name, record in memory.records.items() if record.ending][:-MOST_ENDED]:
+            del memory.records[name]
+        if not review.worktree:
+            _keep_tree(memory, store, LastReview(review.tree, panel.changed, store.path))
+    return replace(review, codes=codes)
+
+
+def _raisers(finding: MergedFinding, panel: Metadata) -> Iterable[Raiser]:
+    runs = {run.provider: run for run in reversed(panel.runs)}
+    for run in (runs[provider] for provider in finding.providers if provider in runs):
+        agent, _, model = run.provider.partition("@")
+        yield Raiser(agent, model or run.model, run.task_id)
+
+
+def _add(memory: BranchMemory, new: Record) -> None:
+    name = new.finding.id
+    # Whether it is dismissed is the record's to say, since the user may have decided that a moment ago.
+    new = replace(new, finding=replace(new.finding, dismissal=None, state=FindingState.OPEN))
+    if old := memory.records.get(name):
+        first = {(each.agent, each.model): each for each in (*new.raisers, *old.raisers)}
+        # A dismissal stays with the words and the code that the user dismissed, or it could drift to another finding.
+        kept = old if old.finding.dismissal and old.code == new.code else new
+        new = replace(kept, raisers=tuple(first.values()), raised_at=old.raised_at, ending=None, passed_over=())
+    memory.records[name] = new
+
+
+def _end(memory: BranchMemory, review: ReviewMemory, synthesis: Synthesis, panel: Metadata) -> None:
+    lists = ((synthesis.fixed, FindingEnd.FIXED), (synthesis.withdrawn, FindingEnd.WITHDRAWN))
+    endings = {finding.id: ending for findings, ending in lists for finding in findings}
+    raised, changed = {finding.id for finding in synthesis.findings}, set(panel.changed)
+    for name, record in memory.records.items():
+        if record.ending or record.worktree != review.worktree or name in raised:
+            continue
+        if name in endings and record.code == review.seen[name]:  # or else a later review has raised it again
+            memory.records[name] = replace(record, ending=endings[name])
+        elif not record.finding.dismissal and changed and changed.isdisjoint(record.files):
+            trees = tuple(dict.fromkeys((*record.passed_over, review.tree)))
+            ending = FindingEnd.LAPSED if len(trees) >= MOST_PASSED_OVER else None
+            memory.records[name] = replace(record, passed_over=trees, ending=ending)
+
+
+def _keep_tree(memory: BranchMemory, store: Store, last: LastReview) -> None:
+    path, memory.last = _pack(memory.branch), None
+    if any(not each.ending for each in memory.records.values()):
+        with open(f"{path}.new", "wb") as file:
+            wanted = f"{last.tree}\n".encode()
+            store.git(
+                "pack-objects",
+                "--revs",
+                "--local",
+                "--quiet",
+                "--missing=allow-any",
+                "--stdout",
+                stdin=wanted,
+                into=file,
+            )
+        os.replace(file.name, path)
+        memory.last = last if os.path.getsize(path) <= PACK_BYTES else None
+    if not memory.last:
+        files.delete(path)

@@ -16,7 +16,9 @@ from trinity import files, limits
 from trinity.config import jsonfile
 from trinity.config.settings import Setting
 from trinity.errors import ConfigError, TrinityError
-from trinity.review import markdown, metadata, report_page
+from trinity.flows.panel import records
+from trinity.flows.panel.records import ReviewMemory
+from trinity.review import markdown, metadata, parts, report_page
 from trinity.review.findings import Citation, CitationState, Place
 from trinity.review.metadata import ReviewerRun
 from trinity.review.report_json import sarif_json, synthesis_json
@@ -41,22 +43,26 @@ def read(folder: str, source: str | None = None) -> Synthesis:
     if not described.given:
         raise TrinityError(f"{folder} has no metadata.json. Name the directory that `trinity review` printed.")
     panel = metadata.read(described)
-    prompt = _optional(folder, "prompt.md") or ""
-    reviewers = [_reviewer(folder, run, prompt, panel.threshold) for run in panel.runs]
+    reviewers = []
+    for name in dict.fromkeys(run.prompt for run in panel.runs):  # one prompt in memory at a time
+        prompt = _optional(folder, name) or ""
+        reviewers += [_reviewer(folder, run, prompt, panel.threshold) for run in panel.runs if run.prompt == name]
+    reviewers.sort(key=lambda each: panel.runs.index(each.run))
     places = {place for reviewer in reviewers for report in reviewer.reports for place in report.places}
     if source is None:
         cited = load_citations(places, _object(folder, CITATIONS))
     else:
         cited = look_up_citations(places, source, panel.absent)
         files.replace(os.path.join(folder, CITATIONS), storable(dump_citations(cited.values())))
-    return synthesize(panel, reviewers, cited, aborted=os.path.lexists(os.path.join(folder, "incomplete.json")))
+    known, aborted = _memory(folder), os.path.lexists(os.path.join(folder, "incomplete.json"))
+    return synthesize(panel, parts.combined(reviewers), cited, aborted, known.recalled if known else None, reviewers)
 
 
 def rebuild(folder: str, source: str | None = None) -> Synthesis:
     """`read` a review, and write its reports."""
     folder, synthesis = os.path.abspath(folder), read(folder, source)
     reports = {
-        "report.html": report_page.document(synthesis),
+        "report.html": report_page.document(synthesis, _optional(folder, "change.diff") or ""),
         "review.sarif": _json(sarif_json(synthesis)),
         "synthesis.md": markdown.document(synthesis),
         # Last, so that whoever finds it finds the others too.
@@ -67,9 +73,27 @@ def rebuild(folder: str, source: str | None = None) -> Synthesis:
     return synthesis
 
 
-def conclude(folder: str, source: str | None = None) -> Synthesis:
-    """Write the reports of a review that has ended."""
+def judge_again(folder: str, source: str | None = None) -> Synthesis:
+    """`rebuild` a review with the dismissals that have been made or undone since it began. No agent runs."""
+    if known := _memory(folder):
+        records.save_review(folder, records.with_present_dismissals(known))
     return rebuild(folder, source)
+
+
+def conclude(folder: str, source: str | None = None) -> Synthesis:
+    """Write the reports of a review that has ended, and have its branch remember it. This can be repeated."""
+    from trinity.flows.panel import memory  # `synthesize` needs no git
+
+    synthesis = judge_again(folder, source)
+    if known := _memory(folder):
+        panel = metadata.read(_object(folder, "metadata.json"))
+        records.save_review(folder, memory.remember(known, panel, synthesis))
+    return synthesis
+
+
+def _memory(folder: str) -> ReviewMemory | None:
+    saved = _object(folder, records.EARLIER).value
+    return records.of_review(folder, saved) if isinstance(saved, dict) else None
 
 
 def _reviewer(folder: str, run: ReviewerRun, prompt: str, threshold: float) -> Reviewer:

@@ -1,0 +1,101 @@
+"""A branch's findings as the user sees them: listing them, dismissing one, and how each has ended."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from trinity.changes.freeze import Selection
+from trinity.config import project
+from trinity.errors import TrinityError
+from trinity.flows.panel import records
+from trinity.flows.panel.memory import branch_of
+from trinity.flows.panel.records import Branch, Raiser, Record
+from trinity.model import now
+from trinity.review.findings import Dismissal, FindingState, MergedFinding
+from trinity.runner.rights import only_the_user
+from trinity.text import one_line, storable
+
+MOST_WHY = 2000
+SHORTEST_ID = 4
+
+
+class BranchFindings(NamedTuple):
+    branch: str
+    findings: list[MergedFinding]
+
+
+class Raised(NamedTuple):
+    """One reviewer's part in one finding."""
+
+    finding_id: str
+    raiser: Raiser
+    blocking: bool
+    outcome: str  # open, dismissed, refuted, fixed, withdrawn or lapsed
+    raised_at: str
+    project: str  # `Project.identity`
+
+
+def findings(folder: str, branch: str | None = None, pr: int | None = None) -> BranchFindings:
+    """The open and dismissed findings of a branch, by default the one that is checked out, or of a pull request."""
+    which = _branch(folder, branch, pr)
+    listed = [each.finding for each in records.load(which).records.values() if _is_listed(each)]
+    return BranchFindings(which.name, sorted(listed, key=lambda each: (bool(each.dismissal), not each.blocks)))
+
+
+def _branch(folder: str, name: str | None, pr: int | None) -> Branch:
+    return Branch(project.find(folder).identity, name) if name else branch_of(folder, Selection(pr=pr))
+
+
+def _is_listed(record: Record) -> bool:
+    abandoned = record.worktree and not record.finding.dismissal and not os.path.isdir(record.worktree)
+    return not (record.ending or abandoned)
+
+
+def dismiss(
+    folder: str, finding_id: str, why: str | None, undo: bool = False, branch: str | None = None, pr: int | None = None
+) -> MergedFinding:
+    """Dismiss a finding of the project that holds `folder`, or take that back. The id may be cut short."""
+    only_the_user("undo a dismissal" if undo else "dismiss a finding")
+    if not undo and not (why and why.strip() and len(why) <= MOST_WHY):
+        raise TrinityError(f"--why must give your reason, in up to {MOST_WHY} characters. Reviewers are told it.")
+    which, name = _find(_branch(folder, branch, pr), finding_id, anywhere=not (branch or pr))
+    with records.editing(which) as memory:
+        record = memory.records[name]
+        if record.ending:
+            raise TrinityError(f"Finding {name} has ended: it is {record.ending.value}.")
+        if undo and not record.finding.dismissal:
+            raise TrinityError(f"Finding {name} is not dismissed.")
+        dismissal = None if undo else Dismissal(storable(one_line(why or "", MOST_WHY)), now())
+        state = FindingState.OPEN if undo else FindingState.DISMISSED
+        memory.records[name] = replace(record, finding=replace(record.finding, state=state, dismissal=dismissal))
+        return memory.records[name].finding
+
+
+def _find(here: Branch, finding_id: str, anywhere: bool) -> tuple[Branch, str]:
+    """This branch's finding, or else the only one of that id in the project, as a pull request's review gives."""
+    start = finding_id.strip().lower()
+
+    def among(memories: list[records.BranchMemory]) -> list[tuple[Branch, str]]:
+        return [(each.branch, name) for each in memories for name in each.records if name.startswith(start)]
+
+    found = among([records.load(here)]) or among(list(records.branches(here.project)) if anywhere else [])
+    if not found or len(start) < SHORTEST_ID:
+        raise TrinityError(f"No finding has the id {one_line(finding_id, 40)!r}. `trinity findings` lists them.")
+    if found[1:]:
+        names = ", ".join(f"{name} ({one_line(branch.name)})" for branch, name in found[:5])
+        raise TrinityError(f"Several findings fit {start}: {names}. Give the whole id, with --branch or --pr.")
+    return found[0]
+
+
+def history(project_identity: str | None = None) -> Iterator[Raised]:
+    """Who raised each remembered finding of a project, or of all projects, and what became of it."""
+    for memory in records.branches(project_identity):
+        for name, record in memory.records.items():
+            finding = record.finding
+            outcome = "refuted" if finding.disputed else record.ending.value if record.ending else "open"
+            outcome = "dismissed" if finding.dismissal else outcome
+            for raiser in record.raisers:
+                yield Raised(name, raiser, finding.blocking, outcome, record.raised_at, memory.branch.project)
