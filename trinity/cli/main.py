@@ -30,6 +30,7 @@ COMMANDS = {
     "synthesize": ("synthesize", False, "rebuild the verdict and reports of a review directory"),
     "mcp": ("mcp", False, "serve the bus to an MCP client, or register with one"),
     "review": ("review", False, "have a panel of agents review a change"),
+    "hook": ("hook", False, "have each commit or push reviewed"),
     "orchestrate": ("gate", True, "run a task through checks and review, and accept it only on evidence"),
     "gate": ("gate", True, "check and review a change that already exists"),
     "accept": ("gate", True, "accept work that the gate held for you"),
