@@ -19,6 +19,10 @@ TIMEOUT_SECONDS = 30 * 24 * 3600
 # Between TERM and KILL.
 GRACE_SECONDS = 5
 LEASE_SECONDS = 60
+# Under --on-quota: how long a CLI may retry by itself, and how often and how long a task waits for a reset.
+QUOTA_RETRY_SECONDS = 10
+QUOTA_WAITS = 10
+QUOTA_WAIT_SECONDS = 8 * 24 * 3600
 # Of each of a run's two streams, on a shared bus.
 TAIL_BYTES = 32 * 1024
 # About 100,000 tokens, which every model that is fit to review can hold with room to spare.

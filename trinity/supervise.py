@@ -13,7 +13,7 @@ from trinity.engine.launch import SupervisorInput
 from trinity.engine.recovery import after_own_run, reconcile
 from trinity.model import RunResult, Status
 from trinity.runner import lineage, linux, run_files
-from trinity.runner.admission import admit
+from trinity.runner.admission import CappedSlot, admit
 from trinity.runner.guard import Guard
 from trinity.runner.supervisor import Supervisor, run_task
 
@@ -28,7 +28,8 @@ def main() -> None:
         if patiently(lambda: admit(bus, task.id, given.cap, lambda: reconcile(app))):
             running = task.started(patiently(lambda: bus.tasks.peek(task.id)).times.started_at)
             with closing(Guard(bus, lineage.marks(task))) as guard:
-                run_task(Supervisor(bus, guard, adopts=True), running, given.provider)
+                slot = CappedSlot(bus, task.id, given.cap, lambda: reconcile(app))
+                run_task(Supervisor(bus, guard, slot, adopts=True), running, given.provider, given.quota)
         else:
             run_files.seal(task.output_file, RunResult(Status.CANCELLED))
             patiently(lambda: bus.tasks.finish(task.id, RunResult(Status.CANCELLED)))

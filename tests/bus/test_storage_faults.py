@@ -11,7 +11,7 @@ import pytest
 from trinity.runner import processes
 from trinity.runner.journal import Cause, Ending, Journal
 from trinity.runner.output import Output
-from trinity.runner.supervisor import _gave_up_at_once
+from trinity.runner.sessions import _gave_up_at_once
 
 from support import above, alive, until, write_json
 

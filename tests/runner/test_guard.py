@@ -22,7 +22,7 @@ def guard_with_job(streams, supervisor_lives):
     theirs, ours = os.pipe()
     with open(theirs, "rb") as stdin:
         jobs = open(ours, "wb", buffering=0)  # noqa: SIM115 - the caller closes it
-        jobs.write(marshal.dumps(("id", ["/bin/sh", "-c", ":"], {}, "/", streams, (60, NEVER, 2))))
+        jobs.write(marshal.dumps(("id", ["/bin/sh", "-c", ":"], {}, "/", streams, (60, NEVER, 2, False))))
         if not supervisor_lives:
             jobs.close()
         command = paths.own_process("trinity.runner.guard_process")

@@ -2,28 +2,48 @@
 
 from __future__ import annotations
 
+import json
 from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from trinity import model
+from trinity import limits, model
 from trinity.bus.database import Database, Topic
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
 from trinity.bus.rows import BARE, BRIEF, FIELDS, WHOLE, sealed, to_column, to_row, to_task
 from trinity.bus.schema import SUPERVISED, UNCLAIMED
 from trinity.errors import NotFoundError, SelfDelegationError
-from trinity.model import NEXT, Evidence, RunResult, Status, Task, Usage, names_of
+from trinity.model import NEXT, Budget, Evidence, RunResult, Status, Task, Terms, Usage, names_of
 from trinity.text import one_line, storable
+
+if TYPE_CHECKING:
+    from trinity.bus.steers import Steers
 
 # The columns that are written when a supervisor or a worker takes a task.
 _TAKEN = (
     *("output_file", "timeout", "warn_after", "access", "cli", "capped", "cwd", "project", "depth", "session_id"),
+    *("model", "effort", "allow", "budget", "budget_id", "on_quota", "target_agent"),
     *("machine", "host", "lease_until", "mapped_from", "seal"),
 )
+_HANDED_OVER = ("target_agent", "access", "cli", "model", "effort", "allow", "session_id", "warnings", "seal")
+
+
+class Spender(NamedTuple):
+    budget_id: str
+    budget: Budget
+    usage: Usage | None
 
 
 class Tasks:
     def __init__(self, database: Database, machine: Machine, messages: Messages) -> None:
         self._db, self._machine, self._messages = database, machine, messages
+
+    @cached_property
+    def steers(self) -> Steers:
+        from trinity.bus.steers import Steers  # `tasks` and `status` start quicker without it
+
+        return Steers(self._db, self._machine)
 
     def _select(self, columns: str, clauses: str, *parameters: object) -> list[Task]:
         rows = self._db.query(f"SELECT {columns} FROM tasks {clauses}", parameters)
@@ -83,6 +103,18 @@ class Tasks:
         sql = "SELECT target_agent, finished_at FROM tasks WHERE failure = 'quota' AND finished_at > ?"
         return dict(self._db.query(f"{sql} ORDER BY finished_at", [since]))
 
+    def quota_failures(self, since: str) -> dict[str, tuple[str, str | None]]:
+        """When each agent last ran out of quota, and when that resets. Only if it was after `since`, or lasts."""
+        oldest = min(since, model.ago(limits.TIMEOUT_SECONDS))
+        sql = "SELECT finished_at, target_agent, resets_at FROM tasks WHERE failure = 'quota' AND finished_at > ?"
+        rows = self._db.query(sql, [oldest])
+        # Those of tasks that then waited, or were handed over.
+        for at, detail in self._db.query("SELECT at, detail FROM events WHERE kind = 'quota' AND at > ?", [oldest]):
+            agent, _, resets_at = detail.partition(" ")
+            rows.append((at, agent, resets_at or None))
+        last = {model.identity(agent): (at, resets_at) for at, agent, resets_at in sorted(rows, key=lambda row: row[0])}
+        return {agent: each for agent, each in last.items() if each[0] > since or (each[1] or "") > model.now()}
+
     def inconsistent_acceptances(self, limit: int, flow_id: str | None = None) -> list[str]:
         """The ids of tasks whose evidence contradicts itself."""
         rows = self._db.query(
@@ -112,7 +144,16 @@ class Tasks:
         """The newest task that `agent` completed or failed on this machine."""
         where, values = ("", []) if everywhere else ("AND machine = ?", [self._machine.id])
         clauses = f"WHERE target_agent = ? {where} AND status IN ('completed', 'failed') ORDER BY created_at DESC"
-        return next(iter(self._select(BRIEF, f"{clauses} LIMIT 1", agent, *values)), None)
+        found = (task for name in names_of(agent) for task in self._select(BRIEF, f"{clauses} LIMIT 1", name, *values))
+        return max(found, key=lambda task: task.times.created_at, default=None)
+
+    def spenders(self, start: str) -> list[Spender]:
+        """One for each task whose budget's id begins with `start`."""
+        sql = "SELECT budget_id, budget, usage FROM tasks WHERE budget_id >= ? AND budget_id < ? AND budget IS NOT NULL"
+        return [
+            Spender(budget_id, Budget(**json.loads(budget)), Usage(**json.loads(usage)) if usage else None)
+            for budget_id, budget, usage in self._db.query(sql, [start, start + "~"])
+        ]
 
     def family(self, root_id: str) -> list[Task]:
         """Everything dispatched below a top-level task, oldest first, without long texts."""
@@ -136,7 +177,7 @@ class Tasks:
         return int(self._db.query("SELECT max(id) FROM events")[0][0] or 0)
 
     def add(self, task: Task) -> Task:
-        if task.source_agent == task.target_agent:
+        if task.source_agent == task.target_agent and not task.terms.model:
             raise SelfDelegationError(f"{task.source_agent} cannot delegate to itself. Do the work here.")
         with self._db.transaction():
             # Stamped under the write lock, so that times sort in the order of arrival.
@@ -202,6 +243,8 @@ class Tasks:
         """Record a task's end. `late` is how many seconds ago it was, if the bus could not be written then."""
         values = outcome._asdict()
         del values["status"]
+        if outcome.usage is None:  # what it reported during the run has been spent even so
+            del values["usage"]
         detail = outcome.failure.value if outcome.failure else None
         with self._db.transaction(exclusive=False):
             stamp = self._db.now()
@@ -244,6 +287,47 @@ class Tasks:
     def beat(self, task_id: str) -> None:
         sql = "UPDATE tasks SET heartbeat_at = ? WHERE id = ? AND status = 'running'"
         self._db.execute(sql, [self._db.now(), task_id])
+
+    def report_usage(self, task_id: str, usage: Usage) -> None:
+        """What a running task has used so far, for the others that share its budget."""
+        self._db.execute("UPDATE tasks SET usage = ? WHERE id = ? AND status = 'running'", [to_column(usage), task_id])
+
+    def renew_budget(self, task_id: str, budget: Budget, budget_id: str) -> None:
+        """The further steps of the task's flow are to spend from this one."""
+        self._log(task_id, self._db.now(), "budget", json.dumps([budget, budget_id]))
+
+    def renewed_budget(self, flow_id: str) -> Terms | None:
+        sql = "SELECT detail FROM events WHERE kind = 'budget' AND task_id IN (SELECT id FROM tasks WHERE flow_id = ?)"
+        for (detail,) in self._db.query(f"{sql} ORDER BY at DESC LIMIT 1", [flow_id]):
+            budget, budget_id = json.loads(detail)
+            return Terms(budget=Budget(*budget), budget_id=budget_id)
+        return None
+
+    def note_quota(self, task: Task, resets_at: str | None) -> None:
+        """Its agent has run out of quota, and the task goes on."""
+        self._log(task.id, self._db.now(), "quota", f"{task.target_agent} {resets_at or ''}")
+
+    def begin_wait(self, task_id: str, until: str) -> None:
+        """A running task that has a `resets_at` is waiting for that time, and holds no slot."""
+        with self._db.transaction(exclusive=False):
+            self._db.execute("UPDATE tasks SET resets_at = ? WHERE id = ? AND status = 'running'", [until, task_id])
+            self._log(task_id, self._db.now(), "waiting", until)
+            self._db.announce(Topic.ENDS)
+
+    def end_wait(self, task_id: str) -> None:
+        sql = "UPDATE tasks SET resets_at = NULL WHERE id = ? AND status = 'running' AND resets_at IS NOT NULL"
+        with self._db.transaction(exclusive=False):
+            if self._db.execute(sql, [task_id]):
+                self._log(task_id, self._db.now(), "resumed")
+
+    def hand_over(self, task: Task) -> None:
+        """Write down that a running task now has another agent."""
+        fields = (sealed(task, self._machine) if self._machine.id else task).flat()
+        sql = (
+            f"UPDATE tasks SET {', '.join(f'{name} = ?' for name in _HANDED_OVER)} WHERE id = ? AND status = 'running'"
+        )
+        self._db.execute(sql, [*(to_column(fields[name]) for name in _HANDED_OVER), task.id])
+        self._log(task.id, self._db.now(), "handed_over", task.target_agent)
 
     def _change(self, task_id: str, to: Status, stamp: str, detail: str | None, **values: object) -> bool:
         values = {**values, "status": to, "heartbeat_at": stamp}

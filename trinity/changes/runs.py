@@ -5,8 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
+import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from trinity import files, limits
@@ -24,6 +26,7 @@ BEFORE, AFTER, CHANGE, _REPORT = (f"checkpoint-{name}.json" for name in ("before
 _OVERLAPS, _HELD = "overlaps", "objects"
 # Stands among the runs that may have made an edit, for whoever else uses the checkout.
 _ANYONE = "anyone"
+_PAUSE = "pause-"
 
 
 class RunChanges(NamedTuple):
@@ -77,6 +80,32 @@ def _overlapping(folder: str) -> list[str]:
 def watch_folder(folder: str) -> str:
     """For a run in a worktree, that of the checkpoints of the checkout that it is meant to leave alone."""
     return os.path.join(folder, "checkout")
+
+
+def pause(folder: str, ours: Sequence[str]) -> list[str]:
+    """Begin a time in which the run does nothing. Returns the folder to `end` after it, if the run has a checkpoint.
+
+    It counts as another run that overlaps, which may have written any file.
+    """
+    before = checkpoint.load(os.path.join(folder, BEFORE))
+    if before is None:
+        return []
+    other = tempfile.mkdtemp(prefix=_PAUSE, dir=folder)
+    begin(before.root, other, ours, None)
+    return [other]
+
+
+def _pauses(folder: str) -> list[str]:
+    return [entry.path for entry in os.scandir(folder) if entry.name.startswith(_PAUSE) and entry.is_dir()]
+
+
+@contextmanager
+def so_far(folder: str, ours: Sequence[str]) -> Iterator[str]:
+    """The folder of a run that began with this one and has just ended."""
+    with tempfile.TemporaryDirectory(dir=folder) as other:
+        shutil.copy(os.path.join(folder, BEFORE), other)
+        end(other, ours)
+        yield other
 
 
 def end(
@@ -154,15 +183,15 @@ def _shared_out(
 
     An edit is this run's if it was made while no other ran, or if only this agent's own tools wrote the file.
     """
-    spans = dict(_spans(folder, before, after))
+    spans, pauses = dict(_spans(folder, before, after)), _pauses(folder)
     wrote = {each: written(each) for each in (folder, *spans)} if spans else {}
 
     def rivals(path: str, version: Callable[[Checkpoint, str], object]) -> tuple[str, ...]:
         full = os.path.join(found.root, path)
         meanwhile = [other for other, (start, stop) in spans.items() if version(start, path) != version(stop, path)]
         if meanwhile and full in wrote[folder]:
-            meanwhile = [other for other in meanwhile if full in wrote[other]]
-        return tuple(map(os.path.basename, meanwhile))
+            meanwhile = [other for other in meanwhile if other in pauses or full in wrote[other]]
+        return tuple(_ANYONE if other in pauses else os.path.basename(other) for other in meanwhile)
 
     edits = {each.path: each for each in found.edits}
 
@@ -181,7 +210,7 @@ def _shared_out(
         edits=tuple(each._replace(shared_with=rivals(each.path, on_disk)) for each in found.edits),
         staged=tuple(each._replace(shared_with=rivals(each.path, in_index)) for each in found.staged),
     )
-    return marked, list(map(os.path.basename, spans))
+    return marked, [os.path.basename(other) for other in spans if other not in pauses]
 
 
 def _content(file: File | None) -> object:
@@ -190,7 +219,7 @@ def _content(file: File | None) -> object:
 
 def _spans(folder: str, before: Checkpoint, after: Checkpoint) -> Iterator[tuple[str, tuple[Checkpoint, Checkpoint]]]:
     """For each other run, the checkpoints between which both were at work."""
-    for other in _overlapping(folder):
+    for other in (*_overlapping(folder), *_pauses(folder)):
         if began := checkpoint.load(os.path.join(other, BEFORE)):
             ended = checkpoint.load(os.path.join(other, AFTER)) or after
             start, stop = (began if began.at > before.at else before), (ended if ended.at < after.at else after)

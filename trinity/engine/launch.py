@@ -11,15 +11,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from trinity import limits
 from trinity.agents.provider import Provider
 from trinity.bus.store import Bus
+from trinity.engine import budgets, top_level
 from trinity.engine.context import Context
 from trinity.engine.defaults import at_most, for_queue, with_defaults
 from trinity.errors import DepthError, TrinityError
-from trinity.model import Conversation, Failure, Flow, RunResult, Status, Task, new_id
+from trinity.model import Access, Conversation, Failure, Flow, RunResult, Status, Task, new_id
 from trinity.runner import lineage, liveness, run_files
 from trinity.runner.detach import detach
 
 if TYPE_CHECKING:  # every supervisor loads this module, and needs no registry
     from trinity.agents.registry import Registry
+    from trinity.runner.quota import QuotaPlan
 
 
 class SupervisorInput(NamedTuple):
@@ -30,6 +32,7 @@ class SupervisorInput(NamedTuple):
     provider: Provider
     cap: int
     lock: int  # the descriptor of the task's liveness lock
+    quota: QuotaPlan | None = None
 
     def __repr__(self) -> str:
         return f"SupervisorInput({self.task.id!r})"  # `db` may hold a password
@@ -80,21 +83,23 @@ def start(
     `also` writes to the bus in the same transaction. A flow's later steps are on behalf of whoever began it.
     """
     bus, flow = context.bus, later_step_of
+    runs = [Run(*context.placed(run.task, run.provider), run.cap) for run in runs]
     if flow:
         depth = flow.caller_depth
         parent = None if depth is None else lineage.Caller(flow.caller_id, depth, flow.caller_access)
     else:
         check_host(starting=any(run.provider for run in runs))
-        if len(runs) > limits.TASKS_PER_CALL:
-            raise TrinityError(
-                f"{len(runs)} tasks are over the limit of {limits.TASKS_PER_CALL} in one call. Split it."
-            )
+        if (count := sum(not run.task.step.held for run in runs)) > limits.TASKS_PER_CALL:
+            raise TrinityError(f"{count} tasks are over the limit of {limits.TASKS_PER_CALL} in one call. Split it.")
         parent = caller()
     wanted = [run.task if run.provider or run.task.step.held else _queued(context, run.task) for run in runs]
     tasks, inputs = [], []
     with ExitStack() as held:
         with ExitStack() as undo, bus.transaction():
-            for task, run in zip(_as_children(bus, wanted, parent), runs):
+            for task, run in zip(budgets.shared_out(bus, _as_children(bus, wanted, parent), parent, flow), runs):
+                if task.terms.budget and not flow:
+                    budgets.check_all(bus, task.terms, run.provider or _registry(context, task).find(task.target_agent))
+                quota = _quota_plan(context, task, run, strict=not flow)
                 if run.provider and not run.provider.obstacle and not task.step.held:
                     # Locked before any reader can see the row, so that it is never taken for lost.
                     output_file = run_files.output_file(task.id, task.label)
@@ -102,22 +107,40 @@ def start(
                     held.callback(os.close, lock)
                     undo.callback(_remove_unused, output_file)
                     task = task._replace(output_file=output_file)
-                    inputs.append(SupervisorInput(bus.opener, task, run.provider, run.cap, lock))
+                    inputs.append(SupervisorInput(bus.opener, task, run.provider, run.cap, lock, quota))
                 _add(bus, task, run.provider)
                 tasks.append(task)
             also()
+            top_level.expect_ends(bus, tasks, flow)
             undo.pop_all()
         for given in inputs:
             hand_over(bus, given)
     for project in {task.turn.project or task.cwd for task in tasks if task.turn.instance}:
         bus.retrying(partial(context.instances_changed, project))
+    if any(run.provider and run.provider.obstacle for run in runs):  # those have ended already
+        context.tell_user()
     return [bus.retrying(partial(bus.tasks.get, task.id)) for task in tasks]
 
 
 def _queued(context: Context, task: Task) -> Task:
+    return for_queue(task, _registry(context, task))
+
+
+def _quota_plan(context: Context, task: Task, run: Run, strict: bool) -> QuotaPlan | None:
+    if not task.terms.on_quota:
+        return None
+    from trinity.engine import on_quota  # few tasks need it
+
+    plan = on_quota.plan(context.bus, task, _registry(context, task), run.provider)
+    if strict and plan.obstacle:
+        raise TrinityError(f"--on-quota takes `wait`, or an agent that can take over. {plan.obstacle}")
+    return plan
+
+
+def _registry(context: Context, task: Task) -> Registry:
     # A flow's step may run in a worktree or a copy, but its config is that of the flow's project.
     here = task.step.flow_id or task.cwd == context.project
-    return for_queue(task, context.registry if here else context.registry_of(task.cwd))
+    return context.registry if here else context.registry_of(task.cwd)
 
 
 def caller() -> lineage.Caller | None:
@@ -134,14 +157,14 @@ def _as_children(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> 
     depth, spawned_by = caller.depth + 1, caller.task_id
     tasks = [task.with_origin(depth=max(task.origin.depth, depth), spawned_by=spawned_by) for task in tasks]
     if not caller.task_id:
-        return tasks
-    root_id, access = caller.task_id, caller.access
+        return [at_most(task, caller.access or Access.EDIT) for task in tasks]
+    root_id, access, allow = caller.task_id, caller.access, tuple[str, ...]()
     if bus.tasks.exists(caller.task_id):  # else it is on another bus, and counts as a top-level task on this one
         parent = bus.tasks.peek(caller.task_id)
         if parent.times.cancel_requested_at:
             raise TrinityError(f"Refused: the calling task {parent.id} has been cancelled.")
         root_id = parent.origin.root_id or parent.id
-        access = parent.terms.access if bus.owns(parent) else access
+        access, allow = (parent.terms.access, parent.terms.allow) if bus.owns(parent) else (access, ())
     if len(bus.tasks.family(root_id)) + len(tasks) > limits.DESCENDANTS:
         most = limits.DESCENDANTS
         raise DepthError(f"Refused: task {root_id} would pass the limit of {most} descendants. Do the work here.")
@@ -152,7 +175,7 @@ def _as_children(bus: Bus, tasks: list[Task], caller: lineage.Caller | None) -> 
         if (task.cwd, task.turn.instance) in busy and task.turn.conversation is not Conversation.APART:
             task = task._replace(turn=task.turn._replace(instance=fresh_instance(task.target_agent)))
         task = task.with_origin(root_id=root_id)
-        return at_most(task, access) if access else task  # an agent cannot give more access than it has
+        return at_most(task, access or Access.EDIT, allow)  # an agent cannot give more rights than it has
 
     return [child(task) for task in tasks]
 

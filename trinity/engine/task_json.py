@@ -15,6 +15,7 @@ _PUBLIC = (
     *("gate_updated_at", "route_json", "verification_json", "acceptance_status", "acceptance_reason", "accepted_at"),
     *("instance", "failure", "returncode", "output_file", "session_id", "usage", "warnings", "access", "timeout"),
     *("spawned_by", "retry_of", "changes", "needs_input", "host"),
+    *("model", "effort", "allow", "budget", "on_quota", "resets_at", "refused", "follows"),
 )
 
 
@@ -24,6 +25,8 @@ def task_json(task: Task, bus: Bus, shorten: Sequence[str] = ()) -> dict[str, ob
     fields: dict[str, object] = {name: every[name] for name in _PUBLIC}
     fields["outcome"] = outcome.of(bus, task).verdict.value
     fields["usage"] = task.run.usage._asdict() if task.run.usage else None
+    fields["budget"] = task.terms.budget._asdict() if task.terms.budget else None
+    fields["allow"], fields["refused"] = list(task.terms.allow), list(task.run.refused)
     cut = [name for name in shorten if len(every[name] or "") > limits.LISTED_CHARACTERS]
     for name in cut:
         start = every[name][: limits.LISTED_CHARACTERS]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from trinity.bus.database import Topic
 from trinity.bus.leases import RENEW_SECONDS
 from trinity.bus.store import Bus
-from trinity.model import CHECK, Conversation, Status, Task
+from trinity.model import CHECK, Conversation, Status, Task, now
 from trinity.runner.lease import Lease
 
 POLL_SECONDS = 0.05
@@ -39,17 +40,37 @@ def admit(bus: Bus, task_id: str, cap: int, reconcile: Callable[[], object]) -> 
         bus.pause(Topic.ENDS, 0, RENEW_SECONDS / 2)
 
 
+class CappedSlot(NamedTuple):
+    """The slot of a task that has a supervisor of its own. The task's row says whether it is taken."""
+
+    bus: Bus
+    task_id: str
+    cap: int
+    reconcile: Callable[[], object]
+    closing: bool = False
+
+    def leave(self) -> None:
+        pass
+
+    def regain(self) -> bool:
+        self.reconcile()
+        with self.bus.transaction():
+            if free := may_start(self.task_id, self.bus.tasks.supervised(), self.cap):
+                self.bus.tasks.end_wait(self.task_id)
+        return free
+
+
 def may_start(task_id: str, unfinished: Sequence[Task], cap: int) -> bool:
-    """Whether a queued task may start, given every unfinished supervised task, oldest first."""
+    """Whether a task may start, or go on after a quota, given every unfinished supervised task, oldest first."""
     # A parent may be waiting for its child, so a parent's slot is not counted against a dispatched task.
     parents = {task.origin.spawned_by for task in unfinished}
     running = [task for task in unfinished if task.status is Status.RUNNING]
-    in_slots = [task for task in running if task.terms.capped]
+    in_slots = [task for task in running if task.terms.capped and not task.run.resets_at]
     busy = {_conversation(task) for task in running}
     for task in unfinished:
-        if task.status is not Status.QUEUED:
+        if task.status is not Status.QUEUED and not (task.run.resets_at and task.run.resets_at <= now()):
             continue
-        conversation = _conversation(task)
+        conversation = _conversation(task) if task.status is Status.QUEUED else None
         taken = sum(task.origin.depth == 0 or each.id not in parents for each in in_slots)
         ready = (conversation is None or conversation not in busy) and (taken < cap or not task.terms.capped)
         if task.id == task_id:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -17,7 +18,8 @@ from trinity.errors import TrinityError
 from trinity.model import Access, Task
 from trinity.runner import lineage, processes, run_files, tree
 from trinity.runner.guard import Guard, Job
-from trinity.runner.journal import Cause, Ending, Journal
+from trinity.runner.interrupts import Interrupts
+from trinity.runner.journal import Cause, EarlierTurns, Ending, Journal
 from trinity.runner.lease import Lease
 from trinity.runner.output import Output
 from trinity.runner.processes import Identity
@@ -28,6 +30,9 @@ _ADDED = "TRINITY_PROVIDER_ENV"
 TICK_SECONDS = 0.1
 # How long a CLI may stay after its final event, to save its session and stop its servers.
 LINGER_SECONDS = 3
+# How long one that gets INT, as from Ctrl-C, has to do the same and to report its usage, before it gets TERM.
+INTERRUPT_SECONDS = 2
+_INTERRUPTS = (Cause.STEERED, Cause.BUDGET)
 
 
 def new_turn(
@@ -78,6 +83,8 @@ class Starter(NamedTuple):
     output_file: str
     deadline: float  # by the monotonic clock
     adopts: bool
+    earlier: EarlierTurns
+    interrupts: Interrupts
 
     def prepared(self, turn: Turn) -> Turn:
         """`turn`, with what its CLI has to be asked first."""
@@ -88,32 +95,39 @@ class Starter(NamedTuple):
         return cli.prepare(argv[start:], turn, lambda command: self._ask(argv[:start], command, turn))
 
     def attempt(self, turn: Turn, warnings: tuple[str, ...]) -> Attempt:
-        cli = self.provider.cli
-        journal = Journal(cli.name if cli else None, turn.session_id, warnings)
-        return self._run(invocation.command(self.provider, self.task, turn), turn, journal, float("inf"))
+        cli = self.provider.events
+        journal = Journal(cli.name if cli else None, turn.session_id, warnings, earlier=self.earlier)
+        command = invocation.command(self.provider, self.task, turn)
+        return self._run(command, turn, journal, float("inf"), self.interrupts)
 
     def _ask(self, program: tuple[str, ...], command: Command, turn: Turn) -> str:
         """Run the CLI under the guard and return what it printed, which is kept out of the task's output."""
         path = os.path.join(turn.folder, "asked")
         run_files.write(path, b"")
         args = ("/bin/sh", "-c", 'exec "$@" >"$0" 2>&1', path, *program, *command.args)
-        self._run(command._replace(args=args), turn, Journal(warnings=self.task.run.warnings), _ASK_SECONDS)
+        journal = Journal(None, turn.session_id, self.task.run.warnings, earlier=self.earlier)
+        self._run(command._replace(args=args), turn, journal, _ASK_SECONDS, None)
         printed = run_files.read(path, 0, run_files.CHUNK)
         with suppress(OSError):
             os.unlink(path)
         return printed.decode(errors="replace")
 
-    def _run(self, command: Command, turn: Turn, journal: Journal, most_seconds: float) -> Attempt:
-        attempt = Attempt(self.lease, self.guard, self.task, self.output_file, journal)
+    def _run(
+        self, command: Command, turn: Turn, journal: Journal, most_seconds: float, interrupts: Interrupts | None
+    ) -> Attempt:
+        attempt = Attempt(self.lease, self.guard, self.task, self.output_file, journal, interrupts)
         attempt.run(command, turn, min(most_seconds, self.deadline - time.monotonic()), self.adopts)
         return attempt
 
 
 class Attempt:
-    def __init__(self, lease: Lease, guard: Guard, task: Task, output_file: str, journal: Journal) -> None:
-        self._lease, self._guard, self._task = lease, guard, task
+    def __init__(
+        self, lease: Lease, guard: Guard, task: Task, output_file: str, journal: Journal, interrupts: Interrupts | None
+    ) -> None:
+        self._lease, self._guard, self._task, self._interrupts = lease, guard, task, interrupts
         self.journal = journal
-        self.output = Output(output_file, journal.cli)
+        self._relays = journal.cli == Style.ACP.value  # the process that is started passes a stop on to the agent
+        self.output = Output(output_file, journal.cli, journal.earlier)
         self._group: int | None = None  # the agent's process group
 
     def run(self, command: Command, turn: Turn, seconds: float, adopts: bool) -> None:
@@ -133,13 +147,13 @@ class Attempt:
             os.utime(file, (0, time.time() - 1))  # so that its access time shows even an immediate read
         if command.stdin:
             run_files.write(stdin, command.stdin.encode())
-        run_files.write(path, b"")
-        run_files.write(run_files.stderr_file(path), b"")
+        run_files.cut(path, self.output.start)
+        run_files.cut(run_files.stderr_file(path), self.output.errors_start)
         env = {**turn.env, **command.env}
         if cause := self._lease.secure():
             return Ending(cause)
         streams = (stdin, path, run_files.stderr_file(path))
-        job = Job(self._task.id, command.args, env, turn.cwd, *streams, seconds, self._lease.end)
+        job = Job(self._task.id, command.args, env, turn.cwd, *streams, seconds, self._lease.end, self._relays)
         # The guard is noted first: whoever recovers this run must end it, or it could still start the agent.
         self._note(self._guard.identity)
         started = self._guard.start(job)
@@ -147,7 +161,9 @@ class Attempt:
             return started
         self._group = started
         self._note(processes.identify(started))
-        ending = self._watch()
+        if self._interrupts:
+            self._interrupts.inbox.confirm()
+        ending = self._watch(started)
         if command.stdin:
             with suppress(FileNotFoundError):
                 os.unlink(stdin)
@@ -158,9 +174,10 @@ class Attempt:
             self.journal = self.journal._replace(processes=(*self.journal.processes, process))
             self.journal.save(self.output.path)
 
-    def _watch(self) -> Ending:
+    def _watch(self, group: int) -> Ending:
         last_output_at = time.monotonic()
-        stopped_for: Cause | None = None
+        stopped_for: Ending | None = None
+        stop_at = float("inf")
         more_to_read = False
         while (ending := self._guard.wait(0 if more_to_read else TICK_SECONDS)) is None:
             more_to_read = self.output.advance()
@@ -168,11 +185,21 @@ class Attempt:
                 last_output_at = time.monotonic()
             from_bus = self._lease.keep(self._guard.renew, self.output)
             silence = time.monotonic() - last_output_at
-            if stopped_for is None and (stopped_for := self._reason_to_stop(silence) or from_bus):
+            if stopped_for is None and (cause := self._reason_to_stop(silence) or from_bus):
+                stopped_for, stop_at = Ending(cause), 0
+            if stopped_for is None and self._interrupts:
+                stopped_for = self._interrupts.check(self.output.transcript)
+                if stopped_for:
+                    stop_at = 0 if self._relays else _interrupt(group, stopped_for.cause)
+            if time.monotonic() >= stop_at:
                 self._guard.stop()
+                stop_at = float("inf")
+        if stopped_for is None or ending.returncode is None:
+            return ending
         # If the agent ended by itself before the guard could stop it, its own ending stands.
-        if stopped_for and ending.cause is Cause.LOST and ending.returncode is not None:
-            return ending._replace(cause=stopped_for)
+        interrupted = stopped_for.cause in _INTERRUPTS and ending.cause is Cause.EXITED
+        if interrupted or ending.cause is Cause.LOST:
+            return stopped_for._replace(returncode=ending.returncode)
         return ending
 
     def _reason_to_stop(self, silence: float) -> Cause | None:
@@ -184,3 +211,12 @@ class Attempt:
         if log.finished and silence > LINGER_SECONDS:
             return Cause.LINGERED
         return None
+
+
+def _interrupt(group: int, cause: Cause) -> float:
+    """Let the agent end its turn by itself, if it is to go on later. Returns when the guard must stop it."""
+    if cause not in _INTERRUPTS:
+        return 0
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGINT)
+    return time.monotonic() + INTERRUPT_SECONDS

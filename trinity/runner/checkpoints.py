@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from trinity import limits
 from trinity.agents.provider import Provider
@@ -48,7 +50,7 @@ def _checkout(folder: str) -> str | None:
 
 def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[ChangedFile, ...] | None, list[str]]:
     """The run's changes, and warnings. An `unattended` run may have ended long ago, with its supervisor."""
-    folder = os.path.dirname(task.output_file or "")
+    folder = _folder(task)
     if not os.path.exists(os.path.join(folder, "checkpoint-before.json")):
         return None, []
     from trinity.changes import places, runs
@@ -64,12 +66,44 @@ def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[Changed
     return report or (None, [])
 
 
+def diff_so_far(bus: Bus, task: Task) -> str:
+    """What a task that is still running has changed, or nothing if that is not known."""
+    from trinity.changes import places, runs
+    from trinity.runner import takeover
+
+    with suppress(OSError, TrinityError), runs.so_far(_folder(task), places.ours(bus.location)) as folder:
+        return takeover.diff_of([folder])
+    return ""
+
+
+@contextmanager
+def paused(bus: Bus, task: Task) -> Iterator[None]:
+    """No agent works for the task during the block, so what is edited meanwhile is not the task's."""
+    from trinity.changes import places, runs
+
+    pauses = []
+    with suppress(OSError, TrinityError):
+        for folder in (_folder(task), runs.watch_folder(_folder(task))):
+            pauses += runs.pause(folder, places.ours(bus.location))
+    yield
+    with suppress(OSError, TrinityError):
+        for pause in pauses:
+            runs.end(pause, places.ours(bus.location))
+
+
+def _folder(task: Task) -> str:
+    return os.path.dirname(task.output_file or "")
+
+
 def _written(bus: Bus, folder: str) -> set[str]:
     """The files that a run's agent has named to its own edit tools."""
     task_id = os.path.basename(folder)
     task = bus.tasks.peek(task_id) if bus.tasks.exists(task_id) else None
     if not (task and task.output_file and run_files.size(task.output_file)):
         return set()
-    output = Output(task.output_file, journal.load(task.output_file).cli)
-    output.finish()
-    return {os.path.realpath(os.path.join(task.cwd, path)) for path in output.transcript.written if "\0" not in path}
+    entry, written = journal.load(task.output_file), set()
+    for cli in {entry.cli, *entry.earlier.clis}:
+        output = Output(task.output_file, cli)
+        output.finish()
+        written |= output.transcript.written
+    return {os.path.realpath(os.path.join(task.cwd, path)) for path in written if "\0" not in path}

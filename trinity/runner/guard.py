@@ -30,6 +30,7 @@ class Job(NamedTuple):
     stderr: str
     seconds: float
     lease_end: float  # by the lease clock
+    asks_first: bool = False  # to stop it, the started process alone gets TERM first, and a moment to exit
 
 
 class Guard:
@@ -61,7 +62,7 @@ class Guard:
     def start(self, job: Job) -> int | Ending:
         """The agent's pid, or why it has none."""
         streams = [job.stdin, job.stdout, job.stderr]
-        bounds = (job.seconds, job.lease_end, self._their_end)
+        bounds = (job.seconds, job.lease_end, self._their_end, job.asks_first)
         data = marshal.dumps((job.task_id, list(job.argv), dict(job.env), job.cwd, streams, bounds))
         with suppress(BrokenPipeError):
             while data:

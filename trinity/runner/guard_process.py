@@ -18,6 +18,7 @@ from trinity.runner import linux
 
 NEVER = float("inf")
 RENEWAL_BYTES = 24
+ASKING_SECONDS = 2
 # This clock is the same in every process, cannot be set, and counts the time that a laptop sleeps.
 _CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
@@ -44,9 +45,9 @@ class _Guard:
         env: dict[str, str],
         cwd: str,
         streams: list[str],
-        bounds: tuple[float, float, int],
+        bounds: tuple[float, float, int, bool],
     ) -> None:
-        seconds, self.lease_end, self.renewals = bounds
+        seconds, self.lease_end, self.renewals, self.asks_first = bounds
         os.set_inheritable(self.renewals, False)
         self.told_to_stop, self.returncode = False, None
         if _readable([0], 0):  # the supervisor has died since it sent this
@@ -66,6 +67,8 @@ class _Guard:
 
     def _finish(self, task_id: str, pid: int, seconds: float) -> None:
         cause = self._watch(pid, time.monotonic() + seconds)
+        if self.asks_first and self.returncode is None and cause != "expired":  # a lease's margin has no time for it
+            self._ask_to_exit(pid)
         # A guard that adopts orphans and has no children left has no descendants either.
         if self._reap(pid) or not self.adopts:
             from trinity.runner import tree  # only now, to keep the guard small while the agent runs
@@ -73,6 +76,12 @@ class _Guard:
             tree.end(task_id, group=pid, mine=True, reap=lambda: self._reap(pid))
             self._reap(pid)
         return _reply(cause, self.returncode)
+
+    def _ask_to_exit(self, pid: int) -> None:
+        os.kill(pid, signal.SIGTERM)
+        give_up = time.monotonic() + ASKING_SECONDS
+        while self._reap(pid) and self.returncode is None and time.monotonic() < give_up:
+            time.sleep(0.01)
 
     def _watch(self, pid: int, deadline: float) -> str:
         while True:

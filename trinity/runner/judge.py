@@ -8,12 +8,13 @@ import signal
 from contextlib import suppress
 
 from trinity import limits
-from trinity.agents import questions, stock
+from trinity.agents import allowing, questions, resets, stock
+from trinity.agents.clis.contract import Allows
 from trinity.agents.clis.event import Event
 from trinity.agents.failures import classify, classify_text
 from trinity.agents.transcript import Problem, Transcript
 from trinity.model import CHECK, Access, Failure, RunResult, Status, Task, Usage
-from trinity.runner import run_files
+from trinity.runner import run_files, spending
 from trinity.runner.journal import Cause, Ending
 from trinity.runner.output import Output
 from trinity.text import duration, one_line, printable, storable
@@ -21,6 +22,7 @@ from trinity.text import duration, one_line, printable, storable
 _NEXT_STEP = {
     Failure.AUTH: " Log in to its CLI, or check its key.",
     Failure.QUOTA: " Try again later, or use another provider.",
+    Failure.BUDGET: " Its work is kept: continue it with a new --budget.",
 }
 _ERROR_BYTES = 2000
 # A wrapper script exits with these when its program gets INT, ABRT, KILL, SEGV or TERM.
@@ -35,9 +37,9 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
     log = output.transcript
     oversized = bool(output.stream and output.stream.oversized and not log.finished)
     as_events = log.recognised and not oversized
-    result = _result_text(*(log.answer.whole if as_events else run_files.ends(output.path)), output.path)
-    stderr = _text(run_files.tail(run_files.stderr_file(output.path), _ERROR_BYTES))
-    warnings = _refusals(task, log)
+    result = _result_text(*(log.answer.whole if as_events else run_files.ends(output.path, output.start)), output.path)
+    stderr = _text(output.last_errors(_ERROR_BYTES))
+    warnings = _refusals(task, output)
     if output.stream and result and not as_events:
         warnings.append("The output was not in the format expected of this CLI, so it is kept as text.")
 
@@ -53,12 +55,19 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         warnings.append("The CLI exited without its final event, so the answer may be cut off.")
     if status is Status.COMPLETED and not result:
         if not output.stream:
-            result = _result_text(*run_files.ends(run_files.stderr_file(output.path)), output.path)
+            result = _result_text(*run_files.ends(run_files.stderr_file(output.path), output.errors_start), output.path)
         result = result or f"{task.target_agent} completed without output"
     needs_input = status is Status.COMPLETED and _asks(task, log, result)
     usage = _usage(log, earlier)
     if usage and task.target_agent in stock.GATEWAYS:  # claude knows only Anthropic's prices
         usage = usage._replace(cost_usd=None)
+    budget = task.terms.budget
+    if budget and log.acted and ending.cause is not Cause.STEERED and spending.amount(budget, usage) is None:
+        unit = "cost" if budget.usd else "usage"
+        warnings.append(f"{task.target_agent} reported no {unit} for this turn, so the budget has not counted it.")
+    resets_at = None
+    if problem and problem.failure is Failure.QUOTA:
+        resets_at = log.resets_at or resets.from_text(f"{problem.message}\n{stderr}")
     return RunResult(
         status=status,
         failure=problem.failure if problem else None,
@@ -71,6 +80,8 @@ def judge(task: Task, ending: Ending, output: Output, earlier: Usage | None) -> 
         session_usage=log.session_usage if log.session_usage != Usage() and log.acted else None,
         warnings=(*map(storable, warnings), *([ASKED] if needs_input else [])),
         needs_input=needs_input,
+        resets_at=resets_at,
+        refused=tuple(map(storable, log.refused_commands)),
     )
 
 
@@ -99,7 +110,9 @@ def _stopped(task: Task, ending: Ending, log: Transcript, stderr: str) -> Proble
         return Problem(Failure.LAUNCH, f"it could not be started: {ending.detail}. Check it with `trinity zc doctor`.")
     if ending.cause is Cause.FLOODED:
         return Problem(Failure.ERROR, f"stopped for printing over {limits.OUTPUT_BYTES // limits.MB} MB.")
-    if ending.cause is Cause.LOST:
+    if ending.cause is Cause.BUDGET:
+        return Problem(Failure.BUDGET, f"{ending.detail}.{_NEXT_STEP[Failure.BUDGET]}")
+    if ending.cause in (Cause.LOST, Cause.STEERED):  # a steered turn is the last only if the next never started
         when = "during" if task.times.started_at else "before"
         return Problem(Failure.LOST, f"its supervisor was ended {when} the run.{task.retry_advice}")
     if ending.cause is Cause.EXPIRED:
@@ -171,25 +184,31 @@ def _exit(returncode: int) -> str:
     return f"killed by signal {-returncode} ({signal.strsignal(-returncode)})"
 
 
-def _refusals(task: Task, log: Transcript) -> list[str]:
+def _refusals(task: Task, output: Output) -> list[str]:
+    log = output.transcript
     if not log.refusals:
         return []
     way = {
         Access.READ: "run it again with --access edit, or --access full for commands",
         Access.FULL: "change the CLI's own settings",
     }.get(task.terms.access or Access.EDIT, "run it again with --access full, or permit them in the CLI's settings")
+    has_rules = output.stream and output.stream.cli.allows is Allows.EXACTLY
+    options = allowing.options(log.refused_commands, task.terms.allow)
+    if has_rules and options and task.terms.access is not Access.FULL:
+        edit = "--access edit " if task.terms.access is Access.READ else ""
+        way = f"run it again with {edit}{options}, or with --access full"
     return [f"Refused tool calls: {', '.join(log.refusals)}. To allow them, {way}."]
 
 
 def _usage(log: Transcript, earlier: Usage | None) -> Usage | None:
     """This run's usage: as its CLI reported it, or else as the growth of the session's totals."""
 
-    def this_run(own: float | None, so_far: float | None, before: float | None) -> float | None:
-        if own is not None or so_far is None or before is None:
-            return own
-        return so_far - before if so_far >= before else None
+    def this_run(own: float | None, least: float | None, total: float | None, before: float | None) -> float | None:
+        if own is not None or total is None or before is None or total < before:
+            return least if own is None else own
+        return total - before
 
-    *tokens, cost = map(this_run, log.usage, log.session_usage, earlier or Usage())
+    *tokens, cost = map(this_run, log.usage, log.so_far, log.session_usage, earlier or Usage())
     sent, received, cached = (None if count is None else int(count) for count in tokens)
     usage = Usage(sent, received, cached, None if cost is None else round(cost, 8))
     return None if usage == Usage() else usage

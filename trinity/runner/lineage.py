@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # the guard loads this module, and needs none of the model
 TASK_VARIABLE = "TRINITY_TASK_ID"
 DEPTH_VARIABLE = "TRINITY_DEPTH"
 ACCESS_VARIABLE = "TRINITY_ACCESS"
+BUDGET_VARIABLE = "TRINITY_BUDGET_ID"
 # A supervisor starts with this, and passes it to no child.
 SUPERVISOR_VARIABLE = "TRINITY_SUPERVISES"
 
@@ -22,16 +23,18 @@ class Caller(NamedTuple):
     task_id: str | None
     depth: int
     access: Access | None = None
+    has_budget: bool = False
 
 
 def marks(task: Task) -> dict[str, str]:
     access = task.terms.access.value if task.terms.access else "edit"
-    return {TASK_VARIABLE: task.id, DEPTH_VARIABLE: str(task.origin.depth), ACCESS_VARIABLE: access}
+    budget = {BUDGET_VARIABLE: task.terms.budget_id} if task.terms.budget_id else {}
+    return {TASK_VARIABLE: task.id, DEPTH_VARIABLE: str(task.origin.depth), ACCESS_VARIABLE: access, **budget}
 
 
 def unmarked_environment() -> dict[str, str]:
     """Ours, for a process that does not belong to the task that we may be running inside."""
-    ours = (TASK_VARIABLE, DEPTH_VARIABLE, SUPERVISOR_VARIABLE)
+    ours = (TASK_VARIABLE, DEPTH_VARIABLE, BUDGET_VARIABLE, SUPERVISOR_VARIABLE)
     return {name: value for name, value in os.environ.items() if name not in ours}
 
 
@@ -48,4 +51,4 @@ def _marked(variable: Callable[[str], str | None]) -> Caller | None:
     if not depth.isdecimal():
         return None
     access = {level.value: level for level in Access}.get(variable(ACCESS_VARIABLE) or "")
-    return Caller(variable(TASK_VARIABLE), int(depth), access)
+    return Caller(variable(TASK_VARIABLE), int(depth), access, bool(variable(BUDGET_VARIABLE)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from trinity import limits
 from trinity.agents import known
@@ -11,6 +12,7 @@ from trinity.agents.clis.event import Event
 from trinity.agents.transcript import Transcript
 from trinity.bus.leases import Tail
 from trinity.runner import journal, run_files
+from trinity.runner.journal import EarlierTurns
 from trinity.text import one_line, storable
 
 
@@ -20,7 +22,7 @@ class EventStream:
     def __init__(self, cli: Cli) -> None:
         self.transcript = Transcript()
         self.oversized = False  # a line was too long to read as an event
-        self._cli = cli
+        self.cli = cli
         self._line: bytearray | None = None  # the event that is being received
         self._at_line_start = True
 
@@ -50,18 +52,31 @@ class EventStream:
             return
         line, self._line = self._line.decode(errors="replace"), None
         try:
-            if self._cli.read(Event(json.loads(line)), self.transcript):
+            if self.cli.read(Event(json.loads(line)), self.transcript):
                 self.transcript.recognised = True
         except (ValueError, RecursionError):
             return
 
 
 class Output:
-    def __init__(self, path: str, cli: str | None) -> None:
+    """That of a task's last turn, which follows the `earlier` ones' in the same files."""
+
+    def __init__(self, path: str, cli: str | None, earlier: EarlierTurns | None = None) -> None:
         self.path = path
+        self.start, self.errors_start = (earlier.stdout_bytes, earlier.stderr_bytes) if earlier else (0, 0)
         self.stream = EventStream(known.load(cli)) if cli else None
         self.transcript = self.stream.transcript if self.stream else Transcript()
-        self._position = 0
+        self._position = self.start
+
+    @property
+    def size(self) -> int:
+        return max(0, (run_files.size(self.path) or 0) - self.start)
+
+    def last_printed(self, length: int) -> bytes:
+        return run_files.tail(self.path, length, self.start)
+
+    def last_errors(self, length: int) -> bytes:
+        return run_files.tail(run_files.stderr_file(self.path), length, self.errors_start)
 
     def advance(self) -> bool:
         """Read some more events, and say whether there was anything to read."""
@@ -84,19 +99,22 @@ class Output:
             pass
         if self.stream:
             self.stream.close()
+            if self.stream.cli.read_files:
+                self.stream.cli.read_files(os.path.dirname(self.path), self.transcript)
 
 
 def last_activity(path: str) -> str:
     """What the agent was last seen doing, from the end of its output."""
     entry = journal.load(path)
     end = (run_files.size(path) or 0) if entry.stdout_bytes is None else entry.stdout_bytes
-    recent = run_files.read(path, max(0, end - run_files.CHUNK), min(end, run_files.CHUNK))
+    start = max(entry.earlier.stdout_bytes, end - run_files.CHUNK)
+    recent = run_files.read(path, start, max(0, end - start))
     if entry.cli:
         stream = EventStream(known.load(entry.cli))
         stream.feed(recent)
         if stream.transcript.recognised:
             return stream.transcript.activity
-    return _last_line(recent.strip() or run_files.tail(run_files.stderr_file(path), 4096))
+    return _last_line(recent.strip() or run_files.tail(run_files.stderr_file(path), 4096, entry.earlier.stderr_bytes))
 
 
 def _last_line(printed: bytes) -> str:

@@ -21,12 +21,18 @@ from trinity.runner.output import Output
 from trinity.text import one_line, storable
 
 
+def note_ending(journal: Journal, output_file: str) -> Journal:
+    """Save how a turn ended, if that is still to do."""
+    if journal.stdout_bytes is None:
+        journal = journal._replace(stdout_bytes=run_files.size(output_file) or 0)
+        journal.save(output_file)
+    return journal
+
+
 def record(bus: Bus, task: Task, journal: Journal, output: Output, waits: bool = False) -> None:
     """A supervisor `waits` until the bus can be written, since on a full disk the journal may lack the ending too."""
     path, ended = output.path, time.monotonic()
-    if journal.stdout_bytes is None:
-        journal = journal._replace(stdout_bytes=run_files.size(path) or 0)
-        journal.save(path)
+    journal = note_ending(journal, path)
     changes, warnings = checkpoints.after(bus, task, unattended=not waits)
     concluded = None
     try:
@@ -67,17 +73,11 @@ def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[R
     if (run_files.size(path) or 0) > journal.stdout_bytes:  # an interrupted attempt has already appended stderr
         with suppress(OSError):
             os.truncate(path, journal.stdout_bytes)
-    output.finish()
-    announced = output.transcript.session_id
-    continued = journal.resumed if announced in (None, journal.resumed) else None
-    earlier = bus.retrying(lambda: bus.tasks.session_usage(continued)) if continued else Usage(0, 0, 0, 0)
-    result = judge(task, journal.ending, output, earlier)
-    warnings = [*journal.warnings, *result.warnings]
-    if journal.resumed and not continued:
-        warnings.append("The CLI started a new session instead of resuming: the earlier context may be lost.")
-    result = result._replace(session_id=result.session_id or continued)
+    result, _ = add_up(bus, task, journal, output)
+    warnings = list(result.warnings)
     try:
-        _keep_pointer(task, result, output.transcript.acted)
+        if not journal.earlier.handed_over:  # an instance's conversation is with its own agent
+            keep_pointer(task, result, output.transcript.acted)
     except (OSError, TrinityError) as error:
         warnings.append(f"The next turn cannot resume this one, as its pointer was not saved: {error}")
     tail = output.tail() if bus.shared else None
@@ -90,6 +90,32 @@ def _conclude(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[R
     return result._replace(warnings=tuple(warnings)), tail, sealed
 
 
+def add_up(bus: Bus, task: Task, journal: Journal, output: Output) -> tuple[RunResult, Usage | None]:
+    """The task's result if this turn is its last, and as much of its session's totals as has then been counted."""
+    assert journal.ending
+    output.finish()
+    announced, earlier = output.transcript.session_id, journal.earlier
+    continued = journal.resumed if announced in (None, journal.resumed) else None
+    own_session = continued and continued == earlier.session_id
+    counted = earlier.session_usage if own_session else Usage(0, 0, 0, 0)
+    if continued and not own_session:
+        counted = bus.retrying(lambda: bus.tasks.session_usage(continued))
+    result = judge(task, journal.ending, output, counted)
+    warnings = [*journal.warnings, *result.warnings]
+    if journal.resumed and not continued:
+        warnings.append("The CLI started a new session instead of resuming: the earlier context may be lost.")
+    if counted and result.usage:  # a turn that is stopped gives no totals, and the next one's include its share
+        counted = Usage._make(None if old is None else old + (new or 0) for old, new in zip(counted, result.usage))
+    usages = [each for each in (earlier.usage, result.usage) if each]
+    return result._replace(
+        session_id=result.session_id or continued,
+        usage=Usage.total(usages, of_known=True) if usages else None,
+        session_usage=result.session_usage or (counted if own_session else None),
+        warnings=tuple(dict.fromkeys(warnings)),
+        refused=tuple(dict.fromkeys((*earlier.refused, *result.refused))),
+    ), result.session_usage or counted
+
+
 def _finish(bus: Bus, task_id: str, result: RunResult, tail: Tail | None, ended: float) -> None:
     with bus.transaction(exclusive=False):
         bus.tasks.finish(task_id, result, late=int(time.monotonic() - ended))
@@ -97,7 +123,7 @@ def _finish(bus: Bus, task_id: str, result: RunResult, tail: Tail | None, ended:
             bus.tails.save(task_id, tail)
 
 
-def _keep_pointer(task: Task, result: RunResult, acted: bool) -> None:
+def keep_pointer(task: Task, result: RunResult, acted: bool) -> None:
     if not task.turn.instance or task.turn.conversation is Conversation.APART or not result.session_id:
         return
     # A session in which the model was never reached does not replace the earlier one.
@@ -118,5 +144,5 @@ def recover(bus: Bus, task_id: str, output_file: str) -> bool:
             if task.times.started_at:
                 tree.end(task.id, entry.processes)
             entry = entry._replace(ending=Ending(Cause.CANCELLED if task.times.cancel_requested_at else Cause.LOST))
-        record(bus, task, entry, Output(output_file, entry.cli))
+        record(bus, task, entry, Output(output_file, entry.cli, entry.earlier))
     return True

@@ -44,16 +44,30 @@ def write(path: str, data: bytes) -> None:
         file.write(data)
 
 
-def tail(path: str, length: int) -> bytes:
-    return read(path, max(0, (size(path) or 0) - length), length)
+def cut(path: str, length: int) -> None:
+    """Create the file, or cut it to that length."""
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+        file.truncate(length)
 
 
-def ends(path: str) -> tuple[bytes, int]:
+def end_line(path: str) -> int:
+    """Complete the file's last line, and return its size."""
+    if tail(path, 1) not in (b"", b"\n"):
+        with open(path, "ab") as file:
+            file.write(b"\n")
+    return size(path) or 0
+
+
+def tail(path: str, length: int, start: int = 0) -> bytes:
+    return read(path, max(start, (size(path) or 0) - length), length)
+
+
+def ends(path: str, start: int = 0) -> tuple[bytes, int]:
     """As much of a file's head and tail as the bus keeps, and how many bytes lie between them."""
-    cut = (size(path) or 0) - limits.RESULT_BYTES
-    if cut <= 0:
-        return read(path, 0, limits.RESULT_BYTES), 0
-    return read(path, 0, limits.RESULT_BYTES // 2) + tail(path, limits.RESULT_BYTES // 2), cut
+    between = (size(path) or 0) - start - limits.RESULT_BYTES
+    if between <= 0:
+        return read(path, start, limits.RESULT_BYTES), 0
+    return read(path, start, limits.RESULT_BYTES // 2) + tail(path, limits.RESULT_BYTES // 2), between
 
 
 def shell_code(result: RunResult) -> int:

@@ -15,7 +15,7 @@ from trinity.bus.machine import UNSEALED
 from trinity.bus.queue import TaskFilter
 from trinity.bus.store import Bus
 from trinity.config import paths
-from trinity.engine import launch
+from trinity.engine import launch, on_quota
 from trinity.engine.context import Context
 from trinity.engine.defaults import at_most, with_defaults
 from trinity.engine.launch import SupervisorInput
@@ -23,6 +23,7 @@ from trinity.engine.recovery import reconcile
 from trinity.errors import RootError, TrinityError
 from trinity.model import Conversation, Status, Task
 from trinity.runner import liveness, run_files
+from trinity.runner.quota import WAIT, QuotaPlan
 from trinity.text import one_line
 
 
@@ -105,6 +106,8 @@ def _claim(
                 setup.passing_over(task.cwd)
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
+            else:  # the seal does not cover it, and it would let other machines steer the task
+                task = task._replace(owner=task.owner._replace(mapped_from=None))
             output_file = run_files.output_file(task.id, task.label)
             if bus.shared and not _may_run(bus, task, output_file):
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
@@ -146,7 +149,8 @@ def _folder_here(cwd: str, setup: WorkerAgent) -> str | None:
 def _adopted(task: Task, cwd: str, setup: WorkerAgent) -> Task:
     """Another machine's task, with nothing left in it that only this machine's owner may choose."""
     allowed, asked = setup.registry.access(setup.provider), task.terms
-    task = at_most(task, allowed) if asked.access else task
+    task = at_most(task, allowed)
+    task = task if asked.access else task.with_terms(access=None)
     task = task.with_terms(timeout=asked.timeout if 0 < (asked.timeout or 0) <= limits.TIMEOUT_SECONDS else None)
     warning = f"It ran with {allowed.value} access, which is the most that its worker gives another machine's task."
     return task.with_origin(depth=max(0, task.origin.depth))._replace(
@@ -171,6 +175,14 @@ def _may_run(bus: Bus, task: Task, output_file: str) -> bool:
     )
 
 
+def quota_plan(bus: Bus, setup: WorkerAgent, task: Task) -> QuotaPlan | None:
+    if not task.terms.on_quota:
+        return None
+    if task.owner.mapped_from and task.terms.on_quota != WAIT:
+        return QuotaPlan(obstacle="A worker runs only its own agent for another machine.")
+    return on_quota.plan(bus, task, setup.registry, setup.provider)
+
+
 def start_detached(context: Context, agent: str, task_id: str | None = None) -> str | None:
     """Take the agent's oldest waiting task, or that one, from the workers' queue. Returns its id, if there is one."""
     bus, setup = context.bus, worker_agent(context, agent)
@@ -185,6 +197,6 @@ def start_detached(context: Context, agent: str, task_id: str | None = None) -> 
         claimed = claim(bus, setup, task_id, assign, held)
         if claimed is None:
             return None
-        cap = setup.registry.config.max_parallel
-        launch.hand_over(bus, SupervisorInput(bus.opener, claimed.task, setup.provider, cap, claimed.lock))
+        cap, quota = setup.registry.config.max_parallel, quota_plan(bus, setup, claimed.task)
+        launch.hand_over(bus, SupervisorInput(bus.opener, claimed.task, setup.provider, cap, claimed.lock, quota))
     return claimed.task.id

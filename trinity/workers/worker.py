@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 from trinity.bus.database import Topic
 from trinity.bus.queue import WorkerRow
@@ -20,6 +21,7 @@ from trinity.runner.supervisor import Supervisor, run_task
 from trinity.text import duration, one_line
 from trinity.workers import claiming
 from trinity.workers.claiming import FolderMap, WorkerAgent
+from trinity.workers.slots import ThreadSlot, ThreadSlots
 
 POLL_SECONDS = 0.04
 REFRESH_SECONDS = 2
@@ -30,8 +32,8 @@ LISTEN_SECONDS = 1
 class WorkerThread:
     """Runs one task at a time, in the calling thread. It keeps its guard from one task to the next."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, slot: ThreadSlot | None = None) -> None:
+        self._context, self._slot = context, slot or ThreadSlot(ThreadSlots())
         self._guard: Guard | None = None
         self.task_id: str | None = None
 
@@ -46,7 +48,8 @@ class WorkerThread:
             assert self._guard
             self.task_id = claimed.id
             try:
-                run_task(Supervisor(bus, self._guard), claimed, setup.provider)
+                quota = claiming.quota_plan(bus, setup, claimed)
+                run_task(Supervisor(bus, self._guard, self._slot), claimed, setup.provider, quota)
             except BaseException:
                 self.close()  # which ends the agent, before the lock says that nobody is watching it
                 raise
@@ -78,6 +81,7 @@ class Worker:
         self._passed: set[str] = set()
         self._setup: WorkerAgent | None = self._current_setup()
         self._threads: list[WorkerThread] = []
+        self._slots = ThreadSlots()
         self._interrupts = 0
         self._last_error = ""
         self._taking = True  # as the bus has it
@@ -85,6 +89,7 @@ class Worker:
     def interrupt(self) -> None:
         """The first lets current tasks finish. The second cancels them."""
         self._interrupts += 1
+        self._slots.closing = True
         if self._interrupts > 1:
             threading.Thread(target=self._cancel).start()
 
@@ -92,7 +97,7 @@ class Worker:
         assert self._setup
         bus = self._context.bus
         reconcile(self._context)
-        with closing(WorkerThread(self._context)) as worker_thread:
+        with closing(WorkerThread(self._context, ThreadSlot(self._slots))) as worker_thread:
             self._threads.append(worker_thread)
             done = worker_thread.run_next(self._setup, bus.tasks.resolve(task_id) if task_id else None)
         if done and (flow_id := bus.tasks.peek(done).step.flow_id):
@@ -111,11 +116,10 @@ class Worker:
 
     def serve(self, listed: WorkerRow, concurrency: int, poll: float) -> None:
         period = min(max(poll, 0.005), POLL_SECONDS) * concurrency
-        threads = [threading.Thread(target=self._work, args=[period, n / concurrency]) for n in range(concurrency)]
-        for thread in threads:
-            thread.start()
+        for n in range(concurrency):
+            self._slots.start(partial(self._work, period, n / concurrency))
         told, due = False, 0.0
-        while threads := [thread for thread in threads if thread.is_alive()]:
+        while threads := self._slots.alive():
             if self._interrupts and not told:
                 self._log("Stopping after the current tasks. Signal again to cancel them.")
                 told = True
@@ -154,10 +158,10 @@ class Worker:
             self._context.bus.queue.announce(listed._replace(taking=taking))
             self._taking = taking
 
-    def _work(self, period: float, phase: float) -> None:
-        with self._context.fresh() as context, closing(WorkerThread(context)) as worker_thread:
+    def _work(self, period: float, phase: float, slot: ThreadSlot) -> None:
+        with self._context.fresh() as context, closing(WorkerThread(context, slot)) as worker_thread:
             self._threads.append(worker_thread)
-            while not self._interrupts:
+            while not self._interrupts and slot.keep():
                 try:
                     if self._setup and (done := worker_thread.run_next(self._setup)):
                         task = context.bus.tasks.peek(done)
