@@ -140,7 +140,7 @@ class Terms(NamedTuple):
         """The terms of a later turn. Those that are `given` replace these, except that `allow` adds up."""
         kept = self._replace(capped=False, cli=None, warn_after=None)
         if other_agent:
-            kept = kept._replace(model=None, effort=None, on_quota=None)
+            kept = kept._replace(model=None, effort=None, allow=(), on_quota=None)
         changes = {name: value for name, value in given._asdict().items() if value}
         return kept._replace(**changes)._replace(allow=tuple(dict.fromkeys((*kept.allow, *given.allow))))
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from trinity import errors
 from trinity.app import App
 from trinity.changes.freeze import FrozenChange, Selection
-from trinity.cli import arguments, pipeline, post, run_options, waiting
+from trinity.cli import arguments, panel_options, pipeline, post, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
@@ -34,6 +34,7 @@ def _judging_options(parser: Parser) -> None:
     """Add the options that `orchestrate` and `gate` share."""
     parser.add_argument("--reviewers", type=arguments.names, default=(), metavar="A,B", help="default: as routed")
     parser.add_argument("--preset", metavar="NAME", help="a preset's members review")
+    panel_options.add(parser)
     parser.add_argument("--verify", action="append", default=[], metavar="CMD", help="a check; repeat it for more")
     parser.add_argument(
         "--require-test",
@@ -65,6 +66,8 @@ def _request(args: Namespace, text: str) -> gate.GateRequest:
         verify=tuple(args.verify),
         require_test=args.require_test,
         fix_rounds=args.fix_rounds,
+        exclude=tuple(args.exclude or ()),
+        confirm=args.confirm,
         terms=run_options.terms(args),
     )
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 
+from trinity.agents.provider import same_agent
 from trinity.bus.store import Bus
 from trinity.engine import dispatch, launch
 from trinity.engine.context import Context
 from trinity.errors import SelfDelegationError, TrinityError
-from trinity.model import InstanceTurn, Origin, RunResult, Status, Task, Terms, identity, new_id
+from trinity.model import InstanceTurn, Origin, RunResult, Status, Task, Terms, new_id
 from trinity.runner import takeover
 from trinity.text import one_line
 
@@ -22,7 +23,7 @@ def latest(bus: Bus, task: Task) -> Task:
 
 def next_turn(bus: Bus, last: Task, message: str | None, agent: str | None, terms: Terms) -> Task:
     """The task that goes on with `last`, which has ended."""
-    other = identity(agent or last.target_agent) != identity(last.target_agent)
+    other = not same_agent(agent or last.target_agent, last.target_agent)
     agent = agent or last.target_agent
     if not (message or other) and last.run.needs_input:
         raise TrinityError(unanswered(last.id, last.run.result or ""))
@@ -30,7 +31,7 @@ def next_turn(bus: Bus, last: Task, message: str | None, agent: str | None, term
         raise TrinityError(f"Task {last.id} has completed, so nothing is left to run. Give a message to ask for more.")
     if not os.path.isdir(last.cwd):
         raise TrinityError(f"The folder of task {last.id}, {last.cwd}, is gone, so its work cannot go on.")
-    if other and identity(agent) == identity(last.source_agent):
+    if other and same_agent(agent, last.source_agent):
         raise SelfDelegationError(f"{agent} is the one who asked. Finish the work there, or name another agent.")
     turns = _turns(bus, last)
     prompt = launch.check_prompt(_prompt(turns, message, other))
@@ -63,7 +64,7 @@ def unanswered(task_id: str, question: str) -> str:
 
 def session_of(turns: list[Task]) -> str | None:
     """The conversation of the last turn's agent. A turn that failed at its start has none of its own."""
-    own = (each for each in reversed(turns) if identity(each.target_agent) == identity(turns[-1].target_agent))
+    own = (each for each in reversed(turns) if same_agent(each.target_agent, turns[-1].target_agent))
     return next((each.run.session_id for each in own if each.run.session_id), None)
 
 

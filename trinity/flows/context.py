@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from trinity.agents import cli_string
-from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style
+from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, same_agent
 from trinity.bus.store import Bus
 from trinity.config import paths
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.model import CHECK, Access, Flow, FlowKind, FlowResult, FlowStep, Task, Terms, identity, new_id
+from trinity.model import CHECK, Access, Flow, FlowKind, FlowResult, FlowStep, Task, Terms, new_id
 
 
 class Step(NamedTuple):
@@ -73,7 +73,7 @@ class FollowUp:
         return earlier.terms.then(self.terms, other_agent=self.changes_agent(earlier.target_agent))
 
     def changes_agent(self, earlier: str) -> bool:
-        return self.agent is not None and identity(self.agent.name) != identity(earlier)
+        return self.agent is not None and not same_agent(self.agent.name, earlier)
 
 
 def provider_of(context: Context, member: Member) -> Provider:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from trinity import limits
+from trinity.agents.provider import same_agent
 from trinity.engine import dispatch, follow_up, launch, tasks
 from trinity.engine.context import Context
 from trinity.errors import SelfDelegationError, TrinityError
 from trinity.flows import steps
 from trinity.flows.context import FollowUp, Member
-from trinity.model import Flow, Task, Terms, identity
+from trinity.model import Flow, Task, Terms
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,12 @@ def _flow(context: Context, flow: Flow, task: Task, request: ContinueRequest) ->
     _check(context, handle, flow, flow.finished_at is not None, flow.caller_id)
     agent, own = None, context.for_flow(flow)
     if request.agent:
-        if identity(request.agent) == identity(handle.source_agent):
+        if same_agent(request.agent, handle.source_agent):
             raise SelfDelegationError(f"{request.agent} is the one who asked. Name another agent.")
         dispatch.check_target(own, request.agent, starting=not flow.for_workers)
         agent = Member.of(own, request.agent)
     steps.reopen(context, flow.id, FollowUp(task.id, request.message, agent, request.fix_rounds, request.terms))
+    context.tell_user()
     return context.bus.tasks.get(handle.id)
 
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
+from trinity.agents.provider import same_agent
 from trinity.engine import follow_up as later_turns
 from trinity.engine.launch import check_prompt
 from trinity.errors import TrinityError
@@ -14,8 +16,10 @@ from trinity.flows.gate import prompts, turns
 from trinity.flows.gate.gate import Gate, Move, first_round
 from trinity.flows.gate.rounds import Round
 from trinity.flows.gate.states import Checks, Review, Work
+from trinity.flows.panel import reports
 from trinity.flows.panel.excerpt import excerpt
-from trinity.model import FlowResult, Status, identity
+from trinity.model import FlowResult, Status
+from trinity.review.synthesis import PanelVerdict
 from trinity.runner import takeover
 
 _MEND = "Your work was not accepted. Mend what is open, and leave the checks themselves alone."
@@ -39,14 +43,30 @@ def continued(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Move:
         return _with_turn(ctx, gate, follow_up, resumes=True)
     if message:
         return _with_turn(ctx, gate, follow_up)
-    if gate.workspace.freeze(ctx).after != this.tree or _checks_again(gate, follow_up):
-        return _judged_anew(gate), ()
-    if this.review is Review.FIX:
-        gate = _without_dismissed(gate)
+    return _without_message(ctx, gate, follow_up)
+
+
+def _without_message(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Move:
+    """After a turn that ended well. The author gets another only if what was found against its work still stands."""
+    this, now = gate.round, gate.workspace.freeze(ctx)
+    is_untouched = now.after == this.tree
+    if this.checks is Checks.BROKEN and is_untouched and not this.panel:
+        sound = tuple(takewhile(lambda each: not each.broken, this.checked))
+        gate = gate.with_round(checks=Checks.PENDING, checked=sound, check_id=None, asked=None, comparing=False)
+        return gate.with_round(note=""), ()
     if was_interrupted(gate):
-        return _unfinished_steps(ctx, gate)
-    if gate.round.row.result is FlowResult.PASSED:
-        return gate, ()
+        if gate.plan.no_reviewer:
+            raise TrinityError(f"Task {gate.primary_id} has no reviewer. Set one up, and judge it with `trinity gate`.")
+        return _judged_anew(gate), ()
+    may_mend = gate.plan.author.required and follow_up.fix_rounds != 0
+    if may_mend:
+        gate = replace(gate, plan=replace(gate.plan, fix_rounds=max(gate.plan.fix_rounds, gate.fixes + 1)))
+    if this.review is Review.FIX:
+        stands = this.is_of(gate.workspace.store(ctx), now) and not _passes_by_dismissal(this)
+    else:  # with nobody to mend it, a failed check is run again, since what it needs may be there now
+        stands = is_untouched and (may_mend or this.checks is Checks.HELD)
+    if not stands:
+        return _judged_anew(gate), ()
     if this.checks is Checks.HELD and not (follow_up.agent or follow_up.fix_rounds):
         raise TrinityError(
             f"Task {gate.primary_id} is held for you. Accept it with `trinity accept {gate.primary_id} --why TEXT`, "
@@ -69,11 +89,9 @@ def _check(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> None:
         raise TrinityError(f"What the gate of task {name} had recorded is gone. `trinity gate` judges the files anew.")
     if this.work is Work.UNCHANGED and this.question is not None and not (follow_up.message or follow_up.agent):
         raise TrinityError(later_turns.unanswered(name, this.question))
-    reviewers = [identity(each.name) for each in plan.reviewers.members] if plan.reviewers else []
-    if follow_up.agent and follow_up.changes_agent(plan.author.name) and identity(follow_up.agent.name) in reviewers:
-        raise TrinityError(
-            f"{follow_up.agent.name} reviews task {name}, and does not review its own work. Name another agent."
-        )
+    agent = follow_up.agent.name if follow_up.agent and follow_up.changes_agent(plan.author.name) else ""
+    if plan.reviewers and any(same_agent(each.name, agent) for each in plan.reviewers.members):
+        raise TrinityError(f"{agent} reviews task {name}, and does not review its own work. Name another agent.")
 
 
 def _reopened(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Gate:
@@ -104,31 +122,15 @@ def _with_users_edits(ctx: FlowContext, gate: Gate) -> Gate:
     return replace(gate, workspace=replace(workspace, base=base, before=before, earlier_edits=edits))
 
 
-def _checks_again(gate: Gate, follow_up: FollowUp) -> bool:
-    """With nobody to mend it, a failed check is run again: what it needs, such as a server, may be there now."""
-    nobody = follow_up.fix_rounds == 0 or not gate.plan.author.required
-    return nobody and gate.round.checks in (Checks.FAILED, Checks.REWRITTEN)
-
-
 def _judged_anew(gate: Gate) -> Gate:
+    """A round for the same turn. It takes over the checks and the reviews that still apply."""
     return replace(gate, rounds=(*gate.rounds, first_round(gate.round.task_id, gate.plan)))
 
 
-def _without_dismissed(gate: Gate) -> Gate:
-    return gate
-
-
-def _unfinished_steps(ctx: FlowContext, gate: Gate) -> Move:
-    this = gate.round
-    if this.checks is Checks.BROKEN:
-        sound = tuple(takewhile(lambda each: not each.broken, this.checked))
-        gate = gate.with_round(checks=Checks.PENDING, checked=sound, check_id=None, asked=None, comparing=False)
-        gate = gate.with_round(awaits_verifier=False, note="")
-    if this.review is not Review.INCONCLUSIVE:
-        return gate, ()
-    if not gate.plan.reviewers:
-        raise TrinityError(f"Task {gate.primary_id} has no reviewer. Set one up, and `trinity gate` judges the change.")
-    return gate.with_round(review=Review.PENDING, note="", panel=None), ()
+def _passes_by_dismissal(this: Round) -> bool:
+    with suppress(TrinityError, OSError):  # its folder may be gone
+        return bool(this.panel and reports.judge_again(this.panel.directory).verdict is PanelVerdict.ALL_PASS)
+    return False
 
 
 def _with_turn(ctx: FlowContext, gate: Gate, follow_up: FollowUp, resumes: bool = False) -> Move:
@@ -144,7 +146,7 @@ def _with_turn(ctx: FlowContext, gate: Gate, follow_up: FollowUp, resumes: bool 
     gate = replace(gate, rounds=(*gate.rounds, this))
     if workspace.before:
         return gate, [gate.author_run(ctx, turn)]
-    held = ctx.run(turn._replace(step=turn.step._replace(held=True)), plan.author)
+    held = gate.author_run(ctx, turn._replace(step=turn.step._replace(held=True)))
     if gate.setup_id and ctx.task(gate.setup_id).status is Status.COMPLETED:
         return gate, [held]
     setup = ctx.command(plan.setup or "", workspace.root, gate.primary_id, plan.check_seconds, workspace.environment())
@@ -158,7 +160,7 @@ def _prompt(ctx: FlowContext, gate: Gate, message: str | None) -> str:
     still_open = prompts._open(judged) if judged and _found_faults(judged) else ""
     if not (ran or judged):
         return takeover.with_messages(task, [message] if message else [])
-    if ran and identity(ran[-1].target_agent) == identity(gate.plan.author.name):
+    if ran and same_agent(ran[-1].target_agent, gate.plan.author.name):
         lead = message or {Work.FAILED: takeover.GO_ON, Work.UNCHANGED: _NO_CHANGE}.get(this.work, _MEND)
         return takeover.reminder(lead, task) + (f"\n\n## Open\n\n{still_open}" if still_open else "")
     if this.work is not Work.DONE and ran:

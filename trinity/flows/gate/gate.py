@@ -7,14 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from trinity import limits
-from trinity.changes.freeze import FrozenChange, LeftOut, Selection
+from trinity.changes.freeze import FrozenChange, Selection
+from trinity.engine import defaults
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.flows.context import FlowContext
+from trinity.flows.context import FlowContext, FollowUp
 from trinity.flows.gate import check_runs, checking, lost_work, prompts, turns, wording
 from trinity.flows.gate.rounds import GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
-from trinity.flows.gate.workspace import IGNORED, Workspace
+from trinity.flows.gate.workspace import Workspace
 from trinity.flows.panel import panel
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import excerpt
@@ -107,6 +108,10 @@ class Gate:
         return replace(gate, ended=True)
 
     def author_run(self, ctx: FlowContext, task: Task) -> Run:
+        """The author may run the checks, where its CLI can be held to those commands."""
+        checks = [each.text for each in self.plan.commands]
+        granted = defaults.grantable(ctx.provider(self.plan.author), ctx.context.registry, task.terms.access, checks)
+        task = task.with_terms(allow=tuple(dict.fromkeys((*task.terms.allow, *granted))))
         return ctx.run(task, self.plan.author, self.workspace.environment())
 
     def _after_setup(self, ctx: FlowContext) -> Move:
@@ -132,7 +137,7 @@ class Gate:
         unchanged = frozen.after == frozen.before
         question = (turn.run.result or "")[-500:] if turn.run.needs_input else None
         last = self.last_judged
-        same = last if last and last.frozen and _work(frozen) == _work(last.frozen) else None
+        same = last if last and last.tree == frozen.after and last.is_of(self.workspace.store(ctx), frozen) else None
         if same and (same.row.fixable or _failed_before(same)) and self._adds_nothing(ctx, turn, same, unchanged):
             note = f"{same.note}; fix round {self.fixes} changed nothing"
             this = replace(same, task_id=turn.id, note=note, question=question, head=self.workspace.head())
@@ -154,7 +159,8 @@ class Gate:
 
     def _adds_nothing(self, ctx: FlowContext, turn: Task, last: Round, is_answer: bool) -> bool:
         """Whether a turn that changed no file has also said nothing that is to be judged."""
-        return not (is_answer and turn.run.result != ctx.task(last.task_id).run.result)
+        new_answer = is_answer and turn.run.result != ctx.task(last.task_id).run.result
+        return turn.id != last.task_id and not (new_answer or prompts.disputes(turn.run.result or "", last))
 
     def _idle_note(self, turn: Task, frozen: FrozenChange) -> str:
         what = "no file that reviewers can be shown" if frozen.left_out else "nothing"
@@ -185,10 +191,13 @@ class Gate:
         plan, frozen, store = self.plan, self.round.frozen, self.workspace.store(ctx)
         assert plan.reviewers and frozen
         primary, turn, last = turns.asked(ctx, self.rounds), ctx.task(self.round.task_id), self.last_judged
+        if move := self._earlier_review(ctx):
+            return move
         since = ""
         if last and last.tree:
-            since = excerpt(store, FrozenChange(last.tree, frozen.after), plan.most_diff_bytes).diff
-        shown = excerpt(store, frozen, plan.most_diff_bytes)
+            since = excerpt(store, FrozenChange(last.tree, frozen.after), plan.most_diff_bytes, plan.exclude).diff
+        frozen = replace(frozen, base_oid=plan.commits_from or self.workspace.base, head_oid=self.round.head)
+        shown = excerpt(store, frozen, plan.most_diff_bytes, plan.exclude)
         template = Task("", plan.author.name, "", "code_review", "", "", plan.review_route)._replace(
             step=FlowStep(parent_task_id=primary.id),
             terms=plan.terms.for_reviewers,
@@ -197,11 +206,23 @@ class Gate:
         )
         background = prompts.background(primary, turn, self.workspace, self.round, last, since)
         focus = prompts.focus(primary, bool(shown.changed or shown.left_out))
-        brief = ReviewTask(focus, background, template, ctx.path("reviews"))
-        selection = Selection(scope=f"task {primary.id}")
+        disputes = prompts.disputes(turn.run.result or "", last) if last else {}
+        brief = ReviewTask(focus, background, template, ctx.path("reviews"), disputes, self.workspace.checkout)
+        selection = Selection(scope=f"task {primary.id}", exclude=plan.exclude)
         subject = ReviewSubject(self.workspace.root, selection, frozen, shown, plan.reviewers, plan.threshold)
         started = panel.start(ctx, store, subject, brief)
         return self.with_round(panel=started.panel, not_shown=shown.left_out), started.runs
+
+    def _earlier_review(self, ctx: FlowContext) -> Move | None:
+        """If this very change has been reviewed, the same panel again. Only those who gave no answer are run."""
+        this = self.round
+        last = next((each for each in reversed(self.rounds) if each.panel and each.task_id == this.task_id), None)
+        if not (last and last.panel and this.frozen and this.tests_to_clear == last.tests_to_clear):
+            return None
+        if not last.is_of(self.workspace.store(ctx), this.frozen):
+            return None
+        step = last.panel.resumed(ctx, FollowUp(self.primary_id, terms=self.plan.terms.for_reviewers))
+        return (self.with_round(panel=step.panel, not_shown=last.not_shown), step.runs) if step else None
 
     def _read_review(self, ctx: FlowContext) -> Move:
         assert self.round.panel
@@ -256,11 +277,6 @@ def _held(this: Round) -> Round:
 def _failed_before(this: Round) -> bool:
     """Whether all that stands in the round's way are failures from before the work."""
     return this.checks is Checks.HELD and this.tests is not None and this.tests.needs_a_person
-
-
-def _work(frozen: FrozenChange) -> tuple[str, list[LeftOut]]:
-    """What to compare to tell whether a round has changed anything. Ignored files come and go with the checks."""
-    return frozen.after, [each for each in frozen.left_out if each.reason != IGNORED]
 
 
 def first_round(task_id: str, plan: GatePlan) -> Round:

@@ -9,13 +9,15 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
 from trinity import limits
+from trinity.agents.provider import same_agent
 from trinity.agents.router import DEFAULT_TYPE, ChosenBy, Demands, Route
+from trinity.changes import exclusion
 from trinity.changes.freeze import check_top
 from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.config import paths
 from trinity.config.trinity_json import pass_threshold
-from trinity.engine import dispatch, launch, routing
+from trinity.engine import defaults, dispatch, launch, routing
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.engine.recovery import reconcile
@@ -55,6 +57,8 @@ class GateRequest:
     for_workers: bool = False
     terms: Terms = Terms()  # noqa: RUF009  # the author's
     require_test: bool = False
+    exclude: tuple[str, ...] = ()
+    confirm: bool = False
 
 
 def begin(context: Context, request: GateRequest, caller_lock: ExitStack | None = None) -> list[Task]:
@@ -123,7 +127,7 @@ def routes_of(context: Context, request: GateRequest, demands: Demands) -> list[
     else:
         found = [routing.route(context, request.prompt, request.task_type, request.previous)]
     for route in found:
-        if identity(route.agent) == identity(request.source):
+        if same_agent(route.agent, request.source):
             raise SelfDelegationError(f"This task routes to {route.agent}, who asked. Do it, then ask for a review.")
         dispatch.check_target(context, route.agent, starting=not request.for_workers)
     return [replace(route, review_required=reviewed) for route in found]
@@ -152,6 +156,8 @@ def new_gate(
     """A gate with its checks chosen. The files that are already `changed` have no say in that."""
     with unaccepted.as_before(ctx, workspace, changed) as view:
         plan = replace(plan, commands=checking.planned(ctx.context, request.verify, workspace, view))
+    cwd = os.path.normpath(os.path.join(workspace.source, os.path.relpath(workspace.cwd, workspace.root)))
+    plan = replace(plan, exclude=exclusion.from_top(workspace.source, cwd, request.exclude))
     if plan.require_test and not plan.commands:
         raise TrinityError("--require-test needs tests to run, and this project declares none. Give --verify CMD.")
     return Gate(plan, workspace, (first_round(task_id, plan),))
@@ -174,6 +180,11 @@ def plan_of(
         if route.review_required:
             raise
         no_reviewer = str(error)  # the task may still be answered, which needs no reviewer
+    if reviewers and request.confirm:
+        reviewers = members.with_confirmers(context, reviewers, route.agent, request.source)
+    for member in reviewers.members if reviewers else ():
+        if not (provider := ctx.provider(member)).obstacle:
+            defaults.check(provider, request.terms.for_reviewers)
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
     junit = context.registry.config.setting("junit")[0]
     guessed = route.task_type != DEFAULT_TYPE and not request.task_type
@@ -238,7 +249,7 @@ def first_runs(ctx: FlowContext, request: GateRequest, route: Route, gate: Gate)
     if not plan.setup:
         return gate, [gate.author_run(ctx, task)]
     setup = ctx.command(plan.setup, workspace.root, task.id, plan.check_seconds, workspace.environment())
-    return replace(gate, setup_id=setup.task.id), [ctx.run(task, plan.author), setup]
+    return replace(gate, setup_id=setup.task.id), [gate.author_run(ctx, task), setup]
 
 
 def route_json(route: Route) -> str:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from trinity.agents.provider import same_agent
 from trinity.engine import follow_up
 from trinity.flows.context import FlowContext
 from trinity.flows.gate.rounds import NO_AGENT, GatePlan, Round
-from trinity.model import FlowStep, Origin, RunResult, Task, identity, new_id
+from trinity.model import FlowStep, Origin, RunResult, Task, new_id
 from trinity.runner import takeover
 from trinity.text import storable
 
@@ -22,10 +23,10 @@ def next_turn(ctx: FlowContext, plan: GatePlan, rounds: Sequence[Round], prompt:
     """A turn of the plan's author, in its own conversation if it has one."""
     earlier = [ctx.task(each.task_id) for each in rounds]
     primary, last = earlier[0], earlier[-1]
-    other = last.target_agent != NO_AGENT and identity(last.target_agent) != identity(plan.author.name)
+    other = last.target_agent != NO_AGENT and not same_agent(last.target_agent, plan.author.name)
     return Task(new_id(), primary.source_agent, "", primary.task_type, storable(prompt), primary.cwd)._replace(
         origin=Origin(primary.origin.depth),
         step=FlowStep(parent_task_id=primary.id),
         run=RunResult(session_id=None if other else follow_up.session_of(earlier)),
-        terms=last.terms.then(plan.terms, other),
+        terms=last.terms._replace(allow=()).then(plan.terms, other),
     )

@@ -36,6 +36,7 @@ def _answer(context: Context, flow_id: str, result: CheckResult) -> None:
         return Candidates((replace(gate, rounds=(*gate.rounds[:-1], checking.verified(gate.round, result))),))
 
     steps.advance(context, flow_id, Trigger.STEP_ENDED, change)
+    context.tell_user()
 
 
 def _result_of(verify: Callable[[], object]) -> CheckResult:
