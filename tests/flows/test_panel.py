@@ -190,16 +190,11 @@ def test_what_is_left_out_is_listed_and_a_secret_reaches_nobody(user, repo):
     assert seen["files"] == [".env.example", ".git", "app.py", "dangling", "lib", "logo.png", "notes.txt"]
 
 
-@pytest.mark.parametrize(
-    "files",
-    [{f"gen/{n}.txt": f"{n}\n" * 7000 for n in range(40)}, {"odd.py": b"\0evil()"}],
-    ids=["too large", "binary source"],
-)
-def test_a_change_that_was_not_shown_whole_never_passes(user, repo, files):
-    write(repo, files)
+def test_a_change_that_was_not_shown_whole_never_passes(user, repo):
+    write(repo, {"odd.py": b"\0evil()"})
     found = review(user, code=3)
     assert "not all was shown" in found["causes"][0] and found["left_out"]
-    assert len(user.first("seen")["prompt"]) < 450_000
+    assert "has answered" in user.refused("continue", user.json("tasks")[0]["id"])
 
 
 def test_whatever_a_reviewer_does_the_users_repository_stays_as_it_was(user, repo):

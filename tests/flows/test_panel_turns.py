@@ -1,8 +1,10 @@
 """A panel's further turns: going on after a stop, corrections, rulings and second opinions."""
 
+import json
+
 import pytest
 
-from repos import commit, reviewer, write
+from repos import FIX, PASS, READS, commit, fence, reviewer, write
 
 
 @pytest.fixture
@@ -19,8 +21,8 @@ def test_continue_runs_only_what_gave_no_answer_on_the_same_frozen_change(user, 
     user.agent("good", reviewer(before=part + "note('good', part)"))
     fails = f"if part == '2' and not os.path.exists({str(user.home / 'mended')!r}): sys.exit('usage limit reached')"
     user.agent("spent", reviewer(before=f"{part}note('spent', [part, open('app.py').read()])\n{fails}"))
-    done = user.run("review", "--json", "--providers", "good,spent", code=3)
-    assert "3 parts" in done.stdout and "quota" in done.stdout
+    done = user.run("review", "--json", code=3)
+    assert "3 parts" in done.stderr and "spent: part 2: quota" in done.stdout
     (user.home / "mended").touch()
     write(repo, {"app.py": "x = 99\n"})
     task = user.json("tasks")[-1]["id"]
@@ -31,3 +33,64 @@ def test_continue_runs_only_what_gave_no_answer_on_the_same_frozen_change(user, 
     (folder,) = repo.glob(".trinity/reviews/*")
     assert user.json("synthesize", folder)["verdict"] == "ALL_PASS" and not list(user.state.glob("flows/*"))
     assert "has answered" in user.refused("continue", task)
+
+
+def blocks(*findings):
+    return {**FIX, "blocking": [{"title": title, "evidence": place} for title, place in findings]}
+
+
+def answers(first, later):
+    """An agent that cannot be resumed, and gives `later` when it is shown its earlier answer."""
+    return f"{READS}\nnote('asked', prompt)\nsay({later!r} if 'Your answer so far' in prompt else {first!r})"
+
+
+def test_a_place_that_does_not_exist_is_asked_about_once_and_no_other_finding_is_lost(user, repo):
+    ghost, far, sound = ("Leak", "ghost.py:3"), ("Overflow", "app.py:90"), ("Wrong total", "app.py:1")
+    user.agent("corrects", answers(blocks(far), blocks(("Overflow", "app.py:1"))))
+    user.agent("insists", answers(blocks(("Race", "none/such.py:1")), blocks(("Race", "none/such.py:1"))))
+    user.agent("forgets", answers(blocks(ghost, sound), PASS))
+    user.script(
+        "claude",
+        f"""
+        note("resumed", "--resume" in sys.argv and sys.stdin.read())
+        emit(type="result", session_id="s", result={fence(PASS)!r} if "--resume" in sys.argv else {fence(blocks(ghost))!r})
+        """,
+    )
+    found = user.json("review", "--providers", "corrects,insists,forgets,claude", code=1)
+    assert {each["provider"]: each["decision"] for each in found["reviewers"]}["claude"] == "PASS"
+    assert {each["title"]: each["providers"] for each in found["findings"]} == {
+        "Overflow": ["corrects"],
+        "Race": ["insists"],
+        "Leak": ["forgets"],
+        "Wrong total": ["forgets"],
+    }
+    assert "app.py:90" not in json.dumps(found["findings"]) and len(user.noted("asked")) == 6
+    _, question = user.noted("resumed")
+    assert "Leak: ghost.py:3 (the file does not exist)" in question and "+x = 2" not in question
+    assert any("claude: asked about a place that does not exist, it gave up: Leak" in each for each in found["notes"])
+
+
+# It rules on each finding that it is asked about, with the words in `ruling`.
+RULES = """
+import re
+asked = prompt.partition("## A second opinion")[2]
+if asked:
+    note("put", asked)
+    say({**%r, "rulings": [{"id": each, **ruling} for each in re.findall('"id": "(.*?)"', asked)]})
+    sys.exit()
+"""
+
+
+def test_a_finding_that_one_raised_alone_blocks_until_another_refutes_it_with_a_reason(user, repo):
+    def second(**ruling):
+        user.agent("second", reviewer(before=f"ruling = {ruling!r}\n{RULES % PASS}"))
+
+    user.agent("first", reviewer(FIX))
+    second(ruling="withdraw")
+    found = user.json("review", "--confirm", code=1)
+    assert any("second gave no second opinion" in each for each in found["notes"])
+    second(ruling="withdraw", why="the range is half-open")
+    user.run("continue", user.json("tasks")[-1]["id"])
+    after = user.json("synthesize", found["review_dir"])
+    assert after["verdict"] == "ALL_PASS" and "half-open" in json.dumps(after["findings"])
+    assert len(user.noted("seen")) == 4 and all("Off by one" in each for each in user.noted("put"))

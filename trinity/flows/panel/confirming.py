@@ -92,4 +92,5 @@ def gathered(ctx: FlowContext, questions: Sequence[Question]) -> SecondOpinions:
         for question in questions
         if (left := [each for each in question.findings if each not in settled])
     ]
-    return SecondOpinions(given, [ctx.task(each.task_id) for each in questions], list(dict.fromkeys(notes)))
+    tasks = [(each.member.name, ctx.task(each.task_id)) for each in questions]
+    return SecondOpinions(given, tasks, list(dict.fromkeys(notes)))

@@ -57,7 +57,7 @@ class ReviewerTurns(NamedTuple):
 
 class SecondOpinions(NamedTuple):
     given: Sequence[Opinion]
-    tasks: Sequence[Task]
+    tasks: Sequence[tuple[str, Task]]  # each with the name of who was asked
     notes: Sequence[str]  # on the findings that got none
 
 
@@ -155,6 +155,7 @@ def close(folder: str, answers: Sequence[ReviewerTurns], opinions: SecondOpinion
     # Numbered only where names would collide, as they may on a disk that ignores case.
     stems = [_stem(member.name).lower() for member in named]
     numbers = {member: f"-{n}" if stems[n] in stems[:n] else "" for n, member in enumerate(named)}
+    unpaid = list(opinions.tasks)  # each is added to its reviewer's first result
     results, states = [], dict[str, dict[str, object]]()
     for answer in answers:
         first, last, name = answer.turns[0], answer.turns[-1], named[answer.member]
@@ -164,7 +165,9 @@ def close(folder: str, answers: Sequence[ReviewerTurns], opinions: SecondOpinion
             "started_at": local_time(first.times.started_at),
             "finished_at": local_time(last.times.finished_at),
         }
-        result = {"provider": name, **facts, **_result(answer), "raw": f"raw/{stem}.txt"}
+        asked = [task for who, task in unpaid if who == answer.member.name]
+        unpaid = [pair for pair in unpaid if pair[0] != answer.member.name]
+        result = {"provider": name, **facts, **_result(answer, asked), "raw": f"raw/{stem}.txt"}
         results.append({**result, "in_place_of": answer.member.name} if name != answer.member.name else result)
         logs = _write_output(folder, stem, answer)
         if states.get(name, {}).get("status", "finished") == "finished":  # else it shows the part that failed
@@ -173,12 +176,8 @@ def close(folder: str, answers: Sequence[ReviewerTurns], opinions: SecondOpinion
     status = next((each for each in ("failed", "timed_out") if each in statuses), "finished")
     ended = local_time(now())
     ending = {"status": status, "finished_at": ended, "results": results, "provider_states": states}
-    asked = {
-        "opinions": [asdict(each) for each in opinions.given],
-        "opinion_tasks": [{"task_id": each.id, "usage": spent([each])._asdict()} for each in opinions.tasks],
-        "notes": opinions.notes,
-    }
-    jsonfile.replace(path, {**jsonfile.load(path), **ending, **asked}, durable=False)
+    confirmed = {"opinions": [asdict(each) for each in opinions.given], "notes": opinions.notes}
+    jsonfile.replace(path, {**jsonfile.load(path), **ending, **confirmed}, durable=False)
     if stopped:
         incomplete = {"status": "interrupted", "timestamp": ended, "review_dir": folder, "message": stopped}
         jsonfile.replace(os.path.join(folder, _INCOMPLETE), incomplete, 0o600, durable=False)
@@ -208,11 +207,11 @@ def spent(turns: Sequence[Task]) -> Usage:
     return Usage.total([task.run.usage or Usage() for task in turns])
 
 
-def _result(answer: ReviewerTurns) -> dict[str, object]:
+def _result(answer: ReviewerTurns, second_opinions: Sequence[Task]) -> dict[str, object]:
     first = answer.turns[0]
     failure = first.run.failure
     cause = f"{failure.value}: {one_line(first.run.error or '', 400)}" if failure else "it was cancelled"
-    paid = [*answer.turns, *(each for each in answer.uncounted if each.run.usage)]
+    paid = [*answer.turns, *(each for each in (*answer.uncounted, *second_opinions) if each.run.usage)]
     return {
         "required": answer.member.required,
         "part": answer.part,

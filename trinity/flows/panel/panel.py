@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from trinity import files, limits
 from trinity.agents.provider import same_agent
-from trinity.changes.freeze import FrozenChange
+from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows import trash
@@ -21,12 +21,13 @@ from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
 from trinity.flows.panel.excerpt import MOST_PARTS
 from trinity.flows.panel.turns import Grounds, PanelReviewer
 from trinity.git.store import Store
-from trinity.model import FlowResult, Task, Terms, new_id
+from trinity.model import FlowResult, Status, Task, Terms, new_id
 from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import one_line, storable
 
+_SHARED = "shared"  # the copy of those that only read, which the reports quote
 RESULTS = {
     PanelVerdict.ALL_PASS: FlowResult.PASSED,
     PanelVerdict.NEEDS_FIXES: FlowResult.FAILED,
@@ -68,7 +69,7 @@ class Panel:
             raise TrinityError("A panel keeps its reviewers, and has no author. Leave out --agent and --fix-rounds.")
         if ctx.flow.result is FlowResult.PASSED or not (ctx.flow.stopped or self._lacks_something(ctx)):
             raise TrinityError("Every reviewer that counts has answered. For a new verdict, run the review again.")
-        if step := self.resumed(ctx, follow_up):
+        if step := self._as_set_up_now(ctx).resumed(ctx, follow_up):
             return Step(step.panel, step.runs)
         raise TrinityError("The review's folder or its frozen change is no longer kept. Run the review again.")
 
@@ -80,16 +81,17 @@ class Panel:
         store = Store(ctx.path("store"))
         if not os.path.isdir(self.directory) or (self.copies and not (self.trees and os.path.isdir(store.path))):
             return None
+        cwds = {}
         if self.copies:  # in the same folders as before, where the reviewers' conversations were held
             files.delete(self.copies)
-            cwds = [os.path.join(self.copies, "shared"), *(ctx.task(each.task_id).cwd for each in self.reviewers)]
-            copies.make(store, FrozenChange(self.trees[0], self.trees[1]), list(dict.fromkeys(cwds)))
+            cwds, _ = _copy(ctx, store, FrozenChange(self.trees[0], self.trees[1]), self.copies, self.members)
         reviewers, runs, room = [], list[Run](), _room(ctx, self.members)
         for reviewer in self.reviewers:
             if not turns.has_answered(ctx, reviewer):
-                reviewer, more = turns.again(ctx, reviewer, self._grounds, follow_up, held=len(runs) >= room)
+                cwd, held = cwds.get(reviewer.member), len(runs) >= room
+                reviewer, more = turns.again(ctx, reviewer, self._grounds, follow_up, cwd, held)
             else:
-                if reviewer.correction_id and ctx.task(reviewer.correction_id).run.result is None:
+                if reviewer.correction_id and ctx.task(reviewer.correction_id).status is not Status.COMPLETED:
                     reviewer = replace(reviewer, correction_id=None, given_up=(*reviewer.given_up, reviewer.last_id))
                 reviewer, more = turns.next_turn(ctx, reviewer, self._grounds, follow_up.terms)
             reviewers.append(reviewer)
@@ -127,6 +129,15 @@ class Panel:
             self._record(ctx, cause)
             self._write_reports(ctx)
 
+    def _as_set_up_now(self, ctx: FlowContext) -> Panel:
+        """The user may have mended a reviewer's command or key. Unlike in a gate, no author can have edited it."""
+
+        def now(member: Member) -> Member:
+            return Member.of(ctx.context, member.name, member.required)
+
+        reviewers = tuple(replace(each, member=now(each.member)) for each in self.reviewers)
+        return replace(self, reviewers=reviewers, confirmers=tuple(map(now, self.confirmers)))
+
     def _confirm(self, ctx: FlowContext, terms: Terms | None = None) -> PanelStep:
         """Once all have answered, ask for the second opinions that could change the verdict."""
         if self.asked or not self.confirmers:
@@ -156,7 +167,7 @@ class Panel:
     @property
     def _grounds(self) -> Grounds:
         # Reports quote what reviewers cite, so never from the user's own folder, where a secret may lie.
-        source = os.path.join(self.copies or "", "shared")
+        source = os.path.join(self.copies or "", _SHARED)
         return Grounds(self.directory, source if self.copies and os.path.isdir(source) else None, self.disputed)
 
 
@@ -199,12 +210,10 @@ def _start(
     ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask, folder: str, copied: str | None
 ) -> PanelStep:
     shown, members = subject.shown, subject.reviewers.members
-    cwds = [subject.root] * len(members)
+    cwds = dict.fromkeys(members, subject.root)
     as_before, trees = [], tuple[str, ...]()
     if store and shown.trees and copied:
-        shared = os.path.join(copied, "shared")
-        cwds = [shared if _only_reads(ctx, each) else os.path.join(copied, str(n)) for n, each in enumerate(members)]
-        altered = copies.make(store, shown.trees, list(dict.fromkeys([shared, *cwds])))
+        cwds, altered = _copy(ctx, store, shown.trees, copied, members)
         changed = set(shown.changed)
         as_before = [one_line(each.path) for each in altered if each.path in changed]
         subject = subject._replace(shown=shown._replace(left_out=(*shown.left_out, *altered)))
@@ -217,7 +226,7 @@ def _start(
         texts.append(text + directory.receipt_request(text))
     reviewers, runs, room = [], list[Run](), _room(ctx, members)
     for part, text in enumerate(texts, start=1 if texts[1:] else 0):
-        for member, cwd in zip(members, cwds):
+        for member, cwd in cwds.items():
             held = len(runs) >= room
             task = _task(review.template, member, members, part, held)._replace(prompt=text, cwd=cwd)
             runs.append(turns.run(ctx, task, member))
@@ -239,6 +248,15 @@ def _task(template: Task, member: Member, members: Sequence[Member], part: int, 
         turn=template.turn._replace(instance=member.name if template.turn.project and first else None),
         step=template.step._replace(stands_for_flow=template.step.stands_for_flow and first, held=held),
     )
+
+
+def _copy(
+    ctx: FlowContext, store: Store, trees: FrozenChange, folder: str, members: Sequence[Member]
+) -> tuple[dict[Member, str], list[LeftOut]]:
+    """Make the copies. Returns each member's, and the files that are not there as the change has them."""
+    shared = os.path.join(folder, _SHARED)
+    cwds = {each: shared if _only_reads(ctx, each) else os.path.join(folder, str(n)) for n, each in enumerate(members)}
+    return cwds, copies.make(store, trees, list(dict.fromkeys([shared, *cwds.values()])))
 
 
 def _only_reads(ctx: FlowContext, member: Member) -> bool:

@@ -175,7 +175,7 @@ def _false_places(found: ReviewerVerdict, grounds: Grounds) -> dict[str, str]:
 
 
 def again(
-    ctx: FlowContext, reviewer: PanelReviewer, grounds: Grounds, follow_up: FollowUp, held: bool
+    ctx: FlowContext, reviewer: PanelReviewer, grounds: Grounds, follow_up: FollowUp, cwd: str | None, held: bool
 ) -> tuple[PanelReviewer, list[Run]]:
     """What a reviewer that has no usable answer is asked: only for its block, where that is all it lacks."""
     first = ctx.task(reviewer.task_id)
@@ -192,6 +192,6 @@ def again(
     if speaker(reviewer.member, first) is not reviewer.member:  # its model was the other agent's
         first = first.with_terms(model=None, effort=None)
     task = following(first, text, follow_up.terms).with_origin(follows=first.id)
-    task = task._replace(step=task.step._replace(held=held))
+    task = task._replace(cwd=cwd or task.cwd, step=task.step._replace(held=held))
     fresh = replace(fresh, task_id=task.id, held=held, given_up=(*fresh.given_up, first.id))
     return fresh, [run(ctx, task, reviewer.member)]
