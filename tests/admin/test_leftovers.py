@@ -136,3 +136,11 @@ def test_a_worktree_whose_gate_never_began_stays_if_someone_has_worked_there(use
     write(Path(record["worktree_path"]), {"mine.txt": "work"})
     (why,) = user.json("prune", "--older-than", "0")["kept_worktrees"].values()
     assert "not been applied" in why and Path(record["worktree_path"], "mine.txt").exists()
+
+
+def test_the_files_of_a_killed_land_go_after_a_day(user):
+    old, recent = (user.state / "landing" / name for name in ("old", "recent"))
+    for folder in (old, recent):
+        folder.mkdir(parents=True)
+    os.utime(old, (0, 0))
+    assert user.json("prune")["leftovers"] == [str(old)] and recent.exists() and not old.exists()

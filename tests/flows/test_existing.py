@@ -187,3 +187,10 @@ def test_held_work_can_be_accepted_after_its_worktree_is_gone(user, repo):
     assert "--why" in user.refused("accept", held["id"])
     accepted = user.json("accept", held["id"][:6], "--why", "it failed before")
     assert accepted["acceptance_status"] == "accepted" and "it failed before" in accepted["acceptance_reason"]
+
+
+def test_a_change_that_is_too_large_to_review_is_refused_before_any_check(user, repo):
+    user.configure(review={"max_diff_bytes": 2000})
+    write(repo, {f"m{n}.py": "".join(f"value_{n}_{k} = {k}\n" for k in range(100)) for n in range(60)})
+    assert "too large to review" in user.refused("gate", "--verify", "true", *cast(user))
+    assert not user.sql("SELECT id FROM tasks")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -16,8 +17,10 @@ from trinity.config import jsonfile, paths
 from trinity.errors import NotFoundError
 from trinity.flows import preparation
 from trinity.flows.preparation import Prepared
-from trinity.model import Flow
+from trinity.model import Flow, FlowKind
 from trinity.runner import liveness
+
+LANDING_SECONDS = 24 * 3600
 
 
 def entries(kind: str) -> list[str]:
@@ -60,6 +63,18 @@ def ended_flows(bus: Bus) -> Iterator[Flow]:
 def copies_of(flow: Flow) -> list[str]:
     """The reviewers' copies that a killed step did not get to delete."""
     return [each for each in files.children(flow.folder) if os.path.basename(each).startswith("copies-")]
+
+
+def landings(bus: Bus) -> list[str]:
+    """The files of each `land` that was killed. One that is alive has been at work lately, or waits for its flow."""
+    if any(flow.kind is FlowKind.LANDING for flow in bus.flows.unfinished()):
+        return []
+    found = []
+    for folder in entries("landing"):
+        with suppress(OSError):
+            if time.time() - max(map(os.path.getmtime, (folder, *files.children(folder)))) > LANDING_SECONDS:
+                found.append(folder)
+    return found
 
 
 def unused_runs() -> Iterator[str]:

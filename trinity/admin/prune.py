@@ -23,7 +23,7 @@ from trinity.flows.gate import report, unaccepted
 from trinity.flows.pipeline import landable
 from trinity.git import repository
 from trinity.git.run import GitError
-from trinity.model import ago, moment
+from trinity.model import FlowKind, ago, moment
 from trinity.runner import liveness
 from trinity.zc import state_file
 
@@ -43,6 +43,7 @@ class Pruned:
     kept_gates: dict[str, str] = field(default_factory=dict)  # a task's id: the checkout that has its unaccepted work
     leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
     kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
+    kept_plans: list[str] = field(default_factory=list)  # the ids of those that have not landed
     given_up: dict[str, str] = field(default_factory=dict)  # the id and outcome of removed work that `status` listed
 
 
@@ -61,6 +62,11 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     turns = {
         each for record in kept if record.folder for each in bus.instances.in_folder(record.cwd, record.created_at)
     }
+    # The branch of a plan that has yet to land holds its work, even when its worktrees are gone.
+    plans = (work for work in waiting.values() if work.outcome.flow is FlowKind.PIPELINE and not work.outcome.exit_code)
+    for work in plans:
+        needed.add(work.task.step.flow_id)
+        tally.kept_plans.append(work.task.id)
     needed.update(_unaccepted_gates(context, before, tally))
     # An interrupted prune may have deleted a flow's tasks, and not the flow.
     flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
@@ -169,6 +175,7 @@ def _prune_leftovers(bus: Bus, index: WorktreeIndex, dry_run: bool, tally: Prune
             _remove_worktree(bus, index, record, dry_run, tally)
     remove(folder for flow in leftovers.ended_flows(bus) for folder in leftovers.copies_of(flow))
     remove(leftovers.unused_runs())
+    remove(leftovers.landings(bus))
     remove(leftovers.entries("trash"))
 
 

@@ -37,9 +37,9 @@ class Instances:
         return [to_task(row, self._machine) for row in self._db.query(sql, [self._machine.id, project])]
 
     def in_folder(self, cwd: str, since: str) -> list[str]:
-        """The ids of the tasks outside a flow that have run in a folder since a time, oldest first."""
-        sql = "SELECT id FROM tasks WHERE created_at >= ? AND cwd = ? AND flow_id IS NULL AND started_at IS NOT NULL"
-        return [row[0] for row in self._db.query(f"{sql} ORDER BY created_at", [since, cwd])]
+        """The ids of the turns that have run in a folder of an instance's worktree since a time, oldest first."""
+        sql = "SELECT id FROM tasks WHERE project IS NOT NULL AND flow_id IS NULL AND cwd = ? AND created_at >= ?"
+        return [row[0] for row in self._db.query(f"{sql} AND started_at IS NOT NULL ORDER BY created_at", [cwd, since])]
 
     def forget(self, task_id: str) -> None:
         """Drop a turn from its instance. The task stays in the history."""

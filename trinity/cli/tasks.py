@@ -9,7 +9,7 @@ import sys
 
 from trinity import errors
 from trinity.app import App
-from trinity.cli import arguments, waiting
+from trinity.cli import arguments, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results, print_task
@@ -154,9 +154,10 @@ def run_retry(argv: list[str]) -> int:
     parser.add_argument("--wait", action="store_true", help="block until it ends")
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: as before")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)")
+    run_options.add(parser)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        task = retry(context, _resolved(context, args.id), Access(args.access) if args.access else None, args.timeout)
+        task = retry(context, _resolved(context, args.id), terms=run_options.terms(args))
         if args.wait:
             (task,) = waiting.wait(context, [task.id])
         print_task(context, task, args.json)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
 from trinity.app import App
-from trinity.cli import arguments, run_options, waiting
+from trinity.cli import arguments, panel_options, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import print_results, state
@@ -51,7 +51,17 @@ Architecture:
 # The options that each subcommand takes, besides --json and --db.
 _TAKES = {"wait": ("timeout",), "doctor": ("timeout",), "clear": ("yes",)}
 _RUN_OPTIONS = ("allow", "model", "effort", "budget", "on_quota")
-_OPTIONS = ("wait", "new", "worktree", "access", "timeout", *_RUN_OPTIONS, *arguments.SCOPE_OPTIONS, "yes")
+_OPTIONS = (
+    "wait",
+    "new",
+    "worktree",
+    "access",
+    "timeout",
+    *_RUN_OPTIONS,
+    *arguments.SCOPE_OPTIONS,
+    *panel_options.NAMES,
+    "yes",
+)
 
 
 def run_zc(argv: list[str]) -> int:
@@ -65,6 +75,7 @@ def run_zc(argv: list[str]) -> int:
     parser.add_argument("--yes", action="store_true", help="clear without asking")
     run_options.add(parser)
     arguments.scope_options(parser)
+    panel_options.add(parser)
     args = parser.parse_with_text(argv, _is_pairs)
     name, *keys = args.words or ["help"]
     takes = _TAKES.get(name, ()) if name in RESERVED else _OPTIONS[:-1]
@@ -109,9 +120,8 @@ def _dispatch(context: Context, args: Namespace) -> int:
 
         selection = review.selection(args)
     options = dispatching.ZcOptions(args.new, run_options.terms(args), args.worktree, selection, args.out_dir)
-    started, skipped, remarks = dispatching.dispatch(context, pairs, options)
-    for remark in remarks:
-        print(f"trinity: {one_line(remark, 1000)}", file=sys.stderr)
+    options = options._replace(exclude=tuple(args.exclude or ()), confirm=args.confirm, announce=_announce)
+    started, skipped = dispatching.dispatch(context, pairs, options)
     if args.wait:
         return _report(context, args, started, None, skipped)
     if args.json:
@@ -122,6 +132,10 @@ def _dispatch(context: Context, args: Namespace) -> int:
     wait = outcome.command(context, "zc", "wait", *dict.fromkeys(task.turn.instance or task.id for task in started))
     print_text("\n".join(["", *notes, *_skips(skipped), f"Wait for the results with: {wait}"]))
     return errors.DONE
+
+
+def _announce(note: str) -> None:
+    print(f"trinity: {one_line(note, 1000)}", file=sys.stderr, flush=True)
 
 
 def _row(context: Context, task: Task) -> Sequence[str]:

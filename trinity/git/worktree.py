@@ -140,6 +140,12 @@ def is_elsewhere(root: str, commit: str, branch: str | None = None) -> bool:
     return any(name != f"refs/heads/{branch}" for name in holders)
 
 
+def is_on_users_branch(root: str, commit: str) -> bool:
+    """Whether a local branch that Trinity did not make holds `commit`."""
+    holders = git(root, "for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads").split()
+    return any(not name.startswith(b"refs/heads/trinity/") for name in holders)
+
+
 def commit_tree(root: str, tree: str, parents: list[str], message: str) -> str:
     options = (word for parent in dict.fromkeys(parents) for word in ("-p", parent))
     return line(git(root, "commit-tree", *options, "-m", message, tree, env=IDENTITY))

@@ -28,11 +28,13 @@ def log_file() -> str:
 
 def main() -> None:
     given = Notification(*json.load(sys.stdin))
-    if failure := _run(given):
+    with linux.TermOnDeath() as if_killed:
+        failure = _run(given, if_killed)
+    if failure:
         print(f"notify failed for {given.work_id}: {failure}.", file=sys.stderr)
 
 
-def _run(given: Notification) -> str | None:
+def _run(given: Notification, if_killed: linux.TermOnDeath) -> str | None:
     linux.adopt_orphans()
     mark = f"notify-{os.getpid()}"  # by which its processes are found where they cannot be adopted
     env = {**lineage.unmarked_environment(), lineage.TASK_VARIABLE: mark, "TRINITY_MESSAGE": given.message}
@@ -41,10 +43,13 @@ def _run(given: Notification) -> str | None:
         stdin.seek(0)
         try:
             # Not in the project, whose files an interpreter might load.
-            process = subprocess.Popen(given.argv, stdin=stdin, cwd=paths.home(), env=env, start_new_session=True)
+            process = subprocess.Popen(
+                given.argv, stdin=stdin, cwd=paths.home(), env=env, close_fds=False, start_new_session=True
+            )
         except OSError as error:
             return f"{error.filename or given.argv[0]}: {error.strerror}"
     try:
+        if_killed.aim(process.pid)
         return f"it exited with {code}" if (code := process.wait(given.seconds)) else None
     except subprocess.TimeoutExpired:
         return f"it was ended at its deadline of {given.seconds:g} s"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits
@@ -36,12 +36,14 @@ class ZcOptions(NamedTuple):
     worktree: bool = False  # each instance gets one, if it has none
     selection: Selection | None = None  # what a panel is to review
     out_dir: str | None = None
+    exclude: tuple[str, ...] = ()
+    confirm: bool = False
+    announce: Callable[[str], None] = lambda _: None  # is given what the caller should know about the call
 
 
 class ZcStarted(NamedTuple):
     tasks: list[Task]
     skipped: list[Skipped]  # optional members of a preset that are not usable
-    notes: Sequence[str] = ()
 
 
 def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: ZcOptions) -> ZcStarted:
@@ -59,13 +61,18 @@ def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: ZcOpti
             raise TrinityError(f"A panel only reads. Leave out --{option}.")
     if not plan.panels and (options.selection or options.out_dir):
         raise TrinityError("Only a review preset takes a scope or --out-dir. Name one, or use `trinity review`.")
+    if not plan.panels and (options.exclude or options.confirm):
+        raise TrinityError("Only a review preset takes --exclude or --confirm. Name one, or use `trinity review`.")
     if not options.worktree:
         return ZcStarted(_start(context, plan), plan.skipped)
     from trinity.zc import worktrees
 
     launch.caller()  # which may refuse, before anything is made
     with worktrees.provided(context, plan.runs) as notes:
-        return ZcStarted(_start(context, plan), plan.skipped, notes)
+        started = _start(context, plan)
+    for note in notes:
+        options.announce(note)
+    return ZcStarted(started, plan.skipped)
 
 
 def _start(context: Context, plan: _Plan) -> list[Task]:
@@ -113,7 +120,10 @@ class _Plan:
                 self._add_run(provider, provider.name, prompt, preset.task_type)
 
     def _panel(self, reviewers: Reviewers, prompt: str) -> ReviewRequest:
+        from dataclasses import replace
+
         from trinity.changes.freeze import Selection
+        from trinity.flows.panel import members
         from trinity.flows.panel.request import ReviewRequest
 
         options = self._options
@@ -121,13 +131,14 @@ class _Plan:
         selection = options.selection or (Selection(pr=int(pull[1])) if pull else Selection())
         asked = selection != Selection()
         return ReviewRequest(
-            reviewers,
+            members.with_confirmers(self._context, reviewers) if options.confirm else reviewers,
             prompt,
-            selection,
+            replace(selection, exclude=options.exclude),
             asked,
             out_dir=options.out_dir,
             terms=options.terms._replace(access=None, allow=()),
             as_instances=True,
+            announce=options.announce,
         )
 
     def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType | None = None) -> None:

@@ -15,7 +15,7 @@ from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, StorageError, TrinityError
-from trinity.model import CHECK, Status, Task, age
+from trinity.model import Status, Task, age, identity
 from trinity.runner import lineage, run_files
 from trinity.text import one_line
 from trinity.zc import placing, state_file
@@ -100,7 +100,7 @@ def turns_in(context: Context, record: WorktreeRecord) -> list[Task]:
     """The agents' runs in an instance's worktree since its work last landed, oldest first."""
     since = record.moved_at or record.created_at
     found = map(context.bus.tasks.get, context.bus.instances.in_folder(record.cwd, since))
-    return [task for task in found if task.target_agent != CHECK and context.bus.owns(task)]
+    return [task for task in found if context.bus.owns(task)]
 
 
 def awaited(context: Context) -> list[Task]:
@@ -185,8 +185,13 @@ def clear(context: Context, key: str, turns: Sequence[Task]) -> list[str]:
 
 
 def _named_by(key: str) -> Callable[[str], bool]:
-    """A test for the instances that `key` names: one, all of a provider's, or all."""
-    return lambda name: key in (ALL, name) or (":" not in key and name.startswith(f"{key}:"))
+    """A test for the instances that `key` names: one, all of a provider's under any alias or model, or all."""
+
+    def matches(name: str) -> bool:
+        agent = name.partition(":")[0]
+        return key in (ALL, name, agent) or identity(key) == identity(agent.partition("@")[0])
+
+    return matches
 
 
 def _unknown(key: str, known: Sequence[Task]) -> NotFoundError:

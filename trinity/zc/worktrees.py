@@ -109,7 +109,7 @@ def placed(context: Context, task: Task, provider: Provider | None) -> tuple[Tas
     if not paths.within(task.cwd, record.worktree_path):
         task = task._replace(cwd=record.cwd)
     os.makedirs(task.cwd, exist_ok=True)
-    if task.turn.instance and task.turn.instance == record.instance:
+    if task.turn.instance in (None, record.instance):
         task = task._replace(turn=task.turn._replace(project=record.folder))
     return task, provider and _with_environment(provider, record)
 

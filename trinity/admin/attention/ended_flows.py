@@ -9,14 +9,15 @@ from trinity.admin.attention.checkouts import Checkouts, merged_since
 from trinity.admin.attention.entries import TopWork
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.engine.context import Context
-from trinity.engine.outcome import Verdict
 from trinity.flows import stored
 from trinity.flows.gate import given
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate
+from trinity.flows.landing import record as landed
+from trinity.flows.pipeline.plan import Plan
 from trinity.git import repository, worktree
 from trinity.git.store import Difference, Store
-from trinity.model import CHECK, Flow, FlowKind, Status
+from trinity.model import Flow, FlowKind, Status
 
 
 class _EndedGate(NamedTuple):
@@ -38,6 +39,9 @@ class EndedFlows:
         self.checkouts = Checkouts()
 
     def is_dealt_with(self, work: TopWork, flow: Flow) -> bool:
+        # A plan that has stopped still has steps to run, even if the others have landed.
+        if not work.outcome.exit_code and landed.commit_of(self._bus, work.task.id):
+            return True
         if flow.kind is FlowKind.GATE:
             return self._gate(flow)
         if flow.kind is FlowKind.PANEL:  # it was asked for again
@@ -49,8 +53,11 @@ class EndedFlows:
 
     def _pipeline(self, work: TopWork, flow: Flow) -> bool:
         bus = self._bus
-        if work.outcome.verdict is Verdict.COMPLETED:
-            return False
+        if isinstance(plan := stored.state_of(flow), Plan):
+            if not work.outcome.exit_code:
+                return self._is_merged(flow, plan)
+            if plan.gates and not any(os.path.isdir(gate.workspace.root) for gate in plan.gates):
+                return True
         steps = bus.tasks.of_flow(flow.id)
         if merged_since(steps[0].id, flow.finished_at or "").undone:
             return True
@@ -61,6 +68,16 @@ class EndedFlows:
             task.id for each in self._later(flow) for task in bus.tasks.of_flow(each) if task.step.stands_for_flow
         )
         return any(bus.tasks.get(each).prompt == bus.tasks.get(work.task.id).prompt for each in handles)
+
+    def _is_merged(self, flow: Flow, plan: Plan) -> bool:
+        """Whether the user has merged a plan's branch, squashed it or deleted it."""
+        if not (plan.branch and worktree.tip(plan.checkout, plan.branch)):
+            return True
+        if worktree.is_on_users_branch(plan.checkout, plan.tip):
+            return True
+        store = Store(os.path.join(flow.folder, "store"))
+        differences = store.differences(store.tree_of(plan.base), store.tree_of(plan.tip))
+        return _is_in(flow, differences, self.checkouts.head(plan.checkout))
 
     def _read(self, flow_id: str) -> _EndedGate | None:
         if flow_id not in self._gates:
@@ -103,6 +120,8 @@ class EndedFlows:
         if any(merged_since(name, flow.finished_at or "").applied for name in names):
             return True
         record = WorktreeIndex(os.path.dirname(os.path.dirname(workspace.root))).get(os.path.basename(workspace.root))
+        if any(landed.commit_of(self._bus, each.primary_id) for each in ended.candidates):
+            return True
         if record is None or (record.folder and self._went_on(flow, gate, record)):
             return True
         if not ended.differences:
@@ -110,28 +129,28 @@ class EndedFlows:
         head = self.checkouts.head(workspace.source)
         if head == workspace.base:
             return False
-        return _is_in(flow, ended, head) or _was_merged(record)
+        return _is_in(flow, ended.differences, head) or _was_merged(record)
 
     def _went_on(self, flow: Flow, gate: Gate, record: WorktreeRecord) -> bool:
         """Whether the instance has had a later gate, or a later turn. Accepted work outlasts one that edits nothing."""
         ids = self._bus.instances.in_folder(gate.workspace.cwd, flow.finished_at or "")
-        turns = [turn for turn in map(self._bus.tasks.peek, ids) if turn.target_agent != CHECK]
+        turns = map(self._bus.tasks.peek, ids)
         return record.gate_id != gate.primary_id or any(turn.run.changes or not gate.accepted_at for turn in turns)
 
 
-def _is_in(flow: Flow, ended: _EndedGate, commit: str | None) -> bool:
+def _is_in(flow: Flow, differences: list[Difference], commit: str | None) -> bool:
     """Whether `commit` has each file of the change just as the change left it."""
     store = Store(os.path.join(flow.folder, "store"))
     tree = store.tree_of(commit)
-    return store.amended(tree, (new for _, new in ended.differences)) == tree
+    return store.amended(tree, (new for _, new in differences)) == tree
 
 
 def _was_merged(record: WorktreeRecord) -> bool:
-    """Whether the worktree's change is committed, and its commit is on another branch too."""
+    """Whether the worktree's change is committed, and its commit is on one of the user's branches."""
     head = repository.head(record.worktree_path)
     if head is None or head == record.base_commit or repository.uncommitted(record.worktree_path):
         return False
-    return worktree.is_elsewhere(record.repo_path, head, record.branch)
+    return worktree.is_on_users_branch(record.repo_path, head)
 
 
 def _replaces(later: _EndedGate, earlier: _EndedGate, paths: set[str]) -> bool:

@@ -7,10 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from trinity.bus.store import Bus
+from trinity.config.paths import INSTANCE_MARK
 from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.outcome import Outcome, Verdict
 from trinity.errors import StateError
+from trinity.flows.landing import record as landed
 from trinity.model import Flow, FlowKind, Task, age, local_time
 from trinity.text import one_line
 
@@ -98,7 +100,12 @@ def _for_user(bus: Bus, work: TopWork, why: str) -> tuple[str, tuple[str, ...]]:
     """Why it waits, and the command that takes it off the list. An outcome may advise a look at it first."""
     task = work.task
     if not work.outcome.exit_code and work.flow:
-        return f"Not landed yet: {why}", ("land", task.id)
+        refusal = landed.refusal(bus, task.id)
+        if refusal is None:
+            return f"Not landed yet: {why}", ("land", task.id)
+        has_author = task.output_file or work.flow.kind is FlowKind.PIPELINE or INSTANCE_MARK in task.cwd
+        mend = ("--fix-rounds", "1") if has_author else ()
+        return f"It could not land: {one_line(refusal, WHY_CHARACTERS)}", ("land", task.id, *mend)
     if work.outcome.verdict is Verdict.REVIEW_ATTENTION and json.loads(task.gate.verification_json or "{}").get("held"):
         return why, ("accept", task.id, "--why", "TEXT")
     return why, work.outcome.next or ("status", task.id)

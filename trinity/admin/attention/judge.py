@@ -10,7 +10,7 @@ from trinity.admin.attention.entries import TopWork
 from trinity.engine.context import Context
 from trinity.engine.outcome import Verdict
 from trinity.errors import TrinityError
-from trinity.model import Task
+from trinity.model import FlowKind, Task
 
 if TYPE_CHECKING:  # most work is judged by its row, without the code of flows and git
     from trinity.admin.attention.ended_flows import EndedFlows
@@ -34,7 +34,7 @@ class Judge:
         if found.verdict in _NEED_NOBODY or (task.times.cancel_requested_at and not work.flow):
             return True
         if work.flow:
-            return found.verdict is Verdict.COMPLETED and found.next[:1] != ("land",)
+            return work.flow.kind is FlowKind.PIPELINE and not (found.exit_code or found.next)  # nothing to land
         if found.verdict not in (Verdict.FAILED, Verdict.NEEDS_INPUT):
             return True
         return self._bus.attention.is_followed(task.id) or bool(task.turn.instance and not self._is_last_turn(task))

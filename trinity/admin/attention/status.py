@@ -16,8 +16,8 @@ from trinity.config import project
 from trinity.engine import top_level
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
-from trinity.errors import NotFoundError, StorageError
-from trinity.model import FlowKind
+from trinity.errors import NotFoundError, StorageError, TrinityError
+from trinity.model import Flow, FlowKind
 
 MOST_ENTRIES = 50
 # So many of the newest that files show to be dealt with are looked at again each time. A stash may be popped.
@@ -43,6 +43,7 @@ def of_project(context: Context) -> ProjectStatus:
     running = _running(bus, tops, is_ours)
     folders = {folder for top in tops for folder in bus.attention.folders(top) if is_ours(folder)}
     listed = {work.task.id for work in running}  # it may have ended meanwhile
+    listed.update(each for work in running if work.flow for each in _being_landed(bus, work.flow))
     waiting = [work for work in needing_user(context, folders, MOST_ENTRIES + 1) if work.task.id not in listed]
     return ProjectStatus(
         ours.main,
@@ -78,6 +79,20 @@ def _running(bus: Bus, tops: list[str], is_ours: Callable[[str], bool]) -> list[
     started.update((flow.id, flow.created_at) for flow in flows)
     found = (entries.read(bus, each) for each in sorted(started, key=started.__getitem__))
     return [work for work in found if work and work.outcome.pending]
+
+
+def _being_landed(bus: Bus, flow: Flow) -> list[str]:
+    """The tasks that stand for the work whose change a landing is checking."""
+    if flow.kind is not FlowKind.LANDING:
+        return []
+    from trinity.flows import stored  # slow to load
+    from trinity.flows.landing.state import Landing
+
+    with suppress(TrinityError):
+        if isinstance(state := stored.state_of(flow), Landing):
+            source = bus.tasks.peek(state.joining.change.id).step.flow_id or ""
+            return [task.id for task in bus.tasks.of_flow(source) if task.step.stands_for_flow]
+    return []
 
 
 def _ended(bus: Bus, folders: set[str]) -> Iterator[TopWork]:

@@ -27,6 +27,8 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.request import GateRequest
 from trinity.flows.gate.rounds import NO_AGENT, GatePlan
 from trinity.flows.gate.workspace import Workspace
+from trinity.flows.panel import background
+from trinity.flows.panel.excerpt import MOST_PARTS, excerpt
 from trinity.flows.steps import NewFlow
 from trinity.git import repository, snapshot, worktree
 from trinity.git.run import git
@@ -78,7 +80,7 @@ def begin(
         _check_change(change, selection, may_run)
         ctx = _with_settings_from_before(ctx, store, differences, request)
         route = route_of(ctx.context, request)
-        plan = plan_of(ctx, request, route, not in_place)
+        plan = replace(plan_of(ctx, request, route, not in_place), commits_from=change.base_oid)
         if in_place:
             workspace = replace(_opened_in_place(ctx, workspace, change), before=change.before)
         else:
@@ -91,7 +93,15 @@ def begin(
             workspace = replace(workspace, before=store.amended(workspace.before, (old for old, _ in differences)))
         workspace = replace(workspace, earlier_edits=(), left_behind=())
         gate = gates.new_gate(ctx, request, plan, workspace, task_id, [new.path for _, new in differences])
+        check_size(store, gate.plan, change, differences)
         return started(context, ctx, gate, primary_of(ctx, request, gate, _NAMES[selection.mode], route, differences))
+
+
+def check_size(store: Store, plan: GatePlan, change: FrozenChange, differences: list[Difference]) -> None:
+    """Refuse a change that reviewers could not read, before its checks run. Only a large one is measured."""
+    store.fetch(change.before, change.after)
+    if sum(store.sizes([entry for each in differences for entry in each])) > plan.most_diff_bytes * MOST_PARTS // 4:
+        background.check_size(excerpt(store, change, plan.most_diff_bytes, plan.exclude))
 
 
 def started(context: Context, ctx: FlowContext, gate: Gate, primary: Task) -> Task:

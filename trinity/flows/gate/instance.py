@@ -20,8 +20,11 @@ from trinity.flows.gate import existing
 from trinity.flows.gate import request as gates
 from trinity.flows.gate.request import GateRequest
 from trinity.flows.gate.workspace import Workspace
+from trinity.flows.landing import record as landed
+from trinity.git import repository, worktree
+from trinity.git.run import IDENTITY, git
 from trinity.git.store import Store
-from trinity.model import FlowKind, Task, identity, new_id
+from trinity.model import FlowKind, Task, identity, new_id, now
 from trinity.runner import takeover
 
 
@@ -54,12 +57,14 @@ def begin(context: Context, request: GateRequest, record: WorktreeRecord, turns:
     with steps.preparing(ctx), ExitStack() as undo:
         store = Store.create(ctx.path("store"), record.repo_path)
         workspace = _as_at_start(ctx, Workspace(record.worktree_path, record.cwd, record.base_commit, record.repo_path))
-        differences = store.differences(workspace.before, workspace.freeze(ctx).after)
+        change = workspace.freeze(ctx)
+        differences = store.differences(change.before, change.after)
         if not differences:
             raise TrinityError(f"Nothing to judge: {last.label} has changed nothing in its worktree.")
         route = existing.route_of(context, request)
         plan = existing.plan_of(ctx, request, route, True, [turn.target_agent for turn in turns])
         gate = gates.new_gate(ctx, request, plan, workspace, new_id(), [new.path for _, new in differences])
+        existing.check_size(store, gate.plan, change, differences)
         primary = existing.primary_of(ctx, request, gate, f"the worktree of {last.label}", route, differences)
         if route.agent == last.target_agent:
             primary = primary._replace(run=primary.run._replace(session_id=last.run.session_id))
@@ -85,4 +90,17 @@ def _as_at_start(ctx: FlowContext, workspace: Workspace) -> Workspace:
 
 
 def moved_up(bus: Bus, index: WorktreeIndex, record: WorktreeRecord) -> WorktreeRecord:
+    """Once all that the worktree holds has landed, it starts anew from that commit, or it would land twice."""
+    if not (record.gate_id and record.applied_tree and bus.tasks.exists(record.gate_id)):
+        return record
+    path, commit = record.worktree_path, landed.commit_of(bus, record.gate_id)
+    if not (commit and repository.find(path, commit)) or any(task.cwd == record.cwd for task in bus.tasks.supervised()):
+        return record
+    if repository.head(path) != commit:  # else an earlier call got this far
+        with lifecycle.contents(record) as (_, _, taken):
+            if taken.tree != record.applied_tree or worktree.has_work_only_staged(path):
+                return record
+        git(path, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit, env=IDENTITY)
+    record = replace(record, base_commit=commit, gate_id=None, applied_tree=None, applied_commit=None, moved_at=now())
+    index.save(record)
     return record
