@@ -1,18 +1,22 @@
-"""Kill `worktree apply` and `undo` at random moments. After the next command, the checkout is as before or as after."""
+"""Kill `worktree apply`, `undo` and `land` at random moments. The checkout is then as before or as after."""
 
 import argparse
 import os
 import random
+import shutil
 import signal
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
-sys.path[:1] = [str(TESTS), str(TESTS.parent)]
+sys.path[:1] = [str(TESTS), str(TESTS.parent), str(TESTS / "flows")]
 
+import landings  # noqa: E402
+from trinity.runner import processes  # noqa: E402
 from checkouts import LINES, shell, state_of  # noqa: E402
 
 from repos import commit, git, write  # noqa: E402
@@ -36,15 +40,20 @@ def prepare(user, command):
     return ["undo", "a"], ["undo", "a", "--redo"]
 
 
-def kill_at(user, args, delay, from_journal):
-    """Returns whether it left a journal, and so died half-way."""
+def kill_at(user, args, delay, from_journal, children=False):
+    """Returns whether it left a journal, and so died half-way. `children` are killed even outside its group."""
     journals = user.state / "checkpoints" / "journals"
     with user.start(*args, start_new_session=True) as process:
-        while from_journal and process.poll() is None and not os.listdir(journals):
+        while from_journal and process.poll() is None and not any(journals.glob("*.json")):
             pass
+        doomed = [each.pid for each in processes.table().values() if each.parent == process.pid] if children else []
         time.sleep(delay)
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGKILL)
+            for pid in doomed:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+        process.communicate()
     return any(journals.glob("*.json"))
 
 
@@ -72,14 +81,70 @@ def campaign(user, command, kills, chance):
     )
 
 
+class Queue:
+    """Two accepted changes to land through a hook. The user has staged and unstaged edits in the same files."""
+
+    def __init__(self, user):
+        self.user, self.repo = user, landings.prepare(user, {name: f"{name}\n{LINES}" for name in NAMES})
+        self.base = git(self.repo, "rev-parse", "HEAD")
+        works = (WORK, "for f in d3/*; do echo more >> $f; done")
+        self.ids = [landings.accepted(user, "Work", f"PATH=/usr/bin:/bin; {each}") for each in works]
+        landings.hook(self.repo, "pre-commit", "git diff --cached --check")
+        self.states = [self.reset()]
+        for each in self.ids:
+            user.run("land", each)
+            self.states.append(self.state())
+
+    def reset(self):
+        git(self.repo, "reset", "-q", "--hard", self.base)
+        mine = [name for name in NAMES[::7] if name[1] in "013"]
+        write(self.repo, {"untracked": "mine", **{name: f"mine\n{name}\n{LINES}" for name in mine}})
+        git(self.repo, "add", mine[0])
+        shutil.rmtree(self.user.state / "baselines", ignore_errors=True)  # so that the combined tree is checked again
+        return self.state()
+
+    def state(self):
+        return git(self.repo, "log", "--format=%T", "main"), state_of(self.repo)
+
+    def check(self, what, allowed):
+        if self.state() not in allowed or any((self.repo / ".git").glob("*.lock")):
+            sys.exit(f"VIOLATION: {what} left the branch, the files or the index in another state")
+
+
+def land_campaign(user, kills, chance):
+    queue, counts = Queue(user), Counter()
+    command = ["land", *queue.ids]
+    queue.reset()
+    began = time.monotonic()
+    user.run(*command)
+    seconds = time.monotonic() - began
+    for number in range(kills):
+        queue.reset()
+        aimed, children = number % 2, number % 4 == 3
+        delay = 10 ** chance.uniform(-3.5, -1.5) if aimed else chance.uniform(0, seconds)
+        half_way = kill_at(user, command, delay, aimed, children)
+        if children:  # otherwise nothing needs repair
+            user.run("tasks")
+        queue.check(f"kill {number} of land", queue.states)
+        counts[f"{queue.states.index(queue.state())} landed{' after a repair' * half_way}"] += 1
+        rivals = [user.start(*command) for _ in range(1 + (number % 3 == 0))]
+        if any([each.communicate() and each.returncode for each in rivals]):
+            sys.exit(f"VIOLATION: land failed after kill {number}")
+        queue.check(f"{len(rivals)} at once after kill {number}", queue.states[-1:])
+    found = ", ".join(f"{n} with {name}" for name, n in sorted(counts.items()))
+    print(f"{kills} kills of land, each followed by one land or by two at once, 0 violations: {found}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--land-kills", type=int, default=20)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="trinity-chaos-") as name:
         for command in ("apply", "undo"):
             campaign(User(Path(name, command), Path(name, "app")), command, args.kills // 2, random.Random(args.seed))
+        land_campaign(User(Path(name, "land"), Path(name, "app")), args.land_kills, random.Random(args.seed))
 
 
 if __name__ == "__main__":
