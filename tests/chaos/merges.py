@@ -16,8 +16,9 @@ TESTS = Path(__file__).resolve().parent.parent
 sys.path[:1] = [str(TESTS), str(TESTS.parent), str(TESTS / "flows")]
 
 import landings  # noqa: E402
-from trinity.runner import processes  # noqa: E402
 from checkouts import LINES, shell, state_of  # noqa: E402
+
+from trinity.runner import processes  # noqa: E402
 
 from repos import commit, git, write  # noqa: E402
 from support import User  # noqa: E402
@@ -128,7 +129,7 @@ def land_campaign(user, kills, chance):
         queue.check(f"kill {number} of land", queue.states)
         counts[f"{queue.states.index(queue.state())} landed{' after a repair' * half_way}"] += 1
         rivals = [user.start(*command) for _ in range(1 + (number % 3 == 0))]
-        if any([each.communicate() and each.returncode for each in rivals]):
+        if any(each.communicate() and each.returncode for each in rivals):
             sys.exit(f"VIOLATION: land failed after kill {number}")
         queue.check(f"{len(rivals)} at once after kill {number}", queue.states[-1:])
     found = ", ".join(f"{n} with {name}" for name, n in sorted(counts.items()))

@@ -325,7 +325,7 @@ def test_outside_a_repository_only_zc_reviews_and_in_place(user):
         (["--staged", "--base", "HEAD"], "Choose one"),
         (["--head", "HEAD"], "needs --base"),
         (["--base=--output=x"], "names no commit"),
-        (["--pr", "3"], "needs GitHub's `gh`"),
+        (["--pr", "3"], "`gh` was not found"),
     ],
 )
 def test_bad_requests(user, repo, args, said):

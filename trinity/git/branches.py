@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -95,9 +96,7 @@ def under_way(root: str) -> str | None:
 
 def commit_with_line(root: str, tip: str, text: str) -> str | None:
     """The newest commit up to `tip` that has this whole line below its subject."""
-    options = ("-z", "--format=%H%n%b", "--no-show-signature", "--fixed-strings", f"--grep={text}")
-    for entry in git(root, "log", *options, tip, "--").decode(errors="replace").split("\0"):
-        commit, *body = entry.split("\n")
-        if text in body:
-            return commit
-    return None
+    pattern = "^" + re.sub(r"([.*\[\\^$])", r"\\\1", text) + "$"
+    options = ("--max-count=1", "--format=%H%n%b", "--no-show-signature", "--basic-regexp", f"--grep={pattern}")
+    commit, *body = git(root, "log", *options, tip, "--").decode(errors="replace").split("\n")
+    return commit if text in body else None

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import os
 import re
-import subprocess
 from contextlib import suppress
 from typing import NamedTuple
 
-from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.git import partial, repository
-from trinity.git.run import GIT_LOCATION, GitError, git, line
+from trinity.git.github import gh
+from trinity.git.run import GitError, git, line
 from trinity.git.store import Store
-from trinity.text import one_line
 
-GH_SECONDS = 60
 _FIELDS = "url,headRefOid,baseRefName"
 
 
@@ -65,22 +60,12 @@ def pull_request(root: str, store: Store, number: int) -> Span:
 
 
 def _view(root: str, number: int, fields: str) -> dict[str, object]:
-    command = ["gh", "pr", "view", str(number), "--json", fields]
-    withheld = (*GIT_LOCATION, *PASSWORD_VARIABLES, "GH_FORCE_TTY", "CLICOLOR_FORCE")
-    env = {name: value for name, value in os.environ.items() if name not in withheld}
     try:
-        done = subprocess.run(
-            command, cwd=root, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=GH_SECONDS
-        )
-    except FileNotFoundError:
-        raise GitError("Reviewing a pull request needs GitHub's `gh`. Install it, or use --base and --head.") from None
-    except subprocess.TimeoutExpired:
-        raise GitError(f"gh did not answer in {GH_SECONDS} s. Try again, or use --base and --head.") from None
-    with suppress(ValueError):
-        if not done.returncode and isinstance(pull := json.loads(done.stdout), dict):
-            return pull
-    said = one_line(done.stderr.decode(errors="replace"), 300) or "it printed no JSON"
-    raise GitError(f"gh could not show pull request {number}: {said}")
+        pull = gh(root, "pr", "view", str(number), "--json", fields)[0]
+    except GitError as error:
+        cause = str(error).rstrip(".")
+        raise GitError(f"Cannot show pull request {number}: {cause}. Or use --base and --head.") from None
+    return pull if isinstance(pull, dict) else {}
 
 
 def _remote(root: str, url: str) -> str:

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from trinity.git.run import GitError, as_user, git, inherited, line, names, setting
+from trinity.git.run import GitError, as_user, git, inherited, line, names
 
 BEFORE_COMMIT = ("pre-commit", "prepare-commit-msg", "commit-msg")
 OUTPUT_BYTES = 4000
@@ -104,5 +104,5 @@ def commit(root: str, tree: str, parent: str, message: bytes) -> str:
     """A commit by the user, which is signed if their config says so. No branch has it yet."""
     if not message.strip():
         raise GitError("your hooks left the commit's message empty")
-    sign = ("-S",) if setting(root, "commit.gpgSign") else ()
-    return line(as_user(root, "commit-tree", *sign, "-p", parent, tree, stdin=message))
+    signs = line(as_user(root, "config", "--type=bool", "--default=false", "commit.gpgSign")) == "true"
+    return line(as_user(root, "commit-tree", *["-S"] * signs, "-p", parent, tree, stdin=message))

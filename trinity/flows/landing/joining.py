@@ -104,7 +104,7 @@ class Joining:
         if gate is None:
             return self._merge(ctx)
         if gate.ended:
-            return (self._accepted(ctx, gate) if gate.accepted_at else self._refused(ctx, gate.round.note)), ()
+            return (self._accepted(ctx, gate) if gate.accepted_at else self._refused(ctx, _cause(gate.round))), ()
         if not self.opened:
             return self._open(ctx, gate), ()
         this = self._judged(ctx, gate.round)
@@ -144,7 +144,8 @@ class Joining:
     def _begin_gate(self, ctx: FlowContext) -> JoiningMove:
         change, task_id = self.change, new_id()
         fix_rounds, author = self.fix_rounds * self._may_mend, replace(change.plan.author, required=self._may_mend)
-        plan = replace(change.plan, author=author, fix_rounds=fix_rounds, needs_edit=False, require_test=False)
+        plan = replace(change.plan, author=author, fix_rounds=fix_rounds, require_test=False)
+        plan = replace(plan, needs_edit=True, answer_type=None)  # to drop the whole change is no way to mend it
         original, turns = ctx.task(change.id), [ctx.task(each) for each in change.turns]
         other = identity(turns[-1].target_agent) not in (NO_AGENT, identity(author.name))
         commit, index = self._committed(ctx, self.merged), WorktreeIndex(self.worktree_root)
@@ -262,6 +263,12 @@ def _conflict(paths: Sequence[str]) -> CheckResult:
     step = "Resolve each conflict. Where both sides changed the same lines, git's markers are in the file:"
     listed = "\n".join(map(one_line, paths))
     return CheckResult(MERGE, False, storable(f"it conflicts in {losses.named(paths)}\n{step}\n{listed}"))
+
+
+def _cause(this: Round) -> str:
+    failed = next((each.task_id for each in this.checked if each.task_id and not each.ok), None)
+    output = f"; `trinity logs {failed}` has the output" if failed else ""
+    return this.note.removeprefix("it is held for you, since ").rstrip(".") + output
 
 
 def _first_line(failure: CheckResult) -> str:

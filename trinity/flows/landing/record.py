@@ -50,7 +50,7 @@ def write(flow: Flow, name: str, note: Note) -> None:
 
 
 def landed_file(flow: Flow, change_id: str) -> str:
-    """It is written in the same step that moves a branch, and gives the accepted tree that each branch has got."""
+    """It is written in the same step that moves a branch, and gives the accepted change that each branch has got."""
     return os.path.join(flow.folder, f"landed-{change_id}.json")
 
 

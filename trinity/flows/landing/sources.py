@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from trinity.flows.gate import evidence, given, report
 from trinity.flows.gate.gate import Gate
 from trinity.flows.landing import accepted
 from trinity.flows.landing.accepted import Accepted
+from trinity.flows.pipeline import landable
 from trinity.git import branches
 from trinity.git.store import Store
 from trinity.model import Flow, Task
@@ -25,7 +27,7 @@ from trinity.model import Flow, Task
 class Landable:
     flow: Flow
     changes: tuple[Accepted, ...]
-    gate: Gate | None = None  # None for a plan
+    gates: Mapping[str, Gate]  # that accepted them, by the id of the change
     unaccepted: tuple[tuple[str, str], ...] = ()  # the id of each step of a plan that cannot land, and why
 
 
@@ -36,10 +38,18 @@ def find(bus: Bus, task: Task, root: str) -> Landable:
         raise TrinityError(f"it ran on {flow.host or 'another machine'}, which has its files. Land it there")
     if flow and not flow.finished_at:
         raise TrinityError(f"it is still at work. `trinity wait {task.id}` waits for it")
-    source = _of_gate(bus, task)
+    source = _of_plan(bus, task) or _of_gate(bus, task)
     for path in {each.store for each in source.changes}:
         _check_repository(Store(path), root)
     return source
+
+
+def _of_plan(bus: Bus, task: Task) -> Landable | None:
+    if not (found := landable.plan_of(bus, task)):
+        return None
+    flow, plan = found
+    changes, gates = landable.accepted_changes(bus, task) or (), {gate.primary_id: gate for gate in plan.gates}
+    return Landable(flow, tuple(changes), gates, tuple(landable.left_out(bus, task)))
 
 
 def _of_gate(bus: Bus, task: Task) -> Landable:
@@ -53,7 +63,7 @@ def _of_gate(bus: Bus, task: Task) -> Landable:
         raise TrinityError(f"the gate did not accept it ({evidence.reason(gate)}){winner}")
     if not gate.round.changed:
         raise TrinityError("it changed no file")
-    return Landable(flow, (accepted.of_gate(flow, gate),), gate)
+    return Landable(flow, (accepted.of_gate(flow, gate),), {gate.primary_id: gate})
 
 
 def _check_repository(store: Store, root: str) -> None:
