@@ -1,8 +1,11 @@
 """`land` on a shared bus."""
 
-from flows.landings import accepted, prepare, subjects
+import re
 
-from repos import git
+from flows.landings import CHECK, LINES, accepted, prepare, subjects
+
+from repos import commit, git, write
+from support import until, write_json
 
 
 def test_work_lands_on_the_machine_that_has_its_files(laptop, builder):
@@ -15,3 +18,65 @@ def test_work_lands_on_the_machine_that_has_its_files(laptop, builder):
     laptop.json("land", *tasks, "--fix-rounds", "1")
     assert subjects(repo) == ["Add other", "Add third", "Add one", "work"] and (repo / "another").exists()
     assert not git(repo, "status", "--porcelain")
+
+
+def test_a_plan_lands_step_by_step_and_is_checked_again_only_on_a_new_tip(laptop):
+    repo = prepare(laptop)
+    orders = {"one": ((), "echo > one"), "edit": ((), "echo step >> a.txt"), "last": (("edit",), "echo > last")}
+    steps = [
+        {"id": name, "agent": "claude", "task_type": "implementation", "gate": True, "needs": needs}
+        | {"prompt_template": f"Do {name}\n$ {order}"}
+        for name, (needs, order) in orders.items()
+    ]
+    file = write_json(laptop.home / "plan.json", {"name": "p", "steps": steps})
+    laptop.json("orchestrate", "x", "--pipeline", file, "--verify", CHECK, "--reviewers", "judge")
+    ((handle,),) = laptop.sql("SELECT id FROM tasks WHERE stands_for_flow = 1")
+    git(repo, "branch", "still")
+    checks = len(laptop.noted("checks"))
+    assert len(laptop.json("land", handle, "--branch", "still")["landed"]) == 3
+    assert len(laptop.noted("checks")) == checks and len(subjects(repo, "still")) == 4
+    commit(repo, {"a.txt": f"{LINES}mine\n"})
+    conflicting, dependent = laptop.json("land", handle, code=1)["refused"]
+    assert "conflicts in a.txt" in conflicting["reason"] and f"builds on task {conflicting['id']}" in dependent["reason"]
+    assert subjects(repo) == ["Do one", "work", "work"]
+
+
+def test_a_gate_that_is_continued_after_landing_lands_only_what_is_new(laptop):
+    repo = prepare(laptop)
+    task = accepted(laptop, "Extend a", "echo first >> a.txt", worktree=False)
+    laptop.json("land", task)
+    write(repo, {"b.txt": "mine\n"})
+    (laptop.notes / "mend").write_text("$ echo second >> a.txt")
+    laptop.json("continue", task, "Extend it again")
+    for _ in range(2):
+        laptop.json("land", task)
+    assert subjects(repo) == ["Extend it again", "Extend a", "work"]
+    assert git(repo, "status", "--porcelain") == "M b.txt" and (repo / "a.txt").read_text() == f"{LINES}first\nsecond\n"
+
+
+def test_a_mending_outlives_its_land_and_is_not_paid_for_twice(laptop):
+    repo = prepare(laptop)
+    laptop.configure(worktree={"setup": "echo made > by-setup"})
+    task = accepted(laptop, "Add other", "echo > other")
+    laptop.json("worktree", "apply", task)
+    write(repo, {"one": ""})
+    git(repo, "add", "one")
+    git(repo, "commit", "-qm", "Add one")
+    (laptop.notes / "mend").write_text("$ false")
+    reason = laptop.json("land", task, "--fix-rounds", "1", code=1)["refused"][0]["reason"]
+    (laptop.notes / "mend").write_text("$ mv other mended")
+    laptop.json("continue", re.search(r"trinity continue (\w+)", reason)[1])
+    turns = len(laptop.noted("turns"))
+    laptop.json("land", task)
+    assert git(repo, "show", "--format=", "--name-only") == "mended" and len(laptop.noted("turns")) == turns
+
+    git(repo, "clean", "-fq")
+    task = accepted(laptop, "Edit a", "echo theirs >> a.txt")
+    commit(repo, {"a.txt": f"{LINES}mine\n"})
+    (laptop.notes / "mend").write_text('$ until test -e "$HOME/notes/go"; do sleep 0.05; done; echo both > a.txt')
+    killed = laptop.start("land", task, "--fix-rounds", "1")
+    until(lambda: len(laptop.noted("turns")) == turns + 2)
+    killed.kill()
+    laptop.release()
+    laptop.json("land", task, "--fix-rounds", "1")
+    assert (repo / "a.txt").read_text() == "both\n" and len(laptop.noted("turns")) == turns + 2
