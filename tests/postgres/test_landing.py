@@ -29,15 +29,16 @@ def test_a_plan_lands_step_by_step_and_is_checked_again_only_on_a_new_tip(laptop
         for name, (needs, order) in orders.items()
     ]
     file = write_json(laptop.home / "plan.json", {"name": "p", "steps": steps})
-    laptop.json("orchestrate", "x", "--pipeline", file, "--verify", CHECK, "--reviewers", "judge")
-    ((handle,),) = laptop.sql("SELECT id FROM tasks WHERE stands_for_flow = 1")
+    handle = laptop.json("orchestrate", "x", "--pipeline", file, "--verify", CHECK, "--reviewers", "judge")["task_id"]
     git(repo, "branch", "still")
     checks = len(laptop.noted("checks"))
     assert len(laptop.json("land", handle, "--branch", "still")["landed"]) == 3
     assert len(laptop.noted("checks")) == checks and len(subjects(repo, "still")) == 4
     commit(repo, {"a.txt": f"{LINES}mine\n"})
     conflicting, dependent = laptop.json("land", handle, code=1)["refused"]
-    assert "conflicts in a.txt" in conflicting["reason"] and f"builds on task {conflicting['id']}" in dependent["reason"]
+    assert (
+        "conflicts in a.txt" in conflicting["reason"] and f"builds on task {conflicting['id']}" in dependent["reason"]
+    )
     assert subjects(repo) == ["Do one", "work", "work"]
 
 
@@ -69,6 +70,7 @@ def test_a_mending_outlives_its_land_and_is_not_paid_for_twice(laptop):
     turns = len(laptop.noted("turns"))
     laptop.json("land", task)
     assert git(repo, "show", "--format=", "--name-only") == "mended" and len(laptop.noted("turns")) == turns
+    assert not (repo / "other").exists(), "the file that was applied makes way for the mended one"
 
     git(repo, "clean", "-fq")
     task = accepted(laptop, "Edit a", "echo theirs >> a.txt")
