@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from repos import FIX, PASS, READS, commit, git, reviewer, write
+from repos import FIX, PASS, READS, commit, fence, git, reviewer, write
 from support import CLAUDE, above, until
 
 # Each turn runs the next of the steps that the test has given it.
@@ -125,3 +125,30 @@ def test_a_set_up_that_failed_is_run_again_before_the_first_turn(user, repo):
     task_id = gate(user, "--worktree", *cast(user, EDIT), code=1)
     (user.home / "ready").touch()
     assert user.json("continue", task_id)["outcome"] == "accepted" and user.noted("turns") == ["implement it"]
+
+
+def test_a_dismissed_finding_lets_the_gate_pass_without_another_review(user, repo):
+    task_id = gate(user, *cast(user, EDIT, judge=reviewer(FIX)), code=1)
+    (finding,) = user.json("findings")["findings"]
+    user.run("dismiss", finding["id"], "--why", "it is meant so")
+    reason = user.json("continue", task_id)["acceptance_reason"]
+    assert "dismissed" in reason and (len(user.noted("turns")), len(user.noted("seen")), checks(user)) == (1, 1, 1)
+
+
+def test_an_agent_that_took_over_at_a_quota_does_the_fix_rounds_and_never_reviews(user, repo):
+    second = READS + f"note('second'); {EDIT}"
+    agents = cast(user, QUOTA, judge=in_turn(FIX, PASS), second=second)
+    refusal = user.refused("orchestrate", "x", "--reviewers", "second", "--on-quota", "second", *agents)
+    assert "does not review its own work" in refusal
+    flow = user.json("orchestrate", "implement it", "--on-quota", "second", "--fix-rounds", "1", *agents)
+    assert "second took the work over when codex ran out of quota" in flow["acceptance_reason"]
+    assert (len(user.noted("turns")), len(user.noted("second"))) == (1, 2)
+
+
+def test_a_lone_cli_may_run_the_checks_and_reviews_in_a_new_conversation(user, repo):
+    answers = f"if 'Review task' in prompt: emit(type='result', subtype='success', result={fence(PASS)!r}); sys.exit()"
+    user.script("claude", CLAUDE.replace('note("answered", prompt)', f"{answers}\n{EDIT}"))
+    flow = user.json("orchestrate", "implement it", "--verify", "grep x app.py")
+    author, judge = (" ".join(each["argv"]) for each in user.noted("calls"))
+    assert "Bash(grep x app.py" in author and "grep x" not in judge and "--resume" not in judge
+    assert "not independent" in flow["acceptance_reason"]

@@ -49,9 +49,10 @@ def run_continue(argv: list[str]) -> int:
 
 
 def _print(context: Context, task: Task, as_json: bool) -> None:
-    if not task.step.flow_id:
+    kind = context.bus.flows.peek(task.step.flow_id).kind if task.step.flow_id else None
+    if kind in (None, FlowKind.LANDING):
         print_task(context, task, as_json)
-    elif context.bus.flows.peek(task.step.flow_id).kind is FlowKind.PANEL:
+    elif kind is FlowKind.PANEL:
         _print_panel(context, task, as_json)
     else:
         gate.print_flow(context, task, as_json)

@@ -33,14 +33,16 @@ def next_turn(bus: Bus, last: Task, message: str | None, agent: str | None, term
         raise TrinityError(f"The folder of task {last.id}, {last.cwd}, is gone, so its work cannot go on.")
     if other and same_agent(agent, last.source_agent):
         raise SelfDelegationError(f"{agent} is the one who asked. Finish the work there, or name another agent.")
+    # An instance's pointer names a conversation of its own agent, so work that another has taken over leaves it.
+    is_its_instance = same_agent((last.turn.instance or agent).partition(":")[0], agent)
     turns = _turns(bus, last)
-    prompt = launch.check_prompt(_prompt(turns, message, other))
+    prompt = launch.check_prompt(_prompt(bus, turns, message, other))
     return Task(new_id(), last.source_agent, agent, last.task_type, prompt, last.cwd)._replace(
         route_json=None if other else last.route_json,
         run=RunResult(session_id=None if other else session_of(turns)),
         terms=last.terms.then(terms, other),
         origin=Origin(follows=last.id),
-        turn=InstanceTurn(project=last.turn.project) if other else last.turn,
+        turn=last.turn if is_its_instance else InstanceTurn(project=last.turn.project),
     )
 
 
@@ -76,11 +78,14 @@ def _turns(bus: Bus, last: Task) -> list[Task]:
     return turns
 
 
-def _prompt(turns: list[Task], message: str | None, other_agent: bool) -> str:
+def _prompt(bus: Bus, turns: list[Task], message: str | None, other_agent: bool) -> str:
     first, last = turns[0], turns[-1]
     if not (message or other_agent or last.times.started_at):
         return last.prompt
-    task = takeover.with_messages(first.prompt, [said for each in turns[1:] if (said := takeover.message_in(each))])
+    said = [*bus.tasks.steers.delivered(first)]
+    for each in turns[1:]:
+        said += filter(None, [takeover.message_in(each), *bus.tasks.steers.delivered(each)])
+    task = takeover.with_messages(first.prompt, said)
     if not other_agent:
         return takeover.reminder(message or takeover.GO_ON, task)
     diff = takeover.diff_of([os.path.dirname(each.output_file) for each in turns if each.output_file])

@@ -16,7 +16,7 @@ from trinity import errors
 from trinity.bus.store import Bus
 from trinity.config import paths
 from trinity.engine.context import Context
-from trinity.model import Failure, Flow, FlowKind, FlowResult, Status, Task
+from trinity.model import Failure, Flow, FlowKind, FlowResult, Status, Task, local_time
 from trinity.runner.cancelling import FLOW_CANCELLED
 
 
@@ -94,6 +94,7 @@ def of_run(task: Task) -> Outcome:
     """The outcome of the task's own run, even if it is part of a flow."""
     if not task.status.final:
         sentence = "It goes on." if task.output_file or task.step.held else "It waits for a worker."
+        sentence = _waits_for_quota(task) or sentence
         step = ("wait", task.id) if task.output_file or task.step.held else ("worker", task.target_agent, "--once")
         return Outcome(Verdict(task.status.value), errors.STILL_RUNNING, sentence, step)
     # A row that was imported from Trinity Lite can have a gate's verdict without a flow.
@@ -209,7 +210,13 @@ def _of_unfinished(bus: Bus, flow: Flow, task: Task) -> Outcome:
         return of_run(due[0])
     begun = task.status.final or task.times.started_at or any(each.times.started_at for each in due)
     verdict = Verdict.RUNNING if begun else Verdict.QUEUED
-    return Outcome(verdict, errors.STILL_RUNNING, f"The {flow.kind.value} goes on.", ("wait", task.id))
+    sentence = next(filter(None, map(_waits_for_quota, due)), f"The {flow.kind.value} goes on.")
+    return Outcome(verdict, errors.STILL_RUNNING, sentence, ("wait", task.id))
+
+
+def _waits_for_quota(task: Task) -> str | None:
+    until = local_time(task.run.resets_at)
+    return until and f"It waits for the quota of {task.target_agent}, until {until}."
 
 
 def _of_gate(bus: Bus, task: Task, flow: Flow) -> Outcome:

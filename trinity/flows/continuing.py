@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from trinity import limits
 from trinity.agents.provider import same_agent
-from trinity.engine import dispatch, follow_up, launch, tasks
+from trinity.engine import budgets, dispatch, follow_up, launch, tasks
 from trinity.engine.context import Context
 from trinity.errors import SelfDelegationError, TrinityError
 from trinity.flows import steps
 from trinity.flows.context import FollowUp, Member
 from trinity.model import Flow, Task, Terms
+from trinity.runner import spending
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ def begin(context: Context, request: ContinueRequest) -> Task:
     _check(context, task, task, task.status.final, task.origin.spawned_by)
     if request.fix_rounds:
         raise TrinityError(f"Task {task.id} has no gate, so it has no fix rounds. `trinity gate` judges its change.")
+    _check_budget(context, task, request.terms, task.terms)
     return follow_up.start(context, task, request.message, request.agent, request.terms)
 
 
@@ -44,6 +46,7 @@ def _flow(context: Context, flow: Flow, task: Task, request: ContinueRequest) ->
     handles = [each for each in context.bus.tasks.of_flow(flow.id) if each.step.stands_for_flow]
     handle = next((each for each in handles if each.id in (task.id, task.step.parent_task_id)), handles[0])
     _check(context, handle, flow, flow.finished_at is not None, flow.caller_id)
+    _check_budget(context, handle, request.terms, budgets.of_flow(context.bus, flow.id))
     agent, own = None, context.for_flow(flow)
     if request.agent:
         if same_agent(request.agent, handle.source_agent):
@@ -64,3 +67,8 @@ def _check(context: Context, task: Task, work: Task | Flow, ended: bool, begun_b
         raise TrinityError(f"Task {task.id} ran on {task.owner.host}, which has its conversation. Continue it there.")
     if (caller := launch.caller()) and (not begun_by or begun_by != caller.task_id):
         raise TrinityError(f"Refused: a task can continue only the work that it began, and {task.id} is not.")
+
+
+def _check_budget(context: Context, task: Task, asked: Terms, earlier: Terms) -> None:
+    if not asked.budget and (spent := spending.exhausted(context.bus, earlier)):
+        raise TrinityError(f"Task {task.id} cannot go on, as {spent}. Give it more with --budget.")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.config import jsonfile, paths
-from trinity.engine import expiry, launch
+from trinity.engine import budgets, expiry, launch
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import NewerStateError, StorageError, TrinityError
@@ -123,6 +123,8 @@ def reopen(context: Context, flow_id: str, follow_up: FollowUp) -> None:
             check_free(bus, flow.checkout)
             ctx = FlowContext(context.for_flow(flow), _for_caller(flow))
             step = state.continued(ctx, follow_up)
+            if follow_up.terms.budget:
+                budgets.renew(bus, follow_up.task_id, follow_up.terms.budget)
 
             def save() -> None:
                 check_free(bus, flow.checkout)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from trinity.agents.provider import same_agent
+from trinity.engine import budgets
 from trinity.engine import follow_up as later_turns
 from trinity.engine.launch import check_prompt
 from trinity.errors import TrinityError
@@ -89,15 +90,18 @@ def _check(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> None:
         raise TrinityError(f"What the gate of task {name} had recorded is gone. `trinity gate` judges the files anew.")
     if this.work is Work.UNCHANGED and this.question is not None and not (follow_up.message or follow_up.agent):
         raise TrinityError(later_turns.unanswered(name, this.question))
-    agent = follow_up.agent.name if follow_up.agent and follow_up.changes_agent(plan.author.name) else ""
-    if plan.reviewers and any(same_agent(each.name, agent) for each in plan.reviewers.members):
-        raise TrinityError(f"{agent} reviews task {name}, and does not review its own work. Name another agent.")
+    if plan.reviewers:
+        new_agent = follow_up.agent.name if follow_up.agent and follow_up.changes_agent(plan.author.name) else None
+        turns.check_not_reviewing(plan.reviewers, new_agent, follow_up.terms.on_quota)
+        budgets.check(follow_up.terms, map(ctx.provider, plan.reviewers.members))
 
 
 def _reopened(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Gate:
     """The gate on the caller's new terms. One that was ended from its row alone has not yet taken its last step."""
     gate = gate.stopped(ctx, ctx.flow.stopped or "it was stopped")
     plan = gate.plan
+    if follow_up.agent and follow_up.changes_agent(plan.author.name):
+        gate = replace(gate, takeovers=(*gate.takeovers, f"{follow_up.agent.name} went on from {plan.author.name}"))
     plan = replace(
         plan,
         author=follow_up.agent or plan.author,

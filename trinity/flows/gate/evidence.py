@@ -44,7 +44,7 @@ def reason(gate: Gate) -> str:
     if this.tests and this.checks in (Checks.PASSED, Checks.HELD) and checking.commands_of(gate.plan, this):
         parts += wording.facts(this.tests, this.cleared)
     parts += (each[0].lower() + each[1:] for each in (gate.plan.reviewers.notes if gate.plan.reviewers else ()))
-    parts += _not_shown(gate)
+    parts += [*gate.takeovers, *_not_shown(gate)]
     if this.question is not None and this.row.result is not FlowResult.PASSED:
         parts.append(f"the agent stopped to ask: {one_line(this.question, 500)}")
     if (left := gate.workspace.unaccepted) and this.tree != gate.workspace.before:
@@ -94,6 +94,7 @@ def _why_passed(gate: Gate) -> list[str]:
             else []
         ),
         f"the review passed (score {this.score or 0:.1f})" if this.panel else unreviewed,
+        *([this.set_aside] if this.set_aside else []),
         *([f"{' and '.join(checks)} passed"] if checks else []),
         *([f"{' and '.join(otherwise)} had no new failure"] if otherwise else []),
         *([] if commands else ["no project check ran"]),

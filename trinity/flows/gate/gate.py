@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from trinity import limits
+from trinity.agents.provider import same_agent
 from trinity.changes.freeze import FrozenChange, Selection
 from trinity.engine import defaults
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.flows.context import FlowContext, FollowUp
+from trinity.flows.context import FlowContext, FollowUp, Member
 from trinity.flows.gate import check_runs, checking, lost_work, prompts, turns, wording
 from trinity.flows.gate.rounds import GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
@@ -20,7 +21,7 @@ from trinity.flows.panel import panel
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import excerpt
 from trinity.flows.panel.panel import ReviewTask
-from trinity.model import Evidence, FlowResult, FlowStep, Origin, Status, Task, now
+from trinity.model import Evidence, FlowResult, FlowStep, Origin, Status, Task, Terms, now
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import one_line
 
@@ -40,6 +41,7 @@ class Gate:
     ended: bool = False
     accepted_at: str | None = None
     decision: str | None = None  # why a person accepted the work that was held
+    takeovers: tuple[str, ...] = ()  # a clause for each change of its author
 
     @property
     def primary_id(self) -> str:
@@ -84,7 +86,7 @@ class Gate:
         if not self.workspace.before:
             return self._after_setup(ctx)
         if this.work is Work.PENDING:
-            return (self._judge_work(ctx) if ctx.ended(this.task_id) else self), ()
+            return (self._after_hand_over(ctx)._judge_work(ctx) if ctx.ended(this.task_id) else self), ()
         if this.checks is not Checks.PENDING:
             return self._read_review(ctx) if this.panel else self._start_review(ctx)
         workspace, this, runs = checking.step(ctx, self.plan, self.workspace, self.primary_id, this)
@@ -125,6 +127,16 @@ class Gate:
         turn = ctx.task(self.round.task_id)
         released = turn._replace(step=turn.step._replace(held=False))
         return self.opened(ctx), [self.author_run(ctx, released)]
+
+    def _after_hand_over(self, ctx: FlowContext) -> Gate:
+        """An agent that took the turn over when the author ran out of quota is the author from then on."""
+        plan, turn = self.plan, ctx.bus.tasks.peek(self.round.task_id)
+        if not plan.terms.on_quota or not same_agent(turn.target_agent, plan.terms.on_quota):
+            return self
+        author = Member.of(ctx.context, plan.terms.on_quota)
+        handed_over = f"{author.name} took the work over when {plan.author.name} ran out of quota"
+        terms = plan.terms.then(Terms(), other_agent=True)
+        return replace(self, plan=replace(plan, author=author, terms=terms), takeovers=(*self.takeovers, handed_over))
 
     def _judge_work(self, ctx: FlowContext) -> Gate:
         turn = ctx.task(self.round.task_id)
@@ -238,7 +250,7 @@ class Gate:
             Review.INCONCLUSIVE: f"the review is inconclusive: {'; '.join(found.causes)}",
         }.get(review, "")
         gate = self.with_round(review=review, score=found.score, cleared=prompts.cleared(self.round, found))
-        return gate.with_round(open_findings=findings, note=one_line(note, 1500))
+        return gate.with_round(open_findings=findings, note=one_line(note, 1500), set_aside=found.set_aside)
 
     def _close_round(self, ctx: FlowContext) -> Move:
         this, fixes = self.round, self.fixes

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
+from trinity.flows.gate.turns import check_not_reviewing
 from trinity import limits
 from trinity.agents.provider import same_agent
 from trinity.agents.router import DEFAULT_TYPE, ChosenBy, Demands, Route
@@ -17,7 +18,7 @@ from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.config import paths
 from trinity.config.trinity_json import pass_threshold
-from trinity.engine import defaults, dispatch, launch, routing
+from trinity.engine import budgets, dispatch, launch, routing
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.engine.recovery import reconcile
@@ -182,9 +183,9 @@ def plan_of(
         no_reviewer = str(error)  # the task may still be answered, which needs no reviewer
     if reviewers and request.confirm:
         reviewers = members.with_confirmers(context, reviewers, route.agent, request.source)
-    for member in reviewers.members if reviewers else ():
-        if not (provider := ctx.provider(member)).obstacle:
-            defaults.check(provider, request.terms.for_reviewers)
+    if reviewers:
+        check_not_reviewing(reviewers, request.terms.on_quota)
+        budgets.check(request.terms, map(ctx.provider, reviewers.members))
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
     junit = context.registry.config.setting("junit")[0]
     guessed = route.task_type != DEFAULT_TYPE and not request.task_type
@@ -215,7 +216,8 @@ def _reviewers(context: Context, request: GateRequest, author: str) -> tuple[Rev
         reviewers = members.choose(context, request.reviewers, request.preset, author)
         first = reviewers.members[0].name
         return reviewers, Route(first, "code_review", False, "explicit", ChosenBy.EXPLICIT, "it was named")
-    route = routing.reviewer(context, author, request.authors)
+    may_take_over = (author, request.terms.on_quota) if request.terms.on_quota not in (None, "wait") else ()
+    route = routing.reviewer(context, author, (*request.authors, *filter(None, may_take_over)))
     return members.named(context, [route.agent], "route", author), route
 
 

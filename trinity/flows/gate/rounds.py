@@ -92,6 +92,7 @@ class Round:
     asked: str | None = None  # which extra run `check_id` is
     tests: Judgement | None = None
     cleared: tuple[str, ...] = ()  # those of `tests.changed` that every reviewer has found to be asked for
+    set_aside: str | None = None  # says which findings the review passed over, if it passed only so
     resumes: bool = False  # its turn goes on with one that was cut short or asked a question, so it is no fix round
     message: str | None = None  # what the user said with `continue`
 

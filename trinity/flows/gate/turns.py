@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from trinity.errors import TrinityError
+from trinity.flows.panel.members import Reviewers
 from trinity.agents.provider import same_agent
 from trinity.engine import follow_up
 from trinity.flows.context import FlowContext
@@ -15,7 +17,10 @@ from trinity.text import storable
 
 def asked(ctx: FlowContext, rounds: Sequence[Round]) -> Task:
     """The primary task, with all that the user has said since as part of its text."""
-    primary, messages = ctx.task(rounds[0].task_id), [each.message for each in rounds if each.message]
+    primary, messages = ctx.task(rounds[0].task_id), []
+    for task_id in dict.fromkeys(each.task_id for each in rounds):
+        messages += [each.message for each in rounds if each.message and each.task_id == task_id]
+        messages += ctx.bus.tasks.steers.delivered(ctx.task(task_id))
     return primary._replace(prompt=takeover.with_messages(primary.prompt, messages))
 
 
@@ -30,3 +35,12 @@ def next_turn(ctx: FlowContext, plan: GatePlan, rounds: Sequence[Round], prompt:
         run=RunResult(session_id=None if other else follow_up.session_of(earlier)),
         terms=last.terms._replace(allow=()).then(plan.terms, other),
     )
+
+
+def check_not_reviewing(reviewers: Reviewers, *agents: str | None) -> None:
+    """Refuse to let one of the reviewers take the work over."""
+    for agent in filter(None, agents):
+        if any(same_agent(each.name, agent) for each in reviewers.members):
+            raise TrinityError(f"{agent} reviews this work, and does not review its own work. Name another agent.")
+
+

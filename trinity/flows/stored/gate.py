@@ -14,7 +14,7 @@ from trinity.flows.stored.form import Form
 FORMS = [
     *panel.FORMS,
     Form("Contest", Candidates, "gates"),
-    Form("Gate", Gate, "plan site=workspace rounds setup_id ended accepted_at decision"),
+    Form("Gate", Gate, "plan site=workspace rounds setup_id ended accepted_at decision takeovers"),
     Form(
         "Plan",
         GatePlan,
@@ -32,7 +32,7 @@ FORMS = [
         Round,
         "task_id review work checks note frozen lines_changed patch_file undone losses sitting=panel score"
         " open_findings checked check_id awaits_verifier question head excluded configs not_shown"
-        " commands comparing asked tests cleared resumes message",
+        " commands comparing asked tests cleared set_aside resumes message",
     ),
     Form("Unaccepted", Unaccepted, "task_id paths tree"),
     Form("Command", Check, "text folder part added"),
