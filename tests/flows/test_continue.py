@@ -129,7 +129,7 @@ def test_a_set_up_that_failed_is_run_again_before_the_first_turn(user, repo):
 
 def test_a_dismissed_finding_lets_the_gate_pass_without_another_review(user, repo):
     task_id = gate(user, *cast(user, EDIT, judge=reviewer(FIX)), code=1)
-    (finding,) = user.json("findings")["findings"]
+    (finding,) = user.json("findings")
     user.run("dismiss", finding["id"], "--why", "it is meant so")
     reason = user.json("continue", task_id)["acceptance_reason"]
     assert "dismissed" in reason and (len(user.noted("turns")), len(user.noted("seen")), checks(user)) == (1, 1, 1)

@@ -120,6 +120,9 @@ def run_prune(argv: list[str]) -> int:
         for patch in tally.kept_patches:
             step = "Delete it when you no longer need them."
             print_text(f"Kept {patch}: it holds edits of yours that an agent undid. {step}")
+        for task_id in tally.kept_plans:
+            step = f"`trinity cancel {task_id}` gives it up."
+            print_text(f"Kept plan {task_id}: `trinity land {task_id}` needs it. {step}")
         for task_id, verdict in tally.given_up.items():
             print_text(f"That includes task {task_id} ({verdict}), which then cannot be continued or landed.")
     return errors.DONE

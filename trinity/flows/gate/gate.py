@@ -206,8 +206,10 @@ class Gate:
         if move := self._earlier_review(ctx):
             return move
         since = ""
-        if last and last.tree:
-            since = excerpt(store, FrozenChange(last.tree, frozen.after), plan.most_diff_bytes, plan.exclude).diff
+        if last and last.frozen:
+            theirs = (new for _, new in store.differences(last.frozen.before, frozen.before))  # the user's later edits
+            between = FrozenChange(store.amended(last.frozen.after, theirs), frozen.after)
+            since = excerpt(store, between, plan.most_diff_bytes, plan.exclude).diff
         frozen = replace(frozen, base_oid=plan.commits_from or self.workspace.base, head_oid=self.round.head)
         shown = excerpt(store, frozen, plan.most_diff_bytes, plan.exclude)
         template = Task("", plan.author.name, "", "code_review", "", "", plan.review_route)._replace(

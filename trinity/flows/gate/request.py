@@ -8,7 +8,6 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
-from trinity.flows.gate.turns import check_not_reviewing
 from trinity import limits
 from trinity.agents.provider import same_agent
 from trinity.agents.router import DEFAULT_TYPE, ChosenBy, Demands, Route
@@ -29,6 +28,7 @@ from trinity.flows.gate import checking, lost_work, unaccepted
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate, Move, first_round
 from trinity.flows.gate.rounds import GatePlan
+from trinity.flows.gate.turns import check_not_reviewing
 from trinity.flows.gate.workspace import Workspace, config_digest
 from trinity.flows.panel import members, panel
 from trinity.flows.panel.members import Reviewers

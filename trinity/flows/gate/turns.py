@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from trinity.errors import TrinityError
-from trinity.flows.panel.members import Reviewers
 from trinity.agents.provider import same_agent
 from trinity.engine import follow_up
+from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
 from trinity.flows.gate.rounds import NO_AGENT, GatePlan, Round
+from trinity.flows.panel.members import Reviewers
 from trinity.model import FlowStep, Origin, RunResult, Task, new_id
 from trinity.runner import takeover
 from trinity.text import storable
@@ -42,5 +42,3 @@ def check_not_reviewing(reviewers: Reviewers, *agents: str | None) -> None:
     for agent in filter(None, agents):
         if any(same_agent(each.name, agent) for each in reviewers.members):
             raise TrinityError(f"{agent} reviews this work, and does not review its own work. Name another agent.")
-
-
