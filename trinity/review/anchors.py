@@ -70,7 +70,8 @@ class FileVersion:
         return [n for n in self._by_checksum.get(first_line, ()) if digest(self._lines[n : n + count]) == code]
 
     def _context(self, start: int, count: int) -> str:
-        return digest(self._lines[max(0, start - CONTEXT_LINES) : start + count + CONTEXT_LINES])
+        above, below = self._lines[max(0, start - CONTEXT_LINES) : start], start + count
+        return digest([*above, b"\0", *self._lines[below : below + CONTEXT_LINES]])
 
 
 def digest(lines: Sequence[bytes]) -> str:

@@ -128,18 +128,12 @@ def _likeness(cosine: float, a: ReportedFinding, b: ReportedFinding, said_a: Wor
     near = gap is not None and gap <= NEAR_LINES
     # One shared word may be chance, and one identifier only gives a place. A word is enough if the lines agree too.
     needed = 2 + min(len(each.words) + len(each.names) for each in (said_a, said_b)) // WORDS_PER_CHANCE
-    enough = _in_common(said_a, said_b) >= needed or (near and said_a.words & said_b.words)
+    enough = wording.in_common(said_a, said_b) >= needed or (near and said_a.words & said_b.words)
     if not (enough or cosine >= PLAINLY_ALIKE or a.title == b.title):
         return 0.0
     if any(test(said_a, said_b) for test in (wording.numbers_differ, wording.siblings_named, wording.subjects_differ)):
         cosine *= DIFFERING
     return cosine * (NEAR if near else FAR if gap is not None and gap > FAR_LINES else 1.0)
-
-
-def _in_common(a: Wording, b: Wording) -> int:
-    """How many words and identifiers of one title are also in the other."""
-    shared = a.words.union(*a.names) & b.words.union(*b.names)
-    return min(len(each.words & shared) + sum(not shared.isdisjoint(name) for name in each.names) for each in (a, b))
 
 
 def _lines_apart(a: ReportedFinding, b: ReportedFinding) -> int | None:

@@ -70,6 +70,8 @@ def _agree(a: Wording, b: Wording) -> bool:
     if wording.numbers_differ(a, b) or wording.siblings_named(a, b) or not a.words & b.words:
         return False
     own_words = sorted((len(a.words - b.weights.keys()), len(b.words - a.weights.keys())))
+    if own_words[0] and wording.in_common(a, b) <= FEW_WORDS:  # so little may be the subject, without the fault
+        return False
     # Much the same sentence about another identifier, or with one word swapped, is about something else.
     if wording.subjects_differ(a, b):
         return own_words[0] > FEW_WORDS

@@ -16,7 +16,7 @@ HALF_WEIGHT_AT = 15.0
 WHOLE_NAME = 0.5
 VAGUE = 0.5
 DETAIL = 0.3
-NAME_PART, COMMON = 0.3, 0.3
+NAME_PART, COMMON = 0.3, 0.6
 
 _GRAMMAR = """
     a about after all also an and any are as at be because been before being both but by can could did do does due e
@@ -92,6 +92,12 @@ def _plain_weights(token: Token) -> Iterator[tuple[str, float]]:
     for position, (term, _) in enumerate(token):
         weight = NAME_PART if position else WHOLE_NAME if token[1:] else 1.0
         yield term, weight * (COMMON if term in _COMMON_TERMS or _is_error(token) else 1.0)
+
+
+def in_common(a: Wording, b: Wording) -> int:
+    """How many words and identifiers of one title are also in the other."""
+    shared = a.words.union(*a.names) & b.words.union(*b.names)
+    return min(len(each.words & shared) + sum(not shared.isdisjoint(name) for name in each.names) for each in (a, b))
 
 
 def numbers_differ(a: Wording, b: Wording) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from trinity.config import project
 from trinity.errors import TrinityError
 from trinity.flows.panel import records
 from trinity.flows.panel.memory import branch_of
-from trinity.flows.panel.records import Branch, Raiser, Record
+from trinity.flows.panel.records import Branch, Raiser
 from trinity.model import now
 from trinity.review.findings import Dismissal, FindingState, MergedFinding
 from trinity.runner.rights import only_the_user
@@ -41,17 +40,12 @@ class Raised(NamedTuple):
 def findings(folder: str, branch: str | None = None, pr: int | None = None) -> BranchFindings:
     """The open and dismissed findings of a branch, by default the one that is checked out, or of a pull request."""
     which = _branch(folder, branch, pr)
-    listed = [each.finding for each in records.load(which).records.values() if _is_listed(each)]
+    listed = [each.finding for each in records.load(which).records.values() if not (each.ending or each.abandoned)]
     return BranchFindings(which.name, sorted(listed, key=lambda each: (bool(each.dismissal), not each.blocks)))
 
 
 def _branch(folder: str, name: str | None, pr: int | None) -> Branch:
     return Branch(project.find(folder).identity, name) if name else branch_of(folder, Selection(pr=pr))
-
-
-def _is_listed(record: Record) -> bool:
-    abandoned = record.worktree and not record.finding.dismissal and not os.path.isdir(record.worktree)
-    return not (record.ending or abandoned)
 
 
 def dismiss(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import MASKED, excerpt
 from trinity.flows.panel.records import Branch, BranchMemory, FindingEnd, LastReview, Raiser, Record, ReviewMemory
 from trinity.git.run import GitError, git, line
-from trinity.git.store import Store
+from trinity.git.store import Difference, Store
 from trinity.model import now
 from trinity.review import earlier, prompt
 from trinity.review.anchors import Anchor, FileVersion, digest
@@ -30,6 +31,8 @@ MOST_ENDED = 500
 MOST_FILES = 200
 SINCE_BYTES = 50_000
 PACK_BYTES = 16 * limits.MB
+PACK_SECONDS = 30 * 24 * 3600
+_PACK = ("pack-objects", "--revs", "--local", "--quiet", "--missing=allow-any", "--stdout")
 
 
 def branch_of(checkout: str, selection: Selection) -> Branch:
@@ -65,28 +68,29 @@ def recall(
     memory = records.load(branch_of(checkout or subject.root, subject.selection))
     worktree = subject.root if checkout else None
     live = [each for each in memory.records.values() if not each.ending or each.finding.id in disputes]
-    last = memory.last if live and memory.last and _fetched(store, memory.branch, memory.last) else None
-    moves = store.differences(last.tree, frozen.after, renames=True) if last else []
-    renamed = {old.path: new.path for old, new in moves if old.path != new.path}
+    last = memory.last if live else None
+    moves = _moves(store, memory.branch, last, frozen.after) if last else None
+    renamed = {old.path: new.path for old, new in moves or () if old.path != new.path}
     cited = {renamed.get(path, path) for each in live for path in each.files if each.anchors}
     tree = _versions(store, frozen.after, cited)
-    met = []
+    met, covered = [], _covered(subject, cited)
     for record in reversed(live):
         anchors = [_renamed(each, renamed) for each in record.anchors]
         moved = [tree[each.place.path].find(each) for each in anchors]
         changed = None in moved
         if record.finding.id in disputes or _bears_on(record, changed, subject, worktree):
             finding = replace(record.finding, dismissal=None) if changed else _at(record, filter(None, moved))
-            covered = all(_covers(subject, each.place.path) for each in anchors)
-            met.append(Earlier(finding, changed, covered, disputes.get(finding.id)))
+            in_view = not anchors or any(each.place.path in covered for each in anchors)
+            met.append(Earlier(finding, changed, in_view, disputes.get(finding.id)))
     dismissals = {each.finding.id: each.finding.dismissal for each in met if each.finding.dismissal}
     recalled = Recalled(tuple(met), dismissals, frozenset(memory.records))
     seen = {each.finding.id: memory.records[each.finding.id].code for each in met}
     codes = {each.finding.id: seen[each.finding.id] for each in met if not each.changed}
     records.save_review(folder, ReviewMemory(memory.branch, recalled, codes, seen, store.path, frozen.after, worktree))
     # The rounds of one gate share a store, and the gate tells what has changed between them.
-    since = [_since(store, last, subject, frozen.after)] if met and last and last.store != store.path else []
-    return [*earlier.sections(recalled), *since]
+    if met and last and moves is not None and last.store != store.path:
+        return [*earlier.sections(recalled), _since(store, last, subject, frozen.after)]
+    return earlier.sections(recalled)
 
 
 def _bears_on(record: Record, changed: bool, subject: ReviewSubject, worktree: str | None) -> bool:
@@ -108,9 +112,10 @@ def _in_working_tree(root: str, anchor: Anchor) -> bool:
     return False
 
 
-def _covers(subject: ReviewSubject, path: str) -> bool:
-    hidden = any(each.path == path and each.reason != MASKED for each in subject.shown.left_out)
-    return not hidden and bool(subject.frozen and subject.frozen.covers(path))
+def _covered(subject: ReviewSubject, paths: Iterable[str]) -> set[str]:
+    """Those of `paths` that the review neither leaves out nor has outside its scope."""
+    hidden = {*subject.shown.excluded, *(each.path for each in subject.shown.left_out if each.unread)}
+    return {path for path in paths if path not in hidden and subject.frozen and subject.frozen.covers(path)}
 
 
 def _renamed(anchor: Anchor, renamed: Mapping[str, str]) -> Anchor:
@@ -136,36 +141,35 @@ def _pack(branch: Branch) -> str:
     return branch.file.removesuffix(".json") + ".pack"
 
 
-def _fetched(store: Store, branch: Branch, last: LastReview) -> bool:
-    """Bring the tree of the last review into `store`. git may have pruned some of it since."""
+def _moves(store: Store, branch: Branch, last: LastReview, tree: str) -> list[Difference] | None:
+    """How `tree` differs from the one that was reviewed last. None if git has pruned that since."""
     with suppress(OSError, GitError):
         if last.store != store.path:
             with open(_pack(branch), "rb") as file:
                 store.git("index-pack", "--stdin", stdin=file.read())
-        store.git("rev-list", "--objects", "--quiet", last.tree)
-        return True
-    return False
+        return store.differences(last.tree, tree, renames=True)
+    return None
 
 
 def _since(store: Store, last: LastReview, subject: ReviewSubject, tree: str) -> str:
     """Only the files of this change and of the last: others differ because the branch has taken in other work."""
-    ours = {*last.changed, *subject.shown.changed, *subject.shown.deleted}
-    olds = [old for old, _ in store.differences(last.tree, tree) if old.path in ours and _covers(subject, old.path)]
-    body = "No file."
-    if olds:
-        shown = excerpt(store, FrozenChange(store.amended(tree, olds), tree), SINCE_BYTES)
-        body = f"{prompt.listed([one_line(each.path) for each in olds])}\n\n{prompt.fenced(shown.diff, 'diff')}"
+    ours = _covered(subject, (*last.shown, *subject.shown.changed, *subject.shown.deleted))
+    olds = [old for old, _ in store.differences(last.tree, tree) if old.path in ours]
+    body = prompt.listed([one_line(each.path) for each in olds]) or "No file."
+    with suppress(GitError):
+        parts = excerpt(store, FrozenChange(store.amended(tree, olds), tree), SINCE_BYTES).parts if olds else ()
+        if parts and parts[0].diff:
+            body += f"\n\n{prompt.fenced(parts[0].diff, 'diff')}" + "\nThe rest is too long to show." * bool(parts[1:])
     return prompt.section("Changed since the last review", body)
 
 
 def remember(review: ReviewMemory, panel: Metadata, synthesis: Synthesis) -> ReviewMemory:
     """Add a review's outcome to its branch's memory. Returns `review` with the code that each finding cites."""
     store = Store(review.store)
-    if not (synthesis.findings or review.seen) or not os.path.isdir(store.path):
+    if not (synthesis.findings or review.recalled.taken) or not os.path.isdir(store.path):
         return review
-    wanted = {
-        each.where.path for finding in (*synthesis.findings, *synthesis.not_repeated) for each in finding.citations
-    }
+    unchanged = [each.finding for each in review.recalled.earlier if not each.changed]
+    wanted = {each.where.path for finding in (*synthesis.findings, *unchanged) for each in finding.citations}
     tree = _versions(store, review.tree, wanted)
 
     def anchored(finding: MergedFinding) -> tuple[Anchor, ...]:
@@ -176,26 +180,38 @@ def remember(review: ReviewMemory, panel: Metadata, synthesis: Synthesis) -> Rev
 
     codes = dict(review.codes)
     with records.editing(review.branch) as memory:
+        if not review.worktree:
+            _adopt(memory, review)
+        for finding in unchanged:  # its code may have moved, even to another file
+            record = memory.records.get(finding.id)
+            if record and record.anchors and (record.code, record.worktree) == (codes[finding.id], review.worktree):
+                anchors = anchored(finding)
+                moved = replace(record, finding=_at(record, anchors), anchors=anchors, files=_files(anchors))
+                memory.records[finding.id] = moved
         for finding in synthesis.findings:
             anchors = anchored(finding)
             texts = (review.seen.get(finding.id, ""), *(each.code for each in anchors))
             code = codes.setdefault(finding.id, digest([text.encode() for text in texts]))
-            paths = tuple(dict.fromkeys(each.place.path for each in anchors)) or panel.changed[:MOST_FILES]
+            paths = _files(anchors) or panel.changed[:MOST_FILES]
             raisers = tuple(_raisers(finding, panel))
-            _add(memory, Record(finding, anchors, code, paths, raisers, now(), review.worktree))
+            _add(
+                memory,
+                Record(finding, anchors, code, paths, raisers, now(), review.worktree),
+                review.seen.get(finding.id),
+            )
         if synthesis.verdict is not PanelVerdict.INCONCLUSIVE:
             _end(memory, review, synthesis, panel)
-        for finding in synthesis.not_repeated:
-            record = memory.records.get(finding.id)
-            if record and record.anchors and (record.code, record.worktree) == (codes.get(finding.id), review.worktree):
-                anchors = anchored(finding)
-                paths = tuple(dict.fromkeys(each.place.path for each in anchors))
-                memory.records[finding.id] = replace(record, finding=_at(record, anchors), anchors=anchors, files=paths)
         for name in [name for name, record in memory.records.items() if record.ending][:-MOST_ENDED]:
             del memory.records[name]
         if not review.worktree:
-            _keep_tree(memory, store, LastReview(review.tree, panel.changed, store.path))
+            hidden = {each.name for each in panel.left_out if each.reason != MASKED}
+            shown = tuple(path for path in panel.changed if path not in hidden)
+            _keep_tree(memory, store, LastReview(review.tree, shown, store.path))
     return replace(review, codes=codes)
+
+
+def _files(anchors: Iterable[Anchor]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.place.path for each in anchors))
 
 
 def _raisers(finding: MergedFinding, panel: Metadata) -> Iterable[Raiser]:
@@ -205,14 +221,15 @@ def _raisers(finding: MergedFinding, panel: Metadata) -> Iterable[Raiser]:
         yield Raiser(agent, model or run.model, run.task_id)
 
 
-def _add(memory: BranchMemory, new: Record) -> None:
+def _add(memory: BranchMemory, new: Record, seen: str | None) -> None:
+    """`seen` is the code that the finding cited when the review began. Another review may have ended since."""
     name = new.finding.id
     # Whether it is dismissed is the record's to say, since the user may have decided that a moment ago.
     new = replace(new, finding=replace(new.finding, dismissal=None, state=FindingState.OPEN))
     if old := memory.records.get(name):
         first = {(each.agent, each.model): each for each in (*new.raisers, *old.raisers)}
         # A dismissal stays with the words and the code that the user dismissed, or it could drift to another finding.
-        kept = old if old.finding.dismissal and old.code == new.code else new
+        kept = old if old.finding.dismissal and (old.code == new.code or old.code != seen) else new
         new = replace(kept, raisers=tuple(first.values()), raised_at=old.raised_at, ending=None, passed_over=())
     memory.records[name] = new
 
@@ -232,22 +249,25 @@ def _end(memory: BranchMemory, review: ReviewMemory, synthesis: Synthesis, panel
             memory.records[name] = replace(record, passed_over=trees, ending=ending)
 
 
+def _adopt(memory: BranchMemory, review: ReviewMemory) -> None:
+    """A worktree's dismissal becomes the checkout's once its code is there. Its other findings end with it."""
+    for name, record in memory.records.items():
+        if record.worktree and record.finding.dismissal and name in review.seen:
+            memory.records[name] = replace(record, worktree=None)
+        elif record.abandoned:
+            memory.records[name] = replace(record, ending=FindingEnd.LAPSED)
+
+
 def _keep_tree(memory: BranchMemory, store: Store, last: LastReview) -> None:
     path, memory.last = _pack(memory.branch), None
     if any(not each.ending for each in memory.records.values()):
-        with open(f"{path}.new", "wb") as file:
-            wanted = f"{last.tree}\n".encode()
-            store.git(
-                "pack-objects",
-                "--revs",
-                "--local",
-                "--quiet",
-                "--missing=allow-any",
-                "--stdout",
-                stdin=wanted,
-                into=file,
-            )
-        os.replace(file.name, path)
-        memory.last = last if os.path.getsize(path) <= PACK_BYTES else None
+        with suppress(OSError, GitError):  # the next review can do without it
+            with open(f"{path}.new", "wb") as file:
+                store.git(*_PACK, stdin=f"{last.tree}\n".encode(), into=file)
+            os.replace(file.name, path)
+            memory.last = last if os.path.getsize(path) <= PACK_BYTES else None
     if not memory.last:
         files.delete(path)
+    for other in files.children(os.path.dirname(path)):  # of branches that are no longer reviewed
+        if other.endswith(".pack") and os.path.getmtime(other) < time.time() - PACK_SECONDS:
+            files.delete(other)

@@ -47,7 +47,7 @@ class Branch(NamedTuple):
 class FindingEnd(str, Enum):
     FIXED = "fixed"
     WITHDRAWN = "withdrawn"
-    LAPSED = "lapsed"  # the branch has gone on to other files
+    LAPSED = "lapsed"  # the branch has gone on to other files, or its worktree is gone
 
 
 class Raiser(NamedTuple):
@@ -68,10 +68,15 @@ class Record:
     passed_over: tuple[str, ...] = ()  # the trees that were reviewed since, in changes to other files
     ending: FindingEnd | None = None
 
+    @property
+    def abandoned(self) -> bool:
+        """Whether it is still open in a worktree that is gone."""
+        return bool(self.worktree and not (self.ending or self.finding.dismissal or os.path.isdir(self.worktree)))
+
 
 class LastReview(NamedTuple):
     tree: str
-    changed: tuple[str, ...]
+    shown: tuple[str, ...]  # the changed files that its reviewers got
     store: str
 
 
@@ -178,7 +183,7 @@ def _parsed(path: str, data: Json, build: Callable[[Json], T]) -> T | None:
 
 
 def _branch_memory(data: Json) -> BranchMemory:
-    last = data["last"] and LastReview(data["last"]["tree"], tuple(data["last"]["changed"]), data["last"]["store"])
+    last = data["last"] and LastReview(data["last"]["tree"], tuple(data["last"]["shown"]), data["last"]["store"])
     return BranchMemory(Branch(**data["branch"]), {each["id"]: _record(each) for each in data["records"]}, last)
 
 
