@@ -18,6 +18,8 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import NO_AGENT, Round
 from trinity.flows.pipeline import landable, view
 from trinity.flows.pipeline.view import PlanView
+from trinity.flows.proof import remarks
+from trinity.flows.proof.remarks import Remarks
 from trinity.git.store import Store
 from trinity.model import CHECK, Task, now
 from trinity.review.masking import Masks
@@ -55,6 +57,7 @@ class Proof:
     patch: Patch | None
     timeline: tuple[TimelineEntry, ...]
     generated_at: str
+    remarks: Remarks
     plan: PlanView | None = None  # if the task stands for a pipeline. The patch and the timeline are then the whole's
     steps: tuple[tuple[str, Proof], ...] = ()  # each step of it that was started
 
@@ -86,7 +89,9 @@ def _of_task(bus: Bus, task: Task) -> Proof:
         steps = [bus.tasks.brief(each.id) for each in members if each.step.parent_task_id in parents]
     moments = sorted(_timeline(task, steps, rounds), key=lambda each: each.at)
     patch = _of_round(found.gate.round) if found and bus.owns(found.flow) else None
-    return Proof(task, review, rounds, patch, tuple(moments), now())
+    return Proof(
+        task, review, rounds, patch, tuple(moments), now(), remarks.gather(bus, task, found.gate if found else None)
+    )
 
 
 def _joining_gate(bus: Bus, task: Task) -> Gate | None:
@@ -172,6 +177,7 @@ def proof_json(proof: Proof) -> dict[str, object]:
         "acceptance": acceptance if gate.acceptance_status or gate.gate_status else None,
         "diff": proof.patch._asdict() if proof.patch else None,
         "rounds": [report.round_json(each) for each in proof.rounds],
+        **proof.remarks.as_json(),
         "timeline": [each._asdict() for each in proof.timeline],
         **({"plan": _plan_json(proof.plan, dict(proof.steps))} if proof.plan else {}),
     }

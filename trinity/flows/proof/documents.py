@@ -15,12 +15,14 @@ from trinity.flows.gate.rounds import Round
 from trinity.flows.proof import graph
 from trinity.flows.proof.bundle import Proof, proof_json
 from trinity.model import moment
-from trinity.review import diff_view, hunks, page, spans
+from trinity.review import diff_view, hunks, labels, page, spans
+from trinity.review.findings import MergedFinding, severity
 from trinity.review.page import Markup, Tone
 from trinity.review.prompt import fenced
 from trinity.text import one_line, printable, storable
 
 NOT_RECORDED = "Not recorded."
+_OWN_REVIEW = "the author's own agent reviewed it, in a new conversation"
 _TONES = {
     **dict.fromkeys(("accepted", "completed"), Tone.GOOD),
     **dict.fromkeys(("needs_input", "review_attention"), Tone.WARN),
@@ -68,6 +70,10 @@ def sections(proof: Proof) -> Iterator[Section]:
         return
     yield _route(proof)
     yield _work(proof)
+    if messages := proof.remarks.messages:
+        said = {"continue": "Continued with", "steer": "Steered with"}
+        quotes = [Quote(said[how] + f", in round {n}" * bool(n), text) for how, n, text in messages]
+        yield Section("Messages", (), quotes)
     if proof.rounds:
         yield Section("Rounds", [(f"Round {n}", _round(each)) for n, each in enumerate(proof.rounds, 1)])
     yield from _diff(proof)
@@ -110,7 +116,9 @@ def _route(proof: Proof) -> Section:
 def _work(proof: Proof) -> Section:
     task = proof.task
     texts = (("Task", task.prompt), ("Result", task.run.result), ("Error", task.run.error))
-    facts = _given(Agent=task.target_agent, Status=task.status.value, Folder=_code(task.cwd))
+    facts = _given(
+        Agent=task.target_agent, Status=task.status.value, Folder=_code(task.cwd), Continues=_code(task.origin.follows)
+    )
     return Section("Work", facts, [Quote(label, text) for label, text in texts if text])
 
 
@@ -126,9 +134,25 @@ def _review(proof: Proof) -> Section:
     review = proof.review
     if not review:
         return Section("Review", ())
-    said = review.run.result or review.run.error
-    facts = _given(Reviewer=review.target_agent, Status=review.status.value, Task=_code(review.id))
-    return Section("Review", facts, [Quote("Answer", said)] if said else ())
+    found, independent = proof.remarks.review, proof.remarks.independent
+    facts = [("Independent", "yes" if independent else f"no: {_OWN_REVIEW}")] * (independent is not None)
+    if found is None:  # its folder is gone, and only the first reviewer's answer is left
+        said = review.run.result or review.run.error
+        facts += _given(Reviewer=review.target_agent, Status=review.status.value, Task=_code(review.id))
+        return Section("Review", facts, [Quote("Answer", said)] if said else ())
+    who = ", ".join(f"{each.provider} {labels.status(each)}" for each in found.reviewers)
+    facts = [("Verdict", found.verdict.value), ("Reviewers", who), *facts, ("Findings", labels.finding_counts(found))]
+    facts += _given(Inconclusive="\n".join(found.causes), Notes="\n".join(found.notes))
+    quotes = [_finding(f"{severity(each).capitalize()}, {labels.state(each)}", each) for each in found.findings]
+    quotes += [_finding(heading, each) for heading, earlier in labels.earlier(found) for each in earlier]
+    return Section("Review", facts, quotes)
+
+
+def _finding(kind: str, finding: MergedFinding) -> Quote:
+    lead = finding.reports[0]
+    details = (f"{name}: {text}" for name, text in _given(Evidence=lead.evidence, Fix=lead.fix))
+    label = f"{kind} · {', '.join(finding.providers)} · `{finding.id}`"
+    return Quote(label, "\n".join([finding.title, *details, *labels.replies(finding)]))
 
 
 def _verification(proof: Proof) -> Section:
@@ -200,6 +224,7 @@ def _cell(text: str) -> str:
 def _html(proof: Proof) -> str:
     task, plan = proof.task, proof.plan
     verdict, reason = (plan.outcome, plan.sentence) if plan else (_verdict(proof), task.gate.acceptance_reason or "")
+    self_reviewed = any(each.remarks.independent is False for each in (proof, *dict(proof.steps).values()))
     parts = [("Plan", graph.html(plan))] if plan else []
     parts += [(each.title, _html_section(each)) for each in sections(proof)]
     parts += [("Steps", page.join(*(_step(name, step) for name, step in proof.steps)))] if proof.steps else []
@@ -212,6 +237,7 @@ def _html(proof: Proof) -> str:
             _TONES.get(verdict, Tone.PLAIN),
             page.tag("p", page.tag("b", page.prose(one_line(plan.name if plan else task.prompt)))),
             page.tag("p", page.prose(reason)),
+            page.tag("p", page.badge("the review was not independent", Tone.WARN)) if self_reviewed else "",
             page.tag("nav", *(page.tag("a", title, href=f"#{title.lower()}") for title, _ in parts)),
         ),
         *(page.section(title, content, id=title.lower()) for title, content in parts),
