@@ -87,8 +87,8 @@ def masked_prose(text: str) -> str:
         for double, single, bare in _ASSIGNMENT.findall(text.replace("`", " "))
         if not bare or _RANDOM.fullmatch(bare)
     }
-    for value in sorted(literals, key=len, reverse=True):
-        text = text if _NO_VALUE.fullmatch(value) else re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", MASK, text)
+    if secrets := sorted((each for each in literals if not _NO_VALUE.fullmatch(each)), key=len, reverse=True):
+        text = re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, secrets))})(?!\w)", MASK, text)
     return _WEB_TOKEN.sub(MASK, masked_output(text))
 
 

@@ -300,6 +300,11 @@ def test_no_secret_is_posted_in_the_text_or_in_a_mark(user, github, reviewed, mo
     assert [each for each in [*secrets, str(user.home)] if each[:12] in said] == []
 
 
+def test_a_long_text_is_never_cut_inside_a_key():
+    key = "ghp_" + "A1" * 18
+    assert {public.masked(f"{'x' * n} " + f"{key} " * 9999)[n:].count("A1") for n in range(0, 40, 7)} == {0}
+
+
 PIECES = [
     *"\\`*_[]()<>|~&#!@: \n1a",
     "@octocat",

@@ -149,7 +149,7 @@ def _tries(
     if shown:
         yield shown, commit
     if head == commit and subject.synthesis and subject.synthesis.findings:  # GitHub's diff may differ from git's
-        theirs = (hunks.FileDiff(path, lines=hunks.numbered(patch)) for path, patch in pull.patches().items())
+        theirs = (hunks.NumberedDiff(path, lines=hunks.numbered(patch)) for path, patch in pull.patches().items())
         yield hunks.shown_lines(theirs), commit
     yield {}, commit
     yield {}, None  # a forced push has taken the commit out of the pull request

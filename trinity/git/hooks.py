@@ -9,7 +9,7 @@ from trinity.git import repository
 from trinity.git.run import git, line
 
 
-class Outgoing(NamedTuple):
+class Unpushed(NamedTuple):
     """Commits that no remote has yet."""
 
     base: str | None  # None if they start at a root commit
@@ -26,7 +26,7 @@ def default_folder(root: str) -> str:
     return os.path.join(root, line(git(root, "rev-parse", "--git-common-dir")), "hooks")
 
 
-def outgoing(root: str, pushed: str, replaced: str | None) -> Outgoing | None:
+def outgoing(root: str, pushed: str, replaced: str | None) -> Unpushed | None:
     """What is new when `pushed` takes the place of the remote's `replaced`. Either may name nothing here."""
     head = repository.find(root, pushed)
     if head is None:
@@ -38,4 +38,4 @@ def outgoing(root: str, pushed: str, replaced: str | None) -> Outgoing | None:
     # After a merge there are several. The change since any one of them holds all that is new.
     bases = [row[1:] for row in rows if row.startswith("-")]
     nearest = min(bases, key=lambda base: int(git(root, "rev-list", "--count", f"{base}..{head}", "--")), default=None)
-    return Outgoing(nearest, head)
+    return Unpushed(nearest, head)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trinity.review import page
 from trinity.review.findings import Place
-from trinity.review.hunks import DiffLine, FileDiff, LineKind
+from trinity.review.hunks import DiffLine, LineKind, NumberedDiff
 from trinity.review.page import Markup, join, soft, tag
 
 MOST_LINES = 10_000  # past these, a page shows only the lines around its notes
@@ -22,7 +22,7 @@ class LineNote(NamedTuple):
     content: Markup
 
 
-def html(files: Sequence[FileDiff], notes: Sequence[LineNote] = ()) -> Markup:
+def html(files: Sequence[NumberedDiff], notes: Sequence[LineNote] = ()) -> Markup:
     by_path: dict[str, list[LineNote]] = {}
     for note in notes:
         by_path.setdefault(note.place.path, []).append(note)
@@ -34,7 +34,7 @@ def html(files: Sequence[FileDiff], notes: Sequence[LineNote] = ()) -> Markup:
     return join(*parts)
 
 
-def _file(file: FileDiff, notes: Sequence[LineNote], whole: bool) -> Markup:
+def _file(file: NumberedDiff, notes: Sequence[LineNote], whole: bool) -> Markup:
     added, removed = (sum(line.kind is kind for line in file.lines) for kind in (LineKind.ADDED, LineKind.REMOVED))
     summary = tag(
         "summary",
@@ -49,7 +49,7 @@ def _file(file: FileDiff, notes: Sequence[LineNote], whole: bool) -> Markup:
     return tag("details", summary, *_rows(file, notes, whole), rest, class_="card diff", open="open" if is_open else "")
 
 
-def _rows(file: FileDiff, notes: Sequence[LineNote], whole: bool) -> Iterator[Markup]:
+def _rows(file: NumberedDiff, notes: Sequence[LineNote], whole: bool) -> Iterator[Markup]:
     under: dict[int, list[Markup]] = {}
     for place, content in notes:
         under.setdefault(place.end, []).append(content)

@@ -12,7 +12,13 @@ from typing import NamedTuple
 from trinity.review.findings import MergedFinding, Place
 
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
-_FACTS = {"new file": "added", "deleted file": "deleted", "Binary files": "binary", "new mode": "mode changed"}
+_FACTS = {
+    "new file": "added",
+    "deleted file": "deleted",
+    "Binary files": "binary",
+    "GIT binary": "binary",
+    "new mode": "mode changed",
+}
 
 
 class LineKind(str, Enum):
@@ -30,7 +36,7 @@ class DiffLine(NamedTuple):
 
 
 @dataclass
-class FileDiff:
+class NumberedDiff:
     path: str
     facts: list[str] = field(default_factory=list)  # such as "added"
     lines: list[DiffLine] = field(default_factory=list)
@@ -40,14 +46,14 @@ class FileDiff:
 ShownLines = Mapping[str, Mapping[int, int]]
 
 
-def parse(patch: str) -> list[FileDiff]:
+def parse(patch: str) -> list[NumberedDiff]:
     """A file that is in several sections, as one that was split into parts, is given once."""
-    found: dict[str, FileDiff] = {}
+    found: dict[str, NumberedDiff] = {}
     for section in re.split(r"(?:^|\n)diff --git ", patch)[1:]:
         head, mark, hunks = section.partition("\n@@ ")
         names, *rows = head.split("\n")
         # Unless the file was renamed, its name is there twice.
-        file = FileDiff(_unquoted(names[len(names) // 2 + 1 :]).removeprefix("b/"), lines=numbered(mark + hunks))
+        file = NumberedDiff(_unquoted(names[len(names) // 2 + 1 :]).removeprefix("b/"), lines=numbered(mark + hunks))
         for row in rows:
             file.facts += [fact for start, fact in _FACTS.items() if row.startswith(start)]
             if row.startswith("rename from "):
@@ -84,7 +90,7 @@ def numbered(hunks: str) -> list[DiffLine]:
     return lines
 
 
-def shown_lines(files: Iterable[FileDiff]) -> ShownLines:
+def shown_lines(files: Iterable[NumberedDiff]) -> ShownLines:
     shown: dict[str, dict[int, int]] = {}
     for file in files:
         hunk, lines = 0, shown.setdefault(file.path, {})

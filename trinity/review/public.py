@@ -11,13 +11,16 @@ from trinity.review.masking import Masks
 from trinity.review.prompt import fenced
 from trinity.text import one_line, printable, storable
 
+_MOST_READ = 6000  # masking takes time for each secret and each character
 _BREAK = "\u200b"  # a space of no width
 # Where GitHub would see an address, an issue or an emoji.
 _LINK = re.compile(r"(?i)(?<=:)(?=//)|(?<=www)(?=\.)|(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=(?<!\w):)(?=[\w+-]{1,40}:)")
 
 
 def _without_secrets(text: str) -> str:
-    """It is cut only after this, so that no key is cut in two."""
+    """Of a long text only the start, which ends between words, so that no key is cut in two."""
+    if len(text) > _MOST_READ:
+        text = text[: max(text.rfind(space, 0, _MOST_READ) for space in " \n") + 1] + "…"
     text = sensitive.masked_prose(Masks().keys(printable(storable(text))))
     return re.sub(rf"(?<![\w/:]){re.escape(paths.home())}(?=/)", "~", text)
 
