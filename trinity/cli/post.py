@@ -42,7 +42,7 @@ def review(folder: str, code: int, pull: PullRequest | None = None) -> int:
 
 def gate(bus: Bus, task_id: str, code: int, pull: PullRequest) -> int:
     found = report.gate_of(bus, task_id)
-    panel = found.gate.rounds[0].panel if found else None
+    panel = found.gate.rounds[0].panel if found and code != errors.STILL_RUNNING else None
     return _said(lambda: posting.post_gate(bus, task_id, pull), code, panel.directory if panel else None)
 
 
