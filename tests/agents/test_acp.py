@@ -25,7 +25,7 @@ class Talk:
         self.sent, self._stream = [], EventStream(acp.CLI)
         self.log = self._stream.transcript
         self.do(self.session.start())
-        self.reply({"protocolVersion": 1, "agentCapabilities": able or {}})
+        self.reply({"protocolVersion": 1, "agentCapabilities": able or {}, "agentInfo": {"name": "Copilot"}})
         if opened is not False:
             self.reply({"sessionId": "S", **(opened or {})})
 

@@ -24,6 +24,9 @@ GROUPS = (
     "scaling",
     "checkpoints",
     "gate",
+    "plans",
+    "status",
+    "reviews",
 )
 
 

@@ -214,7 +214,7 @@ def test_a_terminal_shows_why_a_check_failed_and_only_what_ran(user, call):
     ("author", "options", "step"),
     [
         (EDITS, ["--verify", "true"], "apply"),
-        (EDITS, ["--verify", "false"], "diff"),
+        (EDITS, ["--verify", "echo broken; false"], "diff"),
         (EDITS + "; sys.exit(len(open('app.py').readlines()) == 2)", [], "continue"),
         ("print('three risks')", ["--type", "project_audit"], "proof"),
     ],

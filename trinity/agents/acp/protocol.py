@@ -73,6 +73,7 @@ class AcpSession:
         self._calls: dict[str, AcpCall] = {}
         self._just_refused = self._cancelled = False
         self._nudges = 0
+        self._agent_name = self._last_text = ""
 
     def start(self) -> Iterator[Action]:
         info = {"name": "trinity", "version": __version__}
@@ -125,6 +126,7 @@ class AcpSession:
 
     def _greeted(self, result: Event) -> Iterator[Action]:
         self.greeted, able, earlier = True, result["agentCapabilities"], self._turn.session_id
+        self._agent_name = result["agentInfo"]["name"].text.lower()
         where = {"cwd": self._turn.rights.cwd, "mcpServers": []}
         if result["protocolVersion"].count != VERSION:
             theirs = one_line(str(result["protocolVersion"].value), 20)
@@ -175,7 +177,9 @@ class AcpSession:
         """Most agents end their turn at a refusal, where a headless CLI would go on."""
         reason = result["stopReason"].text
         stopped_by_us = self._just_refused and reason in ("end_turn", "cancelled") and not self._cancelled
-        if stopped_by_us and self._nudges < MOST_NUDGES:
+        if "copilot" in self._agent_name and self._last_text.startswith("Error: "):  # how it reports a failed request
+            yield from self.fail(one_line(self._last_text, 1000))
+        elif stopped_by_us and self._nudges < MOST_NUDGES:
             self._just_refused, self._nudges = False, self._nudges + 1
             yield self._prompt(_NUDGE)
         else:
@@ -187,6 +191,7 @@ class AcpSession:
         kind = update["sessionUpdate"].text if params["sessionId"].text == self._session_id else ""
         if kind == "agent_message_chunk" and (text := update["content"]["text"].text):
             self._just_refused = self._just_refused and not text.strip()
+            self._last_text = text
             yield _tell(Said.TEXT, text=text)
         elif kind in ("tool_call", "tool_call_update"):
             known = self._calls.get(update["toolCallId"].text)

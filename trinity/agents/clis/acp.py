@@ -17,7 +17,6 @@ _STOPS = {
     "max_turn_requests": "it reached its limit on requests in one turn.",
     "cancelled": "its turn was cancelled.",
 }
-_USED_TOOLS = "used tools"
 
 
 def command(argv: tuple[str, ...], turn: Turn) -> Command:
@@ -37,7 +36,6 @@ def read(event: Event, log: Transcript) -> bool:
     elif kind == "tool":
         log.writes(each.text for each in event["paths"].children)
         log.calls(event["tool"].text, event["subject"].text)
-        log.notes.add(_USED_TOOLS)
     elif kind == "refused":
         log.refused(event["tool"].text, event["subject"].text, event["command"].text)
     elif kind == "cost":
@@ -50,13 +48,10 @@ def read(event: Event, log: Transcript) -> bool:
 
 
 def _end(event: Event, log: Transcript) -> None:
-    usage, said, reason = event["usage"], log.answer.beginning, event["reason"].text
+    usage, reason = event["usage"], event["reason"].text
     log.uses(Usage(usage["inputTokens"].count, usage["outputTokens"].count, usage["cachedReadTokens"].count))
     if reason != "end_turn":
         log.stops(_STOPS.get(reason, "its turn ended for no known reason."))
-    # copilot gives a failed request as its answer.
-    elif said.startswith("Error: ") and _USED_TOOLS not in log.notes and classify(said) is not Failure.ERROR:
-        log.stops(said)
     log.succeeds()
 
 
