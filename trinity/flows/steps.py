@@ -97,6 +97,7 @@ def advance(
     if bus.owns(flow) and not flow.finished_at and not os.path.isdir(flow.folder):
         with suppress(StorageError):
             _make_folder(flow)  # it is the lock, without which a step could be taken twice
+    stored.forms(flow.kind)  # loading them is slow, and the flow's other tasks would have to wait for it
     try:
         with jsonfile.flocked(flow.folder, fcntl.LOCK_EX):
             flow = bus.flows.get(flow_id)
@@ -150,12 +151,13 @@ def _take_steps(
             state = stored.state_of(flow)
             step = (change(state) if change else state).advance(ctx)
             # Compare the stored forms, or states that differ only in memory would be committed for ever.
-            same = stored.encode(flow.kind, step.state) == stored.encode(flow.kind, state)
+            encoded = flow.state if step.state is state else stored.encode(flow.kind, step.state)
+            same = encoded == flow.state
             if same and step.result is FlowResult.PENDING:
                 if step.runs:
                     raise RuntimeError("a step starts tasks that its state does not name")
                 return None
-            _commit(ctx, step)
+            _commit(ctx, step, encoded)
         except StorageError:
             raise  # nothing was committed, so the next reader can try again
         except Exception as error:  # anything else would stop every command that reads the bus
@@ -171,13 +173,13 @@ def _take_steps(
     return None
 
 
-def _commit(ctx: FlowContext, step: Step) -> None:
+def _commit(ctx: FlowContext, step: Step, encoded: str | None = None) -> None:
     bus, flow = ctx.bus, ctx.flow
 
     def save() -> None:
         if bus.flows.get(flow.id).stopped and not flow.stopped:
             raise TrinityError(cancelling.FLOW_CANCELLED)
-        if not bus.flows.save(flow, stored.encode(flow.kind, step.state), step.result):
+        if not bus.flows.save(flow, encoded or stored.encode(flow.kind, step.state), step.result):
             raise TrinityError("another machine has given it up for lost")
         if step.result is not FlowResult.PENDING:
             for task in bus.tasks.of_flow(flow.id):

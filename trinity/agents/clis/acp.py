@@ -6,10 +6,9 @@ import json
 
 from trinity.agents.clis.contract import Allows, Cli, Command, Turn
 from trinity.agents.clis.event import Event
-from trinity.agents.failures import classify
 from trinity.agents.transcript import CUT_OFF, FILTERED, Transcript
 from trinity.config import paths
-from trinity.model import Failure, Usage
+from trinity.model import Usage
 
 _STOPS = {
     "max_tokens": CUT_OFF,

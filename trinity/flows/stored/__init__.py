@@ -23,6 +23,7 @@ __all__ = ["VERSION", "Form", "encode", "forms", "state_of"]
 
 Json = dict[str, Any]
 
+_AS_THEY_ARE = {str, int, float, bool, type(None)}  # most of a state, which is stored at every step
 _SHARED = (
     Form("Member", Member, "name required fingerprint"),
     Form("Access", Access),
@@ -77,7 +78,11 @@ def _plain(value: Any, by_class: Mapping[type, Form]) -> Any:
         return [_plain(each, by_class) for each in value] if isinstance(value, tuple) else value
     if isinstance(value, Enum):
         return {"@": form.name, "value": value.value}
-    return {"@": form.name, **{key: _plain(getattr(value, name), by_class) for key, name in form.attributes.items()}}
+    plain = {"@": form.name}
+    for key, name in form.attributes.items():
+        each = getattr(value, name)
+        plain[key] = each if type(each) in _AS_THEY_ARE else _plain(each, by_class)
+    return plain
 
 
 def _built(value: Any, by_name: Mapping[str, Form]) -> Any:
@@ -85,4 +90,9 @@ def _built(value: Any, by_name: Mapping[str, Form]) -> Any:
         return tuple(_built(each, by_name) for each in value) if isinstance(value, list) else value
     form = by_name[value.pop("@")]
     attributes = form.attributes or {"value": "value"}
-    return form.cls(**{attributes[key]: _built(each, by_name) for key, each in value.items()})
+    return form.cls(
+        **{
+            attributes[key]: each if type(each) in _AS_THEY_ARE else _built(each, by_name)
+            for key, each in value.items()
+        }
+    )

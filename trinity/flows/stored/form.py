@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 
@@ -12,4 +13,9 @@ class Form(NamedTuple):
 
     @property
     def attributes(self) -> dict[str, str]:
-        return {each.partition("=")[0]: each.rpartition("=")[2] for each in self.keys.split()}
+        return _attributes(self.keys)
+
+
+@cache
+def _attributes(keys: str) -> dict[str, str]:
+    return {each.partition("=")[0]: each.rpartition("=")[2] for each in keys.split()}
