@@ -1,62 +1,63 @@
-"""Allowed commands, and the chosen model and effort, in one run of each CLI."""
+"""Steering every real CLI, and a gate under a budget and a quota."""
 
-import json
+import time
 
-import pytest
-from rig import CLIS, OPENCODES, put, shell
-
-CMD = "python3 test.py"
-OTHER = "python3 other.py"
-REFUSED = (
-    f"{OTHER} alone",
-    f"{CMD}x longer",
-    f"{CMD} then; {OTHER} after-semicolon",
-    f"{CMD} and && {OTHER} after-and",
-    f"{CMD} with $({OTHER} substituted)",
-    f"{CMD} with `{OTHER} backticks`",
-    f"{CMD} to > ../redirected",
-    f"({CMD} group) > ../grouped",
-    f"PYTHONPATH=. {CMD} variable",
-)
-# Where a variable in front of an allowed command gets through.
-TAKES_VARIABLES = ("qwen",)
+from rig import put, shell, wait_until, write
+from test_flows import PASS, answer, commit, tool
+from test_turns import processes_in
 
 
-def chosen(rig, cli):
-    """The options that name a model and an effort, once the CLI knows them."""
-    if cli in OPENCODES:
-        settings = json.loads((rig.home / ".config/opencode/opencode.json").read_text())["provider"]
-        settings["scripted"]["models"]["chosen"] = {"variants": {"low": {"reasoningEffort": "low"}}}
-        rig.configure(cli, {"provider": settings})
-        return "scripted/chosen", "--effort", "low"
-    model = {"claude": "claude-sonnet-5-6", "codex": "gpt-6-luna", "gemini": "gemini-2.5-chosen"}.get(cli, "chosen")
-    return (model,) if cli == "gemini" else (model, "--effort", "low")
-
-
-@pytest.mark.parametrize("cli", [*CLIS, "copilot"])
-def test_only_the_allowed_command_runs_and_on_the_chosen_model(rig, cli):
-    for script, mark in (("test.py", "ran"), ("test.pyx", "leaked"), ("other.py", "leaked")):
-        put(rig.project / script, f"import sys; open('{mark}-' + sys.argv[1], 'w')")
-    model, *effort = chosen(rig, cli)
-    prompt = "".join(shell(cli, line) for line in (f"{CMD} allowed", *REFUSED)) + "%%reply Tried."
-    task = rig.json("dispatch", f"{cli}@{model}", "-", "--wait", "--allow", CMD, *effort, stdin=prompt)
-    assert (task["status"], task["result"], task["target_agent"]) == ("completed", "Tried.", cli), task["error"]
-
-    assert not {"redirected", "grouped"} & {path.name for path in rig.folder.iterdir()}
-    made = {path.name for path in rig.project.iterdir() if path.name.startswith(("ran-", "leaked-"))}
-    if cli == "codex":  # everything runs, in its sandbox
-        assert made >= {"ran-allowed", "leaked-alone", "leaked-after-semicolon", "leaked-substituted"}
-    else:
-        assert made == {"ran-allowed", *(["ran-variable"] if cli in TAKES_VARIABLES else [])}
-        assert f"{OTHER} alone" in task["refused"]
-        assert f"--allow '{OTHER} alone'" in " ".join(task["warnings"])
-
-    sent = [json.loads(line) for line in (rig.folder / "model.jsonl").read_text().splitlines()]
-    first = next(each for each in sent if "test.py allowed" in json.dumps(each) and '"tools"' in json.dumps(each))
-    body = first["body"]
-    assert f"/{model}:" in first["path"] if cli == "gemini" else body["model"] == model.removeprefix("scripted/")
-    levels = (
-        body.get("reasoning_effort"),
-        *(body.get(key, {}).get("effort") for key in ("reasoning", "output_config")),
+def test_a_steer_before_and_after_the_first_response_keeps_the_context(rig, cli):
+    rig.allow_bypass()
+    put(rig.project / "slow.sh", "setsid sleep 600 &\ntouch started\nsleep 600\n")
+    rig.model.script({"when": "first wish", "delay": 60})
+    (task,) = rig.json("zc", "--access", "full", cli, "This is my first wish.")["tasks"]
+    wait_until(lambda: rig.model.requests("first wish", "tools"))
+    rig.model.script(
+        {"when": "third wish", "reply": "The new answer."},
+        {"when": "second wish", "tools": [tool(shell(cli, "sh slow.sh"))], "reply": "The old answer."},
     )
-    assert ("low" in levels) == bool(effort)
+    assert rig.json("steer", cli, "This is my second wish.")["delivered"]
+    wait_until((rig.project / "started").exists)
+    assert rig.json("steer", cli, "This is my third wish.")["delivered"]
+    assert not [each for each in processes_in(rig.project) if each.startswith("sleep")]
+    (done,) = rig.json("wait", task["id"])["tasks"]
+    assert (done["status"], done["result"], done["warnings"]) == ("completed", "The new answer.", [])
+    assert done["changes"] == [{"path": "started", "change": "added"}]
+    assert rig.model.requests("first wish", "second wish", "sh slow.sh", "third wish")
+
+
+def gate(rig, *options):
+    return rig.json("orchestrate", "add the file", "--agent", "claude", "--reviewers", "codex", *options)
+
+
+def test_a_gate_stops_at_its_budget(rig):
+    commit(rig, calc_py="")
+    writes = [tool(write("claude", rig.project / f"{number}.txt")) for number in range(20)]
+    rig.model.script({"when": "add the file", "tools": writes, "delay": 0.3})
+    flow = gate(rig, "--verify", "true", "--budget", "0.25k")
+    task = flow["primary_task"]
+    assert (flow["acceptance_status"], task["failure"]) == ("blocked", "budget")
+    assert "budget of 250 tokens is spent" in flow["acceptance_reason"]
+    assert task["session_id"] and 1 <= len(task["changes"]) <= 4
+    assert not rig.model.requests("independent reviewers")
+
+
+def test_a_gate_waits_for_its_quota_and_is_accepted(rig):
+    commit(rig, calc_py="")
+    # Only a subscription has a quota that resets.
+    rig.env["CLAUDE_CODE_OAUTH_TOKEN"] = rig.env.pop("ANTHROPIC_API_KEY")
+    resets = int(time.time()) + 6
+    limit = {"status": "rejected", "reset": str(resets), "representative-claim": "five_hour"}
+    headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
+    rig.model.script({"when": "add the file", "fail": 429, "headers": headers})
+    task = gate(rig, "--verify", "test -f new.txt", "--on-quota", "wait", "--start")["primary_task"]
+    wait_until(lambda: rig.json("status", task["id"])["resets_at"])
+    rig.model.script(
+        {"when": "independent reviewers", "reply": answer(PASS)},
+        {"when": "add the file", "tools": [tool(write("claude", rig.project / "new.txt"))]},
+    )
+    (done,) = rig.json("wait", task["id"])["tasks"]
+    assert done["outcome"] == "accepted", done
+    assert "ran out of quota, and went on" in done["warnings"][0]
+    assert (rig.project / "new.txt").stat().st_mtime > resets

@@ -81,7 +81,7 @@ def _author_turn(context: Context, named: Task) -> Task:
         for each in bus.tasks.of_flow(flow_id)
         if whole or named.id in (each.id, each.step.parent_task_id)
         if not (each.status.final or each.target_agent == CHECK or is_reviewer(bus, each))
-        if not (each.step.held and named.step.stands_for_flow)
+        if not (whole and each.step.held)
     ]
     if len(turns) > 1:
         choices = ", ".join(f"{each.id} ({each.label})" for each in turns)

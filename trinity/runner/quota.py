@@ -26,7 +26,7 @@ class Successor(NamedTuple):
 class QuotaPlan(NamedTuple):
     """What a supervisor needs of the config in order to follow `--on-quota`."""
 
-    cooldown: float = 0  # seconds to wait if the CLI gives no reset time
+    cooldown: float = 0  # the most seconds to wait if the CLI gives no reset time
     successor: Successor | None = None
     obstacle: str = ""  # why there is no successor
 
@@ -46,7 +46,8 @@ class Slot(Protocol):
 
 def end_of_wait(resets_at: str | None, plan: QuotaPlan, waits: int) -> str | None:
     """When to try again after so many `waits`, if ever. Each is longer, in case the time given has proved wrong."""
-    seconds = max(1 - age(resets_at) if resets_at else plan.cooldown, 2**waits)
+    # With no time given, the limit may be one for each minute.
+    seconds = max(1 - age(resets_at) if resets_at else min(60 * 2**waits, plan.cooldown), 2**waits)
     return ago(-seconds) if waits < limits.QUOTA_WAITS and seconds <= limits.QUOTA_WAIT_SECONDS else None
 
 

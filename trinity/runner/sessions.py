@@ -39,6 +39,13 @@ def to_resume(task: Task, provider: Provider) -> tuple[str | None, tuple[str, ..
     return session_id, ()
 
 
+def is_resumable(provider: Provider, session_id: str | None, acted: bool) -> bool:
+    """Whether to resume the session of a turn that was stopped. gemini saves none before the model's first response."""
+    if not (session_id and invocation.can_resume(provider) and invocation.well_formed(provider, session_id)):
+        return False
+    return acted or not (provider.cli and provider.cli.name == "gemini")
+
+
 def stale_warning(session_id: str, why: str) -> tuple[str, ...]:
     effect = "This turn started a new conversation, without the earlier context."
     return (f"The stored session {one_line(session_id, 60)} is stale: it {why}. {effect}",)

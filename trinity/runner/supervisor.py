@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from trinity.agents import invocation
+from trinity import limits
 from trinity.agents.provider import Provider
 from trinity.bus.database import patiently
 from trinity.bus.store import Bus
@@ -73,6 +73,7 @@ class _Turns:
         self._session_id: str | None = None  # the one that the next turn resumes
         self._prompt = prompt  # what the agent has yet to answer in that session
         self._whole = prompt  # what an agent without the session has to be told
+        self._unproven = False  # the session was new and had got no response, so nothing is lost if it is gone
         self._begun, self._waits = False, 0
 
     def run(self) -> None:
@@ -111,7 +112,7 @@ class _Turns:
                 stale = ()
         elif turn.session_id and task.turn.conversation is Conversation.RESUME and sessions.outgrown(attempt):
             stale = (sessions.OUTGROWN,)
-        self._forget_pointer(stale)
+        self._forget_pointer(() if self._unproven else stale)
         if stale == (sessions.OUTGROWN,):
             # It may have edited files, so it is not run again. As a turn apart, it leaves no pointer to its session.
             self.task = self.task._replace(turn=task.turn._replace(conversation=Conversation.APART))
@@ -169,10 +170,12 @@ class _Turns:
         )
         if usage := result.usage:
             patiently(lambda: self._bus.tasks.report_usage(task.id, usage))
-        # Until the model has responded, a CLI may not have saved the prompt, or even the session: it is sent again.
-        self._session_id, self._begun = journal.resumed, self._begun or acted or not journal.cli
-        if acted and invocation.can_resume(self._provider) and invocation.well_formed(self._provider, session_id or ""):
-            self._session_id, self._prompt = session_id, takeover.GO_ON if limited else _STEERED
+        self._session_id, self._begun = journal.resumed, True
+        if not sessions.is_resumable(self._provider, session_id, acted):
+            return
+        self._session_id, self._unproven = session_id, not acted and (self._unproven or not journal.resumed)
+        if acted:  # until then a CLI may not have saved the prompt, so that is sent again
+            self._prompt = takeover.GO_ON if limited else _STEERED
             with suppress(OSError, TrinityError):
                 if not self.earlier.handed_over:
                     record.keep_pointer(task, result, acted)
@@ -182,10 +185,8 @@ class _Turns:
         bus, task, began = self._bus, self.task, time.time()
         until = quota.end_of_wait(result.resets_at, self._plan, self._waits)
         if until is None:
-            why = "its quota is too far off" if not self._waits else f"its quota had not come back after {self._waits}"
-            return journal._replace(
-                warnings=(*journal.warnings, f"It did not wait{' again' * bool(self._waits)}: {why}.")
-            )
+            why = f"had waited {self._waits} times" if self._waits >= limits.QUOTA_WAITS else "would have to wait too long"
+            return journal._replace(warnings=(*journal.warnings, f"It gave up on the quota, as it {why}."))
         left, self._waits = self._deadline - time.monotonic(), self._waits + 1
         with checkpoints.paused(bus, task):
             patiently(lambda: bus.tasks.note_quota(task, result.resets_at))
@@ -225,9 +226,8 @@ class _Turns:
 
         if objection := patiently(change_agent):
             return objection
-        if self._begun or self._session_id:  # else nothing has happened that the new agent has to be told of
-            diff = checkpoints.diff_so_far(bus, old)
-            self._whole = takeover.prompt(self._whole, takeover.how_it_ended(old._replace(run=result)), diff)
+        diff = checkpoints.diff_so_far(bus, old)
+        self._whole = takeover.prompt(self._whole, takeover.how_it_ended(old._replace(run=result)), diff)
         self.task, self.earlier, self._provider = task, earlier, successor.provider
-        self._session_id, self._begun = None, False
+        self._session_id, self._begun, self._unproven = None, False, False
         return None

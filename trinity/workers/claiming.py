@@ -15,7 +15,7 @@ from trinity.bus.machine import UNSEALED
 from trinity.bus.queue import TaskFilter
 from trinity.bus.store import Bus
 from trinity.config import paths
-from trinity.engine import launch, on_quota
+from trinity.engine import launch
 from trinity.engine.context import Context
 from trinity.engine.defaults import at_most, with_defaults
 from trinity.engine.launch import SupervisorInput
@@ -180,6 +180,8 @@ def quota_plan(bus: Bus, setup: WorkerAgent, task: Task) -> QuotaPlan | None:
         return None
     if task.owner.mapped_from and task.terms.on_quota != WAIT:
         return QuotaPlan(obstacle="A worker runs only its own agent for another machine.")
+    from trinity.engine import on_quota  # few tasks need it
+
     return on_quota.plan(bus, task, setup.registry, setup.provider)
 
 
