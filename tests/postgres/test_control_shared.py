@@ -1,6 +1,7 @@
 """Steering, budgets and quotas, when the task runs on another machine."""
 
 from runner.test_control import claude, waiting
+
 from support import until
 
 

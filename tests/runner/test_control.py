@@ -152,13 +152,13 @@ def test_a_task_waits_for_its_quota_without_a_slot_or_a_deadline_and_leaves_the_
     user.configure(defaults={"max_parallel": 1})
     claude(user, "write('a.txt'); works(); limited(1)", "works(); ends('done')")
     user.agent("other", "note('other'); hold()")
-    task = user.dispatch("--on-quota", "wait", "--timeout", "2", "claude", "go")
-    until_then = waiting(user, task)
+    task = user.dispatch("--on-quota", "wait", "--timeout", "5", "claude", "go")
+    until_then, started_at = waiting(user, task), user.status(task)["started_at"]
     user.dispatch("--access", "read", "other", "meanwhile")
     user.first("other")
     (user.project / "mine.txt").write_text("mine")
     assert not user.json("steer", "claude", "and this")["delivered"]
-    until(lambda: age(until_then) > 1)
+    until(lambda: age(until_then) > 1 and age(started_at) > 5)
     assert (user.status(task)["resets_at"], len(user.noted("calls"))) == (until_then, 1)  # the slot is taken
     user.release()
     done = user.wait(task, code=0)

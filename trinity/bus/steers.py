@@ -34,7 +34,8 @@ class Steers:
         """The messages with these numbers. Like its prompt, those of a task that is this machine's own are sealed."""
         sql = "SELECT detail FROM events WHERE task_id = ? AND kind = 'steer' ORDER BY id LIMIT ? OFFSET ?"
         rows = self._db.query(sql, [task.id, up_to - after, after]) if up_to > after else []
-        anyone = task.owner.mapped_from or task.machine != self._machine.id
+        # A task that its supervisor was sent, and did not read from the bus, has no machine.
+        anyone = task.owner.mapped_from or task.machine not in ("", self._machine.id)
         found = ((detail or "").partition(" ") for (detail,) in rows)
         return [text for seal, _, text in found if anyone or self._machine.sealed(seal, "steer", task.id, text)]
 

@@ -185,7 +185,11 @@ class _Turns:
         bus, task, began = self._bus, self.task, time.time()
         until = quota.end_of_wait(result.resets_at, self._plan, self._waits)
         if until is None:
-            why = f"had waited {self._waits} times" if self._waits >= limits.QUOTA_WAITS else "would have to wait too long"
+            why = (
+                f"had waited {self._waits} times"
+                if self._waits >= limits.QUOTA_WAITS
+                else "would have to wait too long"
+            )
             return journal._replace(warnings=(*journal.warnings, f"It gave up on the quota, as it {why}."))
         left, self._waits = self._deadline - time.monotonic(), self._waits + 1
         with checkpoints.paused(bus, task):
