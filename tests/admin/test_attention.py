@@ -82,7 +82,7 @@ def test_running_work_is_listed_and_a_stopped_turn_goes_with_the_next(user, repo
     assert [each["next"] for each in found["running"]] == [f"trinity wait {task['id']}"] and not found["needs_you"]
     user.release()
     user.wait(task)
-    assert waiting() == [task["id"]]
+    assert [each["next"] for each in user.json("status")["needs_you"]] == [f"trinity continue {task['id']}"]
     user.agent("slow", "print('Which database should I use?')")
     asking = user.finish("slow", "work")
     (entry,) = user.json("status")["needs_you"]
@@ -147,6 +147,16 @@ def test_held_work_is_listed_until_it_is_accepted_and_then_until_it_lands(user, 
         (entry,) = user.json("status")["needs_you"]
         assert entry["next"].startswith(f"trinity {verb} {held}")
         user.run(*shlex.split(entry["next"])[1:])
+    assert waiting() == []
+
+
+def test_an_inconclusive_panel_is_one_entry_until_its_change_is_committed(user, repo):
+    user.declare("a", "false")
+    user.declare("b", "false b")
+    write(repo, {"app.py": "x = 2\n"})
+    user.run("review", "--providers", "a,b", code=3)
+    assert len(waiting()) == 1
+    commit(repo)
     assert waiting() == []
 
 

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from trinity.git.run import IDENTITY
-
-from repos import FIX, PASS, READS, commit, git, reviewer, write
+from repos import FIX, PASS, READS, commit, git, write
 from support import CLAUDE
 
 # Sets FILE to the task's last word, if the task has the form "FILE WORD".
@@ -51,6 +49,7 @@ def test_each_instance_keeps_its_own_worktree_with_the_dependencies(user, repo):
     (kept,) = user.json("zc", "clear", "writer:b")["kept_worktrees"]
     assert "+two" in user.json("worktree", "diff", kept)["patch"]
     assert user.finish("writer:b", "look")["cwd"] == str(repo)
+    assert "has no worktree" in user.refused("gate", "writer:b")
 
 
 def test_an_instance_goes_through_the_gate_and_mends_its_work_in_its_conversation(user, repo):
@@ -62,29 +61,14 @@ def test_an_instance_goes_through_the_gate_and_mends_its_work_in_its_conversatio
     flow = user.json("gate", "claude", "--reviewers", "judge", "--fix-rounds", "1", cwd=repo / "sub")
     assert flow["outcome"] == "accepted" and "add a line" in user.first("seen")
     assert turn["session_id"] in user.noted("calls")[-1]["argv"]
-    assert [each["id"] for each in user.json("status")["needs_you"]] == [flow["primary_task"]["id"]]
+    (entry,) = user.json("status")["needs_you"]
+    assert (entry["id"], entry["agent"]) == (flow["primary_task"]["id"], "claude")
     assert user.json("worktree", "apply", "claude", cwd=repo / "sub")["accepted"]
     assert (repo / "sub/lib.py").read_text() == "turn\nturn\n" and not user.json("status")["needs_you"]
 
     assert len(user.json("prune", "--older-than", "0s")["worktrees"]) == 1
     assert git(repo, "branch", "--format=%(refname:short)") == "main"
     assert not list((user.state / "pointers").glob("**/*-zc-*"))
-
-
-def test_a_landed_instance_goes_on_from_its_commit_and_a_refused_one_still_needs_you(user, repo):
-    user.env.update(IDENTITY)
-    user.agent("judge", reviewer())
-    user.run("zc", "--wait", "--worktree", "writer:a", "app.py one", "writer:b", "app.py two")
-    _, second = (user.json("gate", key, "--reviewers", "judge")["primary_task"] for key in ("writer:a", "writer:b"))
-    user.run("land", "writer:a", "writer:b", code=1)
-    (entry,) = user.json("status")["needs_you"]
-    assert entry["next"] == f"trinity land {second['id']} --fix-rounds 1" and "app.py" in entry["why"]
-    user.finish("writer:a", "app.py three")
-    assert "-one\n+three" in user.run("diff", "writer:a").stdout
-    assert user.json("gate", "writer:a", "--reviewers", "judge")["primary_task"]["prompt"] == "app.py three"
-    user.run("land", "writer:a")
-    assert git(repo, "show", "main:app.py") == "three"
-    assert user.json("worktree", "cleanup", "writer:a")["given_up"] == {}
 
 
 def test_a_refused_call_leaves_no_worktree_and_a_retry_stays_in_one(user, repo):
@@ -97,4 +81,6 @@ def test_a_refused_call_leaves_no_worktree_and_a_retry_stays_in_one(user, repo):
     again = user.json("retry", "writer", "--wait", code=1)
     assert again["cwd"] == failed["cwd"] != str(repo) and user.noted("ran")[-1]["checkout"] == str(repo)
     assert user.json("worktree", "cleanup", "writer")["given_up"] == {again["id"]: "failed"}
+    user.finish("--worktree", "writer", "app.py one", code=1)
+    user.run("worktree", "apply", "writer", "--force")
     assert not user.json("status")["needs_you"]

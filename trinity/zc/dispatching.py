@@ -48,8 +48,6 @@ class ZcStarted(NamedTuple):
 
 def dispatch(context: Context, pairs: Sequence[tuple[str, str]], options: ZcOptions) -> ZcStarted:
     launch.check_host()
-    if options.terms.budget and not options.terms.budget_id:  # one budget for the whole call
-        options = options._replace(terms=options.terms._replace(budget_id=new_id()))
     plan = _Plan(context, paths.allowed_cwd(context.project), options)
     for word, prompt in pairs:
         plan.add(word, prompt)

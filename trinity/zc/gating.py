@@ -20,6 +20,8 @@ def begin(
     here = context.at(request.cwd)
     record = instances.worktree_of(here, request.prompt)
     if record is None:
+        if any(task.turn.instance == request.prompt for task in here.bus.instances.tasks(here.project)):
+            raise TrinityError(f"{request.prompt} has no worktree. To judge the checkout, leave out its name.")
         return existing.begin(context, request, selection, may_run)
     if selection != Selection():
         raise TrinityError(

@@ -49,13 +49,15 @@ class Checkouts:
         return left
 
     def has_left(self, task: Task) -> bool:
-        """Whether a run's edits have been undone, committed or put back."""
+        """Whether a run's edits have been undone, applied from its worktree, committed or put back."""
         if undoing.merged(task.id).undone:
             return True
         folder = os.path.dirname(task.output_file or "")
         first, last = (checkpoint.load(os.path.join(folder, name)) for name in (runs.BEFORE, runs.AFTER))
         if not (first and last):
             return False
+        if task.turn.project and merged_since(os.path.basename(last.root), task.times.finished_at or "").applied:
+            return True
         paths = {each.path for each in task.run.changes or ()} - set(last.ignored)
         heads = first.heads.get(""), last.heads.get("")
         # A file that is clean now, and was then, has not been dealt with by anyone.

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from trinity.admin.attention.checkouts import Checkouts, merged_since
 from trinity.admin.attention.entries import TopWork
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.config.settings import named_file
 from trinity.engine.context import Context
 from trinity.flows import stored
 from trinity.flows.gate import given
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate
 from trinity.flows.landing import record as landed
+from trinity.flows.panel.directory import METADATA
+from trinity.flows.panel.panel import Panel
 from trinity.flows.pipeline.plan import Plan
 from trinity.git import repository, worktree
 from trinity.git.store import Difference, Store
@@ -44,12 +47,25 @@ class EndedFlows:
             return True
         if flow.kind is FlowKind.GATE:
             return self._gate(flow)
-        if flow.kind is FlowKind.PANEL:  # it was asked for again
-            return bool(self._later(flow))
+        if flow.kind is FlowKind.PANEL:
+            return bool(self._later(flow)) or self._was_committed(flow)
         return self._pipeline(work, flow)
 
     def _later(self, flow: Flow) -> list[str]:
         return self._bus.attention.later_flows(flow.project, flow.kind.value, flow.finished_at or "")
+
+    def _was_committed(self, flow: Flow) -> bool:
+        """Whether a panel was given an uncommitted change, which HEAD now has."""
+        panel, root = stored.state_of(flow), repository.top(flow.project)
+        if not (isinstance(panel, Panel) and panel.trees and root):
+            return False
+        if named_file(os.path.join(panel.directory, METADATA)).get("input").get("mode").value not in (
+            "working-tree",
+            "staged",
+        ):
+            return False
+        differences = Store(os.path.join(flow.folder, "store")).differences(panel.trees[0], panel.trees[1])
+        return bool(differences) and _is_in(flow, differences, self.checkouts.head(root))
 
     def _pipeline(self, work: TopWork, flow: Flow) -> bool:
         bus = self._bus

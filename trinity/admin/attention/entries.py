@@ -82,18 +82,24 @@ def entry(context: Context, work: TopWork, needs_user: bool = False) -> WorkEntr
     step = found.next
     if needs_user:
         why, step = _for_user(bus, work, why)
-    agents = [each.label for each in runs if each.step.stands_for_flow] if found.pending else []
+    agents = [_author(each) for each in runs if each.step.stands_for_flow] if found.pending else []
     return WorkEntry(
         id=task.id,
         why=why,
         next=outcome.command(context, *step) if step else None,
         kind=work.flow.kind.value if work.flow else "task",
         outcome=found.verdict.value,
-        agent=", ".join(agents) or task.label,
+        agent=", ".join(dict.fromkeys(agents)) or _author(task),
         task=one_line(task.prompt, 200),
         project=work.folder,
         resets_at=resets_at,
     )
+
+
+def _author(task: Task) -> str:
+    """No agent runs the task of a gate that was given its change. Its route says whose change that is."""
+    route = json.loads(task.route_json or "{}") if task.gate.gate_status and not task.output_file else {}
+    return str(route.get("agent") or task.label)
 
 
 def _for_user(bus: Bus, work: TopWork, why: str) -> tuple[str, tuple[str, ...]]:
@@ -108,4 +114,6 @@ def _for_user(bus: Bus, work: TopWork, why: str) -> tuple[str, tuple[str, ...]]:
         return f"It could not land: {one_line(refusal, WHY_CHARACTERS)}", ("land", task.id, *mend)
     if work.outcome.verdict is Verdict.REVIEW_ATTENTION and json.loads(task.gate.verification_json or "{}").get("held"):
         return why, ("accept", task.id, "--why", "TEXT")
+    if not work.flow and work.outcome.next[:1] in ((), ("logs",)):  # its error is in the entry
+        return why, ("continue", task.id)
     return why, work.outcome.next or ("status", task.id)
