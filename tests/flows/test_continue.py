@@ -68,13 +68,18 @@ def test_another_agent_is_told_the_task_the_diff_and_the_cause(user, repo):
 
 
 def test_a_gate_that_ran_out_of_quota_keeps_its_worktree_and_its_fix_rounds(user, repo):
-    agents = cast(user, f"{EDIT}; {QUOTA}", "pass", "open('new.py', 'w').write('z')", judge=in_turn(FIX, PASS))
+    agents = cast(
+        user, f"{EDIT}; {QUOTA}", "pass", "open('app.py', 'w').write('x = 0\\nx = 2\\n')", judge=in_turn(FIX, PASS)
+    )
     task_id = gate(user, "--worktree", "--fix-rounds", "1", *agents, code=1)
     flow = user.json("continue", task_id)
     assert (flow["primary_task"]["id"], flow["outcome"], len(flow["rounds"])) == (task_id, "accepted", 3)
     assert "was stopped" in user.noted("turns")[1] and "Off by one" in user.noted("turns")[2]
     assert "+x = 2" in user.run("diff", task_id).stdout and git(repo, "status", "--short") == ""
     assert "nothing is left to run" in user.refused("continue", task_id)
+    (judge,), (author,) = (each["models"] for each in user.json("usage"))
+    assert [author[key] for key in ("gates", "accepted_at_once", "accepted_after_fixes", "findings")] == [1, 0, 1, 0]
+    assert [judge[key] for key in ("gates", "findings", "findings_fixed", "findings_dismissed")] == [0, 1, 1, 0]
 
 
 def test_only_the_review_that_failed_is_run_again(user, repo):

@@ -51,6 +51,14 @@ class Flows:
         sql = "SELECT id, checkout FROM flows WHERE checkout IS NOT NULL AND machine = ? ORDER BY created_at DESC"
         return [(flow_id, checkout) for flow_id, checkout in self._db.query(sql, [self._machine.id])]
 
+    def with_gates_since(self, stamp: str) -> list[str]:
+        """The ids of the finished flows in which a gate has begun since then."""
+        sql = (
+            "SELECT DISTINCT flow_id FROM tasks JOIN flows ON flows.id = flow_id"
+            " WHERE tasks.created_at >= ? AND gate_status IS NOT NULL AND flows.finished_at IS NOT NULL"
+        )
+        return [row[0] for row in self._db.query(sql, [stamp])]
+
     def finished(self, flow_id: str) -> bool:
         return not self._db.query("SELECT 1 FROM flows WHERE id = ? AND finished_at IS NULL", [flow_id])
 

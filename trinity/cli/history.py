@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from trinity import errors
-from trinity.admin import prune, usage
+from trinity.admin import prune, scoreboard, usage
 from trinity.app import App
 from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.cli import arguments
@@ -17,9 +17,10 @@ from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.engine import overview
 from trinity.engine.task_json import task_json
-from trinity.model import LONG_TEXTS
+from trinity.model import LONG_TEXTS, ago
 from trinity.text import dollars, duration, size
 
+_SCORE_COLUMNS = ("Agent", "At once", "After fixes", "Not accepted", "Each cost", "Fixed", "Dismissed")
 WATCH_SECONDS = 0.5
 
 
@@ -60,22 +61,42 @@ def run_watch(argv: list[str]) -> int:
 def run_usage(argv: list[str]) -> int:
     parser = Parser(
         "usage [--since PERIOD]",
-        "Show each agent's runs, time, tokens and cost, as its CLI reported them.",
+        "Show each agent's runs, time, tokens and cost, as its CLI reported them.\n"
+        "For each model too: how its work did at the gate, and what became of its findings.",
         "trinity usage --since 24h",
     )
     parser.add_argument("--since", type=arguments.period, default="30d", metavar="PERIOD", help="default: 30d")
     args = parser.parse_args(argv)
     with App(args.db) as context:
         totals = usage.totals(context, args.since)
+        scores = scoreboard.since(context.bus, ago(args.since))
     if wants_json(args.json):
-        print_json([each._asdict() for each in totals])
+        by_agent = ([each._asdict() for each in scores if each.agent == total.agent] for total in totals)
+        print_json([{**total._asdict(), "models": models} for total, models in zip(totals, by_agent)])
     elif totals:
         print_table(("Agent", "Runs", "Failed", "Median", "Tokens in", "Tokens out", "Cost"), map(_usage_row, totals))
         if any(0 < known < each.runs for each in totals for known in (each.runs_with_tokens, each.runs_with_cost)):
             print("≥: some runs did not report it.")
+        if scores:
+            print()
+            print_table(_SCORE_COLUMNS, map(_score_row, scores))
     else:
         print("No runs in that period.")
     return errors.DONE
+
+
+def _score_row(each: scoreboard.ModelScore) -> Sequence[str]:
+    cost = each.cost_per_accepted_usd
+    shares = (each.findings_fixed, each.findings_dismissed)
+    return (
+        f"{each.agent}@{each.model}" if each.model else each.agent,
+        *(
+            f"{n}/{each.gates}" if each.gates else ""
+            for n in (each.accepted_at_once, each.accepted_after_fixes, each.not_accepted)
+        ),
+        "" if cost is None else f"{dollars(cost)} ({each.accepted_with_cost})",
+        *(f"{n}/{each.findings}" if each.findings else "" for n in shares),
+    )
 
 
 def _usage_row(each: usage.Totals) -> Sequence[str]:

@@ -57,17 +57,17 @@ def gate_of(bus: Bus, task_id: str, as_step: bool = False) -> FoundGate | None:
     if flow is None or (flow.kind is FlowKind.PIPELINE and step.stands_for_flow and not as_step):
         return None
     state = stored.state_of(flow)
-    gate = next((each for each in _gates(state) if each.primary_id == task_id), None)
+    gate = next((each for each in gates_in(state) if each.primary_id == task_id), None)
     return FoundGate(flow, state if isinstance(state, Candidates) else Candidates((gate,)), gate) if gate else None
 
 
-def _gates(state: FlowState) -> tuple[Gate, ...]:
+def gates_in(state: FlowState) -> tuple[Gate, ...]:
     return state.gates if isinstance(state, _WithGates) else ()
 
 
 def undone_edits(flow: Flow) -> list[str]:
     """The patches that hold edits of the user's which an agent undid, as long as the user leaves them there."""
-    rounds = [gate.round for gate in _gates(stored.state_of(flow))] if flow.kind is FlowKind.GATE else []
+    rounds = [gate.round for gate in gates_in(stored.state_of(flow))] if flow.kind is FlowKind.GATE else []
     patches = (each.patch_file for each in rounds if each.undone and not each.losses)
     return [patch for patch in patches if patch and os.path.exists(patch)]
 
