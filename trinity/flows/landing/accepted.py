@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from trinity.checks.rule import Judgement
 from trinity.errors import TrinityError
 from trinity.flows.context import Member
+from trinity.flows.gate import given
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import Check, GatePlan
 from trinity.flows.gate.workspace import IGNORED
@@ -30,6 +31,7 @@ class Accepted:
     left_out: tuple[str, ...] = ()  # files of the author's that no reviewer saw, and no tree holds
     needs: tuple[str, ...] = ()  # the ids of the changes that it builds on
     messages: tuple[str, ...] = ()  # what the user added to the task with `continue`
+    instance_agent: str | None = None  # who wrote it, if its gate was given the work of a zc instance
 
     def on_terms(self, terms: Terms, author: Member | None = None) -> Accepted:
         """The same change, to be mended on these terms, and by another author if one is named."""
@@ -67,4 +69,5 @@ def of_gate(flow: Flow, gate: Gate) -> Accepted:
         ruled_on=(*tests.changed, *tests.bent),
         left_out=left_out,
         messages=tuple(each.message for each in gate.rounds if each.message),
+        instance_agent=gate.plan.author.name if given.is_instances(gate) else None,
     )

@@ -154,7 +154,8 @@ class Attempt:
             if not step.state.joining.gate:
                 files.delete(ctx.flow.folder)
                 return step.state.joining
-            gate = step.state.joining.gate
+            joining, gate = step.state.joining, step.state.joining.gate
+            held.callback(lambda: steps.begun(ctx) or joining.stopped(ctx, "it could not begin"))  # for its worktree
             preparation.note_worktree(ctx.flow, os.path.dirname(os.path.dirname(gate.workspace.root)), gate.primary_id)
             held.callback(os.close, liveness.hold_file(liveness.caller_lock_file(ctx.flow)))
             steps.begin(self.context, [NewFlow(ctx, step)])

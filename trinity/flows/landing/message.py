@@ -20,9 +20,8 @@ _LEAD = re.compile(r"^(?:[#>\s]|[*-] |(?:fixup|squash|amend)!|```.*|[-=]{3,}$)*"
 
 def of(bus: Bus, change: Accepted, title: str) -> bytes:
     turns = [bus.tasks.peek(each) for each in change.turns]
-    agents = [each.target_agent for each in turns if each.target_agent != NO_AGENT]
-    if not agents:  # the gate was given the change: an instance's, or that of whoever asked
-        agents = [change.plan.author.name if turns[0].run.session_id else turns[0].source_agent]
+    given_by = change.instance_agent or turns[0].source_agent  # where the gate was given the change
+    agents = [given_by if each.target_agent == NO_AGENT else each.target_agent for each in turns]
     trailers = [
         *(f"Trinity-Agent: {one_line(name)}" for name in dict.fromkeys(agents)),
         *(f"Trinity-Reviewer: {one_line(name)}" for name in change.reviewers),

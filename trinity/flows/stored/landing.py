@@ -14,7 +14,7 @@ FORMS = [
     Form(
         "Accepted",
         Accepted,
-        "id turns store before after plan folder reviewers passed ruled_on left_out needs messages",
+        "id turns store before after plan folder reviewers passed ruled_on left_out needs messages instance_agent",
     ),
     Form(
         "Joining",
