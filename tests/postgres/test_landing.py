@@ -8,16 +8,38 @@ from repos import commit, git, write
 from support import until, write_json
 
 
-def test_work_lands_on_the_machine_that_has_its_files(laptop, builder):
-    repo = prepare(laptop)
+def test_changes_land_in_order_and_one_that_fails_or_conflicts_is_mended_in_its_conversation(laptop, builder):
+    user, repo = laptop, prepare(laptop)
+    first = accepted(user, "Add one", "echo 1 > one; sed -i.bak 's/line 3/first/' a.txt; mv a.txt.bak ../x")
+    failing = accepted(user, "Add other", "echo 2 > other")
+    conflicting = accepted(user, "Edit a", "sed 's/line 3/third/' a.txt > new; mv new a.txt")
+    checks = len(user.noted("checks"))
+    done = user.json("land", first, failing, conflicting, code=1)
+    assert done["landed"] == [{"id": first, "commit": git(repo, "rev-parse", "HEAD")}]
+    assert [each["id"] for each in done["refused"]] == [failing, conflicting]
+    assert "failed" in done["refused"][0]["reason"] and "conflicts in a.txt" in done["refused"][1]["reason"]
+    assert all(first not in folder and folder != str(repo) for folder in user.noted("checks")[checks:])
+    assert git(repo, "log", "-1", "--format=%an %cn%n%B").splitlines() == [
+        *("The User The User", "Add one", ""),
+        *("Trinity-Agent: claude", "Trinity-Reviewer: judge", f"Trinity-Task: {first}"),
+    ]
+    waiting = {each["id"]: each["next"] for each in user.json("status")["needs_you"]}
+    assert set(waiting) == {failing, conflicting} and "--fix-rounds" in waiting[conflicting]
     prepare(builder)
-    tasks = [accepted(laptop, f"Add {name}", f"echo > {name}") for name in ("one", "third", "other")]
-    assert "Land it there" in builder.json("land", tasks[0], code=1)["refused"][0]["reason"]
-    assert [each["id"] for each in laptop.json("land", *tasks, code=1)["refused"]] == tasks[2:]
-    (laptop.notes / "mend").write_text("$ mv other another")
-    laptop.json("land", *tasks, "--fix-rounds", "1")
-    assert subjects(repo) == ["Add other", "Add third", "Add one", "work"] and (repo / "another").exists()
-    assert not git(repo, "status", "--porcelain")
+    assert "Land it there" in builder.json("land", first, code=1)["refused"][0]["reason"]
+
+    # The first fix round leaves git's markers, which no check notices.
+    mend = "$ test -e once && { grep -v '^[<=>]' a.txt > new; mv new a.txt; mv once ../once; } || echo > once"
+    (user.notes / "mend").write_text(mend)
+    done = user.json("land", first, conflicting, "--fix-rounds", "2")
+    assert done["landed"][0]["already"] and subjects(repo) == ["Edit a", "Add one", "work"]
+    *_, turn, second = user.noted("turns")
+    assert turn["session"] == second["session"] == user.json("status", conflicting)["session_id"]
+    assert "conflicts in a.txt" in second["prompt"] and turn["cwd"] in turn["prompt"]
+    assert len(user.noted("seen")) == 4 and "+third" in user.noted("seen")[-1]["prompt"]
+    assert (repo / "a.txt").read_text() == LINES.replace("line 3", "first\nthird")
+    assert not git(repo, "status", "--porcelain") and len(git(repo, "worktree", "list").splitlines()) == 4
+    assert user.json("worktree", "cleanup", first)["removed"]
 
 
 def test_a_plan_lands_step_by_step_and_is_checked_again_only_on_a_new_tip(laptop):

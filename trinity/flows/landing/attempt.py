@@ -58,7 +58,7 @@ class Landed(NamedTuple):
     left_out: tuple[str, ...] = ()
 
 
-class Attempt:
+class ChangeLanding:
     """One change's way onto the branch."""
 
     def __init__(self, context: Context, place: Destination, source: Landable, change: Accepted, wait: Wait) -> None:

@@ -20,7 +20,7 @@ from trinity.flows.context import FlowContext
 from trinity.flows.gate.rounds import Check
 from trinity.flows.landing import record, sources
 from trinity.flows.landing.accepted import Accepted
-from trinity.flows.landing.attempt import Attempt, Destination, Landed, Wait
+from trinity.flows.landing.attempt import ChangeLanding, Destination, Landed, Wait
 from trinity.flows.landing.record import Note
 from trinity.flows.landing.sources import Landable
 from trinity.git import branches, committing, repository
@@ -131,7 +131,7 @@ class _Queue:
             record.write(source.flow, record.WHOLE_PLAN, note)
 
     def _take_change(self, source: Landable, change: Accepted) -> None:
-        attempt = Attempt(self.context, self.place, source, change, self.wait)
+        attempt = ChangeLanding(self.context, self.place, source, change, self.wait)
         try:
             if lacking := [each for each in change.needs if each in self.causes]:
                 raise TrinityError(f"it builds on task {lacking[0]}, which was refused")
