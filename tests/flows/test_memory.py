@@ -124,14 +124,13 @@ def test_a_gate_that_stopped_on_a_finding_passes_once_it_is_dismissed(user, repo
     assert states(review(user, ZERO, code=0)["findings"]) == {zero: "dismissed"}
 
 
-@pytest.mark.parametrize(("ruling", "code"), [("withdraw", 0), ("uphold", 1)])
-def test_an_author_may_dispute_a_finding_instead_of_obeying_it(user, repo, ruling, code):
+def test_an_author_may_dispute_a_finding_instead_of_obeying_it(user, repo):
     git(repo, "checkout", "app.py")
     ids = "import re; ids = re.findall('- `([0-9a-f]{10})`', prompt)\n"
     author = f"{ids}open('app.py', 'w').write({CODE!r})\nfor name in ids: print(f'DISPUTE {{name}}: never empty')"
-    rulings = f"[{{'id': name, 'ruling': {ruling!r}, 'why': 'I checked'}} for name in ids]"
+    rulings = "[{'id': name, 'ruling': 'withdraw', 'why': 'I checked'} for name in ids]"
     answer = f"{{**{PASS}, 'rulings': {rulings}}} if ids else {{**{FIX}, 'blocking': [{ZERO}]}}"
     agents = cast(user, author, f"{READS}\nnote('seen', prompt)\n{ids}say({answer})")
-    flow = user.json("orchestrate", "implement it", "--fix-rounds", "1", *agents, code=code)
-    assert "the author says: never empty" in user.noted("seen")[1] and len(user.json("findings")) == code
-    assert ("upholds it: I checked" in flow["acceptance_reason"]) == bool(code)
+    flow = user.json("orchestrate", "implement it", "--fix-rounds", "1", *agents)
+    assert "the author says: never empty" in user.noted("seen")[1] and user.json("findings") == []
+    assert flow["acceptance_status"] == "accepted"

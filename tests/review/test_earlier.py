@@ -106,6 +106,11 @@ def test_a_disputed_finding_stands_until_its_reviewer_withdraws_it(answers, with
     assert "Disputed by the author: the pool closes it" in markdown.document(found)
 
 
+def test_the_author_is_told_why_a_finding_was_upheld():
+    (line,) = prompts.open_findings(reviewed(Earlier(OLD, dispute="no"), a=ruling("uphold")))
+    assert line.startswith(f"`{OLD.id}`") and "a upholds it: I looked again" in line
+
+
 def test_a_refuted_finding_is_shown_with_both_sides_and_does_not_block():
     refuted = (Opinion(OLD.id, "b", True, "line 9 closes it"),)
     found = reviewed(opinions=refuted, a=fix(LEAK), b=block())

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from trinity.review.findings import ReportedFinding, without_places
 
@@ -56,9 +56,19 @@ class Wording:
     weights: dict[str, float]
     words: frozenset[str]
     names: frozenset[frozenset[str]]
-    plain: dict[str, float]  # weights for comparing two texts alone, with no panel to tell which terms are common
+    texts: tuple[tuple[list[Token], float], ...]  # the title, evidence and fix, each with its weight
     subjects: tuple[frozenset[str], ...]  # the parts of each identifier in the title, but for those of errors
     numbers: tuple[str, ...]  # those in the title, in order
+
+    @cached_property
+    def plain(self) -> dict[str, float]:
+        """Weights for comparing two findings alone, with no panel to tell which terms are common."""
+        found: dict[str, float] = {}
+        for tokens, scale in self.texts:
+            for position, token in enumerate(tokens):
+                for term, weight in _plain_weights(token):
+                    found[term] = max(found.get(term, 0), scale * weight / (1 + position / HALF_WEIGHT_AT))
+        return found
 
     def lacks(self, subjects: Iterable[frozenset[str]]) -> list[frozenset[str]]:
         return [parts for parts in subjects if not parts <= self.weights.keys()]
@@ -66,13 +76,10 @@ class Wording:
 
 def of(report: ReportedFinding) -> Wording:
     weights: dict[str, float] = {}
-    plain: dict[str, float] = {}
     # A title with no term at all can still match its like.
     title = list(_tokens(report.title)) or [((word, 1.0),) for word in report.title[:READ_CHARACTERS].split()]
-    for tokens, scale in ((title, 1.0), (list(_tokens(report.evidence)), DETAIL), (list(_tokens(report.fix)), DETAIL)):
-        for position, token in enumerate(tokens):
-            for term, weight in _plain_weights(token):
-                plain[term] = max(plain.get(term, 0), scale * weight / (1 + position / HALF_WEIGHT_AT))
+    texts = ((title, 1.0), (list(_tokens(report.evidence)), DETAIL), (list(_tokens(report.fix)), DETAIL))
+    for tokens, scale in texts:
         terms = dict(pair for token in tokens for pair in token)
         for position, (term, weight) in enumerate(terms.items()):
             weights.setdefault(term, scale * weight / (1 + position / HALF_WEIGHT_AT))
@@ -80,7 +87,7 @@ def of(report: ReportedFinding) -> Wording:
     names = frozenset(frozenset(term for term, _ in token) - _VAGUE_TERMS for token in title if len(token) > 1)
     subjects = tuple(frozenset(term for term, _ in token[1:]) for token in title if token[1:] and not _is_error(token))
     numbers = _NUMBER.findall(without_places(report.title[:READ_CHARACTERS]))
-    return Wording(weights, words, names, plain, subjects, tuple(dict.fromkeys(filter(None, numbers))))
+    return Wording(weights, words, names, texts, subjects, tuple(dict.fromkeys(filter(None, numbers))))
 
 
 def _is_error(token: Token) -> bool:
