@@ -28,6 +28,11 @@ def test_a_folder_stays_whole_and_a_test_goes_with_its_code():
     ]
 
 
+def test_folders_are_split_where_keeping_them_whole_would_cost_many_more_parts():
+    files = sized(**{f"{folder}/{n}.py": 100 for folder in "abcdefghij" for n in range(6)})
+    assert len(split(files, 1000)) == 6
+
+
 def numbered(diff):
     """The text of each line of a diff, by its side and its number there."""
     found = {}

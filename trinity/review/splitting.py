@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+MOST_PARTS = 32
 _HUNK = re.compile(rb"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
 _HUNK_BYTES = 70  # room for a hunk's header
 _GOES_ON = b"\n\\ This line goes on in the next piece\n"
@@ -31,9 +32,16 @@ def split(files: Sequence[FileDiff], most: int) -> list[Part]:
         return [_part(files)]
     places = _places([each.path for each in files])
     ordered = sorted(files, key=lambda each: places[each.path])
+    whole, tight = (_packed(_units(ordered, places, most, together), most) for together in (most, most // 4))
+    # Every part is paid for, so large folders are not kept whole at any price.
+    return [_part(each) for each in (whole if len(whole) <= min(len(tight) * 5 / 4, MOST_PARTS) else tight)]
+
+
+def _packed(units: Iterable[list[FileDiff]], most: int) -> list[list[FileDiff]]:
+    """Each group goes into the first part that has room for it."""
     parts: list[list[FileDiff]] = []
     room: list[int] = []
-    for unit in _units(ordered, places, most):
+    for unit in units:
         size = sum(len(each.patch) for each in unit)
         index = next((n for n, left in enumerate(room) if size <= left), len(room))
         if index == len(room):
@@ -41,7 +49,7 @@ def split(files: Sequence[FileDiff], most: int) -> list[Part]:
             room.append(most)
         parts[index] += unit
         room[index] -= size
-    return [_part(each) for each in parts]
+    return parts
 
 
 def _part(files: Sequence[FileDiff]) -> Part:
@@ -67,12 +75,14 @@ def _places(paths: Sequence[str]) -> dict[str, tuple[str, ...]]:
     return {path: (*place_of(path), path) for path in paths}
 
 
-def _units(files: list[FileDiff], places: dict[str, tuple[str, ...]], most: int) -> Iterator[list[FileDiff]]:
-    """The largest groups that fit in a part, in their order."""
+def _units(
+    files: list[FileDiff], places: dict[str, tuple[str, ...]], most: int, together: int
+) -> Iterator[list[FileDiff]]:
+    """The largest groups of up to `together` bytes, in their order. Only a file of over `most` is cut."""
     waiting = [(files, 0)]
     while waiting:
         group, depth = waiting.pop()
-        if sum(len(each.patch) for each in group) <= most:
+        if sum(len(each.patch) for each in group) <= (together if group[1:] else most):
             yield group
         elif len(group) == 1:
             yield from ([FileDiff(group[0].path, piece)] for piece in _pieces(group[0].patch, most))

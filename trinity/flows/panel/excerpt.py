@@ -16,9 +16,8 @@ from trinity.flows.panel import summaries
 from trinity.git.repository import GITLINK
 from trinity.git.store import ABSENT, EXECUTABLE, Entry, Store
 from trinity.review.masking import Masks, as_text, hidden_commands, is_harmless, is_program
-from trinity.review.splitting import FileDiff, Part, split
+from trinity.review.splitting import MOST_PARTS, FileDiff, Part, split
 
-MOST_PARTS = 32
 MASKED = "only its secrets, which are shown as <masked:N>"
 _CONVERTED = "only its encoding: it is shown as UTF-8, with ␀ for a NUL"
 _HIDES_COMMAND = "its values are masked, and a new one may be a command"

@@ -18,12 +18,12 @@ from trinity.flows.context import FlowContext, FollowUp, Member, Step
 from trinity.flows.panel import background, confirming, copies, directory, memory, reports, turns
 from trinity.flows.panel.confirming import Question
 from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
-from trinity.flows.panel.excerpt import MOST_PARTS
 from trinity.flows.panel.turns import Grounds, PanelReviewer
 from trinity.git.store import Store
 from trinity.model import FlowResult, Status, Task, Terms, new_id
 from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
+from trinity.review.splitting import MOST_PARTS
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import one_line, storable
 
@@ -81,7 +81,7 @@ class Panel:
         store = Store(ctx.path("store"))
         if not os.path.isdir(self.directory) or (self.copies and not (self.trees and os.path.isdir(store.path))):
             return None
-        cwds = {}
+        cwds: dict[Member, str] = {}
         if self.copies:  # in the same folders as before, where the reviewers' conversations were held
             files.delete(self.copies)
             cwds, _ = _copy(ctx, store, FrozenChange(self.trees[0], self.trees[1]), self.copies, self.members)
