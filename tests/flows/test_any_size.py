@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from trinity import limits
 from trinity.changes import exclusion
 from trinity.changes.freeze import FROM_START, Selection, freeze
 from trinity.errors import TrinityError
@@ -11,6 +12,7 @@ from trinity.flows.panel import background, copies
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import excerpt
 from trinity.git.store import Store
+from trinity.review.masking import Masks
 
 from repos import FIX, PASS, READS, commit, git, write
 
@@ -62,6 +64,18 @@ def test_only_what_was_marked_before_the_change_is_summarised(user):
     )
     copies.make(store, shown.trees, [str(user.home / "copy")])
     assert (user.home / "copy/uv.lock").read_text() == lock.replace(KEY, "<masked:1>")
+
+
+def test_a_change_that_adds_far_too_much_is_refused_before_it_is_all_masked(user, monkeypatch):
+    commit(user.project, {"old.txt": "moved\n" * 9000})
+    (user.project / "old.txt").rename(user.project / "new.txt")
+    write(user.project, {"yarn.lock": "x\n" * 20_000, "logo.png": b"\0\1" * 20_000})
+    monkeypatch.setattr(limits, "DIFF_BYTES", 1000)
+    assert not shown_of(user, most=1000)[1].shown.too_large
+    write(user.project, {f"z{n}.txt": f"{n:09}\n" * 1000 for n in range(20)})
+    masked = []
+    monkeypatch.setattr(Masks, "file", lambda _, path, text, executable: masked.append(path) or text)
+    assert shown_of(user, most=1000)[1].shown.too_large and len(masked) < 10
 
 
 def test_past_the_limit_a_review_is_refused_and_excluded_files_do_not_count(user):

@@ -94,3 +94,25 @@ def test_a_finding_that_one_raised_alone_blocks_until_another_refutes_it_with_a_
     after = user.json("synthesize", found["review_dir"])
     assert after["verdict"] == "ALL_PASS" and "half-open" in json.dumps(after["findings"])
     assert len(user.noted("seen")) == 4 and all("Off by one" in each for each in user.noted("put"))
+
+
+def test_in_a_gate_a_disputed_finding_gets_a_ruling_and_a_failed_reviewer_alone_runs_again(user):
+    commit(user.project, {"app.py": "x = 1\n"})
+    disputes = r"""for each in re.findall(r'`([0-9a-f]{10})` ', prompt): print(f'DISPUTE {each}: it is meant')"""
+    user.agent("author", f"import re\n{READS}\nopen('app.py', 'w').write('x = 2\\n'); print('Done.')\n{disputes}")
+    user.agent(
+        "judge",
+        f"""import re\n{READS}
+note("judge")
+asked = re.search(r"The author disputes (\\w+)\\. Withdraw", prompt)
+ruled = {{**{PASS}, "rulings": [{{"id": asked and asked[1], "ruling": "withdraw", "why": "agreed"}}]}}
+say(ruled if asked else {PASS} if "it is meant" in prompt else {FIX})""",
+    )
+    spent = "if len(open(os.environ['HOME'] + '/notes/flaky').readlines()) == 1: sys.exit('usage limit reached')"
+    user.agent("flaky", reviewer(before=f"note('flaky')\n{spent}"))
+    gate = ("orchestrate", "Change x", "--agent", "author", "--reviewers", "judge,flaky", "--fix-rounds", "1")
+    user.run(*gate, code=3)
+    task = next(each["id"] for each in user.json("tasks") if each["target_agent"] == "author")
+    user.run("continue", task)
+    # Each reads both rounds. `flaky` also ran out of quota once, and only `judge` is asked for a ruling.
+    assert (len(user.noted("judge")), len(user.noted("flaky"))) == (3, 3)

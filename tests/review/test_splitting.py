@@ -21,7 +21,7 @@ def sized(**sizes):
 def test_a_folder_stays_whole_and_a_test_goes_with_its_code():
     sizes = {"a/one.py": 300, "a/two.py": 300, "b/index.ts": 400, "c/index.ts": 400, "c/Pay.java": 200}
     sizes |= {"t/b/index.spec.ts": 500, "t/PayTest.java": 300, "t/test_one.py": 300, "t/test_other.py": 100}
-    assert [each.paths for each in split(sized(**sizes), 1000)] == [
+    assert [each.paths for each in split(sized(**sizes), 1000, 32)] == [
         ("a/one.py", "t/test_one.py", "a/two.py", "t/test_other.py"),
         ("b/index.ts", "t/b/index.spec.ts"),
         ("c/Pay.java", "t/PayTest.java", "c/index.ts"),
@@ -30,7 +30,7 @@ def test_a_folder_stays_whole_and_a_test_goes_with_its_code():
 
 def test_folders_are_split_where_keeping_them_whole_would_cost_many_more_parts():
     files = sized(**{f"{folder}/{n}.py": 100 for folder in "abcdefghij" for n in range(6)})
-    assert len(split(files, 1000)) == 6
+    assert len(split(files, 1000, 32)) == 6
 
 
 def numbered(diff):
@@ -56,7 +56,7 @@ def test_a_large_file_is_cut_so_that_every_line_keeps_its_text_and_number(hunks)
     patch = "diff --git a/f b/f\n--- a/f\n+++ b/f\n"
     for n, lines in enumerate(hunks, start=1):
         patch += f"@@ -{n}00,1 +{n}05,1 @@\n" + "".join(f"{kind}{text}\n" for kind, text in lines)
-    found = split([FileDiff("f", patch.encode())], 1000)
+    found = split([FileDiff("f", patch.encode())], 1000, 32)
     assert all(len(each.diff.encode()) <= 1000 and each.diff.startswith("diff --git a/f") for each in found)
     joined = {key: "".join(texts) for key, texts in numbered("".join(each.diff for each in found)).items()}
     assert joined == {key: text for key, (text,) in numbered(patch).items()}

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-MOST_PARTS = 32
 _HUNK = re.compile(rb"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
 _HUNK_BYTES = 70  # room for a hunk's header
 _GOES_ON = b"\n\\ This line goes on in the next piece\n"
@@ -26,7 +25,7 @@ class Part(NamedTuple):
     diff: str
 
 
-def split(files: Sequence[FileDiff], most: int) -> list[Part]:
+def split(files: Sequence[FileDiff], most: int, most_parts: int) -> list[Part]:
     """Parts of up to `most` bytes. A folder stays whole if it fits, then a file with its tests, then a file."""
     if sum(len(each.patch) for each in files) <= most:
         return [_part(files)]
@@ -34,7 +33,7 @@ def split(files: Sequence[FileDiff], most: int) -> list[Part]:
     ordered = sorted(files, key=lambda each: places[each.path])
     whole, tight = (_packed(_units(ordered, places, most, together), most) for together in (most, most // 4))
     # Every part is paid for, so large folders are not kept whole at any price.
-    return [_part(each) for each in (whole if len(whole) <= min(len(tight) * 5 / 4, MOST_PARTS) else tight)]
+    return [_part(each) for each in (whole if len(whole) <= min(len(tight) * 5 / 4, most_parts) else tight)]
 
 
 def _packed(units: Iterable[list[FileDiff]], most: int) -> list[list[FileDiff]]:

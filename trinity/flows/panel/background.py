@@ -8,12 +8,11 @@ from trinity import limits
 from trinity.changes.freeze import FROM_START
 from trinity.errors import TrinityError
 from trinity.flows.panel.directory import ReviewSubject
-from trinity.flows.panel.excerpt import Excerpt
+from trinity.flows.panel.excerpt import MOST_PARTS, Excerpt
 from trinity.git.run import git, names
 from trinity.git.store import Entry, Store
 from trinity.review import prompt
 from trinity.review.masking import Masks, as_text
-from trinity.review.splitting import MOST_PARTS
 from trinity.text import one_line
 
 GUIDELINES = "REVIEW.md"

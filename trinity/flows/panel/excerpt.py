@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
@@ -14,10 +14,11 @@ from trinity.changes import exclusion
 from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.flows.panel import summaries
 from trinity.git.repository import GITLINK
-from trinity.git.store import ABSENT, EXECUTABLE, Entry, Store
+from trinity.git.store import ABSENT, EXECUTABLE, Difference, Entry, Store
 from trinity.review.masking import Masks, as_text, hidden_commands, is_harmless, is_program
-from trinity.review.splitting import MOST_PARTS, FileDiff, Part, split
+from trinity.review.splitting import FileDiff, Part, split
 
+MOST_PARTS = 32
 MASKED = "only its secrets, which are shown as <masked:N>"
 _CONVERTED = "only its encoding: it is shown as UTF-8, with ␀ for a NUL"
 _HIDES_COMMAND = "its values are masked, and a new one may be a command"
@@ -45,11 +46,21 @@ class Excerpt(NamedTuple):
 
 def excerpt(store: Store, frozen: FrozenChange, most: int, exclude: Sequence[str] = ()) -> Excerpt:
     """`most` is the size of a part, and `exclude` has patterns as `exclusion.from_top` gives them."""
-    given, frozen = set(frozen.left_out), _readable(store, frozen)
-    differences = store.differences(frozen.before, frozen.after, frozen.path, renames=True)
-    paths = [*(each.new.path for each in differences), *(each.path for each in frozen.left_out)]
+    every = store.differences(frozen.before, frozen.after)
+    store.fetch(frozen.before, frozen.after)
+    covered = [each for each in every if frozen.covers(each.new.path)]
+    paths = [*(new.path for _, new in covered), *(each.path for each in frozen.left_out)]
     excluded = exclusion.matching(paths, exclude)
-    kinds = summaries.kinds(store, frozen.before, [each for each in differences if each.new.path not in excluded])
+    marked = summaries.kinds(store, frozen.before, covered)
+    given, to_read = set(frozen.left_out), tuple(new.path for _, new in covered if new.path not in excluded)
+    try:
+        frozen = _readable(store, frozen, every, {*to_read} - marked.keys(), max(most, limits.DIFF_BYTES) * MOST_PARTS)
+    except _GrowthError:
+        return Excerpt([Part((), "[The change is too large to show.]\n")], to_read, part_bytes=most, too_large=True)
+    differences = store.differences(frozen.before, frozen.after, frozen.path, renames=True)
+    # A file that was moved is read unless it was marked in both places.
+    shown = [each for each in differences if each.new.path not in excluded]
+    kinds = {new.path: marked[new.path] for old, new in shown if old.path in marked and new.path in marked}
     left_out: dict[str, list[LeftOut]] = {}
     for each in frozen.left_out:
         left_out.setdefault(each.path, []).append(each)
@@ -73,10 +84,10 @@ def excerpt(store: Store, frozen: FrozenChange, most: int, exclude: Sequence[str
                 if b"\nBinary files " in section and new.mode != ABSENT and not binary:
                     left_out[path] = [*listed, LeftOut(path, "git gives no diff of it", unread=True)]
     left_out.update({path: [LeftOut(path, f"excluded by --exclude {by}")] for path, by in excluded.items()})
-    parts = split(files, most)
+    parts = split(files, most, MOST_PARTS)
     return Excerpt(
         parts=parts,
-        changed=tuple(each.new.path for each in differences if each.new.path not in excluded),
+        changed=tuple(each.new.path for each in shown),
         deleted=tuple(old.path for old, new in differences if new.mode == ABSENT or old.path != new.path),
         left_out=tuple(each for listed in left_out.values() for each in listed),
         trees=frozen,
@@ -123,18 +134,30 @@ class _Version(NamedTuple):
     commands: frozenset[str] = frozenset()  # what is masked, although it may be run
 
 
-def _readable(store: Store, frozen: FrozenChange) -> FrozenChange:
-    """The change with each file as reviewers get it. A patch between these trees must never be applied."""
-    differences = store.differences(frozen.before, frozen.after)
+class _GrowthError(Exception):
+    """The change adds more text than a review can hold, so masking the rest of it would be wasted."""
+
+
+def _readable(
+    store: Store, frozen: FrozenChange, differences: Sequence[Difference], to_read: Collection[str], room: int
+) -> FrozenChange:
+    """The change with each file as reviewers get it. A patch between these trees must never be applied.
+
+    The files `to_read` may come to `room` more bytes of text than all the old ones.
+    """
     olds, news = ([each for each in side if each.is_file] for side in zip(*differences)) if differences else ([], [])
-    store.fetch(frozen.before, frozen.after)
     kept = {each.blob for each in news}
     masks, lacking = Masks(), dict[Entry, _Version]()
 
     def replacements(entries: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
+        nonlocal room
         for entry, blob in zip(entries, store.read_all(entries, limits.UNTRACKED_FILE_BYTES)):
             # git gives no diff if the old side is binary, though the new side may be text.
             version = _version(store, entry, blob, masks, needs_text=entry.blob not in kept)
+            size = 0 if version.hidden else len(version.data or blob or b"")
+            room += size if entries is olds else -size * (entry.path in to_read)
+            if room < 0:
+                raise _GrowthError
             if version.reason:
                 lacking[entry] = version._replace(data=None)
             if version.data is not None:

@@ -11,19 +11,20 @@ from typing import NamedTuple
 from trinity import files, limits
 from trinity.agents.provider import same_agent
 from trinity.changes.freeze import FrozenChange, LeftOut
+from trinity.config import jsonfile
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.flows import trash
+from trinity.flows import preparation, trash
 from trinity.flows.context import FlowContext, FollowUp, Member, Step
-from trinity.flows.panel import background, confirming, copies, directory, memory, reports, turns
+from trinity.flows.panel import background, confirming, copies, directory, memory, records, reports, turns
 from trinity.flows.panel.confirming import Question
 from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
+from trinity.flows.panel.excerpt import MOST_PARTS
 from trinity.flows.panel.turns import Grounds, PanelReviewer
 from trinity.git.store import Store
 from trinity.model import FlowResult, Status, Task, Terms, new_id
 from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
-from trinity.review.splitting import MOST_PARTS
 from trinity.review.synthesis import PanelVerdict, Synthesis
 from trinity.text import one_line, storable
 
@@ -41,7 +42,7 @@ class Panel:
     reviewers: tuple[PanelReviewer, ...]  # one for each member and part
     copies: str | None  # the folder that holds the frozen copies
     trees: tuple[str, ...] = ()  # before and after, in the flow's store, from which the copies are made
-    disputed: tuple[str, ...] = ()  # the ids of the findings that need a ruling
+    disputed: tuple[tuple[str, str], ...] = ()  # a finding's id, and the name of a member that has to rule on it
     confirmers: tuple[Member, ...] = ()  # who may be asked about another's finding
     questions: tuple[Question, ...] = ()
     asked: bool = False  # the findings that need a second opinion have been put
@@ -199,6 +200,8 @@ def start(ctx: FlowContext, store: Store | None, subject: ReviewSubject, review:
     copied = ctx.path(f"copies-{new_id()}") if store and subject.shown.trees else None
     folder = directory.create(review.out_dir, subject)
     try:
+        if not ctx.flow.created_at:  # it is not on the bus yet, so a kill would leave the folder unknown to `prune`
+            preparation.note_review(ctx.flow, folder)
         return _start(ctx, store, subject, review, folder, copied)
     except BaseException:
         for each in filter(None, (copied, folder)):
@@ -231,9 +234,17 @@ def _start(
             task = _task(review.template, member, members, part, held)._replace(prompt=text, cwd=cwd)
             runs.append(turns.run(ctx, task, member))
             reviewers.append(PanelReviewer(member, task.id, part=part, held=held))
-    disputed = tuple(review.disputes)
+    disputed = _who_rules(folder, review.disputes, members)
     directory.describe(folder, subject, texts)
     return PanelStep(Panel(folder, tuple(reviewers), copied, trees, disputed, subject.reviewers.confirmers), runs, None)
+
+
+def _who_rules(folder: str, disputes: Mapping[str, str], members: Sequence[Member]) -> tuple[tuple[str, str], ...]:
+    """A disputed finding goes back to those who raised it, or to everyone if none of them is on the panel."""
+    known = records.of_review(folder, jsonfile.load(os.path.join(folder, records.EARLIER))) if disputes else None
+    raisers = {each.finding.id: each.finding.providers for each in known.recalled.earlier} if known else {}
+    names = [each.name for each in members]
+    return tuple((key, name) for key in disputes for name in sorted({*raisers.get(key, ())} & {*names}) or names)
 
 
 def _task(template: Task, member: Member, members: Sequence[Member], part: int, held: bool) -> Task:

@@ -18,7 +18,7 @@ from trinity.engine import launch
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
-from trinity.flows import preparation, steps, stored
+from trinity.flows import steps, stored
 from trinity.flows.context import FlowContext, Step
 from trinity.flows.panel import directory, members, panel, reports
 from trinity.flows.panel.directory import ReviewSubject
@@ -98,7 +98,6 @@ def _prepared(context: Context, request: ReviewRequest) -> Iterator[NewFlow]:
         subject = ReviewSubject(root or cwd, request.selection, frozen, shown, request.reviewers, threshold)
         state, runs, _ = panel.start(ctx, store, subject, ReviewTask(request.focus, (), template, out_dir))
         try:
-            preparation.note_review(ctx.flow, state.directory)
             if request.announce:
                 for note in directory.notes(subject):
                     request.announce(f"{note}.")

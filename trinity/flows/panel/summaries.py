@@ -33,21 +33,22 @@ MOST_HOSTS = 8
 
 
 def kinds(store: Store, before: str, differences: Sequence[Difference]) -> dict[str, str]:
-    """Why each such file is one. Only marks from before the change count, and a renamed file needs them twice."""
-    said = _attributes(store, before, {entry.path for each in differences for entry in each})
+    """Why each such file is one. Only marks from before the change count."""
+    said = _attributes(store, before, [each.new.path for each in differences])
     edited = [each for each in differences if each.old.is_file and each.new.is_file]
     starts = store.read_all([entry for each in edited for entry in each], limits.UNTRACKED_FILE_BYTES)
     marks = [bool(blob and _MARK.search(blob[:_MARKED_WITHIN])) for blob in starts]
     marked = {each for each, old, new in zip(edited, marks[::2], marks[1::2]) if old and new}
 
-    def kind(path: str, difference: Difference) -> str | None:
+    def kind(difference: Difference) -> str | None:
+        path = difference.new.path
         if path in said:
             return said[path]
         if posixpath.basename(path) in _LOCKFILES and difference.new.mode != EXECUTABLE:
             return LOCKFILE
         return GENERATED if difference in marked else None
 
-    found = {each.new.path: kind(each.old.path, each) and kind(each.new.path, each) for each in differences}
+    found = {each.new.path: kind(each) for each in differences}
     # The copy has files of instructions as they were, so their changes can be read only in the diff.
     return {path: why for path, why in found.items() if why and not copies.instructs(path)}
 

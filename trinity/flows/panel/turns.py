@@ -45,7 +45,7 @@ class Grounds(NamedTuple):
 
     folder: str  # the review's
     source: str | None  # the copy of the reviewed files
-    disputed: Sequence[str]  # the ids of the findings that need a ruling
+    disputed: Sequence[tuple[str, str]]  # a finding's id, and the name of a member that has to rule on it
 
 
 def run(ctx: FlowContext, task: Task, member: Member) -> Run:
@@ -149,7 +149,7 @@ def next_turn(
         return replace(reviewer, answer_read=False, second_id=task.id), [run(ctx, task, member)]
     faults = _false_places(found, grounds)
     ruled = {each.id for each in found.rulings}
-    unruled = [each for each in grounds.disputed if each not in ruled]
+    unruled = [key for key, name in grounds.disputed if name == reviewer.member.name and key not in ruled]
     if not (faults or unruled):
         return done
     text = prompt.correction(faults, unruled)
