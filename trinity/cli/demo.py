@@ -7,39 +7,62 @@ import os
 import sys
 import tempfile
 
-from trinity import files
+from trinity import errors, files
 from trinity.app import App
 from trinity.cli import waiting
 from trinity.cli.arguments import Parser
-from trinity.cli.gate import print_gate
 from trinity.cli.output import print_json
+from trinity.cli.pipeline import print_for_people
 from trinity.cli.zc import run_zc
 from trinity.config import paths
-from trinity.flows.gate import report, request
+from trinity.flows import continuing
+from trinity.flows.gate.request import GateRequest
+from trinity.flows.landing import queue
+from trinity.flows.pipeline import request, view
 from trinity.flows.proof import bundle, documents
-from trinity.git.run import IDENTITY, git
+from trinity.git.run import git
+from trinity.model import Task
 
-TASK = "implement mean() in stats.py"
+TASK = "finish the statistics package"
 CHECK = "python3 -m unittest"
-_TESTS = """\
+# Each step's id, its task, and what it needs.
+_STEPS: tuple[tuple[str, str, list[str]], ...] = (
+    ("mean", "Add mean() to stats.py", []),
+    ("median", "Add median() to stats.py", []),
+    ("rename", "Rename load() to parse()", []),
+    ("total", "Add total() for a line of numbers", []),
+    ("cli", "Add a command line", ["mean", "rename"]),
+)
+_STORY = """\
+A plan of five steps. The reviewer finds a fault in mean, and mean and median edit the same lines.
+rename and total each pass the tests, but not together. The agent of cli runs out of quota."""
+_FILES = {
+    ".gitignore": "__pycache__/\n",
+    "stats.py": '"""Statistics."""\n',
+    "reading.py": "def load(text):\n    return [float(word) for word in text.split()]\n",
+    "test_reading.py": """\
 import unittest
 
-from stats import mean
+import reading
 
 
-class MeanTest(unittest.TestCase):
-    def test_values(self):
-        self.assertEqual(mean([1, 2, 6]), 3)
-
-    def test_no_values(self):
-        self.assertEqual(mean([]), 0)
-"""
+class ReadingTest(unittest.TestCase):
+    def test_numbers(self):
+        self.assertEqual(reading.load("1 2"), [1, 2])
+""",
+}
+_GIT_SETTINGS = {
+    "user.name": "Demo",
+    "user.email": "demo@example.com",
+    "commit.gpgsign": "false",
+    "core.hooksPath": os.devnull,
+}
 
 
 def run_demo(argv: list[str]) -> int:
     parser = Parser(
         "demo",
-        "Take mock agents through the gate in a temporary repository. No model is called.",
+        "Take mock agents from a plan to commits in a temporary repository. No model is called.",
         "trinity demo",
         bus=False,
     )
@@ -64,32 +87,47 @@ def _set_up(home: str) -> str:
         "mock-author": {"command": [*mock, "author"], "capabilities": ["code_edit"]},
         "mock-reviewer": {"command": [*mock, "reviewer"], "capabilities": ["code_review"]},
     }
-    files = {"test_stats.py": _TESTS, ".gitignore": "__pycache__/\n", agents: json.dumps({"agents": entries})}
-    for name, text in files.items():
+    steps = [
+        {"id": name, "agent": "mock-author", "task_type": "implementation", "prompt_template": text, "needs": needs}
+        for name, text, needs in _STEPS
+    ]
+    plan = {"name": "stats", "steps": [{**step, "gate": True} for step in steps]}
+    for name, text in {**_FILES, "plan.json": json.dumps(plan), agents: json.dumps({"agents": entries})}.items():
         with open(name, "w", encoding="utf-8") as file:
             file.write(text)
-    for command in (("init", "--quiet"), ("add", "."), ("commit", "--quiet", "-m", "Add the tests")):
-        git(project, *command, env=IDENTITY)
+    settings = (("config", *each) for each in _GIT_SETTINGS.items())
+    for command in (("init", "--quiet"), *settings, ("add", "."), ("commit", "--quiet", "-m", "Read numbers")):
+        git(project, *command)
     return agents
 
 
 def _run_commands(folder: str, agents: str, as_json: bool) -> int:
-    if not as_json:
-        print('$ trinity zc --wait mock "say hello"\n')
-        if code := run_zc(["--wait", "mock", "say hello"]):
-            return code
-        print(f'\n$ trinity orchestrate "{TASK}" --verify "{CHECK}" --fix-rounds 1\n', flush=True)
+    def say(text: str) -> None:
+        if not as_json:
+            print(text, flush=True)
+
+    def ended(handle: Task) -> Task:
+        (handle,) = waiting.wait(context, [handle.id])
+        if not as_json:
+            print_for_people(context, handle)
+        return handle
+
+    say('$ trinity zc --wait mock "say hello"\n')
+    if not as_json and (code := run_zc(["--wait", "mock", "say hello"])):
+        return code
     with App(agents=agents) as context:
-        bus = context.bus
-        (started,) = request.begin(context, request.GateRequest(TASK, verify=(CHECK,), fix_rounds=1))
-        (primary,) = waiting.wait(context, [started.id])
-        found = report.gate_of(bus, primary.id)
-        assert found
-        page = documents.write(bundle.gather(context, primary.id), folder, ["html"])["html"]
+        say(f'\n{_STORY}\n\n$ trinity orchestrate "{TASK}" --pipeline plan.json --verify "{CHECK}" --fix-rounds 1\n')
+        handle = ended(request.begin(context, "plan.json", GateRequest(TASK, verify=(CHECK,), fix_rounds=1))[0])
+        say(f"\n$ trinity continue {handle.id}\n")
+        handle = ended(continuing.begin(context, continuing.ContinueRequest(handle.id)))
+        say(f"\n$ trinity land {handle.id}\n")
+        report = queue.land(context, queue.LandRequest((handle.id,)), waiting.wait)
+        say(git(context.project, "log", "--format=%h %s", "--reverse", f"-{len(report.landed)}").decode())
+        for task_id, reason in report.refused:
+            say(f"{task_id}: refused: {reason}")
+        page = documents.write(bundle.gather(context, handle.id), folder, ["html"])["html"]
+        say(f"The proof page: {page}")
+        say('Next, in your own project: trinity zc --wait codex "explain this repository"')
         if as_json:
-            print_json({**report.flow_json(bus, found), "proof": page})
-        else:
-            print_gate(context, found, next_steps=False)
-            print(f"\nThe proof page: {page}")
-            print('Next, in your own project: trinity zc --wait codex "explain this repository"')
-        return waiting.exit_code(bus, [primary])
+            print_json({**view.pipeline_json(context.bus, handle), **report.as_json(), "proof": page})
+        return errors.FAILED if report.refused else waiting.exit_code(context.bus, [handle])

@@ -26,10 +26,16 @@ def print_order(context: Context, path: str, request: GateRequest, as_json: bool
     return print_text(f"{one_line(shown.name)}\n\n{graph.order_text(shown)}\n\n{checks}Nothing was started.")
 
 
-def print_pipeline(context: Context, handle: Task, as_json: bool, next_steps: bool = True) -> None:
-    bus = context.bus
+def print_pipeline(context: Context, handle: Task, as_json: bool) -> None:
     if wants_json(as_json):
-        return print_json(view.pipeline_json(bus, handle))
+        print_json(view.pipeline_json(context.bus, handle))
+    else:
+        print_for_people(context, handle)
+
+
+def print_for_people(context: Context, handle: Task) -> None:
+    """The answer of each step without a gate, the graph if there are others, and the outcome."""
+    bus = context.bus
     shown = view.of_task(bus, handle)
     assert shown
     gated = {step.id for step in shown.steps if step.gate}
@@ -46,7 +52,7 @@ def print_pipeline(context: Context, handle: Task, as_json: bool, next_steps: bo
         print_text("")
     lines = [*_plan_lines(shown)] if gated else []
     lines.append(f"{one_line(shown.name)}: {shown.outcome}. {shown.sentence}")
-    return print_text("\n".join([*lines, *(next_step(context, outcome.of(bus, handle)) if next_steps else ())]))
+    print_text("\n".join([*lines, *next_step(context, outcome.of(bus, handle))]))
 
 
 def print_status(context: Context, handle: Task, as_json: bool) -> None:
