@@ -10,6 +10,7 @@ _MEAN = "\n\ndef mean(values):\n    return sum(values) / len(values)\n"
 _MEDIAN = "\n\ndef median(values):\n    return sorted(values)[len(values) // 2]\n"
 _TOTAL = "import reading\n\n\ndef total(text):\n    return sum(reading.load(text))\n"
 _CLI = "import sys\n\nimport reading\nimport stats\n\nprint(stats.mean(reading.parse(sys.argv[1])))\n"
+_RENAMED = "test_reading.py::ReadingTest::test_numbers"  # the rename is asked for, and changes this test
 _TOTAL_TEST = """\
 import unittest
 
@@ -65,6 +66,6 @@ def _edit(path: str, pattern: str, replacement: str) -> None:
 def _review() -> str:
     sound = "/ len(values)\n" not in Path("stats.py").read_text()
     finding = {"title": "mean([]) divides by zero", "evidence": "stats.py:5", "fix": "return 0.0 for no values"}
-    block = {"decision": "PASS" if sound else "FIX", "weighted_score": 9 if sound else 4}
+    block = {"decision": "PASS" if sound else "FIX", "weighted_score": 9 if sound else 4, "cleared": [_RENAMED]}
     verdict = json.dumps({**block, "blocking": [] if sound else [finding], "advisories": []})
     return f"I read the change.\n```json\n{verdict}\n```"
