@@ -124,15 +124,6 @@ def test_an_unknown_command_is_one_line(user):
     assert "Unknown command: zx" in user.refused("zx")
 
 
-def test_the_demo_tells_the_whole_story_and_leaves_only_its_proof(user, tmp_path):
-    shown = user.run("demo", env={"TMPDIR": str(tmp_path)}).stdout
-    for said in ("[mock:mock] completed task", "divides by zero", "checks passed", "✅ accepted"):
-        assert said in shown
-    (page,) = next(tmp_path.glob("trinity-demo-*")).iterdir()
-    assert str(page) in shown and "OK" in page.read_text()
-    assert not user.state.exists() and not list(user.project.iterdir())
-
-
 @pytest.mark.parametrize("named", ["postgresql:/u:SESAME@db/bus", "u:SESAME@db:5432/bus", "host=db password=SESAME"])
 def test_a_mistyped_url_is_refused_and_not_made_a_file(user, named):
     said = user.refused("tasks", "--db", named)

@@ -1,6 +1,7 @@
 """Plans: pipelines with gated steps."""
 
 import json
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from trinity.flows.pipeline.view import PlanView, StepView
 from trinity.flows.proof import graph
 
 from repos import READS, commit, git, reviewer
-from support import write_json
+from support import on_terminal, write_json
 
 # The first line of a step's template is Python for its author to run. In a later turn it runs the note `again`.
 AUTHOR = (
@@ -28,9 +29,9 @@ def step(name, code, needs=(), gate=True):
     return {**entry, "prompt_template": f"exec:{code}#step-{name}"}
 
 
-def plan(user, *steps, files=()):
-    commit(user.project, {"app.py": "x = 1\n", **dict(files)})
-    agents = user.agents_file("../agents.json", codex=AUTHOR, claude_code=reviewer())
+def plan(user, *steps, **others):
+    commit(user.project, {"app.py": "x = 1\n"})
+    agents = user.agents_file("../agents.json", codex=AUTHOR, claude_code=reviewer(), **others)
     return ["orchestrate", "x", "--pipeline", write_json(user.home / "p.json", {"name": "p", "steps": steps}), *agents]
 
 
@@ -62,6 +63,45 @@ def test_a_failure_stops_only_what_needs_it_and_continue_runs_the_rest(user):
     assert git(user.project, "ls-tree", "--name-only", done["branch"]).split() == ["a.txt", "app.py", "b.txt"]
     assert (git(user.project, "rev-parse", "HEAD"), git(user.project, "status", "--porcelain")) == (head, "")
     assert "nothing is left" in user.refused("continue", handle)
+    step_b = done["steps"][1]["task_id"]
+    assert "on the plan's branch" in user.refused("continue", step_b, "more")
+    assert [[each["path"] for each in user.json("diff", name)["changes"]] for name in (handle, step_b)] == [
+        ["a.txt", "b.txt"],
+        ["b.txt"],
+    ]
+    with open(user.json("proof", handle, "--format", "json", "--out", user.home)["files"]["json"]) as file:
+        proof = json.load(file)
+    assert "b/b.txt" in proof["diff"]["patch"] and [each["id"] for each in proof["plan"]["steps"]] == ["a", "b", "c"]
+    assert re.search(r"●.* b +codex +\w{6} +accepted.*\n.*╰─┴─● +c", on_terminal(user, "watch", "--once"))
+
+
+def test_one_step_is_accepted_and_another_cancelled_while_the_plan_runs(user):
+    command = plan(user, step("a", "hold()"), step("held", "put('h', '')"), step("slow", "put('s', '')"))
+    check = "if [ -e s ]; then echo 0 > $HOME/notes/checking; sleep 100; fi; false"
+    handle, held, slow = (each["task_id"] for each in user.json(*command, "--verify", check, "--start")["steps"])
+    assert user.wait({"id": held}, code=3)["outcome"] == "review_attention"
+    user.first("checking")
+    assert user.json("cancel", slow)["outcome"] == "cancelled"
+    user.run("accept", handle, "--why", "it failed before too")
+    assert user.wait({"id": held}, code=0)["outcome"] == "accepted"
+    seen = user.json("status", handle)
+    assert [each["outcome"] for each in (seen, *seen["steps"])] == ["running", "running", "accepted", "cancelled"]
+    assert git(user.project, "ls-tree", "--name-only", seen["branch"]).split() == ["app.py", "h"]
+    assert user.json("cancel", handle)["outcome"] == "cancelled"
+
+
+def test_a_pipeline_without_gates_goes_on_with_another_agent(user):
+    steps = [step("one", "", gate=False), step("two", "sys.exit(1)", ["one"], False), step("three", "", ["two"], False)]
+    other = "note('other', sys.stdin.read()); print('Done.')"
+    command = plan(user, *steps, gemini=other)
+    assert "`gate: true`" in user.refused(*command, "--verify", "true")
+    handle = user.json(*command, code=1)["task_id"]
+    done = user.json("continue", handle, "mind the gap", "--agent", "gemini")
+    assert [(each["agent"], each["status"]) for each in done["steps"]] == [
+        (agent, "completed") for agent in ("codex", "gemini", "codex")
+    ]
+    assert user.noted("turns") == ["one", "two", "three"]
+    assert "#step-two" in user.first("other") and "mind the gap" in user.first("other")
 
 
 def test_a_dry_run_shows_the_order_and_makes_the_refusals(user):

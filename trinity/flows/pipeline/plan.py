@@ -115,7 +115,7 @@ class Plan:
     def with_started(self, ctx: FlowContext, listed: PipelineStep) -> tuple[Plan, Sequence[Run]]:
         step, gated = self.step(listed.id), {each.id for each in self.steps if each.plan}
         apart = bool(step.plan or gated & file.all_needs(self.pipeline.steps)[step.id])
-        place = starting.Place(self.checkout, self.tip, self.worktree_root) if apart else None
+        place = starting.WorktreeBase(self.checkout, self.tip, self.worktree_root) if apart else None
         try:
             task = self.pipeline.first_task(ctx, listed, self._answers(ctx, listed))
             step, runs = starting.start(ctx, step, task._replace(id=step.task_id), self.pipeline.member(step.id), place)

@@ -18,7 +18,7 @@ from trinity.flows.pipeline.plan_step import PlanStep
 from trinity.model import Task
 
 
-class Place(NamedTuple):
+class WorktreeBase(NamedTuple):
     """Where a step's worktree comes from."""
 
     checkout: str
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 
 
 def start(
-    ctx: FlowContext, step: PlanStep, task: Task, member: Member, place: Place | None
+    ctx: FlowContext, step: PlanStep, task: Task, member: Member, place: WorktreeBase | None
 ) -> tuple[PlanStep, Sequence[Run]]:
     """Without a `place`, it runs in the user's checkout."""
     if place is None:
@@ -53,7 +53,7 @@ def discard(worktree_root: str | None, task_ids: Sequence[str]) -> None:
             lifecycle.discard(index, record)
 
 
-def _worktree(task: Task, member: Member, place: Place) -> Workspace:
+def _worktree(task: Task, member: Member, place: WorktreeBase) -> Workspace:
     discard(place.worktree_root, [task.id])  # a process may have been killed while it started this step
     index = WorktreeIndex(place.worktree_root)
     record = lifecycle.create(index, place.checkout, task.prompt[:2000], member.name, task.id, place.commit)
