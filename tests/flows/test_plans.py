@@ -77,7 +77,7 @@ def test_a_failure_stops_only_what_needs_it_and_continue_runs_the_rest(user):
 
 def test_one_step_is_accepted_and_another_cancelled_while_the_plan_runs(user):
     command = plan(user, step("a", "hold()"), step("held", "put('h', '')"), step("slow", "put('s', '')"))
-    check = "if [ -e s ]; then echo 0 > $HOME/notes/checking; sleep 100; fi; false"
+    check = "if [ -e s ]; then echo 0 > $HOME/notes/checking; sleep 100; fi; echo broken; false"
     handle, held, slow = (each["task_id"] for each in user.json(*command, "--verify", check, "--start")["steps"])
     assert user.wait({"id": held}, code=3)["outcome"] == "review_attention"
     user.first("checking")
@@ -106,13 +106,15 @@ def test_a_pipeline_without_gates_goes_on_with_another_agent(user):
 
 def test_a_dry_run_shows_the_order_and_makes_the_refusals(user):
     command = plan(user, step("late", "", ["early"]), step("early", ""), step("talk", "", gate=False))
+    (user.project / "Makefile").write_text("test:\n\ttrue\n")
+    assert user.json(*command, "--dry-run")["checks"] == []  # only HEAD chooses them
     shown = user.json(*command, "--dry-run", "--verify", "make check")
     assert [(each["id"], each["wave"], each["reviewers"]) for each in shown["steps"]] == [
         ("early", 1, ["claude_code"]),
         ("late", 2, ["claude_code"]),
         ("talk", 1, []),
     ]
-    assert shown["checks"] == ["`make check`"]
+    assert shown["checks"] == ["`make check`"] and shown["left_behind"] == ["Makefile"]
     assert "Step late: " in user.refused(*command, "--dry-run", "--reviewers", "codex")
     assert not user.sql("SELECT id FROM tasks") and not (user.state / "worktrees").exists()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from trinity.changes.losses import named
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import next_step, print_results
 from trinity.engine import outcome
@@ -23,7 +24,8 @@ def print_order(context: Context, path: str, request: GateRequest, as_json: bool
     if wants_json(as_json):
         return print_json(view.order_json(shown))
     checks = f"Checks: {', '.join(shown.checks) or 'none'}. " if any(step.gate for step in shown.steps) else ""
-    return print_text(f"{one_line(shown.name)}\n\n{graph.order_text(shown)}\n\n{checks}Nothing was started.")
+    lines = [one_line(shown.name), "", graph.order_text(shown), "", *_left_behind(shown)]
+    return print_text("\n".join([*lines, f"{checks}Nothing was started."]))
 
 
 def print_pipeline(context: Context, handle: Task, as_json: bool) -> None:
@@ -66,10 +68,14 @@ def print_status(context: Context, handle: Task, as_json: bool) -> None:
     return print_results(context, [handle])
 
 
+def _left_behind(shown: PlanView) -> list[str]:
+    return [f"No worktree has your uncommitted edits to {named(shown.left_behind)}."] if shown.left_behind else []
+
+
 def _plan_lines(shown: PlanView) -> list[str]:
     """A reason is too long for the graph, so it comes after it."""
     stopped = [step for step in shown.steps if step.gate and step.detail and step.outcome not in _GOOD]
     rows = tuple(step._replace(detail="") if step in stopped else step for step in shown.steps)
     reasons = [f"{one_line(step.id, 60)}: {step.detail}\n" for step in stopped]
     branch = [f"Branch: {shown.branch}"] if shown.branch else []
-    return [graph.text(shown._replace(steps=rows)), "", *reasons, *branch]
+    return [graph.text(shown._replace(steps=rows)), "", *reasons, *_left_behind(shown), *branch]

@@ -70,8 +70,8 @@ class Pipeline:
             state, run = state.next_turn(ctx, step_id, follow_up)
             runs.append(run)
 
-        is_left = is_plain(follow_up) and not stopped and bool(self.due(done))
-        continue_each(self.meant(ctx, follow_up, stopped), go_on, is_left)
+        is_left = not stopped and ctx.flow.result is not FlowResult.PASSED
+        continue_each(self.meant(ctx, follow_up, stopped), go_on, follow_up, is_left)
         return Step(state, runs)
 
     def due(self, done: Collection[str]) -> list[PipelineStep]:
@@ -125,7 +125,7 @@ class Pipeline:
         tasks = ctx.bus.tasks.of_flow(ctx.flow.id)
         own = self.step_ids(tasks)[follow_up.task_id]
         is_whole = own == self.started[0][0] and ctx.bus.tasks.peek(follow_up.task_id).step.stands_for_flow
-        if is_plain(follow_up):
+        if not (follow_up.message or follow_up.agent):
             return [own] if own in stopped and not is_whole else stopped
         asks = outcome.of_step(ctx.bus.tasks.peek(self.task_ids[own]), tasks).verdict is Verdict.NEEDS_INPUT
         return stopped if is_whole and stopped and not (asks and follow_up.message) else [own]
@@ -139,13 +139,11 @@ class Pipeline:
         return ctx.run(self.first_task(ctx, step, self.task_ids), self.member(step.id))
 
 
-def is_plain(follow_up: FollowUp) -> bool:
-    """Whether it has nothing that some step must take."""
-    return not (follow_up.message or follow_up.agent)
+def continue_each(step_ids: Collection[str], go_on: Callable[[str], None], follow_up: FollowUp, is_left: bool) -> None:
+    """A step that cannot go on is passed over, as long as something else can, and no agent was to take it over.
 
-
-def continue_each(step_ids: Collection[str], go_on: Callable[[str], None], more_is_due: bool) -> None:
-    """One step that cannot go on does not keep the others. If nothing can, this raises the first one's refusal."""
+    `is_left` says whether there is work besides these steps.
+    """
     refusals = []
     for step_id in step_ids:
         try:
@@ -154,5 +152,6 @@ def continue_each(step_ids: Collection[str], go_on: Callable[[str], None], more_
             raise
         except TrinityError as error:
             refusals.append(f"Step {one_line(step_id, 60)}: {error}")
-    if len(refusals) == len(step_ids) and not more_is_due:
+    is_idle = len(refusals) == len(step_ids) and (follow_up.message or not is_left)
+    if is_idle or (refusals and follow_up.agent):
         raise TrinityError(refusals[0] if refusals else "Every step is done, so nothing is left to run.")

@@ -21,7 +21,7 @@ from trinity.flows.landing import accepted
 from trinity.flows.landing.joining import Joining
 from trinity.flows.pipeline import file, starting
 from trinity.flows.pipeline.file import PipelineStep
-from trinity.flows.pipeline.pipeline import Pipeline, continue_each, is_plain
+from trinity.flows.pipeline.pipeline import Pipeline, continue_each
 from trinity.flows.pipeline.plan_step import PlanStep
 from trinity.git import worktree
 from trinity.git.run import IDENTITY, GitError, git
@@ -39,6 +39,7 @@ class Plan:
     tip: str
     fix_rounds: int
     worktree_root: str | None = None
+    left_behind: tuple[str, ...] = ()  # the checkout's uncommitted files, which no worktree has
     joined: tuple[str, ...] = ()  # the ids of the steps whose work is in `tip`, in that order
     ended: bool = False
 
@@ -102,7 +103,7 @@ class Plan:
         unjoined = [step for step in steps if step.gate and step.id not in (*state.joined, *stopped)]
         # One that was stopped at its very end has still to take its last step.
         is_left = bool(unjoined or state._due(tasks)) or not (stopped or ctx.flow.result is FlowResult.PASSED)
-        continue_each(state.pipeline.meant(ctx, follow_up, stopped), go_on, is_plain(follow_up) and is_left)
+        continue_each(state.pipeline.meant(ctx, follow_up, stopped), go_on, follow_up, is_left)
         return Step(state, runs)
 
     def with_accepted(self, gate: Gate) -> Plan:

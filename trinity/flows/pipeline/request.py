@@ -80,9 +80,10 @@ def _state(ctx: FlowContext, pipeline: Pipeline, request: GateRequest) -> Pipeli
     reconcile(ctx.context)
     unaccepted.check_head(ctx, checkout, head)
     store = Store.create(ctx.path("store"), checkout)
-    planned = tuple(_planned(ctx, pipeline, request, Workspace(checkout, cwd, head, before=store.tree_of(head))))
+    at_head = Workspace(checkout, cwd, head, before=store.tree_of(head), left_behind=lost_work.uncommitted(checkout))
+    planned = tuple(_planned(ctx, pipeline, request, at_head))
     root = request.worktree_root and paths.absolute(request.worktree_root)
-    return Plan(pipeline, planned, checkout, head, head, request.fix_rounds, root)
+    return Plan(pipeline, planned, checkout, head, head, request.fix_rounds, root, at_head.left_behind)
 
 
 def _planned(ctx: FlowContext, pipeline: Pipeline, request: GateRequest, at_head: Workspace) -> Iterator[PlanStep]:
@@ -91,8 +92,7 @@ def _planned(ctx: FlowContext, pipeline: Pipeline, request: GateRequest, at_head
     for listed in pipeline.steps:
         step = _gated(ctx, listed, request) if listed.gate else PlanStep(listed.id, new_id())
         if step.plan and commands is None:
-            uncommitted = lost_work.uncommitted(at_head.root)
-            commands = gates.new_gate(ctx, request, step.plan, at_head, step.task_id, uncommitted).plan.commands
+            commands = gates.new_gate(ctx, request, step.plan, at_head, step.task_id, at_head.left_behind).plan.commands
         yield replace(step, plan=step.plan and replace(step.plan, commands=commands or ()))
 
 

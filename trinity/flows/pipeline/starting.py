@@ -11,7 +11,6 @@ from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.engine.launch import Run
 from trinity.flows.context import FlowContext, Member
-from trinity.flows.gate import lost_work
 from trinity.flows.gate.gate import Gate, first_round
 from trinity.flows.gate.workspace import Workspace
 from trinity.flows.pipeline.plan_step import PlanStep
@@ -59,5 +58,4 @@ def _worktree(task: Task, member: Member, place: WorktreeBase) -> Workspace:
     record = lifecycle.create(index, place.checkout, task.prompt[:2000], member.name, task.id, place.commit)
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(task.cwd, place.checkout)))
     os.makedirs(cwd, exist_ok=True)
-    left_behind = lost_work.uncommitted(place.checkout) if task.step.stands_for_flow else ()
-    return Workspace(record.worktree_path, cwd, place.commit, checkout=place.checkout, left_behind=left_behind)
+    return Workspace(record.worktree_path, cwd, place.commit, checkout=place.checkout)

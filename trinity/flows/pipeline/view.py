@@ -42,6 +42,7 @@ class PlanView(NamedTuple):
     steps: tuple[StepView, ...]  # each after those that it needs
     checks: tuple[str, ...] = ()
     branch: str | None = None
+    left_behind: tuple[str, ...] = ()
     outcome: str = ""
     sentence: str = ""
 
@@ -88,8 +89,10 @@ def of(state: Pipeline | Plan, tasks: Sequence[Task] = (), ended: bool = False) 
         elif ended or step.obstacle:
             row = row._replace(outcome=NOT_STARTED, detail=step.obstacle or "")
         rows.append(row)
-    commands = next((step.plan.commands for step in plan.steps if step.plan), ()) if plan else ()
-    return PlanView(pipeline.name, tuple(rows), tuple(map(name_of, commands)), plan.branch if plan else None)
+    if plan is None:
+        return PlanView(pipeline.name, tuple(rows))
+    commands = next(step.plan.commands for step in plan.steps if step.plan)
+    return PlanView(pipeline.name, tuple(rows), tuple(map(name_of, commands)), plan.branch, plan.left_behind)
 
 
 def _row(listed: PipelineStep, step: PlanStep, agent: str, tasks: list[Task]) -> StepView:
@@ -132,7 +135,13 @@ def order_json(shown: PlanView) -> dict[str, object]:
     waves = waves_of(shown)
     names = ("id", "agent", "needs", "gate", "reviewers")
     rows = [{**{name: getattr(step, name) for name in names}, "wave": waves[step.id]} for step in shown.steps]
-    return {"dry_run": True, "pipeline_name": shown.name, "steps": rows, "checks": shown.checks}
+    return {
+        "dry_run": True,
+        "pipeline_name": shown.name,
+        "steps": rows,
+        "checks": shown.checks,
+        "left_behind": shown.left_behind,
+    }
 
 
 def waves_of(shown: PlanView) -> dict[str, int]:
@@ -172,6 +181,7 @@ def pipeline_json(bus: Bus, task: Task) -> dict[str, object]:
         "steps": [rows.pop(step_id) for step_id, _ in started],
         "not_started": list(rows.values()),
         "branch": shown.branch,
+        "left_behind": shown.left_behind,
         "overall_status": _OVERALL.get(flow.result, "failed"),
         **({"reason": flow.stopped} if flow.stopped else {}),
     }

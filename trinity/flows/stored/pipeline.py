@@ -13,6 +13,6 @@ FORMS = [
     *landing.FORMS,
     Form("Progress", Pipeline, "name text source cwd access timeout stages=steps members started other_terms"),
     Form("Stage", PipelineStep, "id agent task_type template needs gate"),
-    Form("GatedPipeline", Plan, "pipeline steps checkout base tip fix_rounds worktree_root joined ended"),
+    Form("GatedPipeline", Plan, "pipeline steps checkout base tip fix_rounds worktree_root left_behind joined ended"),
     Form("PlanStep", PlanStep, "id task_id plan route workspace gate joining obstacle"),
 ]
