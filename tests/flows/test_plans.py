@@ -76,10 +76,11 @@ def test_a_failure_stops_only_what_needs_it_and_continue_runs_the_rest(user):
 
 
 def test_one_step_is_accepted_and_another_cancelled_while_the_plan_runs(user):
-    command = plan(user, step("a", "hold()"), step("held", "put('h', '')"), step("slow", "put('s', '')"))
+    command = plan(user, step("a", "hold()"), step("held", "put('h', '')"), step("slow", "hold('on'); put('s', '')"))
     check = "if [ -e s ]; then echo 0 > $HOME/notes/checking; sleep 100; fi; echo broken; false"
     handle, held, slow = (each["task_id"] for each in user.json(*command, "--verify", check, "--start")["steps"])
     assert user.wait({"id": held}, code=3)["outcome"] == "review_attention"
+    user.release("on")  # only now, since a project's checks take turns
     user.first("checking")
     assert user.json("cancel", slow)["outcome"] == "cancelled"
     user.run("accept", handle, "--why", "it failed before too")
