@@ -42,7 +42,10 @@ def run_continue(argv: list[str]) -> int:
         )
         if waits:
             (task,) = waiting.wait(context, [task.id], args.wait_timeout)
-        _print(context, task, args.json)
+        if args.brief:
+            gate.print_work(context, task, args)
+        else:
+            _print(context, task, args.json)
         instances.mark_reported(context, [task])
         found = outcome.of_flow(context.bus, task.step.flow_id) if task.step.flow_id else outcome.of_run(task)
         return found.exit_code if waits else errors.DONE

@@ -10,7 +10,7 @@ from dataclasses import replace
 from trinity import errors
 from trinity.app import App
 from trinity.changes.freeze import FrozenChange, Selection
-from trinity.cli import arguments, panel_options, pipeline, post, run_options, waiting
+from trinity.cli import arguments, brief, panel_options, pipeline, post, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
@@ -18,6 +18,7 @@ from trinity.cli.results import failed_checks, next_step, state
 from trinity.config import paths
 from trinity.engine import outcome
 from trinity.engine.context import Context
+from trinity.flows import briefing
 from trinity.flows.gate import accepting, existing
 from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
@@ -52,6 +53,7 @@ def waiting_options(parser: Parser) -> None:
     parser.add_argument("--start", action="store_true", help="return at once; `wait ID` waits for it")
     parser.add_argument("--wait", action="store_true", help="block, whatever other options say")
     parser.add_argument("--wait-timeout", type=arguments.seconds, metavar="S", help="give up waiting; the work goes on")
+    brief.add(parser)
 
 
 def _request(args: Namespace, text: str) -> gate.GateRequest:
@@ -114,8 +116,15 @@ def run_orchestrate(argv: list[str]) -> int:
 def _report(context: Context, args: Namespace, started: Sequence[Task], waits: bool) -> int:
     if waits:
         started = waiting.wait(context, [task.id for task in started], args.wait_timeout)
-    print_flow(context, started[0], args.json)
+    print_work(context, started[0], args)
     return outcome.of_flow(context.bus, started[0].step.flow_id or "").exit_code if waits else errors.DONE
+
+
+def print_work(context: Context, first: Task, args: Namespace) -> None:
+    if args.brief:
+        brief.show(context, briefing.whole(context, first), args.json)
+    else:
+        print_flow(context, first, args.json)
 
 
 def print_flow(context: Context, first: Task, as_json: bool) -> None:
@@ -187,9 +196,10 @@ def run_accept(argv: list[str]) -> int:
     )
     parser.add_argument("id", help="a task's id, or a zc instance")
     parser.add_argument("--why", required=True, metavar="TEXT", help="your reason")
+    brief.add(parser)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
-        print_flow(context, accepting.accept(context, instances.id_of(context, args.id), args.why), args.json)
+        print_work(context, accepting.accept(context, instances.id_of(context, args.id), args.why), args)
     return errors.DONE
 
 

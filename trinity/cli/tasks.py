@@ -6,10 +6,11 @@ import codecs
 import itertools
 import json
 import sys
+from argparse import Namespace
 
 from trinity import errors
 from trinity.app import App
-from trinity.cli import arguments, run_options, waiting
+from trinity.cli import arguments, brief, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results, print_task
@@ -17,7 +18,7 @@ from trinity.engine import outcome, tasks
 from trinity.engine.context import Context
 from trinity.engine.task_json import task_json
 from trinity.errors import NotFoundError
-from trinity.model import Access, FlowKind
+from trinity.model import Access, FlowKind, Task
 from trinity.text import printable
 
 _ID = "a task's id, any unique start of it, or a zc instance"
@@ -32,6 +33,13 @@ def _resolved(context: Context, word: str) -> str:
         return context.bus.tasks.resolve(instances.id_of(context, word))
 
 
+def _show(context: Context, task: Task | None, args: Namespace) -> None:
+    if args.brief:
+        brief.show(context, [task] if task else [], args.json)
+    else:
+        print_task(context, task, args.json)
+
+
 def run_status(argv: list[str]) -> int:
     parser = Parser(
         "status [ID]",
@@ -40,14 +48,23 @@ def run_status(argv: list[str]) -> int:
         "trinity status",
     )
     parser.add_argument("id", nargs="?", help=_ID)
+    brief.add(parser)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
+        if args.id is None and args.brief:
+            from trinity.admin.attention import briefs, status  # `status ID` is quicker without these
+
+            brief.print_briefs(briefs.of(status.of_project(context)), args.json)
+            return errors.DONE
         if args.id is None:
             from trinity.cli.project_status import print_status  # `status ID` is quicker without it
 
             print_status(context, args.json)
             return errors.DONE
         task = tasks.status(context, _resolved(context, args.id))
+        if args.brief:
+            brief.show(context, [task], args.json)
+            return errors.DONE
         if not wants_json(args.json):
             facts = {
                 "Host": task.owner.host,
@@ -70,10 +87,11 @@ def run_latest(argv: list[str]) -> int:
     parser = Parser("latest AGENT", "Show the newest task that an agent dispatched.", "trinity latest user")
     parser.add_argument("agent", help="the source agent")
     parser.add_argument("--include-reviews", action="store_true", help="also the reviews that a gate asked for")
+    brief.add(parser)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
         task = tasks.latest(context, args.agent, args.include_reviews)
-        print_task(context, task, args.json)
+        _show(context, task, args)
     return errors.DONE
 
 
@@ -88,13 +106,16 @@ def run_wait(argv: list[str]) -> int:
     parser.add_argument("ids", nargs="+", metavar="ID", help=_ID)
     parser.add_argument("--any", action="store_true", help="return when the first one ends")
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds")
+    brief.add(parser)
     args = parser.parse_intermixed_args(argv)
     with App(args.db, args.agents, args.routes) as context:
         ids = list(dict.fromkeys(_resolved(context, each) for each in args.ids))
         found = waiting.wait(context, ids, args.timeout, first=args.any)
         ended = [task for task in found if not outcome.of(context.bus, task).pending]
         code = waiting.exit_code(context.bus, ended if args.any and ended else found)
-        if wants_json(args.json):
+        if args.brief:
+            brief.show(context, found, args.json)
+        elif wants_json(args.json):
             print_json({"tasks": [task_json(task, context.bus, ["prompt"]) for task in found]})
         else:
             print_results(context, found)
@@ -134,11 +155,12 @@ def run_cancel(argv: list[str]) -> int:
         "For work that has ended, it takes it off the list of `trinity status`.",
         "trinity cancel 3f9a",
     )
+    brief.add(parser)
     parser.add_argument("id", help=_ID)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
         (task,) = tasks.cancel(context, [_resolved(context, args.id)])
-        print_task(context, task, args.json)
+        _show(context, task, args)
     return errors.DONE if task.status.final else errors.STILL_RUNNING
 
 
@@ -155,10 +177,11 @@ def run_retry(argv: list[str]) -> int:
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: as before")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="its deadline (default: as before)")
     run_options.add(parser)
+    brief.add(parser)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
         task = retry(context, _resolved(context, args.id), terms=run_options.terms(args))
         if args.wait:
             (task,) = waiting.wait(context, [task.id])
-        print_task(context, task, args.json)
+        _show(context, task, args)
         return waiting.exit_code(context.bus, [task]) if args.wait else errors.DONE

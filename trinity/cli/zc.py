@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
 from trinity.app import App
-from trinity.cli import arguments, panel_options, run_options, waiting
+from trinity.cli import arguments, brief, panel_options, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import print_results, state
@@ -49,10 +49,11 @@ Architecture:
   Each task is a row on the bus and has a detached supervisor, which streams its output to a file, holds
   its deadline and ends all that it started. There is no daemon, and closing this shell stops nothing."""
 # The options that each subcommand takes, besides --json and --db.
-_TAKES = {"wait": ("timeout",), "doctor": ("timeout",), "clear": ("yes",)}
+_TAKES = {"wait": ("timeout", "brief"), "result": ("brief",), "doctor": ("timeout",), "clear": ("yes",)}
 _RUN_OPTIONS = ("allow", "model", "effort", "budget", "on_quota")
 _OPTIONS = (
     "wait",
+    "brief",
     "new",
     "worktree",
     "access",
@@ -73,6 +74,7 @@ def run_zc(argv: list[str]) -> int:
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: edit; read for a panel")
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="the deadline; for wait, its limit")
     parser.add_argument("--yes", action="store_true", help="clear without asking")
+    brief.add(parser)
     run_options.add(parser)
     arguments.scope_options(parser)
     panel_options.add(parser)
@@ -124,6 +126,9 @@ def _dispatch(context: Context, args: Namespace) -> int:
     started, skipped = dispatching.dispatch(context, pairs, options)
     if args.wait:
         return _report(context, args, started, None, skipped)
+    if args.brief:
+        brief.show(context, started, args.json, _skips(skipped))
+        return errors.DONE
     if args.json:
         _print_json(context, started, skipped, _panel_reports(context, started))
         return errors.DONE
@@ -148,7 +153,9 @@ def _report(
 ) -> int:
     found = waiting.wait(context, [task.id for task in selected], timeout)
     panel_reports = _panel_reports(context, found)
-    if args.json:
+    if args.brief:
+        brief.show(context, found, args.json, _skips(skipped))
+    elif args.json:
         _print_json(context, found, skipped, panel_reports)
     elif found:
         print_results(context, found)
