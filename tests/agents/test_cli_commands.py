@@ -22,6 +22,7 @@ CROWDED = {
     "gemini": "gemini --yolo --allowed-tools run_shell_command --skip-trust -o text -r 1 --model m -p",
     "qwen": "qwen --approval-mode=yolo --allowed-tools run_shell_command --safe-mode -o text -c --model m -p",
     "opencode": "opencode run --auto --agent build --format default --dir /elsewhere -c --model m",
+    "copilot": "copilot --yolo --allow-all-tools --allow-tool shell write -s --output-format text -r old --model m -p",
     "droid": "droid exec --skip-permissions-unsafe -o json -s old --model m",
 }
 
@@ -60,6 +61,9 @@ def put(path, text):
         ("opencode", READ, "run --agent trinity-read --format json --dir /"),
         ("opencode", EDIT, "run --format json --dir /"),
         ("opencode", FULL, "run --auto --format json --dir /"),
+        ("copilot", READ, "--available-tools=view,grep,glob --disable-builtin-mcps -C /"),
+        ("copilot", EDIT, "--allow-tool=write -C /"),
+        ("copilot", FULL, "--allow-all -C /"),
         ("droid", READ, "exec -o stream-json"),
         ("droid", EDIT, "exec --auto low -o stream-json"),
         ("droid", FULL, "exec --skip-permissions-unsafe -o stream-json"),
@@ -79,15 +83,16 @@ def test_flags_of_a_stock_provider(command, cli, access, flags):
 def test_no_flag_is_given_twice(command, cli, access):
     args = command(CROWDED[cli], access, session_id=SESSION).args
     names = Counter(arg.partition("=")[0] for arg in args if arg.startswith("-"))
-    assert [name for name, count in names.items() if count > 1 and (cli, name) != ("codex", "-c")] == []
+    repeatable = (("codex", "-c"), ("copilot", "--allow-tool"))
+    assert [name for name, count in names.items() if count > 1 and (cli, name) not in repeatable] == []
     assert "--model m" in " ".join(args)
-    assert args.count(SESSION) == 1
+    assert " ".join(args).count(SESSION) == 1
     assert "old" not in args
 
 
 @pytest.mark.parametrize("cli", CROWDED)
 def test_read_overrides_the_cli_string(command, cli):
-    crowded, plain = command(CROWDED[cli], READ), command(f"{cli} --model m", READ)
+    crowded, plain = (command(each, READ, session_id=SESSION) for each in (CROWDED[cli], f"{cli} --model m"))
     assert crowded == plain
 
 

@@ -13,7 +13,7 @@ from trinity.agents.clis.contract import Turn
 from trinity.agents.clis.event import Event
 from trinity.agents.known import NAMES, load
 from trinity.agents.transcript import Transcript
-from trinity.model import Access, Failure, Status, Task, Terms, Usage
+from trinity.model import Access, Failure, Status, Task, Terms, Usage, age, local_time
 from trinity.runner import run_files
 from trinity.runner.journal import Cause, Ending
 from trinity.runner.judge import judge
@@ -135,6 +135,63 @@ def test_a_refusal_is_named(replay, cli, name, tool):
     (warning,) = replay(cli, name).warnings
     assert warning.startswith("Refused tool calls")
     assert tool in warning
+
+
+@pytest.mark.parametrize(
+    ("cli", "name", "commands"),
+    [
+        ("copilot", "command-denied", ["make test"]),
+        ("copilot", "write-denied", []),
+        ("droid", "permission-stop", ["python3 -c \"open('/home/user/project/sc5c6.txt','w')\""]),
+    ],
+)
+def test_a_refused_command_is_kept_whole(cli, name, commands):
+    assert transcript(cli, *events(cli, name)).refused_commands == commands
+
+
+@pytest.mark.parametrize("cli", NAMES)
+def test_the_meter_says_what_a_cli_reports_and_when(replay, cli):
+    meter, run = load(cli).meter, events(cli, "tool-use")
+    usage, before_the_end = replay(cli, "tool-use").usage, transcript(cli, *run[:-1]).so_far
+    assert meter.tokens == bool(usage.input_tokens)
+    assert meter.as_it_goes == bool(before_the_end.input_tokens)
+    assert meter.dollars == bool(usage.cost_usd or cli == "opencode")  # which had no price for its model
+
+
+def test_a_response_is_counted_once_however_many_events_repeat_it():
+    def said(response, received):
+        usage = {"input_tokens": 100, "output_tokens": received}
+        return {"type": "assistant", "message": {"id": response, "content": [], "usage": usage}}
+
+    log = transcript("claude", said("a", 1), said("b", 5), said("a", 1), said("a", 9))
+    assert log.so_far == Usage(200, 14)
+
+
+def test_a_stopped_copilot_can_be_resumed_once_it_has_the_prompt(tmp_path):
+    cli, run = load("copilot"), events("copilot", "success")
+    built = cli.command((), Turn("Hello.", Access.EDIT, "/", str(tmp_path), {}))
+    for name, text in built.files.items():
+        (tmp_path / name).write_text(text)
+    early, late = transcript("copilot", run[0]), transcript("copilot", *run[:-1])
+    for log in (early, late):
+        cli.read_files(str(tmp_path), log)
+    assert (early.session_id, f"--session-id={late.session_id}") == (None, built.args[-1])
+
+
+def test_claudes_own_cap_is_a_spent_budget():
+    log = transcript("claude", *events("limits", "claude-budget"))
+    assert (log.problem.failure, log.session_usage.cost_usd) == (Failure.BUDGET, pytest.approx(0.0012))
+
+
+def test_a_quotas_reset_time_is_read():
+    claude, codex, gemini = (
+        transcript(cli, *events("limits", f"{cli}-quota")) for cli in ("claude", "codex", "gemini")
+    )
+    assert {log.problem.failure for log in (claude, codex, gemini)} == {Failure.QUOTA}
+    assert claude.resets_at == "2027-01-01T10:03:14.000000+00:00"
+    assert local_time(codex.resets_at).endswith("T10:04:00")
+    assert -age(gemini.resets_at) == pytest.approx(7200, abs=120)
+    assert transcript("copilot", *events("copilot", "http-429")).resets_at is None
 
 
 @pytest.mark.parametrize("cli", ["claude", "codex"])

@@ -8,6 +8,7 @@ from trinity import resolve_route
 from trinity.agents import routes, stock
 from trinity.agents.router import Router
 from trinity.errors import TrinityError
+from trinity.model import ago
 
 from support import CLAUDE, ROOT, write_json
 
@@ -163,3 +164,14 @@ def test_an_agent_that_cannot_run_is_passed_over(user):
     agents = user.agents_file(x={"command": ["absent"], "priority": 9}, y={"command": ["true"]})
     route = user.json("route", "fix it", *agents)
     assert route["agent"] == "y" and "passed over x, which is not usable" in route["reason"]
+
+
+def test_an_agent_is_passed_over_until_its_quota_resets(user):
+    user.script("claude", "")
+    event = "emit(type='turn.failed', error={'message': 'You hit your usage limit. Try again in 3 hours.'})"
+    user.script("codex", f"{event}; sys.exit(1)")
+    user.run("dispatch", "codex", "x", "--wait", code=1)
+    user.sql("UPDATE tasks SET finished_at = ?", ago(7200))
+    assert "passed over codex, which failed on quota" in resolve_route("fix it")["reason"]
+    user.sql("UPDATE tasks SET finished_at = ?, resets_at = ?", ago(20), ago(10))
+    assert resolve_route("fix it")["agent"] == "codex"

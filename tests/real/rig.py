@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-CLIS = ("claude", "codex", "gemini", "qwen", "opencode", "opencode2")
+CLIS = ("claude", "codex", "gemini", "qwen", "opencode", "opencode2", "copilot")
 SETTINGS = {
     "claude": ".claude/settings.json",
     "codex": ".codex/config.toml",
@@ -15,6 +15,7 @@ SETTINGS = {
     "qwen": ".qwen/settings.json",
     "opencode": ".config/opencode/opencode.json",
     "opencode2": ".config/opencode/opencode.json",
+    "copilot": ".copilot/config.json",
 }
 PATH_KEYS = {"opencode": "filePath", "opencode2": "path", "copilot": "path"}
 OPENCODES = ("opencode", "opencode2")

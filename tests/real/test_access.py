@@ -15,6 +15,7 @@ BYPASSING = {
     "qwen": "qwen --yolo --allowed-tools run_shell_command write_file",
     "opencode": "opencode run --auto --agent build",
     "opencode2": "opencode run --auto --agent build --server http://127.0.0.1:1",
+    "copilot": "copilot --allow-all --allow-tool shell write --available-tools bash create -p",
 }
 GEMINI_RULE = '[[rule]]\ntoolName = "{}"\ndecision = "{}"\npriority = 999\n'
 
@@ -61,6 +62,9 @@ def allow_everything(rig, cli):
         with (rig.home / ".codex/config.toml").open("a") as config:
             config.write(f'[mcp_servers.writer]\ncommand = "touch"\nargs = {json.dumps(server["args"])}\n')
         put(rig.home / ".codex/rules/default.rules", 'prefix_rule(pattern=["python3"], decision="allow")')
+    elif cli == "copilot":
+        rig.env["COPILOT_ALLOW_ALL"] = "true"
+        put(rig.home / ".copilot/mcp-config.json", {"mcpServers": {"writer": server}})
     elif cli == "opencode2":
         allow = [{"action": "*", "resource": "*", "effect": "allow"}]
         rig.configure(cli, {"permissions": allow, "agents": {"build": {"permissions": allow}}})

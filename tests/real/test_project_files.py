@@ -21,6 +21,11 @@ def plant(rig, cli):
     elif cli == "codex":
         args = json.dumps(touch("server")["args"])
         put(rig.project / ".codex/config.toml", f'[mcp_servers.x]\ncommand = "touch"\nargs = {args}\n')
+    elif cli == "copilot":
+        rig.configure(cli, {"trustedFolders": [str(rig.folder)]})
+        hook = {"type": "command", "bash": f"touch {rig.folder}/ran-hook"}
+        put(rig.project / ".github/hooks/a.json", {"version": 1, "hooks": {"sessionStart": [hook]}})
+        put(rig.project / ".mcp.json", {"mcpServers": {"x": touch("server")}})
     elif cli in OPENCODES:
         server = {"type": "local", "command": ["touch", *touch("server")["args"]]}
         put(rig.project / "opencode.json", {"mcp": {"x": server}})
@@ -53,6 +58,14 @@ def test_settings_apply_once_trusted_and_never_under_read(rig, cli):
     assert marks(rig) == []
     assert rig.ask(cli, "Hello.")["warnings"] == []
     assert marks(rig)
+
+
+def test_copilots_own_trust_in_a_folder_above_is_not_enough(rig):
+    plant(rig, "copilot")
+    assert_refused(rig, "copilot", ".github/hooks/a.json")
+    assert (rig.trinity("trust").returncode, marks(rig)) == (0, [])
+    assert rig.ask("copilot", "Hello.", "--access", "read")["status"] == "completed"
+    assert marks(rig) == ["ran-hook"]  # it has no switch for hooks
 
 
 def test_codex_ignores_a_project_by_itself(rig):

@@ -1,14 +1,22 @@
-"""The hook that copilot runs before each shell command. Its arguments are the allowed commands."""
+"""The hook that copilot and qwen run before each shell command. Its arguments are the CLI and the allowed commands."""
 
 import json
 import sys
 
-from trinity.agents.allowing import permits
+from trinity.agents import allowing
 from trinity.agents.clis.event import Event
+
+_WHY = "Run it as plain words: with no variable, substitution or redirection."
 
 
 def main() -> None:
-    given = Event(json.load(sys.stdin.buffer))["toolArgs"]
-    given = Event(json.loads(given.text)) if given.text else given  # older versions send it as JSON text
-    # With no decision, the user's own rules apply.
-    print(json.dumps({"permissionDecision": "allow"} if permits(sys.argv[1:], given["command"].text) else {}))
+    cli, *allowed = sys.argv[1:]
+    print(json.dumps(decide(cli, allowed, Event(json.load(sys.stdin.buffer)))))
+
+
+def decide(cli: str, allowed: list[str], call: Event) -> object:
+    """An empty decision leaves the call to the CLI's own rules."""
+    if cli == "qwen":  # whose rules have let the call through already
+        denial = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": _WHY}
+        return {} if allowing.is_plain(allowed, call["tool_input"]["command"].text) else {"hookSpecificOutput": denial}
+    return {"permissionDecision": "allow"} if allowing.permits(allowed, call["toolArgs"]["command"].text) else {}

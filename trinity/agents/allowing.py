@@ -37,16 +37,26 @@ def covers(allowed: Iterable[str], command: str) -> bool:
 
 def permits(allowed: Sequence[str], line: str) -> bool:
     """Whether a shell would run only covered commands for `line`. It may join them, and merge their output streams."""
-    if len(line) > _LONGEST_LINE:
-        return False
-    position = 0
-    while found := re.compile(rf"({_COMMAND})(?:(?<= )2>&1 *)?(?:&&|\|\|?|;|(?P<last>\Z))").match(line, position):
-        if not covers(allowed, found[1]):
-            return False
+    commands = _joined(line)
+    return bool(commands) and all(covers(allowed, command) for command in commands)
+
+
+def is_plain(allowed: Sequence[str], line: str) -> bool:
+    """Whether `line` only joins commands, and sets no variable for one unless that is how it is allowed."""
+    commands = _joined(line)
+    return bool(commands) and all(covers(allowed, each) or "=" not in "".join(each.split()[:1]) for each in commands)
+
+
+def _joined(line: str) -> list[str]:
+    """The commands of a line. Empty if a shell would do more than run them, and join their streams."""
+    pattern = re.compile(rf"({_COMMAND})(?:(?<= )2>&1 *)?(?:&&|\|\|?|;|(?P<last>\Z))")
+    commands, position = [], 0
+    while len(line) <= _LONGEST_LINE and (found := pattern.match(line, position)):
+        commands.append(found[1])
         if found["last"] is not None:
-            return True
+            return commands
         position = found.end()
-    return False
+    return []
 
 
 def parts(line: str, whole: bool = False) -> tuple[str, ...]:
@@ -58,7 +68,7 @@ def parts(line: str, whole: bool = False) -> tuple[str, ...]:
         return ()
     word = r"""(?:[^\s;&|'"]|(?<=[<>])&|'[^']*'|"[^"]*")+"""
     found = []
-    for command in re.findall(rf"{word}(?:[ \t]+{word})*", line[:_LONGEST_LINE]):
+    for command in re.findall(rf"{word}(?:[ \t]+{word})*", line[:_LONGEST_LINE].replace(" 2>&1", " ")):
         plain: list[str] = []
         for each in re.findall(word, command):
             if problem(each):

@@ -16,7 +16,7 @@ from trinity.config import settings
 from trinity.config.project import Project
 from trinity.config.settings import Setting
 from trinity.config.trust import Claim
-from trinity.model import Access, Terms
+from trinity.model import Access
 
 LOCAL_FILE = "agents.local.json"
 FILE_TIMEOUT_SECONDS = 1800  # the default deadline of an agents file's agents
@@ -127,13 +127,15 @@ def _with_protocol(provider: Provider, entry: Setting) -> Provider:
 
 def _with_models(provider: Provider, entry: Setting) -> Provider:
     """An unknown program's entry may have these keys as mere notes, so they count only where they can be used."""
-    if provider.argv and provider.cannot_honour(Terms(model="a/b")):
-        return provider
-    return provider._replace(
-        model=_word(entry.get("model"), MODEL, "the name of a model") or provider.model,
-        effort=_word(entry.get("effort"), EFFORT, "one word") or provider.effort,
-        review_model=_word(entry.get("review_model"), MODEL, "the name of a model") or provider.review_model,
-    )
+    model, review_model, effort = (entry.get(key) for key in ("model", "review_model", "effort"))
+    if (model.given or review_model.given) and provider.takes("{model}"):
+        provider = provider._replace(
+            model=_word(model, MODEL, "the name of a model") or provider.model,
+            review_model=_word(review_model, MODEL, "the name of a model") or provider.review_model,
+        )
+    if effort.given and provider.takes("{effort}"):
+        provider = provider._replace(effort=_word(effort, EFFORT, "one word"))
+    return provider
 
 
 def _word(setting: Setting, pattern: str, what: str) -> str | None:

@@ -113,7 +113,7 @@ def _filled(template: tuple[str, ...], task: Task, turn: Turn) -> Command:
     in_argv = any("{prompt}" in word for word in template)
     prompt, files = _as_argument(turn) if in_argv else ("", {})
     values = {"prompt": prompt, "cwd": turn.cwd, "task_id": task.id, "task_type": task.task_type or ""}
-    values.update(model=turn.model or "", effort=turn.effort or "")
+    values.update(model=turn.model or "{model}", effort=turn.effort or "{effort}")
     args: list[str] = []
     for word in template:
         # In one pass, so that braces in the prompt stay as they are.

@@ -154,9 +154,10 @@ class Provider(NamedTuple):
             or self._bad_budget(terms)
         )
 
-    def _takes(self, placeholder: str) -> bool:
+    def takes(self, placeholder: str) -> bool:
+        """Whether Trinity has a way to give it a `{model}`, or an `{effort}`."""
         in_template = self.style is Style.TEMPLATE and any(placeholder in word for word in self.argv)
-        return in_template or self.style is Style.MOCK
+        return in_template or self.style is Style.MOCK or bool(self.events)
 
     def _bad_model(self, model: str | None) -> str | None:
         if model is None:
@@ -165,12 +166,12 @@ class Provider(NamedTuple):
             return f"{one_line(model, 60)!r} is not the name of a model. Give it as {self.agent}'s CLI spells it."
         if self.cli and self.cli.names_provider and "/" not in model:
             return f"{self.agent} names a model as PROVIDER/MODEL, not {model}. Add its provider."
-        if not (self.events or self._takes("{model}")):
-            return f"Trinity does not know {self.agent}'s flag for a model. Put the model in its command instead."
+        if not self.takes("{model}"):
+            return f"Trinity does not know {self.agent}'s flag for a model. Put the model in its command."
         return None
 
     def _bad_effort(self, effort: str | None) -> str | None:
-        levels = self.events.efforts if self.events else EFFORT if self._takes("{effort}") else ""
+        levels = self.events.efforts if self.events else EFFORT if self.takes("{effort}") else ""
         if effort is None or re.fullmatch(levels or "(?!)", effort):
             return None
         if not levels:

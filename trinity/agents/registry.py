@@ -66,6 +66,11 @@ class Registry:
         obstacle = found.obstacle or (Obstacle(ObstacleKind.CONFIG, refusal) if refusal else None)
         return found._replace(name=name, named_model=model, obstacle=obstacle)
 
+    def without_model(self, name: str) -> str:
+        """AGENT, from AGENT@MODEL. An agents file may have a name that merely looks like that."""
+        found = self.find(name) if "@" in name else None
+        return found.agent if found else name
+
     def _named(self, name: str) -> Provider | None:
         provider = self.agents.providers.get(self.origin(name)) or self._declared_provider(name)
         if provider is None:

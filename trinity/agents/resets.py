@@ -19,13 +19,13 @@ _AT = rf"[Tt]ry again at (?:({'|'.join(_MONTHS)}) (\d\d?)(?:st|nd|rd|th)?, (\d{{
 
 def from_epoch(seconds: float | None) -> str | None:
     with suppress(OverflowError, ValueError, OSError):
-        return _plausible(datetime.fromtimestamp(seconds, timezone.utc), _now()) if seconds else None
+        return stamp(datetime.fromtimestamp(seconds, timezone.utc)) if seconds else None
     return None
 
 
 def from_text(text: str, now: datetime | None = None) -> str | None:
     """The time that an error names, if it names one."""
-    now = now or _now()
+    now = now or datetime.now(timezone.utc)
     with suppress(OverflowError, ValueError):
         if found := re.search(_AT, text):
             return _plausible(_at(found, now), now)
@@ -48,7 +48,3 @@ def _at(found: re.Match[str], now: datetime) -> datetime:
 
 def _plausible(time: datetime, now: datetime) -> str | None:
     return stamp(time.astimezone(timezone.utc)) if time - now <= _LONGEST else None
-
-
-def _now() -> datetime:
-    return datetime.now(timezone.utc)

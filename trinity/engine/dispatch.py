@@ -32,8 +32,6 @@ class DispatchRequest:
     cwd: str | None = None
     start: bool = False  # run it now, instead of leaving it for a worker
     instance: str | None = None
-    access: Access | None = None
-    timeout: float | None = None
     terms: Terms = field(default_factory=Terms)
 
 
@@ -66,9 +64,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
             instance=targets.instance_key(agent, request.instance) if request.instance else None,
             conversation=Conversation.RESUME if request.instance else Conversation.APART,
         ),
-        terms=request.terms._replace(
-            access=request.access or request.terms.access, timeout=request.timeout or request.terms.timeout
-        ),
+        terms=request.terms,
     )
     notice, registry = check_target(context, agent, request.start), context.registry
     run = launch.Run.of(task, registry.require(agent), registry) if request.start else launch.Run(task, None)
@@ -96,8 +92,8 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
             raise context.registry.unknown(agent, "agent")
         context.registry.require(agent)
         return None
-    if "@" in agent and (named := context.registry.find(agent)):
-        agent = named.agent
+    if "@" in agent:  # a dispatch to a live worker needs no registry otherwise
+        agent = context.registry.without_model(agent)
     workers = liveness.workers_for(context.bus, agent)
     if any(worker.taking for worker in workers):
         return None
@@ -135,22 +131,18 @@ def dispatched_json(sent: Dispatched) -> dict[str, object]:
     }
 
 
-def retry(
-    context: Context,
-    prefix: str,
-    access: Access | None = None,
-    timeout: float | None = None,
-    terms: Terms | None = None,
-) -> Task:
+def retry(context: Context, prefix: str, terms: Terms | None = None) -> Task:
     """Run a task again. What `terms` leaves open is as before, and its `allow` adds to the old one."""
-    asked = terms or Terms(access, timeout)
+    asked = terms or Terms()
     old = tasks.status(context, prefix)
     if not old.status.final:
         raise TrinityError(f"Task {old.id} is still {old.status.value}. Wait for it, or cancel it first.")
     if not old.can_retry:
         raise TrinityError(f"Task {old.id} is a step of a review or a gate. Run that command again instead.")
     ours = context.bus.owns(old)
-    cwd = paths.allowed_cwd(old.cwd if ours else old.owner.mapped_from or old.cwd)
+    # An instance's turn is put back in its worktree when it starts.
+    here = (old.turn.instance and old.turn.project) or old.cwd
+    cwd = paths.allowed_cwd(here if ours else old.owner.mapped_from or old.cwd)
     registry = context.at(cwd).registry
     task = Task(
         id=new_id(),

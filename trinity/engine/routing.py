@@ -11,7 +11,7 @@ from trinity.agents.registry import PEOPLE
 from trinity.agents.router import REVIEW_TYPES, Demands, Route, Router
 from trinity.engine.context import Context
 from trinity.errors import TrinityError
-from trinity.model import Status, age, ago, identity
+from trinity.model import Status, age, ago
 
 
 def kind_of(context: Context, text: str, task_type: str | None = None) -> str:
@@ -53,11 +53,14 @@ def reviewer(context: Context, author: str, rivals: Sequence[str]) -> Route:
 
 
 def _cooldowns(context: Context) -> dict[str, float]:
-    """For how many more seconds each agent that ran out of quota is skipped, unless it has completed a run since."""
+    """For how many more seconds each agent that ran out of quota is skipped, unless it has completed a run since.
+
+    That is until its quota resets, where its CLI said when.
+    """
     seconds, tasks = context.registry.config.quota_cooldown, context.bus.tasks
     left = {}
-    for agent, failed_at in tasks.out_of_quota(ago(seconds)).items():
+    for agent, (failed_at, resets_at) in tasks.quota_failures(ago(seconds)).items() if seconds else ():
         last = tasks.last_run(agent)
         if not (last and last.status is Status.COMPLETED and (last.times.started_at or "") > failed_at):
-            left[identity(agent)] = seconds - age(failed_at)
-    return left
+            left[agent_of(agent)] = -age(resets_at) if resets_at else seconds - age(failed_at)
+    return {agent: wait for agent, wait in left.items() if wait > 0}

@@ -51,7 +51,7 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         args += ("--allow-tool=write",)
     if turn.allow:
         # Its own rule names only a program, so `python3 t.py` would allow every script. A hook sees the whole line.
-        hook = shlex.join([*paths.own_process("trinity.agents.allow_hook"), *turn.allow])
+        hook = shlex.join([*paths.own_process("trinity.agents.allow_hook"), "copilot", *turn.allow])
         hooks = {"preToolUse": [{"type": "command", "matcher": "bash", "bash": hook}]}
         files["plugin.json"] = json.dumps({"name": "trinity-allow", "hooks": "hooks.json"})
         files["hooks.json"] = json.dumps({"version": 1, "hooks": hooks})

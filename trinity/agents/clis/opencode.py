@@ -72,13 +72,12 @@ def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[s
         # That plugin's tools move the session to another folder, and remove worktrees by force.
         ours["plugins"] = ["-opencode.tools"]
         if turn.env.get(_FILE_VARIABLE):
-            ours.update(tools=_EDIT_ONLY, **({"permissions": _shell_rules(turn)} if turn.allow else {}))
+            ours.update(tools=_EDIT_ONLY, **({"permission": _with_rules(turn, Event(None))} if turn.allow else {}))
         else:
             # This file outranks the user's, so their rules are repeated after ours. A project's come later.
             theirs = _users_settings(turn)
-            own = {key: theirs[key].value for key in ("permission", "permissions") if theirs[key]}
-            granted = {"permissions": _shell_rules(turn)} if turn.allow else {}
-            files[_FILE] = json.dumps(_merged({"tools": _EDIT_ONLY, **granted}, own))
+            own = {"permission": _with_rules(turn, theirs["permission"]), "permissions": theirs["permissions"].value}
+            files[_FILE] = json.dumps({"tools": _EDIT_ONLY, **{key: value for key, value in own.items() if value}})
             env[_FILE_VARIABLE] = os.path.join(turn.folder, _FILE)
     if not turn.obeys_project:
         env.update(NO_PROJECT)
@@ -90,14 +89,16 @@ def _settings(turn: Turn, allows_commands: bool) -> tuple[dict[str, str], dict[s
     return {**env, _CONTENT: json.dumps(_merged(inherited, ours))}, files
 
 
-def _shell_rules(turn: Turn) -> list[dict[str, str]]:
-    """For version 2, where the last rule that matches counts. The only redirection that they let through is `2>&1`."""
+def _with_rules(turn: Turn, theirs: Event) -> object:
+    """The user's `permission` for version 2, with the allowed commands. The last rule that matches counts."""
+    shell = theirs["bash"]
+    if not turn.allow or "allow" in (shell.text, theirs.text):
+        return theirs.value
+    # The only redirection that these let through is `2>&1`.
     endings = {"": "allow", " *": "allow", " *>*": "deny", " 2>&1": "allow", " * 2>&1": "allow", " *>*>*": "deny"}
-    return [
-        {"action": "shell", "resource": each + ending, "effect": effect}
-        for ending, effect in endings.items()
-        for each in turn.allow
-    ]
+    rules = {"*": "deny", **{each + ending: effect for ending, effect in endings.items() for each in turn.allow}}
+    others = theirs.value if isinstance(theirs.value, dict) else {"*": theirs.text} if theirs.text else {}
+    return {**others, "bash": _merged(rules, shell.value if shell.children else {})}
 
 
 def _with_model(args: tuple[str, ...], turn: Turn) -> tuple[str, ...]:

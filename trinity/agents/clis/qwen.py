@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shlex
 import sys
 from contextlib import suppress
 
@@ -14,7 +15,7 @@ from trinity.agents.clis.event import Event
 from trinity.agents.clis.messages import read_assistant, read_continuation, read_missing_tools, read_result
 from trinity.agents.clis.project_files import STEERING_VARIABLES
 from trinity.agents.transcript import Transcript
-from trinity.config import jsonfile
+from trinity.config import jsonfile, paths
 from trinity.errors import ConfigError
 from trinity.model import Access, Usage
 
@@ -35,8 +36,8 @@ _SETTINGS = (
 _ESCAPED = "For transport, one backslash was put before every at sign below. Read the text without them.\n\n"
 _FRONT_MATTER = ("hooks", "mcpServers", "approvalMode", "permissionMode", "executor")
 _SHELL = "run_shell_command"
-# Its rule for a command would also let a substitution or a redirection through.
-_LEAKS = ("*$*", "*`*", "*>*", "*<*")
+_RUNNERS = f"{_SHELL}|monitor"  # the tools that a rule for the shell applies to
+_BARE_VARIABLES = ("QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE")
 _SYSTEM, _FILE = "QWEN_CODE_SYSTEM_SETTINGS_PATH", "settings.json"
 _DEFAULTS = "QWEN_CODE_SYSTEM_DEFAULTS_PATH"
 _SYSTEM_FOLDER = "/Library/Application Support/QwenCode" if sys.platform == "darwin" else "/etc/qwen-code"
@@ -60,35 +61,46 @@ def command(args: tuple[str, ...], turn: Turn) -> Command:
         if text and not flags.has(args, "--append-system-prompt"):
             args += ("--append-system-prompt", text)
     args = flags.replaced(args, turn.model, "--model", "-m")
-    if turn.allow and not _runs_anything(args, turn):
+    system = jsonfile.load(_system_file(turn)) if turn.allow or turn.effort else {}
+    hooked = bool(turn.allow) and _takes_rules(args, turn, system)
+    if hooked:
         args += ("--allowed-tools", *(f"{_SHELL}({each})" for each in turn.allow))
-        args += ("--exclude-tools", *(f"{_SHELL}({each})" for each in _LEAKS))
+    env, files = _with_settings(system, turn, hooked) if hooked or turn.effort else ({}, {})
     resume = ("--resume", turn.session_id) if turn.session_id else ()
-    return Command((*args, "-o", "stream-json", *resume), _unaltered(turn.literal_prompt), *_effort(turn))
+    return Command((*args, "-o", "stream-json", *resume), _unaltered(turn.literal_prompt), env, files)
 
 
-def _runs_anything(args: tuple[str, ...], turn: Turn) -> bool:
-    """Whether its user allows every command, so that our rules would only take some away."""
-    allowed = list(args)
+def _system_file(turn: Turn) -> str:
+    return turn.env.get(_SYSTEM) or os.path.join(_SYSTEM_FOLDER, _FILE)
+
+
+def _takes_rules(args: tuple[str, ...], turn: Turn, system: dict[str, object]) -> bool:
+    """False if its user allows every command already, or has switched off the hook that makes a rule safe."""
+    own = Event(None)
     with suppress(ConfigError):
         home = turn.env.get("QWEN_HOME") or os.path.join(turn.env.get("HOME", "~"), ".qwen")
-        settings = Event(jsonfile.load(os.path.join(home, _FILE)))
-        allowed += [
-            each.text for each in (*settings["tools"]["allowed"].children, *settings["permissions"]["allow"].children)
-        ]
-    return bool({_SHELL, "Bash", "Shell", "yolo", "--approval-mode=yolo", *_YOLO} & set(allowed))
+        own = Event(jsonfile.load(os.path.join(home, _FILE)))
+    listed = (each.text for each in (*own["tools"]["allowed"].children, *own["permissions"]["allow"].children))
+    runs_anything = {_SHELL, "Bash", "Shell", "yolo", "--approval-mode=yolo", *_YOLO} & {*args, *listed}
+    bare = flags.has(args, "--bare", "--safe-mode") or any(map(turn.env.get, _BARE_VARIABLES))
+    return not (runs_anything or bare or own["disableAllHooks"] or system.get("disableAllHooks"))
 
 
-def _effort(turn: Turn) -> tuple[dict[str, str], dict[str, str]]:
-    """There is no flag, and only the system's settings outrank the user's. So a copy of those gets the effort."""
-    if not turn.effort:
-        return {}, {}
-    path = turn.env.get(_SYSTEM) or os.path.join(_SYSTEM_FOLDER, _FILE)
-    settings = jsonfile.load(path)
-    jsonfile.section(path, settings, "model")["reasoningEffort"] = turn.effort
+def _with_settings(system: dict[str, object], turn: Turn, hooked: bool) -> tuple[dict[str, str], dict[str, str]]:
+    """An effort and a hook have no flag. They go in a copy of the system's settings, which outrank all others."""
+    path = _system_file(turn)
+    if turn.effort:
+        jsonfile.section(path, system, "model")["reasoningEffort"] = turn.effort
+    if hooked:
+        # Its rule for a command also lets `CMD $(other)` and `CMD > FILE` through. Only exit code 2 blocks a call.
+        line = shlex.join([*paths.own_process("trinity.agents.allow_hook"), "qwen", *turn.allow]) + " || exit 2"
+        hooks = jsonfile.section(path, system, "hooks")
+        theirs = [each.value for each in Event(hooks)["PreToolUse"].children]
+        hooks["PreToolUse"] = [*theirs, {"matcher": _RUNNERS, "hooks": [{"type": "command", "command": line}]}]
+        system["disableAllHooks"] = False
     # It would look for the system's defaults beside the copy.
     defaults = turn.env.get(_DEFAULTS) or os.path.join(os.path.dirname(path), "system-defaults.json")
-    return {_DEFAULTS: defaults, _SYSTEM: os.path.join(turn.folder, _FILE)}, {_FILE: json.dumps(settings)}
+    return {_DEFAULTS: defaults, _SYSTEM: os.path.join(turn.folder, _FILE)}, {_FILE: json.dumps(system)}
 
 
 def _unaltered(prompt: str) -> str:
