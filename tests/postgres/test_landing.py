@@ -4,7 +4,7 @@ import re
 
 from flows.landings import CHECK, LINES, accepted, prepare, subjects
 
-from repos import commit, git, write
+from repos import PASS, READS, commit, git, write
 from support import until, write_json
 
 
@@ -104,3 +104,16 @@ def test_a_mending_outlives_its_land_and_is_not_paid_for_twice(laptop):
     laptop.release()
     laptop.json("land", task, "--fix-rounds", "1")
     assert (repo / "a.txt").read_text() == "both\n" and len(laptop.noted("turns")) == turns + 2
+
+
+def test_what_a_review_has_cleared_stays_cleared_and_what_it_never_saw_stays_out(laptop):
+    test = "import unittest, app\nclass T(unittest.TestCase):\n    def test_x(self): self.assertEqual(app.x, 1)\n"
+    repo = prepare(laptop, {"app.py": "x = 1\n", "test_app.py": test})
+    clears = "names = json.loads(prompt.partition('## Old tests')[2].split('```')[1])"
+    laptop.agent("judge", f"{READS}\n{clears}\nsay({{**{PASS!r}, 'cleared': names}})")
+    orders = "for f in app.py test_app.py; do sed s/1/2/ $f > new; mv new $f; done; echo KEY=1 > .env"
+    task = accepted(laptop, "Make x 2", orders, check="python3 -B -m unittest")
+    commit(repo, {"b.txt": "moved on\n"})
+    assert laptop.json("land", task)["landed"][0]["left_out"] == [".env"]
+    assert git(repo, "show", "--format=", "--name-only").split() == ["app.py", "test_app.py"]
+    assert "uncommitted work" in laptop.refused("worktree", "cleanup", task)
