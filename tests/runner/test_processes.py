@@ -9,7 +9,7 @@ from trinity.admin.doctor import checkup
 from trinity.app import App
 from trinity.config import paths
 from trinity.engine import tasks
-from trinity.model import Failure
+from trinity.model import Failure, Terms
 from trinity.runner import processes, tree
 from trinity.zc import dispatching
 
@@ -93,7 +93,9 @@ def test_with_a_limited_ps_work_runs_and_a_deadline_ends_the_group(user, monkeyp
         patched.setenv("TRINITY_PROCESSES", "ps")
         patched.setattr(processes, "PS", str(ps))
         patched.setattr(paths, "own_process", with_that_ps)
-        started = dispatching.dispatch(context, [("mock", "x"), ("slow", "x")], dispatching.ZcOptions(timeout=3)).tasks
+        started = dispatching.dispatch(
+            context, [("mock", "x"), ("slow", "x")], dispatching.ZcOptions(terms=Terms(timeout=3))
+        ).tasks
         ended = tasks.wait(context, [task.id for task in started], 60)
         report = checkup.run(context, checkup.DoctorOptions())
     assert [task.run.failure for task in ended] == [None, Failure.TIMEOUT] and ended[0].run.result
