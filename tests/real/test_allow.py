@@ -1,8 +1,11 @@
 """Allowed commands, and the chosen model and effort, in one run of each CLI."""
 
 import json
+import os
+import shutil
 
-from rig import OPENCODES, put, shell
+from rig import OPENCODES, put, shell, write
+from test_flows import PASS, answer, commit, tool
 
 CMD = "python3 test.py"
 OTHER = "python3 other.py"
@@ -74,3 +77,21 @@ def test_only_the_allowed_command_runs_and_on_the_chosen_model(rig, cli):
         *(body.get(key, {}).get("effort") for key in ("reasoning", "output_config")),
     )
     assert ("low" in levels) == bool(effort)
+
+
+def test_a_gate_with_one_cli_lets_its_author_run_the_checks_and_reviews_on_another_model(rig):
+    only = rig.folder / "bin"
+    only.mkdir()
+    (only / "claude").symlink_to(shutil.which("claude"))
+    without_clis = (each for each in rig.env["PATH"].split(":") if not os.path.exists(f"{each}/claude"))
+    rig.env["PATH"] = ":".join((str(only), *without_clis))
+    put(rig.home / ".claude/trinity.json", {"providers": {"claude": {"review_model": "claude-sonnet-5-6"}}})
+    put(rig.project / "test.py", "print('All' + 'Green')")
+    commit(rig)
+    work = [tool(write("claude", rig.project / "hello.txt")), tool(shell("claude", CMD))]
+    rig.model.script({"when": "+hi", "reply": answer(PASS)}, {"when": "a greeting", "tools": work})
+    done = rig.trinity("orchestrate", "Implement a greeting.", "--verify", CMD, "--model", "claude-opus-5-6", "--json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads(rig.model.requests("AllGreen", "tool_result")[0])["model"] == "claude-opus-5-6"
+    assert json.loads(rig.model.requests("+++ b/hello.txt")[0])["model"] == "claude-sonnet-5-6"
+    assert "independent" in done.stdout

@@ -33,7 +33,13 @@ _SETTINGS = (
     *("instructions", "skills", "references", "reference"),
 )
 _EARLY_ENDS = {"length": CUT_OFF, "content-filter": FILTERED, "error": "the model's answer ended in an error."}
-_REFUSED = ("The user rejected", "The user has specified a rule", "Permission denied: ", "No tool named")
+_REFUSED = (
+    "The user rejected",
+    "The user has specified a rule",
+    "Permission denied: ",
+    "No tool named",
+    "This non-interactive run cannot ask",
+)
 # Version 1 shows its rules only the commands in a line, so that `(CMD) > FILE` would write anywhere. This plugin
 # sees the whole line. It also adds the rules, so that nothing is allowed if it does not load.
 _PLUGIN_FILE = "allow.js"
