@@ -98,11 +98,6 @@ class Tasks:
         found = (task for name in names_of(source) for task in self._select(WHOLE, clauses, name))
         return max(found, key=lambda task: task.times.created_at, default=None)
 
-    def out_of_quota(self, since: str) -> dict[str, str]:
-        """When each agent last failed on quota, if that was after `since`."""
-        sql = "SELECT target_agent, finished_at FROM tasks WHERE failure = 'quota' AND finished_at > ?"
-        return dict(self._db.query(f"{sql} ORDER BY finished_at", [since]))
-
     def quota_failures(self, since: str) -> dict[str, tuple[str, str | None]]:
         """When each agent last ran out of quota, and when that resets. Only if it was after `since`, or lasts."""
         oldest = min(since, model.ago(limits.TIMEOUT_SECONDS))
