@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 from trinity import errors
 from trinity.app import App
-from trinity.cli import arguments, run_options, waiting
+from trinity.cli import arguments, brief, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results
@@ -49,6 +49,7 @@ def _dispatch_parser(usage: str, description: str, example: str) -> Parser:
     parser.add_argument("--access", choices=[level.value for level in Access], help="default: edit")
     parser.add_argument("--timeout", type=arguments.deadline, metavar="S", help="the agent's deadline")
     run_options.add(parser)
+    brief.add(parser)
     return parser
 
 
@@ -92,7 +93,9 @@ def _dispatch(args: Namespace) -> int:
             found = waiting.wait(context, [sent.task.id], args.wait_timeout)
             sent, code = sent._replace(task=found[0]), waiting.exit_code(context.bus, found)
         shown = dispatch.dispatched_json(sent)
-        if wants_json(args.json):
+        if args.brief and sent.task:
+            brief.show(context, [sent.task], args.json)
+        elif wants_json(args.json):
             print_json(shown)
         elif sent.task:
             if sent.route:
