@@ -10,21 +10,17 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from trinity import errors
-from trinity.admin.attention import status
+from trinity.admin import worktrees
 from trinity.app import App
-from trinity.changes.worktrees import diffing, lifecycle, removal, repair
+from trinity.changes.worktrees import diffing, lifecycle, repair
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.engine import launch
-from trinity.engine.context import Context
-from trinity.engine.recovery import reconcile
 from trinity.flows import apply
-from trinity.git import worktree
 from trinity.model import new_id
 from trinity.text import one_line, printable
-from trinity.zc import instances
 
 _USAGE = """\
 worktree create TASK [--repo DIR] [--agent NAME] [--task-id ID] [--base REF]
@@ -69,7 +65,7 @@ def run_worktree(argv: list[str]) -> int:
         (_create if args.action == "create" else _list)(index, args)
         return errors.DONE
     with App(args.db) as context:
-        record = repair.reconnected(context.bus, index, _find(context, index, args))
+        record = worktrees.find(context, index, args.subject, of_instances=not args.worktree_root)
     if args.action == "cleanup":
         _cleanup(index, record, args)
     else:
@@ -77,18 +73,9 @@ def run_worktree(argv: list[str]) -> int:
     return errors.DONE
 
 
-def _find(context: Context, index: WorktreeIndex, args: Namespace) -> WorktreeRecord:
-    record = None if args.worktree_root else instances.worktree_of(context, args.subject)
-    return record or index.find(args.subject)
-
-
-def _named(record: WorktreeRecord) -> dict[str, object]:
-    return {name: getattr(record, name) for name in ("task_id", "agent_id", "worktree_path", "branch")}
-
-
 def _show(args: Namespace, record: WorktreeRecord, fields: dict[str, object], text: str) -> None:
     if wants_json(args.json):
-        print_json({**_named(record), **fields})
+        print_json({**worktrees.named(record), **fields})
     else:
         print_text(text)
 
@@ -100,15 +87,9 @@ def _create(index: WorktreeIndex, args: Namespace) -> None:
 
 
 def _list(index: WorktreeIndex, args: Namespace) -> None:
-    root = lifecycle.checkout_of(args.repo) if args.repo else None
-    records = [each for each in index.all() if root is None or _belongs(each, root)]
+    records = worktrees.listed(index, args.repo)
     if wants_json(args.json):
-        print_json(
-            [
-                {**asdict(each), "exists": os.path.isdir(each.worktree_path), "metadata_path": index.file(each.name)}
-                for each in records
-            ]
-        )
+        print_json([worktrees.listed_json(index, each) for each in records])
     elif records:
         rows = (
             (each.task_id, each.agent_id, os.path.basename(each.repo_path), _state(each), one_line(each.prompt, 60))
@@ -119,12 +100,6 @@ def _list(index: WorktreeIndex, args: Namespace) -> None:
         print("No worktrees.")
 
 
-def _belongs(record: WorktreeRecord, root: str) -> bool:
-    if os.path.exists(record.repo_path):
-        return record.repo_path == root
-    return worktree.git_folder(root, record.worktree_path) is not None
-
-
 def _state(record: WorktreeRecord) -> str:
     return "gone" if not os.path.isdir(record.worktree_path) else "applied" if record.applied_tree else "open"
 
@@ -132,7 +107,7 @@ def _state(record: WorktreeRecord) -> str:
 def _diff(_: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr] # in JSON, that keeps every byte
     with diffing.diff(record, args.base, args.stat_only) as (found, patch):
-        fields = {**_named(record), **found._asdict()}
+        fields = {**worktrees.named(record), **found._asdict()}
         if not wants_json(args.json):
             notes = [f" Ignored by git: {one_line(name)}" for name in found.ignored_files]
             notes += [f" Too large to show: {one_line(name)}" for name in found.large_files]
@@ -161,18 +136,11 @@ def _apply(index: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> Non
 
 def _cleanup(index: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> None:
     with App(args.db) as context:
-        reconcile(context)
-        lifecycle.check_idle(context.bus, record)
-        turns = instances.turns_in(context, record)[-1:] if record.folder else []
-        waiting = [status.waiting_in(context, each) for each in (record.primary_id, *(turn.id for turn in turns))]
-        done = removal.cleanup(index, record, args.force, args.delete_branch)
-        # Of several candidates, one that lost can go without harm.
-        lost = [work for work in waiting if work and (work.outcome.exit_code or work.task.id == record.primary_id)]
-        given_up = {work.task.id: work.outcome.verdict.value for work in lost}
+        done, given_up = cleaned = worktrees.cleanup(context, index, record, args.force, args.delete_branch)
     stays = os.path.exists(record.worktree_path)
     said = f"Forgot {record.name}. Its files stay in {record.worktree_path}." if stays else f"Removed {record.name}."
     saved = f" Its work is saved as {done.saved_ref}." if done.saved_ref else ""
     saved += f" Files that git ignores are now in {done.saved_folder}." if done.saved_folder else ""
     saved += "".join(f" Task {name} ({verdict}) can no longer go on in it." for name, verdict in given_up.items())
     saved += f" {record.instance} is back in the checkout, unless you give --worktree." if record.instance else ""
-    _show(args, record, {**done._asdict(), "metadata_removed": True, "given_up": given_up}, f"{said}{saved}")
+    _show(args, record, cleaned.as_json(), f"{said}{saved}")

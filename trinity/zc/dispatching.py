@@ -39,6 +39,7 @@ class ZcOptions(NamedTuple):
     exclude: tuple[str, ...] = ()
     confirm: bool = False
     announce: Callable[[str], None] = lambda _: None  # is given what the caller should know about the call
+    source: str = "user"
 
 
 class ZcStarted(NamedTuple):
@@ -144,7 +145,7 @@ class _Plan:
         conversation = Conversation.NEW if options.new else Conversation.RESUME
         task = Task(
             id=new_id(),
-            source_agent="user",
+            source_agent=options.source,
             target_agent=provider.name,
             task_type=(kind or guess_type(prompt)).value,
             prompt=prompt,
