@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import re
 
 from trinity.cli.arguments import Parser
 from trinity.model import Access, Budget, Terms, new_id
-
-_BUDGET = r"(?i)(\d{1,9}(?:\.\d{1,6})?|\.\d{1,6}) ?(usd|k|m|)"
 
 
 def add(parser: Parser, allow: bool = True) -> None:
@@ -46,14 +43,12 @@ def terms(args: argparse.Namespace) -> Terms:
 
 
 def budget(word: str) -> Budget:
-    found = re.fullmatch(_BUDGET, word.strip())
-    if found and (amount := float(found[1])):
-        unit = found[2].lower()
-        if unit == "usd":
-            return Budget(usd=amount)
-        if unit or amount >= 1000:  # a bare 5 was surely meant as dollars
-            return Budget(tokens=max(1, round(amount * {"k": 1000, "m": 1_000_000}.get(unit, 1))))
-    raise argparse.ArgumentTypeError(f"expected dollars as in 5usd, or tokens as in 200k, not {word[:40]}")
+    from trinity.config.budget import parse  # few calls need it
+
+    try:
+        return parse(word)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _word(word: str) -> str:
