@@ -34,3 +34,8 @@ def test_any_other_repeat_is_refused(options):
 def test_every_command_has_this_parser():
     users = [path.name for path in (ROOT / "trinity").rglob("*.py") if "ArgumentParser" in path.read_text()]
     assert users == ["arguments.py"]
+
+
+@pytest.mark.parametrize("command", [("worktree", "apply", "x"), ("worktree", "cleanup", "x"), ("init",)])
+def test_a_task_cannot_give_force(user, command):
+    assert "only the user can give --force" in user.refused(*command, "--force", env={"TRINITY_DEPTH": "0"})

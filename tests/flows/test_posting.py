@@ -292,7 +292,8 @@ def test_no_secret_is_posted_in_the_text_or_in_a_mark(user, github, reviewed, mo
         "eyJ" + ".".join(["abcDEF123456"] * 3),
         "MIIE" + "Qk" * 30,
     ]
-    key = f"-----BEGIN PRIVATE KEY-----\n{secrets[4]}\n-----END PRIVATE KEY-----"
+    kind = "PRIVATE KEY"
+    key = f"-----BEGIN {kind}-----\n{secrets[4]}\n-----END {kind}-----"
     text = f"{secrets[0][:9]}\x01{secrets[0][9:]} {secrets[1]} `secret = 'hunter2'` {secrets[3]} {key} {user.home}/x"
     post(reviewed(finding("." * 285 + text, f"app.py:2 {text}", text), finding(text), scope=text))
     said = json.dumps(github.requests)

@@ -58,13 +58,11 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise TrinityError(f"{message.replace(_SHIELD, '')}. See `{self.prog} --help`.")
 
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        parsed, rest = super().parse_known_args(args, namespace)
-        if getattr(parsed, "force", False):
-            from trinity.runner import rights  # few calls need it
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return _unless_forced_by_a_task(super().parse_args(args, namespace))
 
-            rights.only_the_user("give --force")
-        return parsed, rest
+    def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return _unless_forced_by_a_task(super().parse_intermixed_args(args, namespace))
 
     def text_argument(self, name: str, help: str, nargs: str | None = None) -> None:
         self.add_argument(name, help=help, nargs=nargs, type=lambda word: word.removeprefix(_SHIELD))
@@ -93,6 +91,14 @@ class Parser(argparse.ArgumentParser):
                 if fits(args := parse(lambda word: no_option(word) or len(word.split()) > 1)):
                     return args
         return parse(no_option)
+
+
+def _unless_forced_by_a_task(args: argparse.Namespace) -> argparse.Namespace:
+    if getattr(args, "force", False):
+        from trinity.runner import rights  # few calls need it
+
+        rights.only_the_user("give --force")
+    return args
 
 
 def task_text(word: str) -> str:

@@ -19,7 +19,8 @@ FORMS = [
         "Plan",
         GatePlan,
         "author lineup=reviewers review_route commands setup needs_edit fix_rounds threshold most_diff_bytes"
-        " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit terms exclude commits_from",
+        " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit"
+        " terms exclude commits_from",
     ),
     Form(
         "Site",
