@@ -11,19 +11,15 @@ import tempfile
 from trinity import errors
 from trinity.app import App
 from trinity.changes.losses import named
+from trinity.cli import reading
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
-from trinity.engine.context import Context
 from trinity.flows import undo
 from trinity.text import one_line, printable
-from trinity.zc import instances
+from trinity.zc import changes
 
 _ID = "a task's id, or a zc instance"
 _ALL = "also the edits that may be another run's, or yours"
-
-
-def _find(context: Context, word: str) -> undo.UndoTarget:
-    return undo.find(context, instances.id_of(context, word), instances.worktree_of(context, word, by_id=False))
 
 
 def run_diff(argv: list[str]) -> int:
@@ -34,14 +30,14 @@ def run_diff(argv: list[str]) -> int:
     parser.add_argument("--stat", action="store_true", help="only how much each file changed")
     parser.add_argument("--all", action="store_true", help=_ALL)
     args = parser.parse_args(argv)
-    with App(args.db) as context, tempfile.TemporaryFile() as patch:
-        work = _find(context, args.id)
-        changes, left_out = undo.write_diff(context, work, patch, args.stat, args.all)
+    with App(reading.bus(args.db)) as context, tempfile.TemporaryFile() as patch:
+        work = changes.find(context, args.id)
+        files, left_out = undo.write_diff(context, work, patch, args.stat, args.all)
         patch.seek(0)
         # Piece by piece, since a patch may be far larger than memory.
         pieces = codecs.iterdecode(iter(lambda: patch.read(65536), b""), "utf-8", "surrogateescape")
         if args.json:
-            listed = None if changes is None else [each._asdict() for each in changes]
+            listed = None if files is None else [each._asdict() for each in files]
             head = json.dumps({"id": work.name, "changes": listed, "left_out": left_out})
             sys.stdout.write(f'{head[:-1]}, "{"stat" if args.stat else "patch"}": "')
             sys.stdout.writelines(json.dumps(text)[1:-1] for text in pieces)
@@ -68,22 +64,16 @@ def run_undo(argv: list[str]) -> int:
     which.add_argument("--redo", action="store_true", help="undo the undo")
     args = parser.parse_args(argv)
     with App(args.db) as context:
-        work = _find(context, args.id)
-        change, left = undo.undo(context, work, args.all, args.redo)
-        unclear = [] if args.all or args.redo else undo.unclear(work)
-    back = f"trinity undo {work.name}{'' if args.redo else ' --redo'}"
+        done = changes.undo(context, args.id, args.all, args.redo)
     if wants_json(args.json):
-        files = [each.listed._asdict() for each in change.edits]
-        shown = {"id": work.name, "undone": not args.redo, "checkout": change.root, "files": files}
-        print_json({**shown, "staged": [each.path for each in change.staged], "left": left + unclear, "revert": back})
+        print_json(done.as_json())
         return errors.DONE
+    name, _, change, left, unclear = done
     lines = [f"{each.listed.change}: {one_line(each.path)}" for each in change.edits]
     lines += [f"Restored in the index: {named([each.path for each in change.staged])}"] if change.staged else []
-    lines = [*lines, f"`{back}` takes this back."] if lines else ["Nothing had to be changed."]
+    lines = [*lines, f"`{done.revert}` takes this back."] if lines else ["Nothing had to be changed."]
     lines += [f"Left, as there is no copy, or git ignores it and it has changed again: {named(left)}"] if left else []
     if unclear:
-        lines.append(
-            f"Left, as it may be someone else's: {named(unclear)}. `trinity undo {work.name} --all` takes it too."
-        )
+        lines.append(f"Left, as it may be someone else's: {named(unclear)}. `trinity undo {name} --all` takes it too.")
     print_text("\n".join(lines))
     return errors.DONE

@@ -14,7 +14,7 @@ from trinity.admin import worktrees
 from trinity.app import App
 from trinity.changes.worktrees import diffing, lifecycle, repair
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
-from trinity.cli import arguments
+from trinity.cli import arguments, reading
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.engine import launch
@@ -64,7 +64,7 @@ def run_worktree(argv: list[str]) -> int:
     if args.action in ("create", "list"):
         (_create if args.action == "create" else _list)(index, args)
         return errors.DONE
-    with App(args.db) as context:
+    with App(reading.bus(args.db) if args.action == "diff" else args.db) as context:
         record = worktrees.find(context, index, args.subject, of_instances=not args.worktree_root)
     if args.action == "cleanup":
         _cleanup(index, record, args)
