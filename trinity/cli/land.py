@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from trinity import errors
 from trinity.app import App
-from trinity.cli import run_options, waiting
+from trinity.cli import brief, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
-from trinity.flows.landing import queue
+from trinity.flows.landing import briefs, queue
 from trinity.flows.landing.queue import LandReport, LandRequest
 from trinity.text import one_line
 from trinity.zc import instances
@@ -26,6 +26,7 @@ def run_land(argv: list[str]) -> int:
         "--fix-rounds", type=int, default=0, metavar="N", help="chances for its author to mend each (default: 0)"
     )
     run_options.add(parser)
+    brief.add(parser)
     args = parser.parse_args(argv)
     with App(args.db, args.agents, args.routes) as context:
         ids = tuple(instances.id_of(context, each) for each in args.ids)
@@ -35,7 +36,9 @@ def run_land(argv: list[str]) -> int:
         except KeyboardInterrupt as interrupt:
             step = "What has landed stays. Run the same `land` again for the rest."
             raise KeyboardInterrupt(f"{step} {interrupt}".rstrip()) from None
-    if wants_json(args.json):
+    if args.brief:
+        brief.print_briefs(briefs.of(report), args.json)
+    elif wants_json(args.json):
         print_json(report.as_json())
     else:
         _print(report)

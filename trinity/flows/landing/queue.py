@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import fcntl
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -29,6 +30,9 @@ from trinity.git.store import Store
 from trinity.model import FlowKind, Task, Terms, new_id
 from trinity.runner import rights
 from trinity.text import one_line, storable
+
+Pause = Callable[[float], None]
+TURN_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class LandReport(NamedTuple):
         return {"landed": landed, "refused": [each._asdict() for each in self.refused]}
 
 
-def land(context: Context, request: LandRequest, wait: Wait = tasks.wait) -> LandReport:
+def land(context: Context, request: LandRequest, wait: Wait = tasks.wait, pause: Pause = time.sleep) -> LandReport:
+    """`pause` sleeps while another `land` has its turn, and is called before each change. It may raise, to stop."""
     rights.only_the_user("land work")
     if not 0 <= request.fix_rounds <= limits.FIX_ROUNDS:
         raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
@@ -64,10 +69,11 @@ def land(context: Context, request: LandRequest, wait: Wait = tasks.wait) -> Lan
     named = {task.id: task for task in (tasks.status(context, each) for each in request.ids)}
     branch = _branch(root, request.branch)
     committing.check_identity(root)
-    with _turn(root) as folder:
+    with _turn(root, pause) as folder:
         store = Store.create(os.path.join(folder, "store"), root)
         queue = _Queue(context, request, wait, Destination(root, branch, folder, store, Hooks.of(root)))
         for task in named.values():
+            pause(0)
             queue.take(task)
     return LandReport(branch, list(queue.landed.values()), list(dict.fromkeys(queue.refused)))
 
@@ -87,11 +93,17 @@ def _branch(root: str, asked: str | None) -> str:
 
 
 @contextmanager
-def _turn(root: str) -> Iterator[str]:
+def _turn(root: str, pause: Pause) -> Iterator[str]:
     """Wait for any other `land` in this repository. Gives a folder for this one's files."""
     common = branches.common_folder(root)
     parent = os.path.join(paths.state_dir(), "landing", memory.digest(common))
-    with jsonfile.flocked(os.path.join(common, "refs"), fcntl.LOCK_EX):
+    with ExitStack() as lock:
+        while True:
+            try:
+                lock.enter_context(jsonfile.flocked(os.path.join(common, "refs"), fcntl.LOCK_EX | fcntl.LOCK_NB))
+                break
+            except BlockingIOError:
+                pause(TURN_SECONDS)
         transaction.recover()
         files.delete(parent)  # what one that was killed has left
         for level in (paths.state_dir(), os.path.dirname(parent), parent):
