@@ -9,11 +9,13 @@ from dataclasses import replace
 
 from trinity.app import App
 from trinity.changes.freeze import Selection
-from trinity.cli import arguments, panel_options, post, run_options, waiting
+from trinity.cli import arguments, brief, panel_options, post, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text
 from trinity.cli.synthesize import report
 from trinity.engine import outcome
+from trinity.engine.context import Context
+from trinity.engine.outcome import Outcome
 from trinity.flows.panel import members, request
 from trinity.review import markdown
 from trinity.text import one_line
@@ -61,6 +63,7 @@ def run_review(argv: list[str]) -> int:
     panel_options.add(parser)
     run_options.add(parser, allow=False)
     post.add_option(parser)
+    brief.add(parser)
     args = parser.parse_with_text(argv)
     pull = post.target(args, args.root)
     with App(args.db, args.agents, args.routes) as here:
@@ -81,13 +84,20 @@ def run_review(argv: list[str]) -> int:
         (panel_report,) = request.panel_reports(context.bus, found)
         if panel_report.synthesis and ended.pending:  # it has ended this moment
             ended = outcome.of(context.bus, found[0])
+        if args.brief:
+            brief.show(context, found, args.json)
+    if not args.brief:
+        _print(context, panel_report, ids, ended, args.json)
+    return post.review(panel_report.directory, ended.exit_code, pull) if pull else ended.exit_code
+
+
+def _print(context: Context, panel_report: request.PanelReport, ids: list[str], ended: Outcome, as_json: bool) -> None:
     if panel_report.synthesis:
-        report(panel_report.synthesis, panel_report.directory, args.json)
-    elif args.json:
+        report(panel_report.synthesis, panel_report.directory, as_json)
+    elif as_json:
         print_json({**request.report_json(panel_report), "task_ids": ids})
     elif panel_report.error:
         print_text(panel_report.error)
     else:
         wait = outcome.command(context, "wait", ids[0])
         print_text(f"{ended.sentence} `{wait}` waits for its reports in {panel_report.directory}")
-    return post.review(panel_report.directory, ended.exit_code, pull) if pull else ended.exit_code
