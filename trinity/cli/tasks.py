@@ -10,7 +10,7 @@ from argparse import Namespace
 
 from trinity import errors
 from trinity.app import App
-from trinity.cli import arguments, brief, run_options, waiting
+from trinity.cli import arguments, brief, reading, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results, print_task
@@ -50,7 +50,7 @@ def run_status(argv: list[str]) -> int:
     parser.add_argument("id", nargs="?", help=_ID)
     brief.add(parser)
     args = parser.parse_args(argv)
-    with App(args.db, args.agents, args.routes) as context:
+    with App(reading.bus(args.db), args.agents, args.routes) as context:
         if args.id is None and args.brief:
             from trinity.admin.attention import briefs, status  # `status ID` is quicker without these
 
@@ -89,7 +89,7 @@ def run_latest(argv: list[str]) -> int:
     parser.add_argument("--include-reviews", action="store_true", help="also the reviews that a gate asked for")
     brief.add(parser)
     args = parser.parse_args(argv)
-    with App(args.db, args.agents, args.routes) as context:
+    with App(reading.bus(args.db), args.agents, args.routes) as context:
         task = tasks.latest(context, args.agent, args.include_reviews)
         _show(context, task, args)
     return errors.DONE
@@ -108,7 +108,7 @@ def run_wait(argv: list[str]) -> int:
     parser.add_argument("--timeout", type=arguments.seconds, metavar="S", help="give up waiting after S seconds")
     brief.add(parser)
     args = parser.parse_intermixed_args(argv)
-    with App(args.db, args.agents, args.routes) as context:
+    with App(reading.bus(args.db), args.agents, args.routes) as context:
         ids = list(dict.fromkeys(_resolved(context, each) for each in args.ids))
         found = waiting.wait(context, ids, args.timeout, first=args.any)
         ended = [task for task in found if not outcome.of(context.bus, task).pending]
@@ -129,7 +129,7 @@ def run_logs(argv: list[str]) -> int:
     parser.add_argument("id", help=_ID)
     parser.add_argument("-f", "--follow", action="store_true", help="keep printing until the task ends")
     args = parser.parse_args(argv)
-    with App(args.db, args.agents, args.routes) as context:
+    with App(reading.bus(args.db), args.agents, args.routes) as context:
         task_id = _resolved(context, args.id)
         output = log_chunks(context, task_id, args.follow)
         output = itertools.chain([next(output, b"")], output)  # a refusal comes before anything is printed

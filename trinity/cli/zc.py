@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from trinity import TYPE_CHECKING, errors
 from trinity.agents.targets import RESERVED
 from trinity.app import App
-from trinity.cli import arguments, brief, panel_options, run_options, waiting
+from trinity.cli import arguments, brief, panel_options, reading, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text
 from trinity.cli.results import print_results, state
@@ -50,6 +50,7 @@ Architecture:
   its deadline and ends all that it started. There is no daemon, and closing this shell stops nothing."""
 # The options that each subcommand takes, besides --json and --db.
 _TAKES = {"wait": ("timeout", "brief"), "result": ("brief",), "doctor": ("timeout",), "clear": ("yes",)}
+_READS = ("status", "heartbeat", "result", "wait")
 _RUN_OPTIONS = ("allow", "model", "effort", "budget", "on_quota")
 _OPTIONS = (
     "wait",
@@ -89,7 +90,7 @@ def run_zc(argv: list[str]) -> int:
     if name == "help":
         (print_json if args.json else print)({"help": parser.format_help()} if args.json else parser.format_help())
         return errors.DONE
-    with App(args.db, args.agents, args.routes) as context:
+    with App(reading.bus(args.db) if name in _READS else args.db, args.agents, args.routes) as context:
         if name not in RESERVED:
             return _dispatch(context, args)
         least, most = {"result": (1, 99), "wait": (0, 99), "clear": (1, 1), "heartbeat": (0, 1)}.get(name, (0, 0))
