@@ -7,7 +7,12 @@ from pathlib import Path
 from trinity.mcp.catalog import TOOLS
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "mcp.md"
-EFFECTS = {"READS": "reads", "ADDS": "writes to the bus", "ENDS": "ends tasks", "RUNS_AGENTS": "runs agents"}
+EFFECTS = {
+    "READS": "reads",
+    "ADDS": "writes to the bus",
+    "ENDS": "ends tasks",
+    "RUNS_AGENTS": "runs agents or changes files",
+}
 
 
 def row(parameter):
@@ -18,7 +23,14 @@ def row(parameter):
 
 def section(tool):
     head = f"\n### `{tool.name}` ({EFFECTS[tool.effect.name]})\n\n{tool.about}\n\n"
-    return head + "| Parameter | Takes | Default | |\n|---|---|---|---|\n" + "".join(map(row, tool.parameters))
+    rows = "".join(map(row, tool.every_parameter()))
+    actions = "\n| Action | Also takes (**required**) |\n|---|---|\n" + "".join(map(action_row, tool.actions))
+    return f"{head}| Parameter | Takes | Default | |\n|---|---|---|---|\n{rows}{actions if tool.actions else ''}"
+
+
+def action_row(action):
+    names = (f"**`{each.name}`**" if each.required else f"`{each.name}`" for each in action.parameters)
+    return f"| `{action.name}` | {', '.join(names)} |\n"
 
 
 def current():

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from mcp_support import IO, MODERN, meta, request, value
 
 from trinity.mcp import bounds, catalog, results, stdio, wire
+from trinity.mcp.handlers import gate
+from trinity.mcp.handlers.terms import terms
 from trinity.mcp.http.request import Headers
 from trinity.mcp.protocol import BusRequest, Cancel, DirectReply, Protocol
 
@@ -104,7 +106,13 @@ def test_only_one_revision_has_batches():
         (call("dispatch", target_agent="a" * 129, task="x"), "128 characters"),
         (call("dispatch", target_agent="a", task="x", wait="yes"), "true or false"),
         (call("dispatch", target_agent="a", task="x", wait_timeout=3601), "up to 3600"),
-        (call("dispatch", target_agent="a", task="x", access="read"), "no parameter access"),
+        (call("dispatch", target_agent="a", task="x", allow=["sh"]), "no parameter allow"),
+        (call("orchestrate", action="gate", task="x", pr=1), "no parameter pr"),
+        (call("orchestrate", task="x", staged=True), "staged does not go with run"),
+        (call("follow_up", action="steer", task_id="a"), "message is missing"),
+        (call("change", task_id="a"), "action is missing"),
+        (call("change", action="accept", task_id="a"), "one of undo"),
+        (call("change", action="apply", task_id="a", force=True), "no parameter force"),
         (call("status", task_id="abc"), "12 hex"),
         *((call("tasks", limit=bad), "1 to 100") for bad in (0, 101, True, 1.5, "5")),
         (call("doctor", retired_ports=[70000]), "65535"),
@@ -121,6 +129,8 @@ def test_bad_arguments_are_told_as_the_revision_wants(message, cause):
 def test_absent_arguments_take_their_defaults():
     (work,) = steps(call("inbox", agent="a", limit=None, wait_for_previous=True))
     assert work.job.arguments == {"agent": "a", "unread_only": True, "mark_read": False, "limit": 20}
+    (work,) = steps(call("change", action="redo", task_id="a", all=False, why="", task_ids=[], wait_timeout=600))
+    assert (work.job.tool.run, work.job.arguments) == ("change.redo", {"task_id": "a", "cwd": None})
 
 
 def test_http_headers_must_repeat_a_stateless_body():
@@ -135,20 +145,33 @@ def test_http_headers_must_repeat_a_stateless_body():
 
 def test_every_handler_takes_what_its_tool_declares():
     for tool in catalog.TOOLS.values():
-        taken = list(inspect.signature(results.handler(tool.run)).parameters)[1:]
-        assert sorted(taken) == sorted(each.name for each in tool.parameters)
+        for run, own in [(each.run, each.parameters) for each in tool.actions] or [(tool.run, ())]:
+            left = {each.name for each in (*tool.parameters, *own)}
+            # What a handler does not name, it passes on to these.
+            for function in (results.handler(run), *([gate._request] if run.startswith("gate.") else []), terms):
+                taken = inspect.signature(function).parameters.values()
+                named = {each.name: each.default for each in taken if each.kind is not each.VAR_KEYWORD}
+                assert {name for name in named if named[name] is inspect.Parameter.empty} <= {"context", *left}
+                left -= set(named)
+                if len(named) == len(taken):
+                    break
+            assert not left
         assert len(inspect.signature(results.handler(tool.then or "tasks.outcome")).parameters) == 2
 
 
 def test_the_tool_list_is_small_and_true():
     reply = answer(request("tools/list", _meta=meta()))
-    assert len(wire.encode(reply)) < 9000
+    assert len(wire.encode(reply)) < 11_000
     repeatable = {
         tool["name"].removeprefix("trinity_")
         for tool in reply["result"]["tools"]
         if tool["annotations"].get("readOnlyHint") or tool["annotations"].get("idempotentHint")
     }
     assert "status" in repeatable and not repeatable & {"dispatch", "dispatch_auto", "worker", "send", "inbox"}
+    hints = {tool["name"].removeprefix("trinity_"): tool["annotations"] for tool in reply["result"]["tools"]}
+    reads = {name for name, each in hints.items() if each["readOnlyHint"]}
+    assert reads == {"show", "proof", "status", "latest", "tasks", "doctor", "skill_search", "skill_load"}
+    assert {name for name, each in hints.items() if not each["destructiveHint"]} == {*reads, "send", "inbox"}
 
 
 def test_a_line_may_be_as_long_as_the_limit(monkeypatch):

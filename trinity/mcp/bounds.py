@@ -4,6 +4,7 @@ from trinity.limits import MB
 
 FRAME_BYTES = 16 * MB
 REPLY_BYTES = 30_000
+PAGE_BYTES = 20_000
 WAIT_SECONDS = 3600
 BATCH = 32
 # Each call has the bus open, and macOS gives a process 256 descriptors.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from trinity.mcp.wire import Code, Json, RpcError, quoted
 
 # gemini adds this to every tool's schema, for its own scheduler.
 _CLIENTS_OWN = ("wait_for_previous",)
-_HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
 _JSON_NAMES = {str: "a string", bool: "a boolean", int: "a number", float: "a number", list: "an array"}
 
 
@@ -81,7 +80,8 @@ class Number(NamedTuple):
     zero: bool = False
 
     def schema(self) -> Json:
-        return {"type": "integer" if self.whole else "number", "maximum": self.most}
+        near = {"maximum": self.most} if self.most < 10_000 else {}  # no caller needs to be told of a far limit
+        return {"type": "integer" if self.whole else "number", **near}
 
     def wanted(self) -> str:
         if self.whole:
@@ -119,7 +119,10 @@ class Parameter(NamedTuple):
     default: object = None
     required: bool = False
 
-    def schema(self) -> Json:
+    def schema(self, tersely: bool = False) -> Json:
+        """`tersely` leaves out what the list has said of it before. A flag that is on by default always says so."""
+        if tersely and self.default is not True:
+            return {key: value for key, value in self.kind.schema().items() if key != "maximum"}
         told = {"description": self.about, "default": self.default}
         return {**self.kind.schema(), **{key: value for key, value in told.items() if value}}
 
@@ -139,12 +142,32 @@ class Parameter(NamedTuple):
 
 
 class Effect(Enum):
-    """A tool's annotations that are true. A client may repeat a call that only reads or is idempotent, unasked."""
+    """A tool's annotations: whether it only reads, can destroy, is idempotent, and reaches beyond this machine.
 
-    READS = frozenset({"readOnlyHint", "idempotentHint"})
-    ADDS = frozenset[str]()  # Python 3.11.2 loses an enum's value if it is an empty tuple
-    ENDS = frozenset({"destructiveHint", "idempotentHint"})
-    RUNS_AGENTS = frozenset({"destructiveHint", "openWorldHint"})
+    A client may repeat a call that only reads or is idempotent, unasked.
+    """
+
+    READS = (True, False, False, False)
+    ADDS = (False, False, False, False)
+    ENDS = (False, True, True, False)
+    RUNS_AGENTS = (False, True, False, True)
+
+    def hints(self) -> Json:
+        """The last two are left out where they have the protocol's default."""
+        reads, destroys, idempotent, open_world = self.value
+        unusual = {
+            **({"idempotentHint": True} if idempotent else {}),
+            **({} if open_world else {"openWorldHint": False}),
+        }
+        return {"readOnlyHint": reads, "destructiveHint": destroys, **unusual}
+
+
+class Action(NamedTuple):
+    """One of the things that a tool with an `action` does."""
+
+    name: str
+    run: str
+    parameters: tuple[Parameter, ...] = ()  # besides the tool's own
 
 
 class Tool(NamedTuple):
@@ -153,16 +176,37 @@ class Tool(NamedTuple):
     name: str
     about: str
     effect: Effect
-    run: str  # takes a Context and each parameter by name; gives a ToolResult, or a Wait
+    run: str  # takes a Context and each parameter by name; gives a ToolResult, a Wait or a LongCall
     parameters: tuple[Parameter, ...]
     then: str | None = None  # takes a Context and the tasks of a Wait; gives the result (default: the task)
+    actions: tuple[Action, ...] = ()  # with these, `run` is that of the default one, or empty if there is none
 
-    def listing(self) -> Json:
-        schema: Json = {"type": "object", "properties": {each.name: each.schema() for each in self.parameters}}
-        if required := [each.name for each in self.parameters if each.required]:
-            schema["required"] = required
-        hints = {hint: hint in self.effect.value for hint in _HINTS}
-        return {"name": self.name, "description": self.about, "inputSchema": schema, "annotations": hints}
+    def every_parameter(self) -> list[Parameter]:
+        """Those of all its actions, of which none is required by the tool as a whole."""
+        found = {each.name: each for each in (*self._choice(), *self.parameters)}
+        for each in (each for action in self.actions for each in action.parameters):
+            found.setdefault(each.name, each._replace(required=False))
+        return list(found.values())
+
+    def _choice(self) -> tuple[Parameter, ...]:
+        names = tuple(each.name for each in self.actions)
+        usual = next((each.name for each in self.actions if each.run == self.run), None)
+        return (Parameter("action", Choice(names), default=usual, required=not usual),) if names else ()
+
+    def chosen(self, given: Mapping[str, object]) -> tuple[Tool, Json]:
+        """The tool as that of one action, and the checked arguments. Empty ones of other actions are dropped."""
+        if not self.actions:
+            return self, self.read(given)
+        name = _checked(self._choice()[0], given)
+        action = next(each for each in self.actions if each.name == name)
+        own = (*self.parameters, *action.parameters)
+        others = {each.name: each for each in self.every_parameter() if each.name not in [each.name for each in own]}
+        for key, other in others.items():
+            if key != "action" and given.get(key) and given[key] != other.default:
+                takes = ", ".join(each.name for each in own)
+                raise RpcError(Code.INVALID_PARAMS, f"{key} does not go with {name}, which takes {takes}.")
+        tool = self._replace(run=action.run, parameters=own, actions=())
+        return tool, tool.read({key: value for key, value in given.items() if key not in others})
 
     def read(self, given: Mapping[str, object]) -> Json:
         """Every parameter's value, checked, or its default."""
@@ -171,10 +215,27 @@ class Tool(NamedTuple):
             if name not in (*names, *_CLIENTS_OWN):
                 message = f"{self.name} has no parameter {quoted(name)}. It takes {', '.join(names)}."
                 raise RpcError(Code.INVALID_PARAMS, message)
-        values = {}
-        for each in self.parameters:
-            try:
-                values[each.name] = each.read(given.get(each.name))
-            except ValueError as error:
-                raise RpcError(Code.INVALID_PARAMS, f"{each.name} {error}.") from None
-        return values
+        return {each.name: _checked(each, given) for each in self.parameters}
+
+
+def _checked(parameter: Parameter, given: Mapping[str, object]) -> object:
+    try:
+        return parameter.read(given.get(parameter.name))
+    except ValueError as error:
+        raise RpcError(Code.INVALID_PARAMS, f"{parameter.name} {error}.") from None
+
+
+def listing(tools: Iterable[Tool]) -> list[Json]:
+    """The tools as a client gets them. A parameter that several share is described in the first."""
+    listed: list[Json] = []
+    described: set[tuple[str, str]] = set()
+    for tool in tools:
+        parameters = tool.every_parameter()
+        fields = {each.name: each.schema((each.name, each.about) in described) for each in parameters}
+        described.update((each.name, each.about) for each in parameters if each.about)
+        schema: Json = {"type": "object", "properties": fields}
+        if required := [each.name for each in parameters if each.required]:
+            schema["required"] = required
+        hints = tool.effect.hints()
+        listed.append({"name": tool.name, "description": tool.about, "inputSchema": schema, "annotations": hints})
+    return listed

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.mcp import bounds, catalog, wire
-from trinity.mcp.declaration import Tool
+from trinity.mcp.declaration import Tool, listing
 from trinity.mcp.wire import (
     PREFIX,
     SERVER_INFO,
@@ -186,7 +186,7 @@ def _in_every_revision(request: RpcRequest, method: str, params: Json) -> BusReq
     if method == "resources/read":
         return BusRequest(request, ResourceRead(_text(params, "uri")))
     if method == "tools/list":
-        listed: Json = {"tools": [tool.listing() for tool in catalog.TOOLS.values()]}
+        listed: Json = {"tools": listing(catalog.TOOLS.values())}
     elif method == "resources/list":
         listed = {"resources": catalog.RESOURCES}
     elif method == "resources/templates/list":
@@ -204,7 +204,7 @@ def _tool_call(request: RpcRequest, params: Json) -> BusRequest | DirectReply:
         raise RpcError(Code.INVALID_PARAMS, f"Unknown tool: {quoted(name)}. tools/list names them.")
     tool, given = catalog.TOOLS[name], _object(params.get("arguments"), "arguments")
     try:
-        return BusRequest(request, ToolCall(tool, tool.read(given)))
+        return BusRequest(request, ToolCall(*tool.chosen(given)))
     except RpcError as error:
         if not request.revision.shows_bad_arguments:
             raise

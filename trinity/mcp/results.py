@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NamedTuple, cast
+from typing import NamedTuple, Union, cast
 
 from trinity import errors, limits, sensitive
 from trinity.agents import cli_string
@@ -23,6 +23,7 @@ from trinity.mcp.declaration import Tool
 from trinity.mcp.wire import Code, Json, ToolResult, Wait, as_text, refusal
 from trinity.text import one_line, storable
 
+Given = Union[ToolResult, Wait, waiting.LongCall]
 _CODES = {
     errors.SelfDelegationError: Code.SELF_DELEGATION,
     errors.DepthError: Code.DEPTH_EXCEEDED,
@@ -43,10 +44,10 @@ class Cut(NamedTuple):
     entries: int | None = None
 
 
-def handler(name: str) -> Callable[..., ToolResult | Wait]:
+def handler(name: str) -> Callable[..., Given]:
     """The function in `handlers` that `module.function` names."""
     module, function = name.split(".")
-    return cast("Callable[..., ToolResult | Wait]", getattr(import_module(f"trinity.mcp.handlers.{module}"), function))
+    return cast("Callable[..., Given]", getattr(import_module(f"trinity.mcp.handlers.{module}"), function))
 
 
 def after(context: Context, tool: Tool, task_ids: Sequence[str], pending: Sequence[str] = ()) -> ToolResult:
@@ -60,7 +61,8 @@ def after(context: Context, tool: Tool, task_ids: Sequence[str], pending: Sequen
     if waiting.is_unclaimed(task):
         step = "No worker has taken it yet; trinity_worker runs it."
     so_far = result.value if isinstance(result.value, dict) else {"tasks": result.value}
-    return refusal(Code.TIMEOUT, f"The wait has ended, and task {task.id} goes on. {step}", so_far)
+    ran_out = refusal(Code.TIMEOUT, f"The wait has ended, and task {task.id} goes on. {step}", so_far)
+    return ran_out._replace(structured=result.structured)
 
 
 def cause(error: Exception) -> str:
@@ -74,31 +76,48 @@ def refused(error: Exception) -> ToolResult:
     return refusal(code, cause(error))
 
 
-def presentable(context: Context, result: ToolResult) -> ToolResult:
+def presentable(context: Context, result: ToolResult, cwd: str | None = None) -> ToolResult:
     """The result without keys or the config's commands, and small enough for a model."""
-    projects = _projects(context, result.value)
+    projects = _projects(context, result.value, cwd)
     keys = sorted({key for each in projects for key in _keys(each)}, key=len, reverse=True)
-    commands = {text: name for each in reversed(projects) for text, name in _commands(each).items()}
+    renamed = _renaming(projects)
     masked = False
 
     def clean(text: str) -> str:
         nonlocal masked
-        text = storable(commands.get(text, text))
-        for command, name in commands.items():  # as a reason, a timeline or stored JSON quotes it
-            text = text.replace(f"`{command}`", f"`{name}`")
-            text = text.replace(f'"name": {json.dumps(command)}', f'"name": "{name}"')
+        text = renamed(text)
         safe = sensitive.masked(text, keys)
         masked = masked or safe != text
         return safe
 
     value, note = fitted(_each_text(result.value, clean))
     notes = (note or result.note, f"Keys in this reply are masked as {sensitive.MASK}." if masked else "")
-    return ToolResult(value, result.failed, " ".join(filter(None, notes)))
+    return result._replace(value=value, note=" ".join(filter(None, notes)))
 
 
-def _projects(context: Context, value: object) -> list[Context]:
-    """The server's project, and that of each task in a reply. Each has its own keys and commands."""
+def without_commands(context: Context, task_ids: Sequence[str]) -> Callable[[str], str]:
+    """For a text on these tasks that is about to be cut, after which `presentable` would not know a command."""
+    return _renaming(_projects(context, [{"id": each} for each in task_ids]))
+
+
+def _renaming(projects: Sequence[Context]) -> Callable[[str], str]:
+    commands = {text: name for each in reversed(projects) for text, name in _commands(each).items()}
+
+    def renamed(text: str) -> str:
+        text = storable(commands.get(text, text))
+        for command, name in commands.items():  # as a reason, a timeline or stored JSON quotes it
+            text = text.replace(f"`{command}`", f"`{name}`")
+            text = text.replace(f'"name": {json.dumps(command)}', f'"name": "{name}"')
+        return text
+
+    return renamed
+
+
+def _projects(context: Context, value: object, cwd: str | None = None) -> list[Context]:
+    """The server's project, the call's, and that of each task in a reply. Each has its own keys and commands."""
     found = {context.project: context}
+    with suppress(errors.TrinityError):
+        found.update((each.project, each) for each in map(context.at, [cwd] if cwd else []))
     for task_id in set(_task_ids(value)):
         with suppress(errors.TrinityError):
             task = context.bus.tasks.peek(task_id)

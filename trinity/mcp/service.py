@@ -1,7 +1,8 @@
 """Doing what a request asks of the bus: a tool's call, a resource's read or a query of the Tasks extension.
 
 A handle of that extension holds all that is needed to answer for it, so any server on the same bus can, also after a
-restart. It is a task's id or, for a tool with a `then`, the tool's name and the ids, joined by dots.
+restart. It is a task's id or, for a tool with a `then`, the tool's name and the ids, joined by dots. For a call that
+asked for a brief, that name is `brief`.
 """
 
 from __future__ import annotations
@@ -16,11 +17,11 @@ from trinity.errors import NotFoundError, TrinityError
 from trinity.mcp import catalog, results, waiting
 from trinity.mcp.declaration import Tool
 from trinity.mcp.protocol import BusRequest, ResourceRead, TaskMethod, TaskQuery, ToolCall
-from trinity.mcp.wire import Code, Json, RpcError, RpcRequest, Wait, as_text, quoted
+from trinity.mcp.wire import Code, Json, RpcError, RpcRequest, ToolResult, Wait, as_text, quoted
 from trinity.model import FlowKind
 
 POLL_MILLISECONDS = 1000
-# The kinds of flow that each tool with a `then` starts.
+# The kinds of flow that a tool with a `then` starts, unless it takes any work.
 _FLOWS = {"trinity_orchestrate": (FlowKind.GATE, FlowKind.PIPELINE), "trinity_review": (FlowKind.PANEL,)}
 
 
@@ -39,23 +40,26 @@ def perform(context: Context, work: BusRequest, caller: waiting.WaitingClient) -
 
 
 def _call(context: Context, request: RpcRequest, call: ToolCall, caller: waiting.WaitingClient) -> Json:
+    tool, cwd = catalog.BRIEFLY if call.arguments.get("brief") else call.tool, call.arguments.get("cwd")
     try:
         result = results.handler(call.tool.run)(context, **call.arguments)
-        if isinstance(result, Wait):
+        if isinstance(result, waiting.LongCall):
+            result = result.run(waiting.Waiter(request, caller, result.seconds))
+        elif isinstance(result, Wait):
             if request.takes_tasks and waiting.pending(context, result.task_ids):
-                return _new_handle(context, call.tool, result.task_ids)
-            left = waiting.wait(context, request, result, caller)
-            result = results.after(context, call.tool, result.task_ids, left)
+                return _new_handle(context, tool, result.task_ids)
+            left = waiting.Waiter(request, caller, result.seconds).left(context, result.task_ids)
+            result = results.after(context, tool, result.task_ids, left)
     except (TrinityError, OSError) as error:
         result = results.refused(error)
-    return request.tool_result(results.presentable(context, result))
+    return request.tool_result(results.presentable(context, result, cwd if isinstance(cwd, str) else None))
 
 
 def _read(context: Context, request: RpcRequest, uri: str) -> Json:
     if source := _source(uri):
         with suppress(NotFoundError):
             result = results.handler(source.tool.run)(context, **source.arguments)
-            assert not isinstance(result, Wait)
+            assert isinstance(result, ToolResult)
             text = as_text(results.presentable(context, result).value)
             return {"contents": [{"uri": uri, "mimeType": catalog.MIME_TYPE, "text": text}]}
     code = Code.INVALID_PARAMS if request.revision.stateless else Code.NOT_FOUND
@@ -97,7 +101,7 @@ def _answer_query(context: Context, request: RpcRequest, query: TaskQuery) -> Js
 
 def _resolve(context: Context, name: str) -> tuple[Tool, list[str]]:
     first, *rest = name.split(".", limits.DESCENDANTS)
-    tool = catalog.TOOLS.get(first)
+    tool = catalog.BRIEFLY if first == catalog.BRIEFLY.name else catalog.TOOLS.get(first)
     tool, task_ids = (tool, rest) if tool and tool.then else (catalog.TOOLS["trinity_status"], [name])
     if not task_ids or not all(each.isascii() and _fits(context, tool, each) for each in task_ids):
         raise RpcError(Code.INVALID_PARAMS, f"Task not found: {quoted(name)}.")

@@ -125,6 +125,7 @@ class ToolResult(NamedTuple):
     value: object
     failed: bool = False
     note: str = ""  # for the model, beside the value
+    structured: bool = True  # it may be sent a second time, as `structuredContent`
 
 
 class Wait(NamedTuple):
@@ -159,7 +160,7 @@ class RpcRequest(NamedTuple):
         texts = filter(None, (as_text(result.value), result.note))
         shaped: Json = {"content": [{"type": "text", "text": text} for text in texts], "isError": result.failed}
         # The SDKs throw on an array or a null here.
-        if self.revision.has_structured_content and isinstance(result.value, dict):
+        if self.revision.has_structured_content and result.structured and isinstance(result.value, dict):
             shaped["structuredContent"] = result.value
         return shaped
 

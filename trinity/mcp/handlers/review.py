@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from trinity.changes.freeze import Selection
 from trinity.engine.context import Context
 from trinity.engine.outcome import of as outcome_of
 from trinity.flows.panel import members, request
+from trinity.mcp.handlers import briefs
 from trinity.mcp.handlers.tasks import check_source
+from trinity.mcp.handlers.terms import terms
 from trinity.mcp.results import is_error
 from trinity.mcp.wire import ToolResult, Wait
 from trinity.model import Task
@@ -26,17 +29,28 @@ def review(
     scope: str | None,
     providers: tuple[str, ...],
     preset: str | None,
+    exclude: tuple[str, ...],
+    confirm: bool,
     wait: bool,
     wait_timeout: float,
+    brief: bool,
+    **given: Any,
 ) -> ToolResult | Wait:
     context = context.at(cwd)
     check_source(context, source_agent)
     reviewers = members.choose(context, providers, preset, author=source_agent)
     asked = request.ReviewRequest(
-        reviewers, focus or "", Selection(staged, base, head, pr, scope), cwd=cwd, source=source_agent
+        members.with_confirmers(context, reviewers, source_agent) if confirm else reviewers,
+        focus or "",
+        Selection(staged, base, head, pr, scope, exclude),
+        cwd=cwd,
+        source=source_agent,
+        terms=terms(**given),
     )
     started = request.begin(context, [asked])
-    return Wait(tuple(each.id for each in started), wait_timeout) if wait else outcome(context, started)
+    if wait:
+        return Wait(tuple(each.id for each in started), wait_timeout)
+    return (briefs.outcome if brief else outcome)(context, started)
 
 
 def outcome(context: Context, reviewers: Sequence[Task]) -> ToolResult:

@@ -8,16 +8,21 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
+from trinity.agents import targets
 from trinity.agents.registry import PEOPLE
 from trinity.engine import dispatch, messages, tasks
 from trinity.engine.context import Context
 from trinity.engine.outcome import of as outcome_of
 from trinity.engine.task_json import task_json
+from trinity.errors import TrinityError
 from trinity.mcp import bounds
+from trinity.mcp.handlers import briefs
+from trinity.mcp.handlers.terms import terms
 from trinity.mcp.results import is_error
 from trinity.mcp.wire import ToolResult, Wait
-from trinity.model import LONG_TEXTS, Task
+from trinity.model import LONG_TEXTS, Task, identity
 from trinity.runner import liveness
 
 
@@ -29,13 +34,33 @@ def dispatch_to(
     cwd: str | None,
     task_type: str | None,
     instance: str | None,
+    worktree: bool,
     start: bool,
     wait: bool,
     wait_timeout: float,
+    brief: bool,
+    **asked: Any,
 ) -> ToolResult | Wait:
     check_source(context, source_agent)
-    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start=start or wait, instance=instance)
-    return _sent(dispatch.dispatch(context, target_agent, request), wait, wait_timeout)
+    request = dispatch.DispatchRequest(
+        task, source_agent, task_type, cwd, start or wait, instance, terms=terms(**asked)
+    )
+    send = _in_worktree if worktree and identity(target_agent) != identity(source_agent) else dispatch.dispatch
+    return _sent(send(context, target_agent, request), wait, wait_timeout, brief)
+
+
+def _in_worktree(context: Context, agent: str, request: dispatch.DispatchRequest) -> dispatch.Dispatched:
+    from trinity.zc import dispatching  # few dispatches need it
+
+    if not (request.instance and request.start):
+        raise TrinityError("worktree needs an instance, whose name it goes by, and start or wait.")
+    here, notes = context.at(request.cwd), list[str]()
+    dispatch.check_target(here, agent, starting=True)
+    options = dispatching.ZcOptions(terms=request.terms, worktree=True, announce=notes.append, source=request.source)
+    (task,) = dispatching.dispatch(
+        here, [(targets.instance_key(agent, request.instance), request.prompt)], options
+    ).tasks
+    return dispatch.Dispatched(here, agent, request, None, task, " ".join(notes) or None)
 
 
 def dispatch_auto(
@@ -48,26 +73,32 @@ def dispatch_auto(
     start: bool,
     wait: bool,
     wait_timeout: float,
+    brief: bool,
+    **asked: Any,
 ) -> ToolResult | Wait:
     check_source(context, source_agent)
     if previous_agent:
         check_known(context, previous_agent)
-    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start=start or wait)
-    return _sent(dispatch.dispatch_auto(context, request, previous_agent), wait, wait_timeout)
+    request = dispatch.DispatchRequest(task, source_agent, task_type, cwd, start or wait, terms=terms(**asked))
+    return _sent(dispatch.dispatch_auto(context, request, previous_agent), wait, wait_timeout, brief)
 
 
-def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float) -> ToolResult | Wait:
+def _sent(sent: dispatch.Dispatched, wait: bool, seconds: float, brief: bool) -> ToolResult | Wait:
     if sent.task and wait:
         return Wait((sent.task.id,), seconds)
     if sent.notice:  # it tells of a command, where a client needs a tool
         advice = dispatch.WORKER_ADVICE.format(agent=sent.agent)
         sent = sent._replace(notice=sent.notice.replace(advice, "Call trinity_worker to run it."))
+    if sent.task and brief:
+        return briefs.of(sent.context, [sent.task])._replace(note=sent.notice or "")
     return ToolResult(dispatch.dispatched_json(sent))
 
 
-def status(context: Context, task_id: str, wait: bool, wait_timeout: float) -> ToolResult | Wait:
+def status(context: Context, task_id: str, wait: bool, wait_timeout: float, brief: bool) -> ToolResult | Wait:
     task = tasks.status(context, task_id)
-    return Wait((task.id,), wait_timeout) if wait else ToolResult(task_json(task, context.bus))
+    if wait:
+        return Wait((task.id,), wait_timeout)
+    return briefs.of(context, [task]) if brief else ToolResult(task_json(task, context.bus))
 
 
 def outcome(context: Context, awaited: Sequence[Task]) -> ToolResult:
