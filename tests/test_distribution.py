@@ -118,7 +118,7 @@ def test_the_skills_snippets_run_and_call_only_the_zipapp(user):
         script = snippet.replace("${CLAUDE_SKILL_DIR}", str(skill))
         shown += subprocess.check_output(["sh", "-ec", script], text=True)
     assert re.search(r"\[mock:mock\] completed task \w+ \(\w+\): Add a `--verbose` flag", shown)
-    assert '"verdict": "ALL_PASS"' in shown and '"acceptance_status": "accepted"' in shown
+    assert re.search(r"^all_pass: .*^accepted: ", shown, re.M | re.S)
 
 
 def test_the_command_reference_is_current(user):
