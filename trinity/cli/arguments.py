@@ -80,7 +80,8 @@ class Parser(argparse.ArgumentParser):
         def parse(is_text: Callable[[str], bool]) -> argparse.Namespace:
             shielded = (word.startswith("-") and (n > end or is_text(word)) for n, word in enumerate(argv))
             words = [_SHIELD + word if shield else word for word, shield in zip(argv, shielded)]
-            return self.parse_intermixed_args(words[:end] + words[end + 1 :])
+            parsed: argparse.Namespace = self.parse_intermixed_args(words[:end] + words[end + 1 :])
+            return parsed
 
         def no_option(word: str) -> bool:
             action = options.get(word.partition("=")[0])
