@@ -87,7 +87,10 @@ def test_past_the_limit_a_review_is_refused_and_excluded_files_do_not_count(user
     background.check_size(shown)
     assert shown.changed == ("app.py",) and not any(each.unread for each in shown.left_out)
     assert {each.path: each.reason for each in shown.left_out}["data/big.txt"] == "excluded by --exclude data"
-    assert shown.notes[1:] == ("--exclude *.jar leaves out 1 changed file", "--exclude typo leaves out no changed file")
+    assert shown.notes[1:] == (
+        "1 changed file is left out by --exclude *.jar",
+        "No changed file is left out by --exclude typo",
+    )
 
 
 @pytest.mark.parametrize(

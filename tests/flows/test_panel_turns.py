@@ -35,6 +35,16 @@ def test_continue_runs_only_what_gave_no_answer_on_the_same_frozen_change(user, 
     assert "has answered" in user.refused("continue", task)
 
 
+def test_cancelling_a_reviewer_cancels_its_other_parts(user, repo):
+    user.configure(review={"max_diff_bytes": 1000}, defaults={"max_parallel": 1})
+    write(repo, {f"{name}/a.py": f"{name} = 1\n" * 70 for name in ("one", "two", "three")})
+    user.agent("slow", reviewer(before="hold()"))
+    caller = user.start("review", "--json")
+    user.first("seen")
+    user.run("cancel", next(each["id"] for each in user.json("tasks") if each["status"] == "running"))
+    assert "parts 1, 2, 3: it was cancelled" in caller.communicate(timeout=60)[0] and len(user.noted("seen")) == 1
+
+
 def blocks(*findings):
     return {**FIX, "blocking": [{"title": title, "evidence": place} for title, place in findings]}
 

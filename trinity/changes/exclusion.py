@@ -53,6 +53,6 @@ def _matches(path: str, steps: Sequence[str]) -> bool:
 def notes(patterns: Sequence[str], excluded: Mapping[str, str]) -> tuple[str, ...]:
     counts = Counter(excluded.values())
     return tuple(
-        f"--exclude {each} leaves out {counts[each] or 'no'} changed file{'s' * (counts[each] > 1)}"
+        f"{counts[each] or 'No'} changed file{'s are' if counts[each] > 1 else ' is'} left out by --exclude {each}"
         for each in patterns
     )

@@ -26,6 +26,7 @@ from trinity.model import FlowResult, Status, Task, Terms, new_id
 from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
 from trinity.review.synthesis import PanelVerdict, Synthesis
+from trinity.runner import cancelling
 from trinity.text import one_line, storable
 
 _SHARED = "shared"  # the copy of those that only read, which the reports quote
@@ -102,6 +103,7 @@ class Panel:
 
     def collect(self, ctx: FlowContext) -> PanelStep:
         """Take the turns that are due. Once all have ended, write the synthesis."""
+        self._pass_on_cancels(ctx)
         reviewers, runs = [], []
         for reviewer in self.reviewers:
             if not reviewer.answer_read and ctx.ended(reviewer.last_id):
@@ -129,6 +131,13 @@ class Panel:
         with suppress(TrinityError, OSError):  # the directory itself may be what went wrong
             self._record(ctx, cause)
             self._write_reports(ctx)
+
+    def _pass_on_cancels(self, ctx: FlowContext) -> None:
+        """A reviewer that was cancelled on one part can give no verdict, so its other parts are not paid for."""
+        due = [(each.member, ctx.bus.tasks.peek(each.task_id)) for each in self.reviewers if each.part]
+        cancelled = {member for member, task in due if task.status is Status.CANCELLED}
+        if others := [task for member, task in due if member in cancelled and not task.status.final]:
+            cancelling.request(ctx.bus, others)
 
     def _as_set_up_now(self, ctx: FlowContext) -> Panel:
         """The user may have mended a reviewer's command or key. Unlike in a gate, no author can have edited it."""
