@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import fcntl
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
+from trinity.agents.environment import with_variables
 from trinity.agents.provider import Provider
 from trinity.bus.store import Bus
 from trinity.changes.losses import named
@@ -111,16 +111,8 @@ def placed(context: Context, task: Task, provider: Provider | None) -> tuple[Tas
     os.makedirs(task.cwd, exist_ok=True)
     if task.turn.instance in (None, record.instance):
         task = task._replace(turn=task.turn._replace(project=record.folder))
-    return task, provider and _with_environment(provider, record)
-
-
-def _with_environment(provider: Provider, record: WorktreeRecord) -> Provider:
-    if not provider.argv:
-        return provider
-    env = dependencies.environment(record.repo_path, record.worktree_path, os.environ)
-    # The new PATH has folders that the agent can write to, so its own program is found without them.
-    program = "/" not in provider.argv[0] and shutil.which(provider.argv[0], path=provider.env.get("PATH"))
-    return provider._replace(argv=(program or provider.argv[0], *provider.argv[1:]), env={**env, **provider.env})
+    env = dependencies.environment(record.repo_path, record.worktree_path, os.environ) if provider else None
+    return task, provider and with_variables(provider, env)
 
 
 def release(bus: Bus, record: WorktreeRecord) -> bool:
