@@ -157,3 +157,10 @@ def test_a_lone_cli_may_run_the_checks_and_reviews_in_a_new_conversation(user, r
     author, judge = (" ".join(each["argv"]) for each in user.noted("calls"))
     assert "Bash(grep x app.py" in author and "grep x" not in judge and "--resume" not in judge
     assert "not independent" in flow["acceptance_reason"]
+
+
+def test_the_turn_for_a_message_uses_up_no_fix_round(user, repo):
+    agents = cast(user, EDIT, "open('bad', 'w')", "os.remove('bad')")
+    task_id = gate(user, *agents, check="! test -e bad", code=0)
+    assert "Unknown agent" in user.refused("continue", task_id, "more", "--on-quota", "nobody")
+    assert user.json("continue", task_id, "more", "--fix-rounds", "1")["outcome"] == "accepted"

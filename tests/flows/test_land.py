@@ -183,3 +183,34 @@ def test_a_subject_is_no_proof_that_a_task_has_landed(user):
 )
 def test_the_subject_is_one_plain_line(task, subject):
     assert message.subject(task, ["a.py"]) == subject
+
+
+def test_a_mending_that_stopped_goes_on_and_outlasts_prune(user, repo):
+    task_id = accepted(user, "Other", ": > other")
+    commit(repo, {"one": ""})
+    assert (
+        "does not review its own" in user.json("land", task_id, "--on-quota", "judge", code=1)["refused"][0]["reason"]
+    )
+    assert "Unknown agent" in user.refused("land", task_id, "--on-quota", "nobody")
+    (user.notes / "mend").write_text("$ : > begun; false")
+    user.json("land", task_id, "--fix-rounds", "1", code=1)
+    (user.notes / "mend").write_text("$ mv other another; echo x > another")
+    write(repo, {"another": "in the way"})
+    user.json("land", task_id, "--fix-rounds", "1", code=1)
+    (repo / "another").unlink()
+    user.json("land", task_id)
+    assert git(repo, "show", "--name-only", "--format=").split() == ["another", "begun"]
+    assert len(user.noted("turns")) == 3
+    git(repo, "revert", "--no-edit", "HEAD")
+    assert "already" not in user.json("land", task_id)["landed"][0] and (repo / "another").exists()
+
+
+def test_a_change_is_checked_with_the_dependencies_that_it_and_earlier_ones_installed(user, repo):
+    commit(repo, {".gitignore": ".claude\nnode_modules\n", "package.json": "{}"})
+    check = "! grep -q left package.json || test -d node_modules/left"
+    later = accepted(user, "Later", ": > later", check=check)
+    adds = accepted(user, "Add", "echo '{\"left\": 1}' > package.json; mkdir -p node_modules/left/lib", check=check)
+    commit(repo, {"moved": ""})
+    hook(repo, "pre-commit", check)
+    user.json("land", adds, later)
+    assert not (repo / "node_modules").exists()

@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from trinity import errors
 from trinity.bus.store import Bus
@@ -18,6 +18,7 @@ from trinity.config import paths
 from trinity.engine.context import Context
 from trinity.model import Failure, Flow, FlowKind, FlowResult, Status, Task, local_time
 from trinity.runner.cancelling import FLOW_CANCELLED
+from trinity.text import one_line
 
 
 class Verdict(str, Enum):
@@ -254,8 +255,18 @@ def _of_panel(bus: Bus, flow: Flow, task: Task) -> Outcome:
     if flow.result is FlowResult.PASSED and bus.owns(flow) and not _has_reports(bus, flow):
         return Outcome(Verdict.INCONCLUSIVE, errors.INCONCLUSIVE, "The panel passed, but its reports are gone.")
     verdict, sentence = _PANEL_VERDICTS[flow.result]
-    step = _go_on_with_flow(bus, flow, task) if verdict is Verdict.INCONCLUSIVE else ()
+    step: tuple[str, ...] = ()
+    if verdict is Verdict.INCONCLUSIVE:
+        step = ("review",) if bus.owns(flow) and _cannot_go_on(bus, flow) else _go_on_with_flow(bus, flow, task)
     return Outcome(verdict, _EXIT_CODES[flow.result], _with_cause(sentence, flow), step)
+
+
+def _cannot_go_on(bus: Bus, panel: Flow) -> bool:
+    """Whether its reports are gone, or the frozen change of which its reviewers had copies."""
+    if not _has_reports(bus, panel):
+        return True
+    had_copies = json.loads(bus.flows.get(panel.id).state).get("copies")
+    return bool(had_copies) and not os.path.isdir(os.path.join(panel.folder, "store"))
 
 
 def _has_reports(bus: Bus, flow: Flow) -> bool:
@@ -289,19 +300,27 @@ def _of_pipeline(bus: Bus, flow: Flow, handle: Task) -> Outcome:
     if _needs_a_person(end):
         verdict, go_on = end.verdict, end.next
         what = "asks a question" if verdict is Verdict.NEEDS_INPUT else "is held for you"
-    return Outcome(verdict, code, f"The {kind} stopped, because task {step.id} {what}.", go_on)
+    cause = "" if verdict is Verdict.NEEDS_INPUT else f": {one_line(end.sentence, 400).rstrip('.')}"
+    return Outcome(verdict, code, f"The {kind} stopped, because task {step.id} {what}{cause}.", go_on)
 
 
 def _needs_a_person(step: Outcome) -> bool:
     return step.verdict is Verdict.NEEDS_INPUT or step.next[:1] == ("accept",)
 
 
+def landing_refusal(bus: Bus, flow: Flow) -> str | None:
+    return (_joining(bus, flow)["refusal"] or flow.stopped) if flow.result is FlowResult.FAILED else None
+
+
+def _joining(bus: Bus, flow: Flow) -> Any:
+    return json.loads(bus.flows.get(flow.id).state)["joining"]
+
+
 def _of_landing(bus: Bus, flow: Flow) -> Outcome:
-    joining = json.loads(bus.flows.get(flow.id).state)["joining"]
-    step = ("land", joining["change"]["id"])
+    step = ("land", _joining(bus, flow)["change"]["id"])
     if flow.result is FlowResult.PASSED:
         return Outcome(Verdict.COMPLETED, errors.DONE, "The change passed together with the branch.", step)
-    sentence = f"The change was refused: {joining['refusal'] or flow.stopped}."
+    sentence = f"The change was refused: {landing_refusal(bus, flow)}."
     return Outcome(Verdict.FAILED, errors.FAILED, sentence, (*step, "--fix-rounds", "1"))
 
 

@@ -12,7 +12,7 @@ from trinity.errors import SelfDelegationError, TrinityError
 from trinity.flows import steps
 from trinity.flows.context import FollowUp, Member
 from trinity.model import Flow, Task, Terms
-from trinity.runner import spending
+from trinity.runner import quota, spending
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ def _flow(context: Context, flow: Flow, task: Task, request: ContinueRequest) ->
     _check(context, handle, flow, flow.finished_at is not None, flow.caller_id)
     _check_budget(context, handle, request.terms, budgets.of_flow(context.bus, flow.id))
     agent, own = None, context.for_flow(flow)
+    if not flow.for_workers:
+        check_successor(own, request.terms)
     if request.agent:
         if same_agent(request.agent, handle.source_agent):
             raise SelfDelegationError(f"{request.agent} is the one who asked. Name another agent.")
@@ -56,6 +58,12 @@ def _flow(context: Context, flow: Flow, task: Task, request: ContinueRequest) ->
     steps.reopen(context, flow.id, FollowUp(task.id, request.message, agent, request.fix_rounds, request.terms))
     context.tell_user()
     return context.bus.tasks.get(handle.id)
+
+
+def check_successor(context: Context, terms: Terms) -> None:
+    """A flow's later step would only warn of an `--on-quota` that cannot take over."""
+    if terms.on_quota and terms.on_quota != quota.WAIT:
+        dispatch.check_target(context, terms.on_quota, starting=True)
 
 
 def _check(context: Context, task: Task, work: Task | Flow, ended: bool, begun_by: str | None) -> None:

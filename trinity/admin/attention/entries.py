@@ -76,7 +76,7 @@ def entry(context: Context, work: TopWork, needs_user: bool = False) -> WorkEntr
     # Of each agent's last run, since one that has run again is no longer out of quota.
     latest = {each.target_agent: each.run.resets_at for each in runs if each.times.started_at or each.run.failure}
     resets_at = max(filter(None, latest.values()), default=None)
-    if resets_at:
+    if resets_at and not found.pending:  # work that waits for it says so itself
         when = (local_time(resets_at) or "")[:16].replace("T", " ")
         why = f"{why.rstrip('.')}. The quota {'was reset' if age(resets_at) > 0 else 'resets'} at {when}."
     step = found.next

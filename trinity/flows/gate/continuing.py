@@ -42,7 +42,8 @@ def continued(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Move:
         if this.work is Work.FAILED and not message and ctx.task(this.task_id).status is Status.COMPLETED:
             return gate.with_round(work=Work.PENDING, note=""), ()
         return _with_turn(ctx, gate, follow_up, resumes=True)
-    if message:
+    if message:  # the turn that it asks for uses up no fix round
+        gate = replace(gate, plan=replace(gate.plan, fix_rounds=gate.plan.fix_rounds + 1))
         return _with_turn(ctx, gate, follow_up)
     return _without_message(ctx, gate, follow_up)
 
@@ -91,8 +92,6 @@ def _check(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> None:
     if this.work is Work.UNCHANGED and this.question is not None and not (follow_up.message or follow_up.agent):
         raise TrinityError(later_turns.unanswered(name, this.question))
     if plan.reviewers:
-        new_agent = follow_up.agent.name if follow_up.agent and follow_up.changes_agent(plan.author.name) else None
-        turns.check_not_reviewing(plan.reviewers, new_agent, follow_up.terms.on_quota)
         budgets.check(follow_up.terms, map(ctx.provider, plan.reviewers.members))
 
 
@@ -102,12 +101,8 @@ def _reopened(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Gate:
     plan = gate.plan
     if follow_up.agent and follow_up.changes_agent(plan.author.name):
         gate = replace(gate, takeovers=(*gate.takeovers, f"{follow_up.agent.name} went on from {plan.author.name}"))
-    plan = replace(
-        plan,
-        author=follow_up.agent or plan.author,
-        terms=plan.terms.then(follow_up.terms, follow_up.changes_agent(plan.author.name)),
-        fix_rounds=plan.fix_rounds if follow_up.fix_rounds is None else gate.fixes + follow_up.fix_rounds,
-    )
+    fix_rounds = plan.fix_rounds if follow_up.fix_rounds is None else gate.fixes + follow_up.fix_rounds
+    plan = replace(turns.on_terms(plan, follow_up.terms, follow_up.agent), fix_rounds=fix_rounds)
     return replace(gate, plan=plan, ended=False, accepted_at=None, decision=None)
 
 

@@ -191,8 +191,9 @@ def plan_of(
     assert plan.reviewers
     others = tuple(each for each in plan.reviewers.members if identity(each.name) not in map(identity, barred))
     if not others:
+        agents = (each for each in (*barred[1:], route.agent) if each != "user")
         raise TrinityError(
-            f"Nobody is left to review: {' and '.join((*barred[1:], route.agent))} do not review their own work. "
+            f"Nobody is left to review: {' and '.join(agents)} do not review their own work. "
             "Name a third agent with --reviewers."
         )
     if others == plan.reviewers.members:

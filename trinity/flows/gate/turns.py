@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from trinity.agents.provider import same_agent
 from trinity.engine import follow_up
 from trinity.errors import TrinityError
-from trinity.flows.context import FlowContext
+from trinity.flows.context import FlowContext, Member
 from trinity.flows.gate.rounds import NO_AGENT, GatePlan, Round
 from trinity.flows.panel.members import Reviewers
-from trinity.model import FlowStep, Origin, RunResult, Task, new_id
+from trinity.model import FlowStep, Origin, RunResult, Task, Terms, new_id
 from trinity.runner import takeover
 from trinity.text import storable
 
@@ -35,6 +36,17 @@ def next_turn(ctx: FlowContext, plan: GatePlan, rounds: Sequence[Round], prompt:
         run=RunResult(session_id=None if other else follow_up.session_of(earlier)),
         terms=last.terms._replace(allow=()).then(plan.terms, other),
     )
+
+
+def on_terms(plan: GatePlan, terms: Terms, author: Member | None = None) -> GatePlan:
+    """`plan` with the terms of a later call, and any other author. Whoever may write from now on does not judge."""
+    other = author.name if author and not same_agent(author.name, plan.author.name) else None
+    if reviewers := plan.reviewers:
+        writers = [*filter(None, (other, terms.on_quota))]
+        check_not_reviewing(reviewers, *writers)
+        rest = (each for each in reviewers.confirmers if not any(same_agent(each.name, name) for name in writers))
+        reviewers = replace(reviewers, confirmers=tuple(rest))
+    return replace(plan, author=author or plan.author, reviewers=reviewers, terms=plan.terms.then(terms, bool(other)))
 
 
 def check_not_reviewing(reviewers: Reviewers, *agents: str | None) -> None:

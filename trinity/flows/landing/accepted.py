@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from trinity.checks.rule import Judgement
-from trinity.errors import TrinityError
 from trinity.flows.context import Member
-from trinity.flows.gate import given
+from trinity.flows.gate import given, turns
 from trinity.flows.gate.gate import Gate
-from trinity.flows.gate.rounds import Check, GatePlan
+from trinity.flows.gate.rounds import GatePlan
 from trinity.flows.gate.workspace import IGNORED
-from trinity.model import Flow, Terms, identity
+from trinity.flows.landing import installed
+from trinity.git.store import Store
+from trinity.model import Flow, Terms
 
 
 @dataclass(frozen=True)
@@ -32,22 +33,23 @@ class Accepted:
     needs: tuple[str, ...] = ()  # the ids of the changes that it builds on
     messages: tuple[str, ...] = ()  # what the user added to the task with `continue`
     instance_agent: str | None = None  # who wrote it, if its gate was given the work of a zc instance
+    installed_in: str | None = None  # a worktree with the dependencies that it needs, which the checkout may lack
 
     def on_terms(self, terms: Terms, author: Member | None = None) -> Accepted:
         """The same change, to be mended on these terms, and by another author if one is named."""
-        author = author or self.plan.author
-        reviewers = self.plan.reviewers.members if self.plan.reviewers else ()
-        other = identity(author.name) != identity(self.plan.author.name)
-        if other and any(identity(each.name) == identity(author.name) for each in reviewers):
-            raise TrinityError(f"{author.name} reviews task {self.id}, and does not review its own work.")
-        return replace(self, plan=replace(self.plan, author=author, terms=self.plan.terms.then(terms, other)))
+        return replace(self, plan=turns.on_terms(self.plan, terms, author))
 
-    def with_checks(self, more: Iterable[Check]) -> Accepted:
-        """The same change, which has to pass these checks too."""
-        commands = tuple(dict.fromkeys((*self.plan.commands, *more)))
+    def following(self, earlier: Sequence[Accepted]) -> Accepted:
+        """The same change on top of these. It has to pass their checks too, and needs their dependencies."""
+        commands = tuple(dict.fromkeys(check for each in (self, *earlier) for check in each.plan.commands))
+        change = replace(self, installed_in=last_installed([*earlier, self]))
         if len(commands) == len(set(self.plan.commands)):
-            return self
-        return replace(self, plan=replace(self.plan, commands=commands), passed=False)
+            return change
+        return replace(change, plan=replace(self.plan, commands=commands), passed=False)
+
+
+def last_installed(changes: Sequence[Accepted]) -> str | None:
+    return next((each.installed_in for each in reversed(changes) if each.installed_in), None)
 
 
 def of_gate(flow: Flow, gate: Gate) -> Accepted:
@@ -56,10 +58,11 @@ def of_gate(flow: Flow, gate: Gate) -> Accepted:
     left_out = tuple(each.path for each in this.frozen.left_out if each.reason != IGNORED)
     tests = this.tests or Judgement()
     reviewers = this.panel.reviewers if this.panel else ()
+    store = Store(os.path.join(flow.folder, "store"))
     return Accepted(
         gate.primary_id,
         tuple(dict.fromkeys(each.task_id for each in gate.rounds)),
-        os.path.join(flow.folder, "store"),
+        store.path,
         workspace.before,
         this.frozen.after,
         gate.plan,
@@ -70,4 +73,5 @@ def of_gate(flow: Flow, gate: Gate) -> Accepted:
         left_out=left_out,
         messages=tuple(each.message for each in gate.rounds if each.message),
         instance_agent=gate.plan.author.name if given.is_instances(gate) else None,
+        installed_in=installed.place_of(store, workspace, this.frozen.after),
     )

@@ -14,9 +14,11 @@ from trinity.changes.worktrees import dependencies
 from trinity.checks import scratch
 from trinity.engine.context import Context
 from trinity.errors import NotFoundError, TrinityError
-from trinity.flows import preparation, steps, stored
+from trinity.flows import continuing, preparation, steps, stored
 from trinity.flows.context import FlowContext
-from trinity.flows.gate.rounds import Check, CheckResult
+from trinity.flows.continuing import ContinueRequest
+from trinity.flows.gate.gate import Gate
+from trinity.flows.gate.rounds import CheckResult
 from trinity.flows.landing import forward, message, record, sources
 from trinity.flows.landing.accepted import Accepted
 from trinity.flows.landing.joining import Joining
@@ -68,22 +70,25 @@ class ChangeLanding:
         self.asked = context.bus.tasks.get(change.id).prompt  # what the commit's subject is made of
         self.last = record.read(source.flow, change.id)
         self.flow_id = self.last.flow_id if self.last.branch == place.branch else None
+        self.mended_in: str | None = None  # an earlier landing's flow that holds its author's work
         self.landed_file = record.landed_file(source.flow, change.id)
         trees = transaction.load(self.landed_file)
         self.trees: dict[str, list[str]] = trees if isinstance(trees, dict) else {}  # before and after, by branch
 
-    def note(self, commit: str | None = None, refusal: str | None = None) -> None:
+    def note(self, commit: str | None = None, refusal: str | None = None) -> Note:
         """Work that has landed on one branch stays landed, whatever another makes of it."""
         commit = commit or (self.last.commit if self.last.branch != self.place.branch else None)
         note = Note(self.place.branch, commit, None if commit else refusal, self.flow_id)
+        with suppress(NotFoundError):
+            ended_at = self.context.bus.flows.peek(self.flow_id).finished_at if self.flow_id else None
+            note = note._replace(flow_ended_at=ended_at)
         record.write(self.source.flow, self.accepted.id, note)
+        return note
 
-    def land(self, checks: Sequence[Check], fix_rounds: int, terms: Terms) -> Landed:
-        """It has to pass `checks` as well as its own. The cause of a refusal is raised as a `TrinityError`."""
+    def land(self, earlier: Sequence[Accepted], fix_rounds: int, terms: Terms) -> Landed:
+        """It follows the `earlier` changes of the call. The cause of a refusal is raised as a `TrinityError`."""
         place, change, self.fix_rounds = self.place, self.accepted, fix_rounds
-        # The trailer finds its commit after a rebase too, and shows if the user has reset the branch since.
-        trailer = message.task_trailer(change.id)
-        if self.trees and (commit := branches.commit_with_line(place.root, place.tip(), trailer)):
+        if self.trees and (commit := self._commit_on_branch()):
             before, after = self.trees.get(place.branch) or [*self.trees.values()][-1]
             if after == change.after:
                 return Landed(change.id, commit, already=True)
@@ -91,7 +96,7 @@ class ChangeLanding:
             with_landed, conflicts = merge.of_trees(Store(change.store), before, change.before, after)
             change = change if conflicts else replace(change, before=with_landed)
             self.asked = change.messages[-1] if change.messages else self.asked
-        self.change = self._as_last_left(change).with_checks(checks).on_terms(terms)
+        self.change = self._as_last_left(change, terms).following(earlier).on_terms(terms)
         for _ in range(MOST_MOVES):
             tip = place.tip()
             try:
@@ -101,15 +106,34 @@ class ChangeLanding:
                     raise
         raise TrinityError(f"the branch moved {MOST_MOVES} times while it was being checked")
 
-    def _as_last_left(self, change: Accepted) -> Accepted:
-        """An earlier `land` may have been killed or refused after the author had mended it. That is not done twice."""
+    def _commit_on_branch(self) -> str | None:
+        """The trailer finds it after a rebase too. The user may have reset the branch since, or reverted the commit."""
+        root, tip = self.place.root, self.place.tip()
+        commit = branches.commit_with_line(root, tip, message.task_trailer(self.accepted.id))
+        return None if commit and branches.commit_with_line(root, tip, f"This reverts commit {commit}.") else commit
+
+    def _as_last_left(self, change: Accepted, terms: Terms) -> Accepted:
+        """An earlier `land` may have been killed or refused after the author had begun to mend it. That work stays."""
         with suppress(NotFoundError):
             if self.flow_id:
                 store, joining = self._ended(self.flow_id)
+                if joining.refusal and (mending := joining.mending):
+                    self.mended_in = self.flow_id
+                    if self.fix_rounds:
+                        store, joining = self._mended_further(self.flow_id, mending, terms)
                 mended = joining.result if joining.was_mended else joining.change
                 if mended and mended.turns != change.turns and os.path.isdir(store):
                     return replace(mended, store=store, plan=replace(mended.plan, commands=change.plan.commands))
         return change
+
+    def _mended_further(self, flow_id: str, mending: Gate, terms: Terms) -> tuple[str, Joining]:
+        continuing.begin(self.context, ContinueRequest(mending.primary_id, fix_rounds=self.fix_rounds, terms=terms))
+        self.note()
+        store, joining = self._ended(flow_id)
+        if joining.commit is None:
+            raise TrinityError(f"{joining.refusal}{self._hint(joining)}")
+        self.fix_rounds -= joining.gate.fixes - mending.fixes if joining.gate else 0
+        return store, joining
 
     def _land_on(self, tip: str) -> Landed:
         place, failed, rewritten = self.place, None, False
@@ -163,7 +187,10 @@ class ChangeLanding:
             self.note()
             steps.advance(self.context, ctx.flow.id, Trigger.STEP_ENDED)
         joining = self._ended(ctx.flow.id)[1]
-        self.fix_rounds -= joining.gate.fixes if joining.gate else 0
+        if joining.gate and joining.gate.fixes:
+            self.fix_rounds -= joining.gate.fixes
+        elif joining.refusal and self.mended_in:  # so that the next `land` still finds the stopped mending
+            self.flow_id = self.mended_in
         return joining
 
     def _ended(self, flow_id: str) -> tuple[str, Joining]:
@@ -184,7 +211,8 @@ class ChangeLanding:
         if not any(map(place.hooks.has, committing.BEFORE_COMMIT)):
             return change.after, text
         copy = os.path.realpath(os.path.join(place.folder, "hooks", os.path.basename(place.root)))
-        scratch.prepare(store, change.after, place.root, place.root, copy)
+        supplier = change.installed_in if os.path.isdir(change.installed_in or "") else None
+        scratch.prepare(store, change.after, supplier or place.root, place.root, copy)
         given = line(git(copy, "write-tree"))
         env = dependencies.environment(place.root, copy, os.environ)
         text = place.hooks.before_commit(copy, place.branch, tip, text, env)

@@ -27,7 +27,7 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import NO_AGENT, CheckResult, Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.flows.gate.workspace import Workspace
-from trinity.flows.landing import accepted
+from trinity.flows.landing import accepted, installed
 from trinity.flows.landing.accepted import Accepted
 from trinity.git import worktree
 from trinity.git.store import Store
@@ -70,6 +70,11 @@ class Joining:
         return self.result
 
     @property
+    def mending(self) -> Gate | None:
+        """The gate in which its author has had a turn, as long as that gate's worktree is there."""
+        return self.gate if self.gate and self.gate.fixes and os.path.isdir(self.gate.workspace.root) else None
+
+    @property
     def was_mended(self) -> bool:
         return bool(self.result and self.result.turns != self.change.turns)
 
@@ -90,8 +95,8 @@ class Joining:
         """Go on after a refusal: with the author's mending if that had begun, and otherwise from the merge."""
         if not self.refusal:
             raise TrinityError(f"Nothing is left to do: the change of task {self.change.id} has been joined.")
-        if self.gate and self.gate.fixes and os.path.isdir(self.gate.workspace.root):
-            gate, runs = continuing.continued(ctx, self.gate, follow_up)
+        if mending := self.mending:
+            gate, runs = continuing.continued(ctx, mending, follow_up)
             return replace(self, gate=gate, refusal=None), runs
         change, asked = self.change.on_terms(follow_up.terms, follow_up.agent), follow_up.message
         failed = CheckResult("the user's word", False, asked) if asked else self.failed
@@ -150,6 +155,7 @@ class Joining:
         other = identity(turns[-1].target_agent) not in (NO_AGENT, identity(author.name))
         commit, index = self._committed(ctx, self.merged), WorktreeIndex(self.worktree_root)
         record = lifecycle.create(index, self.checkout, original.prompt[:2000], author.name, task_id, commit)
+        installed.copy(change.installed_in, record.worktree_path)
         cwd = os.path.normpath(os.path.join(record.worktree_path, change.folder))
         os.makedirs(cwd, exist_ok=True)
         workspace = Workspace(record.worktree_path, cwd, commit, checkout=self.checkout)

@@ -17,8 +17,8 @@ from trinity.config import jsonfile, paths
 from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.errors import StorageError, TrinityError
+from trinity.flows import continuing
 from trinity.flows.context import FlowContext
-from trinity.flows.gate.rounds import Check
 from trinity.flows.landing import record, sources
 from trinity.flows.landing.accepted import Accepted
 from trinity.flows.landing.attempt import ChangeLanding, Destination, Landed, Wait
@@ -63,10 +63,12 @@ def land(context: Context, request: LandRequest, wait: Wait = tasks.wait, pause:
     rights.only_the_user("land work")
     if not 0 <= request.fix_rounds <= limits.FIX_ROUNDS:
         raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
+    continuing.check_successor(context, request.terms)
     root = repository.top(context.project)
     if root is None:
         raise TrinityError(f"{context.project} is not in a git repository. Run this in the project.")
-    named = {task.id: task for task in (tasks.status(context, each) for each in request.ids)}
+    found = (sources.with_verdict(context.bus, tasks.status(context, each)) for each in request.ids)
+    named = {task.id: task for task in found}
     branch = _branch(root, request.branch)
     committing.check_identity(root)
     with _turn(root, pause) as folder:
@@ -122,8 +124,8 @@ class _Queue:
     place: Destination
     landed: dict[str, Landed] = field(default_factory=dict)
     refused: list[Refused] = field(default_factory=list)
-    causes: dict[str, str] = field(default_factory=dict)  # for each accepted change that was refused
-    checks: list[Check] = field(default_factory=list)  # of the changes that have landed, which later ones must pass
+    refusals: dict[str, Note] = field(default_factory=dict)  # for each accepted change that was refused
+    earlier: list[Accepted] = field(default_factory=list)  # those that have landed
 
     def take(self, task: Task) -> None:
         try:
@@ -134,28 +136,27 @@ class _Queue:
             self.refused.append(Refused(task.id, str(error)))
             return
         for change in source.changes:
-            if change.id not in self.landed and change.id not in self.causes:
+            if change.id not in self.landed and change.id not in self.refusals:
                 self._take_change(source, change)
         self.refused += (Refused(*each) for each in source.unaccepted)
         if source.flow.kind is FlowKind.PIPELINE and task.step.stands_for_flow:
-            cause = next((self.causes[each.id] for each in source.changes if each.id in self.causes), None)
-            note = Note(self.place.branch, None if cause else self.place.tip(), cause)
-            record.write(source.flow, record.WHOLE_PLAN, note)
+            notes = (self.refusals[each.id] for each in source.changes if each.id in self.refusals)
+            record.write(source.flow, record.WHOLE_PLAN, next(notes, None) or Note(self.place.branch, self.place.tip()))
 
     def _take_change(self, source: Landable, change: Accepted) -> None:
         attempt = ChangeLanding(self.context, self.place, source, change, self.wait)
         try:
-            if lacking := [each for each in change.needs if each in self.causes]:
+            if lacking := [each for each in change.needs if each in self.refusals]:
                 raise TrinityError(f"it builds on task {lacking[0]}, which was refused")
-            self.landed[change.id] = landed = attempt.land(self.checks, self.request.fix_rounds, self.request.terms)
+            self.landed[change.id] = landed = attempt.land(self.earlier, self.request.fix_rounds, self.request.terms)
         except StorageError:
             raise
         except (TrinityError, OSError) as error:
-            self.causes[change.id] = cause = storable(str(error))
+            cause = storable(str(error))
             self.refused.append(Refused(change.id, cause))
-            attempt.note(refusal=cause)
+            self.refusals[change.id] = attempt.note(refusal=cause)
             return
         attempt.note(commit=landed.commit)
-        self.checks += change.plan.commands
+        self.earlier.append(change)
         if gate := source.gates.get(change.id):
             sources.release_worktree(FlowContext(self.context, source.flow), gate)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.config import jsonfile
+from trinity.engine import outcome
+from trinity.errors import NotFoundError
 from trinity.model import Flow, FlowKind
 
 WHOLE_PLAN = "plan"
@@ -19,6 +22,7 @@ class Note(NamedTuple):
     commit: str | None = None
     refusal: str | None = None
     flow_id: str | None = None  # of the last landing that ran checks or an agent for it
+    flow_ended_at: str | None = None  # if that flow has ended at another time, the refusal is out of date
 
 
 def commit_of(bus: Bus, task_id: str) -> str | None:
@@ -27,7 +31,12 @@ def commit_of(bus: Bus, task_id: str) -> str | None:
 
 
 def refusal(bus: Bus, task_id: str) -> str | None:
-    return _of_task(bus, task_id).refusal
+    """Why it has not landed. Its landing may have been continued, or have outlived the `land` that began it."""
+    note = _of_task(bus, task_id)
+    with suppress(NotFoundError):
+        if note.flow_id and (landing := bus.flows.peek(note.flow_id)).finished_at != note.flow_ended_at:
+            return outcome.landing_refusal(bus, landing)
+    return note.refusal
 
 
 def _of_task(bus: Bus, task_id: str) -> Note:

@@ -11,16 +11,19 @@ from trinity.bus.store import Bus
 from trinity.changes import undoing
 from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.config.paths import INSTANCE_MARK
 from trinity.errors import TrinityError
+from trinity.flows import stored
 from trinity.flows.context import FlowContext
 from trinity.flows.gate import evidence, given, report
 from trinity.flows.gate.gate import Gate
 from trinity.flows.landing import accepted
 from trinity.flows.landing.accepted import Accepted
+from trinity.flows.landing.state import Landing
 from trinity.flows.pipeline import landable
 from trinity.git import branches
 from trinity.git.store import Store
-from trinity.model import Flow, Task
+from trinity.model import Flow, FlowKind, Task
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,31 @@ class Landable:
     changes: tuple[Accepted, ...]
     gates: Mapping[str, Gate]  # that accepted them, by the id of the change
     unaccepted: tuple[tuple[str, str], ...] = ()  # the id of each step of a plan that cannot land, and why
+
+
+def with_verdict(bus: Bus, task: Task) -> Task:
+    """For a turn of a zc instance, its worktree's last gate, if no turn has changed a file since that began."""
+    if task.step.flow_id or not (record := _of_instance(task)) or not bus.tasks.exists(record.gate_id or ""):
+        return task
+    gate = bus.tasks.get(record.gate_id or "")
+    later = {each: bus.tasks.peek(each) for each in bus.instances.in_folder(record.cwd, gate.times.created_at)}
+    return gate if task.id in later and all(turn.run.changes == () for turn in later.values()) else task
+
+
+def _of_instance(turn: Task) -> WorktreeRecord | None:
+    records = WorktreeIndex().all(INSTANCE_MARK) if INSTANCE_MARK in turn.cwd else ()
+    return next((each for each in records if each.folder and each.cwd == turn.cwd), None)
+
+
+def with_mending(bus: Bus, flow: Flow) -> str | None:
+    """If `flow` is a landing that holds an author's work, the id of the flow that accepted the change."""
+    with suppress(TrinityError):
+        if flow.kind is FlowKind.LANDING and isinstance(state := stored.state_of(flow), Landing):
+            change, gate = state.joining.change, state.joining.gate
+            source = bus.tasks.peek(change.id).step.flow_id
+            if (gate and gate.fixes) or bus.tasks.peek(change.turns[-1]).step.flow_id != source:
+                return source
+    return None
 
 
 def find(bus: Bus, task: Task, root: str) -> Landable:
@@ -55,7 +83,9 @@ def _of_plan(bus: Bus, task: Task) -> Landable | None:
 def _of_gate(bus: Bus, task: Task) -> Landable:
     found = report.gate_of(bus, task.id)
     if found is None:
-        step = f"Name task {task.step.parent_task_id}" if task.step.parent_task_id else "`trinity gate` judges a change"
+        record = _of_instance(task)
+        step = f"`trinity gate {record.instance or task.id}` judges it" if record else "`trinity gate` judges a change"
+        step = f"Name task {task.step.parent_task_id}" if task.step.parent_task_id else step
         raise TrinityError(f"it is not a task that a gate has judged. {step}")
     flow, candidates, gate = found
     if not gate.accepted_at:

@@ -14,7 +14,8 @@ FORMS = [
     Form(
         "Accepted",
         Accepted,
-        "id turns store before after plan folder reviewers passed ruled_on left_out needs messages instance_agent",
+        "id turns store before after plan folder reviewers passed ruled_on left_out needs messages instance_agent "
+        "installed_in",
     ),
     Form(
         "Joining",
