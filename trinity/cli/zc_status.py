@@ -16,7 +16,7 @@ from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.task_json import task_json
 from trinity.errors import TrinityError
-from trinity.model import LONG_TEXTS, Status
+from trinity.model import LONG_TEXTS, Status, local_time
 from trinity.text import duration, one_line, size
 from trinity.zc import instances
 from trinity.zc.instances import Heartbeat
@@ -76,6 +76,8 @@ def _state(context: Context, beat: Heartbeat, if_alive: str) -> str:
     task = beat.task
     if task.status is not Status.RUNNING:
         return state(task, outcome.of(context.bus, task))
+    if task.run.resets_at:
+        return f"⏳ waits for its quota, until {(local_time(task.run.resets_at) or '')[:16].replace('T', ' ')}"
     slow = ", ⚠️ possibly slow" if task.terms.warn_after and task.elapsed >= task.terms.warn_after else ""
     if beat.bytes is None:
         return "🟡 starting" if task.elapsed < STARTING_SECONDS else "⚠️ running, but its output file is missing"

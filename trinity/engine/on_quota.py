@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Mapping
-
 from trinity.agents.clis.contract import Allows
+from trinity.agents.environment import with_variables
 from trinity.agents.provider import Provider
 from trinity.agents.registry import Registry
 from trinity.bus.store import Bus
@@ -21,7 +19,7 @@ def plan(bus: Bus, task: Task, registry: Registry, first: Provider | None) -> Qu
         return QuotaPlan(registry.config.quota_cooldown)
     try:
         provider = (registry.elsewhere() if task.step.flow_id else registry).require(task.terms.on_quota)
-        return QuotaPlan(successor=_successor(bus, task, _with(provider, _added(registry, first))))
+        return QuotaPlan(successor=_successor(bus, task, with_variables(provider, _added(registry, first))))
     except TrinityError as error:
         return QuotaPlan(obstacle=str(error))
 
@@ -32,14 +30,6 @@ def _added(registry: Registry, first: Provider | None) -> dict[str, str]:
     if not (first and configured):
         return {}
     return {name: value for name, value in first.env.items() if name not in configured.env}
-
-
-def _with(provider: Provider, env: Mapping[str, str]) -> Provider:
-    if not (env and provider.argv):
-        return provider
-    # The new PATH has folders that the agent can write to, so its own program is found without them.
-    program = "/" not in provider.argv[0] and shutil.which(provider.argv[0], path=provider.env.get("PATH"))
-    return provider._replace(argv=(program or provider.argv[0], *provider.argv[1:]), env={**env, **provider.env})
 
 
 def _successor(bus: Bus, task: Task, provider: Provider) -> Successor:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import os
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from trinity.agents import cli_string
+from trinity.agents.environment import with_variables
 from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, same_agent
 from trinity.bus.store import Bus
 from trinity.config import paths
@@ -65,7 +65,7 @@ class FollowUp:
     task_id: str  # the task that was named
     message: str | None = None
     agent: Member | None = None  # who takes over
-    fix_rounds: int | None = None  # how many more there may be. None is as many as at the start
+    fix_rounds: int | None = None  # how many more there may be. None is what is left of those given before
     terms: Terms = Terms()  # noqa: RUF009  # those that are given replace the earlier ones
 
     def terms_after(self, earlier: Task) -> Terms:
@@ -139,12 +139,7 @@ class FlowContext:
         task = task._replace(target_agent=member.name, step=task.step._replace(flow_id=self.flow.id))
         if self.flow.for_workers:
             return Run(task, None)
-        provider = self.provider(member)
-        if env and provider.argv:
-            # The new PATH has folders that the agent can write to, so its own program is found without them.
-            program = "/" not in provider.argv[0] and shutil.which(provider.argv[0], path=provider.env.get("PATH"))
-            argv = (program or provider.argv[0], *provider.argv[1:])
-            provider = provider._replace(argv=argv, env={**env, **provider.env})
+        provider = with_variables(self.provider(member), env)
         return self._startable(Run.of(task, provider, self.context.registry))
 
     def command(self, command: str, cwd: str, parent_id: str, seconds: float, env: Mapping[str, str]) -> Run:
