@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 
 from mcp_support import Stdio, meta, value
 
@@ -97,3 +98,13 @@ def test_the_pages_of_a_long_text_each_fit_and_make_the_whole(monkeypatch):
         pages.append(page)
     assert "".join(pages) == text and pages[0].endswith("line\n")
     assert max(len(wire.as_text(each).encode()) for each in pages) <= 50
+
+
+def test_a_model_and_an_effort_reach_the_cli_and_cannot_be_options(user):
+    user.script("claude", "note('argv', ' '.join(sys.argv))")
+    client = Stdio(user)
+    client.result("dispatch", target_agent="claude", task="x", model="opus", effort="low", wait=True)
+    assert re.search("--model.opus.*--effort.low", user.first("argv"))
+    for name in ("model", "effort"):
+        client.failure("dispatch", target_agent="claude", task="x", start=True, **{name: "--settings=x"})
+    assert len(client.call("tasks")) == 1

@@ -29,7 +29,7 @@ async def tour(client):
         result = await client.call_tool(f"trinity_{tool}", arguments, progress_callback=heard)
         value = json.loads(result.content[0].text)
         assert result.is_error == fails, value
-        assert result.structured_content == (value if isinstance(value, dict) else None)
+        assert result.structured_content == (value if isinstance(value, dict) and "brief" not in arguments else None)
         return value
 
     async def read(uri):
@@ -60,6 +60,10 @@ async def tour(client):
     proof = await call("proof", task_id=flow["primary_task"]["id"])
     assert proof["acceptance"]["status"] == flow["acceptance_status"] == "blocked"
     assert (await call("review", fails=True, cwd=repository(), providers=["mock"]))["verdict"] == "INCONCLUSIVE"
+    again = await call("follow_up", action="retry", task_id=done["id"], brief=True)
+    assert again["outcome"] == "completed" and again["answer"].endswith("hello")
+    assert (await call("show", action="status"))["running"] == []
+    assert "checkpoint" in (await call("change", fails=True, action="undo", task_id=unwanted["id"]))["error"]["message"]
     report = await call("doctor")
     assert called == {tool.name for tool in (await client.list_tools()).tools}
 

@@ -25,6 +25,7 @@ class Brief(NamedTuple):
     notes: tuple[str, ...] = ()  # warnings and other facts, the gravest first
     printed: str = ""  # by a check that failed
     changed: tuple[str, ...] = ()
+    reports: str = ""  # the folder of a review's
     next: str = ""
     findings: tuple[str, ...] = ()
     answer: str = ""
@@ -34,6 +35,7 @@ class Brief(NamedTuple):
         lines = [f"{head}. {self.why}" if self.why else head, *(f"Note: {each}" for each in self.notes)]
         lines += [f"A check printed: {self.printed}"] if self.printed else []
         lines += [f"Changed: {', '.join(self.changed)}"] if self.changed else []
+        lines += [f"Reports: {self.reports}"] if self.reports else []
         lines += [f"Next: {self.next}"] if self.next else []
         lines += ["Open findings:", *(f"- {each}" for each in self.findings)] if self.findings else []
         # Last, so that no line of an agent's can pass for one of ours.
@@ -69,7 +71,7 @@ def shortened(briefs: Sequence[Brief]) -> list[Brief]:
         rest = as_json([each._replace(answer="", findings=()) for each in cut])
         if len(json.dumps(rest, ensure_ascii=False).encode(errors="replace")) <= MOST_BYTES:
             return cut
-    return [each._replace(why="", printed="", changed=(), notes=_first(each.notes, 0)) for each in briefs]
+    return [each._replace(why="", printed="", changed=(), reports="", notes=_first(each.notes, 0)) for each in briefs]
 
 
 def _cut(brief: Brief, width: int) -> Brief:

@@ -75,7 +75,8 @@ def _of_panel(context: Context, task: Task, found: Outcome) -> Brief:
         left_out = (f"Not reviewed: {each.name} ({each.reason})" for each in synthesis.left_out)
         standing = (each for each in synthesis.findings if not (each.dismissal or each.disputed))
         return told._replace(
-            why=f"{found.sentence} {labels.tally(synthesis)}. Reports: {folder}",
+            why=f"{found.sentence} {labels.tally(synthesis)}",
+            reports=folder,
             notes=(*synthesis.causes, *left_out, *synthesis.notes),
             findings=tuple(map(_finding, standing)),
         )

@@ -14,6 +14,7 @@ INSTRUCTIONS = (
     "Tasks outlive a wait and this connection: after a timeout or an interruption, do not dispatch again. "
     'Find the task with trinity_latest (agent "mcp"), then wait with trinity_status. Only trinity_cancel ends it. '
     "Always set brief=true where it is offered, unless you need every field. "
+    "To have your own edits judged, give your CLI's name as source_agent, so that another reviews them. "
     "Where a reply advises a `trinity` command, use the tool or action of that name. "
     "accept, trust, --force, --allow and --verify are the user's to type. "
     "Land, dismiss or post only when the user asks."

@@ -12,5 +12,6 @@ def of(found: ProjectStatus) -> list[Brief]:
     """What needs the user comes first."""
     entries = [*found.needs_you, *found.running]
     shown = [Brief(each.id, each.agent, each.outcome, each.why, next=each.next or "") for each in entries[:MOST]]
-    more = f"{len(entries) - MOST}{'+' * found.more}"
-    return [*shown, *([Brief(more, "", "not_shown", next="trinity status")] if entries[MOST:] else [])]
+    if entries[MOST:]:
+        shown[-1] = shown[-1]._replace(notes=(f"`trinity status` lists {len(entries) - MOST} more",))
+    return shown
