@@ -82,11 +82,12 @@ def test_a_gate_that_ran_out_of_quota_keeps_its_worktree_and_its_fix_rounds(user
     assert [judge[key] for key in ("gates", "findings", "findings_fixed", "findings_dismissed")] == [0, 1, 1, 0]
 
 
-def test_only_the_review_that_failed_is_run_again(user, repo):
-    flaky = reviewer(before="len(open(os.path.join(NOTES, 'seen')).readlines()) < 2 and sys.exit('429 quota')")
+def test_only_the_review_that_failed_is_run_again_and_may_have_a_new_key(user, repo):
+    keyed = str(user.script("keyed", reviewer(before="os.environ['API_KEY'] == 'key-0001' and sys.exit('HTTP 401')")))
     steady = READS + f"note('steady'); say({PASS!r})"
-    agents = cast(user, EDIT, judge=flaky, steady=steady)
+    agents = cast(user, EDIT, judge={"command": [keyed], "env": {"API_KEY": "key-0001"}}, steady=steady)
     task_id = gate(user, "--reviewers", "claude_code,steady", *agents, code=3)
+    agents[1].write_text(agents[1].read_text().replace("key-0001", "key-0002"))
     assert user.json("continue", task_id)["outcome"] == "accepted"
     assert [len(user.noted(name)) for name in ("turns", "seen", "steady")] == [1, 2, 1] and checks(user) == 1
 

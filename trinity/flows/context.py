@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
+from trinity import sensitive
 from trinity.agents import cli_string
 from trinity.agents.environment import with_variables
 from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, same_agent
@@ -81,17 +82,21 @@ def provider_of(context: Context, member: Member) -> Provider:
     provider = context.registry.elsewhere().find(member.name)
     if provider is None:
         message = f"missing config. Run `trinity providers add {member.name} --cli CMD`."
-    elif member.fingerprint not in (None, _fingerprint(provider)):
+    elif member.fingerprint not in (None, _fingerprint(provider), _fingerprint(provider, with_keys=True)):
         message = "its command was changed after this work began. Look at who changed it."
     else:
         return provider
     return Provider(member.name, Source.USER, obstacle=Obstacle(ObstacleKind.CONFIG, message))
 
 
-def _fingerprint(provider: Provider | None) -> str:
+def _fingerprint(provider: Provider | None, with_keys: bool = False) -> str:
+    """A key is left out, so that work can go on once it is replaced. A stored digest may cover it."""
     if provider and provider.style is Style.MOCK:  # whose command changes with each build of Trinity
         return Style.MOCK.value
-    said = (provider.argv, provider.style.value, sorted(provider.env.items())) if provider else None
+    env = provider.env.items() if provider else ()
+    keys = () if with_keys else sensitive.values(env)
+    variables = sorted((name, sensitive.MASK if value in keys else value) for name, value in env)
+    said = (provider.argv, provider.style.value, variables) if provider else None
     return hashlib.sha256(repr(said).encode(errors="replace")).hexdigest()[:16]
 
 
