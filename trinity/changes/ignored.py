@@ -17,11 +17,15 @@ from trinity.git.provided import Provided
 _HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
 
 
-def not_installed(root: str) -> list[str]:
-    """The ignored files, and folders with their slash, that are neither caches nor dependencies."""
+def not_installed(root: str, listed: Iterable[str] | None = None) -> list[str]:
+    """The ignored files, and folders with their slash, that are neither caches nor dependencies.
+
+    `listed` is what `snapshot.ignored` gives, if the caller has that.
+    """
+    listed = snapshot.ignored(root) if listed is None else listed
     provided = Provided(root)
     copied = (name for name in provided.files if os.path.lexists(os.path.join(root, name)))
-    return _outermost(root, (name for name in (*snapshot.ignored(root), *copied) if not provided.is_spare(name)))
+    return _outermost(root, (name for name in (*listed, *copied) if not provided.is_spare(name)))
 
 
 def _outermost(root: str, names: Iterable[str]) -> list[str]:
@@ -65,9 +69,9 @@ def all_copied(root: str, other: str, entry: str = "./") -> bool:
     return all(_same(os.path.join(root, name), os.path.join(other, name)) for name in own)
 
 
-def source(root: str) -> list[str]:
+def source(root: str, listed: Iterable[str] | None = None) -> list[str]:
     """The ignored source files, outside hidden folders and those too full to be anyone's writing."""
-    entries = (entry for entry in not_installed(root) if not _HIDDEN_FOLDER.search(entry))
+    entries = (entry for entry in not_installed(root, listed) if not _HIDDEN_FOLDER.search(entry))
     files = (name for entry in entries for name in _few_files(root, entry) or ())
     return [name for name in files if sensitive.is_code(name) and not _HIDDEN_FOLDER.search(name)]
 

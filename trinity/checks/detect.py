@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -89,6 +89,14 @@ def parts(view: str, paths: Iterable[str]) -> list[tuple[str, str]]:
     folders = {each for each in folders if not Path(view, each, "__init__.py").exists()}
     nearest = sorted(folders, key=lambda folder: (folder.count("/"), folder))[:_MOST_PARTS]
     return [(text, folder) for folder in nearest if (text := test_command(os.path.join(view, folder)))]
+
+
+def near_top(view: str) -> Iterator[str]:
+    """The files near the top of a folder, where the parts of a project are declared."""
+    for folder, inner, names in os.walk(view, followlinks=True):
+        here = os.path.relpath(folder, view)
+        inner[:] = [name for name in inner if here.count("/") < 2 and name[0] != "." and name != "node_modules"]
+        yield from (os.path.normpath(os.path.join(here, name)) for name in names)
 
 
 def _up_to_top(folder: str) -> list[Path]:

@@ -22,11 +22,9 @@ _PACKAGE_FILES = ("__init__", "index", "mod")
 
 def imported(root: str, store: Store, patch_file: str, after: str, known: Collection[str]) -> list[str]:
     """The ignored files that the patch imports. `known` names those that are not the agent's."""
-    new = [name for name in ignored.source(root) if os.path.basename(name) not in known]
-    if not new:
+    if not (words := _imported_words(patch_file)):
         return []
-    words = _imported_words(patch_file)
-    needed = [name for name in new if _module(name) in words]
+    needed = [name for name in ignored.source(root) if os.path.basename(name) not in known and _module(name) in words]
     if not needed:
         return []
     suffixes: dict[str, set[str]] = {}

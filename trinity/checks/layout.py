@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from posixpath import basename, dirname
 
 _CODE = r"(py|[cm]?[jt]sx?|go|rs|rb|java|kt|scala|groovy|c|cc|cpp|cxx|h|hpp|cs|fs|php|swift|dart|exs?|lua|pl|(ba|z)?sh)"
@@ -57,14 +58,22 @@ def holds_only_tests(paths: Collection[str]) -> bool:
 
 class Layout:
     def __init__(self, paths: Collection[str]) -> None:
-        self._packages = {dirname(path) for path in paths if path.endswith("/__init__.py")}
-        self._with_tests: set[str] = set()
-        for path in paths:
+        self._paths = paths
+
+    @cached_property
+    def _packages(self) -> set[str]:
+        return {dirname(path) for path in self._paths if path.endswith("/__init__.py")}
+
+    @cached_property
+    def _with_tests(self) -> set[str]:
+        found = set()
+        for path in self._paths:
             if _TEST.fullmatch(basename(path)):
                 for folder in folders_of(path):
-                    self._with_tests.add(folder)
+                    found.add(folder)
                     if _TEST_FOLDER.fullmatch(basename(folder)):
                         break  # numpy/testing/tests does not make numpy/testing a folder of tests
+        return found
 
     def is_test(self, path: str) -> bool:
         name = basename(path)

@@ -14,6 +14,7 @@ from typing import Any
 
 from trinity.checks.results import CaseResult, Ended, RunnerReport
 from trinity.checks.rule import CheckRun
+from trinity.checks.sides import Sides
 from trinity.config import jsonfile, paths
 from trinity.errors import TrinityError
 
@@ -25,9 +26,9 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
-def save(path: str, run: CheckRun) -> None:
+def save(path: str, found: CheckRun | Sides) -> None:
     paths.private_dir(os.path.dirname(path))
-    jsonfile.replace(path, asdict(run), 0o600, durable=False)
+    jsonfile.replace(path, asdict(found), 0o600, durable=False)
 
 
 def load(path: str) -> CheckRun | None:
@@ -39,6 +40,13 @@ def load(path: str) -> CheckRun | None:
         return CheckRun(
             data["name"], data["ok"], RunnerReport(tests, tuple(report["runners"]), report["complete"]), data["said"]
         )
+    return None
+
+
+def load_sides(path: str) -> Sides | None:
+    with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as file:
+        data: dict[str, Any] = json.load(file)
+        return Sides(tuple(data["test_paths"]), data["old_tests"], data["new_tests"], data["by_name"])
     return None
 
 

@@ -13,10 +13,10 @@ from functools import cached_property
 from typing import Protocol
 
 from trinity.checks.results import CaseResult, Ended, RunnerReport
+from trinity.checks.runners import table
 from trinity.checks.sides import Sides
 
 MOST_RERUN = 50  # more new failures than this are not put down to chance
-_CAN_CHOOSE = frozenset({"pytest", "unittest", "go", "node"})  # the runners that can run only some of their tests
 
 
 class Version(Enum):
@@ -55,7 +55,7 @@ class CheckRun:
 
     @property
     def can_choose(self) -> bool:
-        return bool(self.report.runners) and _CAN_CHOOSE.issuperset(self.report.runners)
+        return bool(self.report.runners) and table.CAN_CHOOSE.issuperset(self.report.runners)
 
     def own_name(self, name: str) -> str:
         """A test's id less its file, which stays the same when the file is moved."""

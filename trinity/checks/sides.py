@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from trinity.checks import mixed
 from trinity.checks.layout import Layout
 from trinity.checks.named import Named
-from trinity.git.store import Difference, Entry, Store
+from trinity.git.store import ABSENT, Difference, Entry, Store
 from trinity.sensitive import is_code
 
 _MOST_BYTES = 4_000_000  # of a file whose parts are told apart
@@ -31,13 +31,15 @@ def split(store: Store, before: str, after: str, commands: Sequence[tuple[str, s
     """`commands` are each check's shell text and its folder, relative to the top."""
     store.fetch(before, after)
     changes = store.differences(before, after)
-    old_side, new_side = (_TestSide(store, tree, commands) for tree in (before, after))
+    old_side = _TestSide(store, before, commands)
+    added = {old.path for old, _ in changes if old.mode == ABSENT}
+    added_tests = set(filter(_TestSide(store, after, commands).has, added)) if added else set()
     whole, others = [], []
     data = old_side.data_among([change.old.path for change in changes])
     for change in changes:
         # Only the old tree judges its own files, so that a change cannot have code taken for a test.
-        path, is_added = change.old.path, change.old.path not in old_side.entries
-        if old_side.has(path) or path in data or (is_added and new_side.has(path)):
+        path = change.old.path
+        if old_side.has(path) or path in data or path in added_tests:
             whole.append(change)
         elif mixed.may_hold_tests(path):
             others.append(change)
@@ -75,10 +77,9 @@ class _TestSide:
     """The files of one tree that belong to the test side as a whole."""
 
     def __init__(self, store: Store, tree: str, commands: Sequence[tuple[str, str]]) -> None:
-        self._store = store
-        self.entries = {entry.path: entry for entry in store.entries(tree)}
-        self.layout = Layout(self.entries)
-        self.named = Named(self.entries, lambda path: _text(store.read(self.entries[path])))
+        self._store, self._tree, self._paths = store, tree, dict.fromkeys(store.paths(tree))
+        self.layout = Layout(self._paths)
+        self.named = Named(self._paths, lambda path: _text(store.read(*store.entries(tree, [path]))))
         for text, folder in commands:
             self.named.add_check(text, posixpath.normpath(folder))
 
@@ -87,8 +88,10 @@ class _TestSide:
 
     def data_among(self, changed: Sequence[str]) -> set[str]:
         """The data files that a test or a check's script names: by name, or by their folder and their suffix."""
-        data = [path for path in changed if path in self.entries and _DATA.search(path) and not self.has(path)]
-        readers = [each for each in self.entries.values() if data and is_code(each.path) and self.has(each.path)]
+        data = [path for path in changed if path in self._paths and _DATA.search(path) and not self.has(path)]
+        if not data:
+            return set()
+        readers = self._store.entries(self._tree, (path for path in self._paths if is_code(path) and self.has(path)))
         found = set()
         for text in map(
             _text, self._store.read_all([each for each in readers if each.is_file][:_MOST_READERS], _MOST_BYTES)

@@ -23,6 +23,9 @@ def top(folder: str) -> str | None:
 
 def path_of(root: str, name: str) -> str:
     """Where one of git's own files is, such as `index`. In a linked worktree that is not `.git`."""
+    own = os.path.join(root, ".git")
+    if os.path.isfile(os.path.join(own, "HEAD")) and not os.path.lexists(os.path.join(own, "commondir")):
+        return os.path.join(own, name)
     return os.path.join(root, line(git(root, "rev-parse", "--git-path", name)))
 
 

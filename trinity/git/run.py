@@ -44,7 +44,10 @@ _SETTINGS = (
     "gc.auto=0",
     "maintenance.auto=false",
 )
-_RUN_NO_HOOK = ("version", "config", "rev-parse", "ls-files", "ls-tree", "diff-tree", "cat-file", "status")
+_RUN_NO_HOOK = (
+    *("version", "config", "rev-parse", "rev-list", "for-each-ref", "ls-files", "ls-tree", "cat-file", "status"),
+    *("diff-tree", "diff-index", "mktree", "hash-object"),
+)
 _FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
 # For the commits that we make ourselves, so that they need no identity from the user.
 IDENTITY = {
@@ -148,7 +151,7 @@ def line(output: bytes) -> str:
 
 def names(output: bytes) -> list[str]:
     """The paths in the output of a command that was given `-z`."""
-    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+    return [*filter(None, os.fsdecode(output).split("\0"))]
 
 
 def listing(paths: Iterable[str]) -> bytes:

@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from trinity import limits
-from trinity.git import repository
+from trinity.git import repository, status
 from trinity.git.provided import Provided
 from trinity.git.run import GitError, git, line, listing, names, setting
-from trinity.git.status import STREAMING
 from trinity.git.store import Store
 
 NESTED = "a repository of its own"
@@ -40,20 +39,18 @@ def working_tree(
     only with `flagged_too`. Without a `store`, the objects go into the repository itself.
     """
     with _private_index(root, store) as run:
-        flagged = _flagged(root, run)
+        listed = run("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+        flagged, others = _flagged(root, listed), status.tagged(listed, status.UNTRACKED)
         if flagged and setting(root, "core.ignoreStat"):  # then it is git that has flagged them, not the user
-            run("update-index", "--no-assume-unchanged", "-z", "--stdin", stdin=listing(flagged))
-            flagged = _flagged(root, run)
+            _update(run, flagged, "--no-assume-unchanged")
+            flagged = _flagged(root, run("ls-files", "-z", "-v"))
         if flagged_too:
-            for option in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
-                run("update-index", option, "-z", "--stdin", stdin=listing(flagged))
+            for option in ("--no-assume-unchanged", "--no-skip-worktree"):
+                _update(run, flagged, option)
         provided = Provided(root)
-        others = names(run("ls-files", "-z", "--others", "--exclude-standard"))
         untracked = [path for path in others if not provided.covers(path)]
-        empty = line(run("mktree"))
-        added = names(
-            run("diff-index", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A", base or empty)
-        )
+        options = ("-z", "--cached", "--name-only", "--no-renames", "--diff-filter=A")
+        added = names(run("diff-index", *options, base or line(run("mktree"))))
         omitted = {path.rstrip("/"): NESTED for path in untracked if path.endswith("/")}
         omitted.update((path, FLAGGED) for path in flagged if not flagged_too)
         fresh = [path for path in untracked if not path.endswith("/")]
@@ -61,15 +58,12 @@ def working_tree(
         fresh = [path for path in fresh if path not in omitted]
         if len(fresh) > limits.UNTRACKED_FILES:
             raise GitError(f"{root} has over {limits.UNTRACKED_FILES} untracked files. Have git ignore some of them.")
-        unwanted = (path for path in added if path in omitted or provided.covers(path))
-        run("update-index", "--force-remove", "-z", "--stdin", stdin=listing(unwanted))
-        if run("ls-files", "-z"):
+        unwanted = [path for path in added if path in omitted or provided.covers(path)]
+        _update(run, unwanted, "--force-remove")
+        if run("ls-files", "-z") if unwanted else listed.count(b"\0") > len(others):
             run("add", "--update")
-        run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=listing(fresh))
-        # All that can still differ is a submodule with changes of its own.
-        for path in names(run("diff-files", "-z", "--name-only", "--ignore-submodules=none")):
-            if os.path.isdir(os.path.join(root, path)):
-                omitted[path] = SUBMODULE
+        _update(run, fresh, "--add", "--remove", "--replace")
+        omitted.update(dict.fromkeys(_changed_submodules(root, run), SUBMODULE))
         return Snapshot(line(run("write-tree")), omitted)
 
 
@@ -83,7 +77,8 @@ def staged(root: str, store: Store) -> str:
 @contextmanager
 def _private_index(root: str, store: Store | None, source: str | None = None) -> Iterator[Callable[..., bytes]]:
     with tempfile.TemporaryDirectory(prefix="trinity-", dir=store.path if store else None) as folder:
-        env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **STREAMING, **(store.as_objects if store else {})}
+        env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **status.STREAMING}
+        env.update(store.as_objects if store else {})
         if store and not os.path.lexists(os.path.join(root, ".git")):  # a plain folder
             env.update(GIT_DIR=store.path, GIT_WORK_TREE=root)
         else:
@@ -112,7 +107,19 @@ def matching(root: str, patterns: str) -> list[str]:
     return names(git(root, "ls-files", "-z", "--others", "--ignored", f"--exclude-from={patterns}"))
 
 
-def _flagged(root: str, run: Callable[..., bytes]) -> list[str]:
+def _update(run: Callable[..., bytes], paths: Sequence[str], *options: str) -> None:
+    if paths:
+        run("update-index", *options, "-z", "--stdin", stdin=listing(paths))
+
+
+def _flagged(root: str, listed: bytes) -> list[str]:
     # One that is flagged and absent lies outside a sparse checkout, and has not been deleted.
-    rows = names(run("ls-files", "-z", "-v"))
-    return [row[2:] for row in rows if row[0] in "Shs" and os.path.lexists(os.path.join(root, row[2:]))]
+    return [path for path in status.tagged(listed, status.FLAGGED) if os.path.lexists(os.path.join(root, path))]
+
+
+def _changed_submodules(root: str, run: Callable[..., bytes]) -> list[str]:
+    """Those with changes of their own. Nothing else can differ from the index, so git looks only if there is one."""
+    if f"\0{repository.GITLINK} ".encode() not in b"\0" + run("ls-files", "-z", "--stage"):
+        return []
+    differing = names(run("diff-files", "-z", "--name-only", "--ignore-submodules=none"))
+    return [path for path in differing if os.path.isdir(os.path.join(root, path))]

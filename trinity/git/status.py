@@ -13,6 +13,8 @@ from trinity.git.run import GitError, git, listing, names
 
 # git reads a smaller file into memory whole.
 STREAMING = {"GIT_CONFIG_PARAMETERS": "'core.bigFileThreshold=4m'"}
+# The tags of `ls-files -v`.
+FLAGGED, UNTRACKED = b"Shs", b"?"
 _PATHS_PER_CALL = 500
 
 
@@ -60,10 +62,15 @@ def overlooked(root: str) -> list[str]:
 
     They are flagged assume-unchanged or skip-worktree, or have a filter that may drop content, as nbstripout's does.
     """
-    flagged = re.findall(rb"\0[Shs] ([^\0]+)", b"\0" + git(root, "ls-files", "-z", "-v"))
+    flagged = tagged(git(root, "ls-files", "-z", "-v"), FLAGGED)
     drivers = {key[7:-6] for key in _settings(root, r"^filter\.[a-zA-Z0-9_-]+\.clean$")} - {"lfs", "git-crypt"}
     specs, env = [f":(attr:filter={name})" for name in drivers], {"GIT_LITERAL_PATHSPECS": "0"}
-    return [*map(os.fsdecode, flagged), *(names(git(root, "ls-files", "-z", "--", *specs, env=env)) if specs else ())]
+    return [*flagged, *(names(git(root, "ls-files", "-z", "--", *specs, env=env)) if specs else ())]
+
+
+def tagged(listed: bytes, tags: bytes) -> list[str]:
+    """The paths that have one of `tags` in the output of `ls-files -z -v`."""
+    return [*map(os.fsdecode, re.findall(rb"\0[%s] ([^\0]+)" % tags, b"\0" + listed))]
 
 
 def submodules(root: str) -> list[str]:

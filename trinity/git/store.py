@@ -7,6 +7,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from trinity.git import partial, repository, status
@@ -21,6 +22,7 @@ _LFS_POINTER = re.compile(
     rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n"
     rb"(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
 )
+_REMEMBERED_BYTES = 1 << 20  # of the files that were read last
 ABSENT = "000000"
 EXECUTABLE = "100755"
 
@@ -46,6 +48,10 @@ class Difference(NamedTuple):
 class Store:
     def __init__(self, path: str) -> None:
         self.path = path
+        # Objects never change, so git is not asked the same thing again and again.
+        self._answer = lru_cache(8)(self.git)
+        self._listed = lru_cache(2)(self._list)
+        self._small: dict[str, bytes] = {}
 
     @classmethod
     def create(cls, path: str, root: str | None) -> Store:
@@ -137,21 +143,29 @@ class Store:
     def tree_of(self, commit: str | None) -> str:
         if commit and (clone := self._clone()):
             clone.fetch(clone.missing(commit, blobs=False))
-        return line(self.git("rev-parse", f"{commit}^{{tree}}") if commit else self.git("mktree"))
+        return line(self._answer("rev-parse", f"{commit}^{{tree}}") if commit else self._answer("mktree"))
 
     def paths(self, tree: str) -> list[str]:
-        return names(self.git("ls-tree", "-r", "-z", "--name-only", tree))
+        return list(self._listed(tree))
 
-    def entries(self, tree: str) -> list[Entry]:
-        rows = (row.split("\t", 1) for row in names(self.git("ls-tree", "-r", "-z", tree)))
-        return [Entry(path, facts[:6], facts.rpartition(" ")[2]) for facts, path in rows]
+    def entries(self, tree: str, paths: Iterable[str] | None = None) -> list[Entry]:
+        """All its files, or those of `paths` that it has."""
+        listed = self._listed(tree)
+        found = listed if paths is None else filter(listed.__contains__, dict.fromkeys(paths))
+        return [Entry(path, listed[path][:6], listed[path].rpartition(" ")[2]) for path in found]
+
+    def _list(self, tree: str) -> dict[str, str]:
+        rows = (row.partition("\t") for row in names(self.git("ls-tree", "-r", "-z", tree)))
+        return {path: facts for facts, _, path in rows}
 
     def differences(
         self, before: str, after: str, scope: Sequence[str] | None = None, renames: bool = False
     ) -> list[Difference]:
+        if before == after:
+            return []
         if renames:
             self.fetch(before, after)
-        output = self.git(*_DIFF, "-z", "--raw", "-M" if renames else "--no-renames", *_range(before, after, scope))
+        output = self._answer(*_DIFF, "-z", "--raw", "-M" if renames else "--no-renames", *_range(before, after, scope))
         fields, found = iter(os.fsdecode(output).split("\0")[:-1]), []
         for header in fields:
             old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
@@ -191,7 +205,8 @@ class Store:
 
     def read_all(self, files: Sequence[Entry], most: int) -> Iterator[bytes | None]:
         """Each file in turn, through one git process. None for one of over `most` bytes."""
-        if not files:
+        if all(each.blob in self._small for each in files):
+            yield from (data if len(data) <= most else None for data in [self._small[each.blob] for each in files])
             return
         # git maps all of a loose object into memory even to tell its size.
         folders = (self._borrowed(), self.as_objects["GIT_OBJECT_DIRECTORY"])
@@ -202,13 +217,18 @@ class Store:
             small = "".join(f"{entry.blob}\n" for entry, size in zip(files, sizes) if entry.is_file and size <= most)
             self.git("cat-file", "--batch=", "--buffer", stdin=small.encode(), into=blobs)
             blobs.seek(0)
-            for size in sizes:
+            remember = sum(sizes) <= _REMEMBERED_BYTES
+            self._small = {}
+            for entry, size in zip(files, sizes):
                 if size > most:
                     yield None
-                else:
-                    blobs.readline()
-                    yield blobs.read(size)
-                    blobs.readline()
+                    continue
+                blobs.readline()
+                data = blobs.read(size)
+                blobs.readline()
+                if remember:
+                    self._small[entry.blob] = data
+                yield data
 
     def write_all(self, files: Iterable[tuple[Entry, bytes]]) -> list[Entry]:
         """The entries with these contents, through one git process."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from trinity.checks.runners import cargo, go, node, python
 
 # Each writes its hooks into the reports' folder, and gives the variables that lead its runners to them.
@@ -16,3 +18,9 @@ JOURNALS = {
     "vitest": " > ",
     "go": "::",
 }
+
+# The runners that can run only some of their tests.
+CAN_CHOOSE = frozenset({"pytest", "unittest", "go", "node"})
+
+# How a check's command names one.
+IN_COMMAND = re.compile(r"\b(pytest|unittest|jest|vitest|node --test|go test|cargo test)\b")

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from trinity import sensitive
@@ -17,6 +17,7 @@ from trinity.changes.worktrees import dependencies
 from trinity.checks import memory, reports, scratch
 from trinity.checks.results import Ended, RunnerReport
 from trinity.checks.rule import CheckRun, Version
+from trinity.checks.runners import table
 from trinity.checks.sides import Sides
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
@@ -32,7 +33,6 @@ DETAIL_CHARACTERS = 6000
 _CANNOT_START = (126, 127)  # the shell's exit codes
 _NO_TESTS = 5  # pytest's exit code, and unittest's
 _LINE_BYTES = 1 << 20
-_RUNNER = re.compile(r"\b(pytest|unittest|jest|vitest|node --test|go test|cargo test)\b")
 _VARYING = re.compile(r"\d+(\.\d+)? ?m?s\b|\d+\.\d+|\b0x[0-9a-f]+|\d\d:\d\d:\d\d")
 
 
@@ -79,8 +79,8 @@ class RoundRuns:
         folders = "|".join(map(re.escape, sorted({self.workspace.root, self.workspace.source}, reverse=True)))
         return re.sub(rf"""(?:{folders})(?![\w.-])((?:/[^\s'";:&|)]*)?)""", there, text)
 
-    def read(self, command: Check, task: Task, root: str) -> CheckRun:
-        """What a run that has ended showed. The runners' own files are deleted."""
+    def read(self, command: Check, task: Task, root: str, output: str | None = None) -> CheckRun:
+        """What a run that has ended showed. `output` is its `telling_output`. The runners' own files are deleted."""
         folder, began = self.ctx.path("reports", task.id), moment(task.times.created_at).timestamp()
         report = reports.read(folder, root, task.cwd, *_streams(task), self.plan.junit, began)
         trash.put(self.ctx.flow, folder)
@@ -90,7 +90,8 @@ class RoundRuns:
         has_none = command.added and report.runners and not tests and task.run.returncode == _NO_TESTS
         ok = task.status is Status.COMPLETED or bool(has_none)
         ran = task.run.failure is Failure.ERROR and task.run.returncode not in _CANNOT_START
-        said = _VARYING.sub("", telling_output(task).replace(root, "")) if ran else ""
+        output = (telling_output(task) if output is None else output) if ran else ""
+        said = _VARYING.sub("", output.replace(root, ""))
         return CheckRun(name_of(command), ok, replace(report, tests=tests), said)
 
     def path(self, key: str) -> str:
@@ -116,6 +117,7 @@ class CommandRuns:
     command: Check
     task_id: str  # of the run on the agent's work
     sides: Sides
+    _loaded: dict[str, CheckRun] = field(default_factory=dict, compare=False)  # by path
 
     @cached_property
     def now(self) -> CheckRun:
@@ -126,11 +128,11 @@ class CommandRuns:
 
     @property
     def names_a_runner(self) -> bool:
-        return bool(_RUNNER.search(self.command.text) or self.shared.plan.junit)
+        return bool(table.IN_COMMAND.search(self.command.text) or self.shared.plan.junit)
 
     @property
     def may_have_steps(self) -> bool:
-        return not _RUNNER.search(self.command.text) or bool(re.search(r"[;&|\n]", self.command.text))
+        return not table.IN_COMMAND.search(self.command.text) or bool(re.search(r"[;&|\n]", self.command.text))
 
     def remembered(self) -> CheckRun | None:
         return self._find(Version.BEFORE, ())
@@ -157,11 +159,13 @@ class CommandRuns:
         if version is not Version.AGAIN and self._tree(version) == self.shared.tree:
             return self.now
         path = self._path(version, only)
-        found = memory.load(path)
+        found = self._loaded.get(path) or memory.load(path)
         if found is None and self._is_baseline(version, only):
             found = self.shared.baselines.get(self.shared.baseline_key(self.command, self._tree(version)))
             if found:  # the flow keeps its own, so that every step judges from the same facts
                 memory.save(path, found)
+        if found:
+            self._loaded[path] = found
         return found
 
     def _is_baseline(self, version: Version, only: Sequence[str]) -> bool:

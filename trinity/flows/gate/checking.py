@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from trinity.checks import detect, ignored_imports, memory, rule, sides
@@ -45,15 +45,7 @@ def _declared(view: str, folder: str) -> tuple[Check, ...]:
     for each in dict.fromkeys((folder, os.curdir)):
         if text := detect.test_command(os.path.join(view, each)):
             return (Check(text, each),)
-    return tuple(Check(text, each, part=True) for text, each in detect.parts(view, _files(view)))
-
-
-def _files(view: str) -> Iterator[str]:
-    """The files near the top of a folder, where the parts of a project are declared."""
-    for folder, inner, names in os.walk(view, followlinks=True):
-        here = os.path.relpath(folder, view)
-        inner[:] = [name for name in inner if here.count("/") < 2 and name[0] != "." and name != "node_modules"]
-        yield from (os.path.normpath(os.path.join(here, name)) for name in names)
+    return tuple(Check(text, each, part=True) for text, each in detect.parts(view, detect.near_top(view)))
 
 
 def step(
@@ -104,7 +96,7 @@ def only_moved(this: Round) -> bool:
 def on_same_tree(ctx: FlowContext, workspace: Workspace, this: Round) -> Round:
     """`this`, or a broken round if the files are no longer those that were checked and reviewed."""
     assert this.tree
-    moved = [new.path for _, new in workspace.store(ctx).differences(this.tree, workspace.freeze(ctx).after)]
+    moved = [new.path for _, new in workspace.store(ctx).differences(this.tree, workspace.tree(ctx))]
     return _ended(this, [_moved(moved, "after the agent had finished")]) if moved else this
 
 
@@ -158,10 +150,11 @@ def _doctor(ctx: FlowContext, plan: GatePlan) -> CheckResult:
 
 
 def _of_task(shared: RoundRuns, command: Check, task: Task) -> CheckResult:
-    run = shared.read(command, task, shared.workspace.root)
+    output = check_runs.telling_output(task)
+    run = shared.read(command, task, shared.workspace.root, output)
     memory.save(shared.path(task.id), run)
     ending = (task.run.error or task.status.value).removeprefix(f"{task.target_agent} failed: ")
-    detail = f"{'exit code 0' if run.ok else ending}\n{check_runs.telling_output(task)}".rstrip()
+    detail = f"{'exit code 0' if run.ok else ending}\n{output}".rstrip()
     return CheckResult(task.prompt, run.ok, detail, task.run.returncode, task.id, shared.tree, not _judged(task))
 
 
@@ -183,7 +176,9 @@ def _compare(shared: RoundRuns, this: Round) -> tuple[Round, list[Run]]:
         )
         for each in commands
     ]
-    split = sides.split(workspace.store(ctx), workspace.before, shared.tree, texts)
+    kept = shared.path(memory.digest(workspace.before, shared.tree, texts))
+    if not (split := memory.load_sides(kept)):
+        memory.save(kept, split := sides.split(workspace.store(ctx), workspace.before, shared.tree, texts))
     all_runs = [CommandRuns(shared, command, task_id, split) for command, task_id in zip(commands, ran)]
     known = memory.KnownFailures(shared.ctx.project).names()
     while True:

@@ -8,6 +8,7 @@ import re
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from trinity.changes import freeze, ignored, kinds
 from trinity.changes.freeze import FrozenChange, LeftOut
@@ -27,6 +28,8 @@ _WAS_IGNORED_AND_EDITED = "changed during the task, and git ignored it before, s
 _HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
 # Lines of `.git/info/exclude` that hide no work: comments, and an agent CLI's own folder.
 _HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
+# A step uses its store in many places, and the store remembers what git has told it.
+_store = lru_cache(1)(Store)
 
 
 def config_digest(path: str) -> str:
@@ -83,7 +86,7 @@ class Workspace:
         return dependencies.environment(self.checkout, self.root, os.environ) if self.checkout else {}
 
     def store(self, ctx: FlowContext) -> Store:
-        return Store(ctx.path("store"))
+        return _store(ctx.path("store"))
 
     def opened(self, ctx: FlowContext) -> Workspace:
         """Note how things stand, so that the agent is judged on its own work alone."""
@@ -91,9 +94,10 @@ class Workspace:
         now = freeze.working_tree(self.root, store, self.base, store.tree_of(self.base), ctx.context.db)
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
-        workspace = self._with_known_source(self.root)._with_known_source(self.checkout)
-        # git also lists a folder that only holds ignored files, and then those. A new file there is not ignored.
         listed = set(snapshot.ignored(self.root, store))
+        workspace = self._with_known_source(self.root, listed if self._is_repository else ())
+        workspace = workspace._with_known_source(self.checkout)
+        # git also lists a folder that only holds ignored files, and then those. A new file there is not ignored.
         workspace = replace(workspace, ignored=tuple(sorted(listed - _parents(listed))), excluded=self.excludes())
         return replace(workspace, before=now.after, earlier_edits=edits, withheld=stamps, opened_ns=time.time_ns())
 
@@ -120,8 +124,8 @@ class Workspace:
     def _is_repository(self) -> bool:
         return os.path.lexists(os.path.join(self.root, ".git"))
 
-    def _with_known_source(self, root: str | None) -> Workspace:
-        found = map(os.path.basename, ignored.source(root) if root else ())
+    def _with_known_source(self, root: str | None, listed: Collection[str] | None = None) -> Workspace:
+        found = map(os.path.basename, ignored.source(root, listed) if root else ())
         return replace(self, known_source=tuple(sorted({*self.known_source, *found})))
 
     def once_ignored(self, paths: Collection[str]) -> dict[str, str]:
@@ -131,6 +135,17 @@ class Workspace:
 
     def freeze(self, ctx: FlowContext) -> FrozenChange:
         """All that has changed since the agent started, whether or not it committed."""
+        frozen = self._frozen(ctx)
+        fresh = set(snapshot.ignored(self.root, self.store(ctx))) - _parents(self.ignored)
+        fresh -= {*self.once_ignored(fresh), *(path for path in fresh if path.startswith(supplies.OURS))}
+        telling = sorted((not steers_tests(path), path) for path in fresh if not kinds.is_noise(path))
+        return replace(frozen, left_out=(*frozen.left_out, *(LeftOut(path, IGNORED) for _, path in telling[:50])))
+
+    def tree(self, ctx: FlowContext) -> str:
+        """The `after` of `freeze`, which takes no search for ignored files."""
+        return self._frozen(ctx).after
+
+    def _frozen(self, ctx: FlowContext) -> FrozenChange:
         store = self.store(ctx)
         now = freeze.working_tree(self.root, store, self.base, self.before, ctx.context.db)
         check_files, withheld = set(self.check_files), set(self.withheld)
@@ -154,10 +169,6 @@ class Workspace:
             and new not in restored
             and not repository.is_published(os.path.join(self.root, new.path))
         ]
-        fresh = set(snapshot.ignored(self.root, store)) - _parents(self.ignored)
-        fresh -= {*self.once_ignored(fresh), *(path for path in fresh if path.startswith(supplies.OURS))}
-        telling = sorted((not steers_tests(path), path) for path in fresh if not kinds.is_noise(path))
-        left_out += [LeftOut(path, IGNORED) for _, path in telling[:50]]
         return FrozenChange(self.before, store.amended(now.after, restored.values()), tuple(left_out))
 
     def _left_out_as_private(self, path: str, entry: str) -> LeftOut:
@@ -175,7 +186,9 @@ class Workspace:
     def after_checks(self, ctx: FlowContext, checked: str) -> tuple[Workspace, list[str]]:
         """Note the files that the checks have added, and name any other file of the tree `checked` that changed."""
         store = self.store(ctx)
-        changes = store.differences(checked, self.freeze(ctx).after)
+        changes = store.differences(checked, self.tree(ctx))
+        if not changes:
+            return self._with_known_source(self.root), []
         uncommitted = store.differences(store.tree_of(self.base), self.before)
         untracked = {new.path for old, new in uncommitted if old.mode == ABSENT}
         by_agent = {new.path for _, new in store.differences(self.before, checked)}

@@ -128,7 +128,7 @@ def _at(record: Record, anchors: Iterable[Anchor]) -> MergedFinding:
 
 
 def _versions(store: Store, tree: str, paths: set[str]) -> dict[str, FileVersion]:
-    entries = [each for each in store.entries(tree) if each.path in paths and each.is_file] if paths else []
+    entries = [each for each in store.entries(tree, sorted(paths)) if each.is_file] if paths else []
     if entries:
         store.fetch_blobs(tree, entries)
     blobs = store.read_all(entries, limits.INPUT_BYTES)

@@ -55,7 +55,7 @@ def kinds(store: Store, before: str, differences: Sequence[Difference]) -> dict[
 
 def _attributes(store: Store, tree: str, paths: Iterable[str]) -> dict[str, str | None]:
     """What the tree's .gitattributes say of each path. None is for one that they call hand-written."""
-    files = [each for each in store.entries(tree) if posixpath.basename(each.path) == ".gitattributes"]
+    files = store.entries(tree, (path for path in store.paths(tree) if f"/{path}".endswith("/.gitattributes")))
     if not files:
         return {}
     store.fetch_blobs(tree, files)
