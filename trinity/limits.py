@@ -27,6 +27,9 @@ QUOTA_WAIT_SECONDS = 8 * 24 * 3600
 TAIL_BYTES = 32 * 1024
 # About 100,000 tokens, which every model that is fit to review can hold with room to spare.
 DIFF_BYTES = 400_000
+# How many reviewers' copies are kept for later reviews, and the fewest files for which that is worth their space.
+SPARE_COPIES = 8
+SPARE_COPY_FILES = 500
 UNTRACKED_FILES = 20_000
 UNTRACKED_FILE_BYTES = 20 * MB
 # An ignored folder with more files than this is taken for what a build has made.

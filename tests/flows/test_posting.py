@@ -294,7 +294,9 @@ def test_no_secret_is_posted_in_the_text_or_in_a_mark(user, github, reviewed, mo
     ]
     kind = "PRIVATE KEY"
     key = f"-----BEGIN {kind}-----\n{secrets[4]}\n-----END {kind}-----"
-    text = f"{secrets[0][:9]}\x01{secrets[0][9:]} {secrets[1]} `secret = {secrets[2]!r}` {secrets[3]} {key} {user.home}/x"
+    text = (
+        f"{secrets[0][:9]}\x01{secrets[0][9:]} {secrets[1]} `secret = {secrets[2]!r}` {secrets[3]} {key} {user.home}/x"
+    )
     post(reviewed(finding("." * 285 + text, f"app.py:2 {text}", text), finding(text), scope=text))
     said = json.dumps(github.requests)
     said += "".join(base64.b64decode(each).decode() for each in re.findall(r"blocking \w+ (\S+) -->", said))

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from trinity.git import partial, repository, status
-from trinity.git.run import IDENTITY, GitError, git, line, listing, names, setting
+from trinity.git.run import GitError, git, line, listing, names, setting
 
 # These override a tree's own .gitattributes, so that those can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"
@@ -58,7 +58,7 @@ class Store:
         """`root` is the checkout whose objects it may read."""
         hashing = line(git(root, "rev-parse", "--show-object-format")) if root else "sha1"
         objects = repository.path_of(root, "objects") if root else None
-        _init(path, path, hashing, objects)
+        init(path, path, hashing, objects)
         if root and objects and partial.is_partial(objects):
             os.symlink(root, os.path.join(path, _CLONE))
         return cls(path)
@@ -98,7 +98,7 @@ class Store:
     @property
     def borrowed_from(self) -> str:
         """The git folder whose objects it may read."""
-        return os.path.dirname(self._borrowed() or self.as_objects["GIT_OBJECT_DIRECTORY"])
+        return os.path.dirname(self.lender or self.as_objects["GIT_OBJECT_DIRECTORY"])
 
     def lfs_file(self, blob: bytes) -> str | None:
         """Where Git LFS keeps the file that `blob` points to, once it is fetched. None if `blob` is no pointer."""
@@ -107,7 +107,13 @@ class Store:
         name = found[1].decode()
         return os.path.join(self.borrowed_from, "lfs", "objects", name[:2], name[2:4], name)
 
-    def _borrowed(self) -> str:
+    @property
+    def is_partial(self) -> bool:
+        return self._clone() is not None
+
+    @property
+    def lender(self) -> str:
+        """The folder of the objects that it may read, if any."""
         with open(os.path.join(self.path, _ALTERNATES), "rb") as file:
             return line(file.read())
 
@@ -209,7 +215,7 @@ class Store:
             yield from (data if len(data) <= most else None for data in [self._small[each.blob] for each in files])
             return
         # git maps all of a loose object into memory even to tell its size.
-        folders = (self._borrowed(), self.as_objects["GIT_OBJECT_DIRECTORY"])
+        folders = (self.lender, self.as_objects["GIT_OBJECT_DIRECTORY"])
         large = {each for each in files if any(_loose_bytes(folder, each.blob) > most for folder in folders if folder)}
         asked = iter(self.sizes([each for each in files if each not in large]))
         sizes = [most + 1 if each in large else next(asked) for each in files]
@@ -255,22 +261,15 @@ class Store:
             self.git("update-index", "-z", "--index-info", stdin=rows, env=env)
             return line(self.git("write-tree", "--missing-ok", env=env))
 
-    def check_out(self, before: str, after: str, files: Sequence[Entry], folder: str) -> None:
-        """Make `folder` a repository of its own that holds `files` of `after`, as staged changes to `before`.
-
-        As a repository, it stops a `git checkout` inside it from finding a repository of the user's above it.
-        """
-        hashing = line(self.git("rev-parse", "--show-object-format"))
-        _init(folder, os.path.join(folder, ".git"), hashing, self._borrowed())
-        # Only what these trees hold. The store also has the files as they were before their secrets were masked.
-        pack = ("pack-objects", "--quiet", "--revs", "--local", "--window=0", "--missing=allow-any")
-        self.git(*pack, os.path.join(folder, ".git/objects/pack/pack"), stdin=f"{before}\n{after}\n".encode())
-        # A symlink becomes a file that names its target, so that nothing here leads out to the user's files.
-        git(folder, "config", "core.symlinks", "false")
-        commit = line(git(folder, "commit-tree", "-m", "Before the change", before, env=IDENTITY))
-        git(folder, "update-ref", "HEAD", commit, env=IDENTITY)
-        git(folder, "read-tree", after)
-        git(folder, "checkout-index", "--force", "--index", "-z", "--stdin", stdin=listing(each.path for each in files))
+    def pack_own(self, trees: Sequence[str], name: str) -> None:
+        """Write the objects of `trees` that the user's repository lacks as a pack whose path starts with `name`."""
+        revisions = list(trees)
+        if self.lender and not self.is_partial:
+            with suppress(GitError):  # it has all of its HEAD, if there is one, so git need not look that up
+                head = git(self.path, "rev-parse", "--verify", "HEAD^{tree}", env={"GIT_DIR": self.borrowed_from})
+                revisions.append(f"^{line(head)}")
+        options = ("--quiet", "--revs", "--local", "--window=0", "--missing=allow-any")
+        self.git("pack-objects", *options, name, stdin="".join(f"{each}\n" for each in revisions).encode())
 
 
 def _loose_bytes(objects: str, blob: str) -> int:
@@ -283,8 +282,8 @@ def _range(before: str, after: str, scope: Sequence[str] | None) -> tuple[str, .
     return (before, after, "--", *([scope] if isinstance(scope, str) else scope)) if scope else (before, after)
 
 
-def _init(folder: str, git_dir: str, hashing: str, borrowed: str | None) -> None:
-    os.makedirs(folder, mode=0o700)
+def init(folder: str, git_dir: str, hashing: str, borrowed: str | None) -> None:
+    os.makedirs(folder, mode=0o700, exist_ok=folder != git_dir)
     bare = ["--bare"] if folder == git_dir else []
     git(folder, "init", "--quiet", "--template=", f"--object-format={hashing}", *bare)
     if borrowed and "\n" in borrowed:

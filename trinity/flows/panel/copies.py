@@ -6,14 +6,17 @@ import os
 import posixpath
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import compress
 
 from trinity import limits
 from trinity.agents import known
 from trinity.agents.clis import project_files
 from trinity.changes.freeze import FrozenChange, LeftOut
 from trinity.errors import TrinityError
+from trinity.flows.panel import spare_copies
+from trinity.git.copying import ReviewCopy
 from trinity.git.store import Entry, Store
 
 SET_ASIDE = ".trinity-disabled"
@@ -31,7 +34,7 @@ _FOLDERS = (
     r"|kilocode|windsurf|continue|junie|augment|openhands|trae)(/.*)?"
 )
 _SETTINGS = r"opencode\.jsonc?|\.?crush\.json|\.aider\.conf\.yml|\.mcp\.json|\.(gemini|qwen)ignore"
-_OBEYED = re.compile(rf"(?s)(^|/)({_TEXTS}|{_FOLDERS}|{_SETTINGS})\Z|^review\.md\Z")
+_OBEYED = re.compile(rf"(?s)/(?:{_TEXTS}|{_FOLDERS}|{_SETTINGS}|(?<=^/)review\.md)\Z")
 _IMPORT = re.compile(r"(?<![\w@])@((?:\\ |[^\s`\"'<>()\[\]*#])+)")
 # The settings in which opencode, and gemini and qwen, name further files of instructions.
 _NAMING = re.compile(r'"(?:instructions|fileName|contextFileName)"\s*:\s*(\[[^\]]*\]|"[^"]*")')
@@ -42,27 +45,46 @@ def make(store: Store, frozen: FrozenChange, folders: list[str]) -> list[LeftOut
     """Check the change out in each folder. Returns the files that are not there as the change has them."""
     earlier = _earlier_instructions(store, frozen.before, frozen.after)
     tree = store.amended(frozen.after, earlier)
-    files = store.at_hand(tree)
-    block = os.statvfs(store.path).f_frsize
-    needed = sum(-(-size // block) * block for size in store.sizes(files)) * len(folders) + _SPARE_BYTES
-    if needed > (free := shutil.disk_usage(store.path).free):
-        raise TrinityError(
-            f"No space for the review's copy: it needs {needed / limits.MB:.1f} MB, and the state folder's disk has "
-            f"{free / limits.MB:.1f} MB free. Make room, or set TRINITY_HOME to a folder on a larger disk."
-        )
+    worth_keeping = len(store.paths(frozen.before)) >= limits.SPARE_COPY_FILES
     moved: set[str] = set()
-    for folder in folders:
-        store.check_out(frozen.before, tree, files, folder)
-        moved |= _set_settings_aside(os.path.realpath(folder))
+    for copy in map(ReviewCopy, folders):
+        if worth_keeping:
+            os.makedirs(os.path.dirname(copy.folder), exist_ok=True)
+            spare_copies.take(store, copy)
+        lacking = copy.prepare(store, frozen.before, tree)
+        _check_space(store, _entries(store, frozen.before, tree, lacking))
+        copy.write(lacking)
+        moved |= _set_settings_aside(os.path.realpath(copy.folder))
+        if worth_keeping:
+            copy.seal()
     return [
         *(LeftOut(each.path, AS_BEFORE) for each in earlier if each.path not in moved),
         *(LeftOut(path, f"an agent's settings, moved to {SET_ASIDE}/ in the copy") for path in sorted(moved)),
     ]
 
 
+def _entries(store: Store, before: str, after: str, names: Sequence[str]) -> list[Entry]:
+    """These files of `after`. That tree is not listed, since `before` has been."""
+    changed = {new.path: new for _, new in store.differences(before, after)}
+    unchanged = store.entries(before, (name for name in names if name not in changed))
+    return [*unchanged, *(changed[name] for name in names if name in changed)]
+
+
+def _check_space(store: Store, entries: Sequence[Entry]) -> None:
+    block = os.statvfs(store.path).f_frsize
+    needed = sum(-(-size // block) * block for size in store.sizes(entries)) + _SPARE_BYTES
+    if needed > shutil.disk_usage(store.path).free:
+        spare_copies.delete_all(store.path)
+    if needed > (free := shutil.disk_usage(store.path).free):
+        raise TrinityError(
+            f"No space for the review's copy: it needs {needed / limits.MB:.1f} MB, and the state folder's disk has "
+            f"{free / limits.MB:.1f} MB free. Make room, or set TRINITY_HOME to a folder on a larger disk."
+        )
+
+
 def instructs(path: str) -> bool:
     """Whether agents take instructions from a file of this name."""
-    return bool(_OBEYED.search(path.casefold()))
+    return bool(_OBEYED.search(f"/{path.casefold()}"))
 
 
 def _set_settings_aside(folder: str) -> set[str]:
@@ -84,13 +106,13 @@ def _earlier_instructions(store: Store, before: str, after: str) -> list[Entry]:
     differences = store.differences(before, after)
     if not differences:
         return []
-    files: dict[str, list[Entry]] = {}
-    for entry in store.entries(before):
-        files.setdefault(entry.path.casefold(), []).append(entry)
-    changed = {old.path.casefold() for old, _ in differences}
-    paths = {*files, *changed}
-    obeyed = waiting = set(filter(_OBEYED.search, paths))
-    while entries := [each for path in sorted(waiting) for each in files.get(path, ()) if each.is_file]:
+    names = store.paths(before)
+    folded = [*map(str.casefold, names)]
+    paths = {*folded, *(old.path.casefold() for old, _ in differences)}
+    obeyed = waiting = {path for path in paths if _OBEYED.search(f"/{path}")}
+    while entries := [
+        each for each in store.entries(before, compress(names, map(waiting.__contains__, folded))) if each.is_file
+    ]:
         store.fetch_blobs(before, entries)
         texts = (blob.decode(errors="replace") if blob else "" for blob in store.read_all(entries, limits.MB))
         waiting = {path for entry, text in zip(entries, texts) for path in _imports(entry, text, paths)} - obeyed

@@ -16,7 +16,7 @@ from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows import preparation, trash
 from trinity.flows.context import FlowContext, FollowUp, Member, Step
-from trinity.flows.panel import background, confirming, copies, directory, memory, records, reports, turns
+from trinity.flows.panel import background, confirming, copies, directory, memory, records, reports, spare_copies, turns
 from trinity.flows.panel.confirming import Question
 from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
 from trinity.flows.panel.excerpt import MOST_PARTS
@@ -125,7 +125,7 @@ class Panel:
         if step.runs:
             return step
         panel._record(ctx)
-        return PanelStep(step.panel, (), panel._write_reports(ctx))
+        return PanelStep(step.panel, (), panel._write_reports(ctx, all_ended=True))
 
     def stop(self, ctx: FlowContext, cause: str) -> None:
         with suppress(TrinityError, OSError):  # the directory itself may be what went wrong
@@ -164,9 +164,11 @@ class Panel:
         directory.close(self.directory, answers, confirming.gathered(ctx, self.questions), stopped)
         return answers
 
-    def _write_reports(self, ctx: FlowContext) -> Synthesis:
+    def _write_reports(self, ctx: FlowContext, all_ended: bool = False) -> Synthesis:
         found = reports.conclude(self.directory, self._grounds.source)
         if self.copies:
+            if all_ended:
+                spare_copies.keep(ctx.flow, Store(ctx.path("store")), self.copies)
             trash.put(ctx.flow, self.copies)
         return found
 
