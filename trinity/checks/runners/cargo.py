@@ -51,7 +51,7 @@ def read_copies(folder: Path, tally: Tally) -> None:
             about = json.loads((run / "about").read_bytes())
             with (run / "stdout").open("rb") as stdout, (run / "stderr").open("rb") as stderr:
                 read_text(stdout, stderr, about["cwd"], tally, json.loads(about["metadata"] or "{}"))
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, LookupError, TypeError):
             tally.runners.add("cargo")
             tally.complete = False
 

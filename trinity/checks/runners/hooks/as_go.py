@@ -33,7 +33,7 @@ class GoEvents:
         try:
             event: Any = json.loads(line)
             action, text = str(event["Action"]), str(event.get("Output", ""))
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, RecursionError):
             unbuilt = NOT_BUILT.match(line)  # before Go 1.24, this is no event
             if unbuilt:
                 self.failed.add(unbuilt[1])
