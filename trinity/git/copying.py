@@ -13,7 +13,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from trinity import files
-from trinity.git.run import IDENTITY, git, line, listing, names
+from trinity.git.run import IDENTITY, GitError, git, line, listing, names
 from trinity.git.store import Store, init
 
 # A symlink becomes a file that names its target, so that nothing here leads out to the user's files.
@@ -48,19 +48,19 @@ class ReviewCopy:
         init(self.folder, git_dir, "sha1" if len(after) == 40 else "sha256", store.lender)
         with open(os.path.join(git_dir, "config"), "a", encoding="ascii") as config:
             config.write(_CONFIG)
+        at_hand = store.at_hand(after) if store.is_partial else None  # which fetches what the pack must hold
         # Only what these trees hold. The store also has the files as they were before their secrets were masked.
         store.pack_own((before, after), os.path.join(git_dir, "objects/pack/pack"))
         commit = line(git(self.folder, "commit-tree", "-m", "Before the change", before, env=IDENTITY))
         git(self.folder, "update-ref", "HEAD", commit, env=IDENTITY)
-        outdated: list[str] = []
-        if sealed:
-            shutil.copyfile(self._index, self._own_index)
-            outdated = names(git(self.folder, "diff-index", "-z", "--cached", "--name-only", "--no-renames", after))
+        outdated = self._outdated(after) if sealed else []
+        if outdated is None:
+            return self.prepare(store, before, after)  # it has no seal now
         git(self.folder, "read-tree", "--reset", after)
-        wanted = [each.path for each in store.at_hand(after)] if store.is_partial else self._paths()
+        wanted = names(git(self.folder, "ls-files", "-z")) if at_hand is None else [each.path for each in at_hand]
         kept = _sweep(self.folder, set(wanted).difference(outdated), sealed) if sealed else set()
         if kept is None:
-            return self.prepare(store, before, after)  # it has no seal now
+            return self.prepare(store, before, after)
         return [path for path in wanted if path not in kept]
 
     def write(self, paths: Sequence[str]) -> None:
@@ -87,8 +87,12 @@ class ReviewCopy:
         except (OSError, ValueError):
             return 0
 
-    def _paths(self) -> list[str]:
-        return names(git(self.folder, "ls-files", "-z"))
+    def _outdated(self, tree: str) -> list[str] | None:
+        """Put the earlier index back, and name its files that `tree` does not have just so. None if git cannot tell."""
+        shutil.copyfile(self._index, self._own_index)
+        with suppress(GitError):
+            return names(git(self.folder, "diff-index", "-z", "--cached", "--name-only", "--no-renames", tree))
+        return None
 
 
 def _booted() -> float:

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from trinity import files, limits
 from trinity.config import paths
+from trinity.errors import TrinityError
 from trinity.flows import trash
 from trinity.git.copying import ReviewCopy
 from trinity.git.store import Store
@@ -47,7 +48,7 @@ def keep(flow: Flow, store: Store, folder: str) -> None:
     """Keep the sealed copies in `folder`, in which nobody works any more. The oldest make room."""
     for copy in map(ReviewCopy, files.children(folder)):
         if copy.is_sealed:
-            with suppress(OSError):  # it only saves time
+            with suppress(OSError, TrinityError):  # it only saves time
                 name = f"{time.time_ns():020}-{new_id()}-{_key(store)}"
                 os.rename(copy.folder, os.path.join(copy.notes, _FILES))
                 os.rename(copy.notes, os.path.join(paths.private_dir(_folder()), name))
