@@ -42,5 +42,6 @@ def plan_seconds(user, count):
 
 def run(new_user):
     (one, _), (eight, checks) = plan_seconds(new_user(), 1), plan_seconds(new_user(), 8)
-    detail = f"{eight:.1f} s, of which checks {checks:.1f} s; one step {one:.1f} s"
+    sleep = AUTHOR_SECONDS + REVIEWER_SECONDS
+    detail = f"{eight:.1f} s, of which checks {checks:.1f} s; one step {one:.1f} s, of which its agents sleep {sleep} s"
     report("Eight independent gated steps less their checks, against one", (eight - checks) / one, 1.5, detail=detail)

@@ -100,7 +100,8 @@ def html(plan: PlanView) -> Markup:
         step_id: (1 + column * (_WIDTH + _GAP_X), 1 + row * (_HEIGHT + _GAP_Y))
         for step_id, (column, row) in places.items()
     }
-    width, height = (max(each[n] for each in corners.values()) + size + 1 for n, size in enumerate((_WIDTH, _HEIGHT)))
+    width = max(x for x, _ in corners.values()) + _WIDTH + 1
+    height = max(y for _, y in corners.values()) + _HEIGHT + _GAP_Y  # a line may run below the last row
     boxes = (_box(step, *corners[step.id]) for step in plan.steps)
     drawing = tag("svg", *_lines(needs, corners), *boxes, width=str(width), height=str(height), role="img")
     return tag("div", drawing, class_="card", style="overflow-x: auto")
