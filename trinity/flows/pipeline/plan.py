@@ -51,6 +51,10 @@ class Plan:
     def branch(self) -> str | None:
         return f"trinity/{self.pipeline.handle}/plan" if self.tip != self.base else None
 
+    @property
+    def _installed_in(self) -> str | None:
+        return accepted.last_installed([each.joining.joined for each in map(self.step, self.joined) if each.joining])
+
     def step(self, step_id: str) -> PlanStep:
         return next(step for step in self.steps if step.id == step_id)
 
@@ -116,10 +120,12 @@ class Plan:
     def with_started(self, ctx: FlowContext, listed: PipelineStep) -> tuple[Plan, Sequence[Run]]:
         step, gated = self.step(listed.id), {each.id for each in self.steps if each.plan}
         apart = bool(step.plan or gated & file.all_needs(self.pipeline.steps)[step.id])
-        place = starting.WorktreeBase(self.checkout, self.tip, self.worktree_root) if apart else None
+        place = starting.WorktreeBase(self.checkout, self.tip, self.worktree_root, self._installed_in)
         try:
             task = self.pipeline.first_task(ctx, listed, self._answers(ctx, listed))
-            step, runs = starting.start(ctx, step, task._replace(id=step.task_id), self.pipeline.member(step.id), place)
+            step, runs = starting.start(
+                ctx, step, task._replace(id=step.task_id), self.pipeline.member(step.id), place if apart else None
+            )
         except (TrinityError, OSError) as error:
             if isinstance(error, StorageError) or not self.pipeline.started:
                 raise
@@ -154,6 +160,7 @@ class Plan:
         return state, ()
 
     def _joining(self, step: PlanStep, change: accepted.Accepted, fix_rounds: int) -> Plan:
+        change = replace(change, installed_in=change.installed_in or self._installed_in)
         joining = Joining(change, self.checkout, self.tip, fix_rounds, self.worktree_root)
         return self._with(replace(step, joining=joining))
 

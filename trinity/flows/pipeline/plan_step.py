@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass, replace
 
 from trinity.flows.context import FlowContext, FollowUp
-from trinity.flows.gate import evidence
+from trinity.flows.gate import evidence, turns
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import GatePlan
 from trinity.flows.gate.states import Checks, Review, Work, look_up
@@ -70,7 +70,7 @@ class PlanStep:
         """What it has not begun yet runs on the follow-up's terms, such as a new budget."""
 
         def changed(plan: GatePlan) -> GatePlan:
-            return replace(plan, terms=plan.terms.then(follow_up.terms))
+            return turns.on_terms(plan, follow_up.terms)
 
         if self.joining and self.joining.refusal:
             change = self.joining.change

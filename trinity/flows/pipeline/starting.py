@@ -13,6 +13,7 @@ from trinity.engine.launch import Run
 from trinity.flows.context import FlowContext, Member
 from trinity.flows.gate.gate import Gate, first_round
 from trinity.flows.gate.workspace import Workspace
+from trinity.flows.landing import installed
 from trinity.flows.pipeline.plan_step import PlanStep
 from trinity.model import Task
 
@@ -23,6 +24,7 @@ class WorktreeBase(NamedTuple):
     checkout: str
     commit: str
     worktree_root: str | None
+    installed_in: str | None = None  # an earlier step's worktree, if that step has added dependencies
 
 
 def start(
@@ -56,6 +58,7 @@ def _worktree(task: Task, member: Member, place: WorktreeBase) -> Workspace:
     discard(place.worktree_root, [task.id])  # a process may have been killed while it started this step
     index = WorktreeIndex(place.worktree_root)
     record = lifecycle.create(index, place.checkout, task.prompt[:2000], member.name, task.id, place.commit)
+    installed.copy(place.installed_in, record.worktree_path)
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(task.cwd, place.checkout)))
     os.makedirs(cwd, exist_ok=True)
     return Workspace(record.worktree_path, cwd, place.commit, checkout=place.checkout)
