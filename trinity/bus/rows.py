@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from enum import Enum
-from typing import Any
 
 from trinity import limits
 from trinity.bus.database import Row
 from trinity.bus.machine import UNSEALED, Machine, elsewhere
+from trinity.hints import Any
 from trinity.model import GROUPS, LONG_TEXTS, Access, Budget, ChangedFile, Conversation, Failure, Status, Task, Usage
 
 _UNGROUPED = [name for name in Task._fields if name not in GROUPS]
@@ -60,7 +60,10 @@ def _sealed_values(task: Task) -> tuple[object, ...]:
     turn = task.turn
     places = task.cwd, turn.project, task.output_file, task.step.flow_id, turn.instance, turn.conversation.value
     rights = to_column(task.terms.access), task.origin.depth
-    return "task", task.id, task.target_agent, *rights, *places, *task.terms.allow
+    # Each is named, and left out if it is not set, so that rows from before these terms keep their seals.
+    later = {name: to_column(getattr(task.terms, name)) for name in ("model", "on_quota", "budget", "budget_id")}
+    named = ([name, value] for name, value in later.items() if value is not None)
+    return "task", task.id, task.target_agent, *rights, *places, *task.terms.allow, *named
 
 
 def _checked(task: Task, machine: Machine, whole: bool) -> Task:
