@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from trinity.engine.context import Context
 from trinity.errors import StorageError
+from trinity.hints import TYPE_CHECKING
 from trinity.model import Task, Trigger
 
 if TYPE_CHECKING:

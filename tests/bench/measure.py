@@ -38,3 +38,8 @@ def compare(name, ours, theirs, target, other):
 def cpu_seconds(pid):
     """Of all of a process's threads. Linux only."""
     return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+def megabytes(pid):
+    """A process's own memory, and its part of what it shares (PSS). Linux only."""
+    return int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) * 1024 / 1e6

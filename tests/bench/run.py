@@ -17,6 +17,7 @@ GROUPS = (
     "startup",
     "calls",
     "supervision",
+    "waiting",
     "workers",
     "history",
     "merge",

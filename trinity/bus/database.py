@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from enum import Enum
-from typing import Any, Protocol, TypeVar
 
 from trinity.errors import OutageError, StorageError
+from trinity.hints import Any, Protocol, TypeVar
 
 Row = tuple[Any, ...]
 T = TypeVar("T")
@@ -48,6 +48,9 @@ class Database(Protocol):
 
     def now(self) -> str:
         """The time by the database's clock."""
+
+    def version(self) -> object:
+        """A value that changes with every commit, or None if there is no cheap one."""
 
     def steady(self) -> bool:
         """False just after a restart, when nobody has yet had the chance to renew a lease."""

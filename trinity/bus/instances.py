@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.bus.rows import BRIEF, to_task
+from trinity.hints import NamedTuple
 from trinity.model import Task
 
 

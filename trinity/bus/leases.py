@@ -6,12 +6,12 @@ A lease tells them that the task is still being run. A bus that is a file has lo
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.bus.database import Database
 from trinity.bus.machine import Machine
 from trinity.bus.schema import SUPERVISED
+from trinity.hints import NamedTuple
 
 RENEW_SECONDS = 1
 # An outage may begin just before one renewal is due, and end just after another was tried.

@@ -102,6 +102,9 @@ class Postgres:
         self._clock, self._clock_read = _EPOCH + timedelta(microseconds=microseconds), time.monotonic()
         model.follow_clock(self._clock)
 
+    def version(self) -> object:
+        return None
+
     def steady(self) -> bool:
         sql = f"SELECT clock_timestamp() > pg_postmaster_start_time() + interval '{RESTART_GRACE_SECONDS} s'"
         return bool(self.query(sql)[0][0])

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from trinity.bus.database import Database
 from trinity.bus.machine import UNSEALED, Machine
 from trinity.bus.rows import to_column
 from trinity.bus.schema import UNCLAIMED
+from trinity.hints import NamedTuple
 
 # A flow's tasks may run in a worktree or a copy, so for them it is the flow's project that counts.
 _BELOW = "substr(coalesce((SELECT project FROM flows WHERE id = flow_id), cwd) || '/', 1, ?) = ?"

@@ -90,6 +90,9 @@ class SQLite:
     def now(self) -> str:
         return now()
 
+    def version(self) -> object:
+        return self.query("PRAGMA data_version"), self._connection.total_changes
+
     def steady(self) -> bool:
         return True
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
 
 from trinity.bus.database import Database, retrying
 from trinity.bus.flows import Flows
@@ -17,6 +16,7 @@ from trinity.bus.schema import migrate
 from trinity.bus.sqlite import SQLite
 from trinity.bus.tasks import Tasks
 from trinity.config import paths
+from trinity.hints import TYPE_CHECKING, TypeVar
 from trinity.model import Flow, Task
 
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ class Bus:
         self.opener = self._address.url if self._address else named  # has the password, so it travels only by pipe
         self.transaction = database.transaction
         self.now = database.now
+        self.version = database.version
         self.pause = database.pause
         self.close = database.close
         self.damage = database.damage

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits, model
 from trinity.bus.database import Database, Topic
@@ -14,6 +13,7 @@ from trinity.bus.messages import Messages
 from trinity.bus.rows import BARE, BRIEF, FIELDS, WHOLE, sealed, to_column, to_row, to_task
 from trinity.bus.schema import SUPERVISED, UNCLAIMED
 from trinity.errors import NotFoundError, SelfDelegationError
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.model import NEXT, Budget, Evidence, RunResult, Status, Task, Terms, Usage, names_of
 from trinity.text import one_line, storable
 

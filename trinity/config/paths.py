@@ -100,13 +100,28 @@ def private_dir(folder: str) -> str:
     return folder
 
 
+def _code_folder() -> str:
+    return os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+
+
+def hold_own_code() -> int | None:
+    """A descriptor that keeps a newer zipapp from removing this unpacked copy, for as long as it is open."""
+    if not os.path.isdir(_code_folder()):
+        return None
+    import fcntl
+
+    descriptor = os.open(_code_folder(), os.O_RDONLY)
+    fcntl.flock(descriptor, fcntl.LOCK_SH)
+    return descriptor
+
+
 def own_process(module: str, first: str = "pass", libraries: Sequence[str] = ()) -> list[str]:
     """The command that runs `main()` of one of Trinity's modules, after the statement `first`.
 
     `-I -S` keeps the project's files, `PYTHON*` variables and site hooks out of it, and halves start-up.
     It finds packages beside ours, and then in `libraries`.
     """
-    root = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+    root = _code_folder()
     # The lock tells a newer zipapp that this unpacked copy is in use.
     lock = "os.path.isdir(sys.path[-1]) and fcntl.flock(os.open(sys.path[-1], 0), fcntl.LOCK_SH)"
     others = [folder for folder in libraries if folder != root]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from trinity.config import paths
+from trinity.hints import TYPE_CHECKING
 
 # `mcp serve` starts without the bus, and `tasks` runs without the agents, so each is imported where it is opened.
 if TYPE_CHECKING:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits
 from trinity.agents.provider import Provider
@@ -15,27 +14,15 @@ from trinity.engine import budgets, top_level
 from trinity.engine.context import Context
 from trinity.engine.defaults import at_most, for_queue, with_defaults
 from trinity.errors import DepthError, TrinityError
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.model import Access, Conversation, Failure, Flow, RunResult, Status, Task, new_id
 from trinity.runner import lineage, liveness, run_files
 from trinity.runner.detach import detach
+from trinity.runner.order import SupervisorInput
 
-if TYPE_CHECKING:  # every supervisor loads this module, and needs no registry
+if TYPE_CHECKING:
     from trinity.agents.registry import Registry
     from trinity.runner.quota import QuotaPlan
-
-
-class SupervisorInput(NamedTuple):
-    """What a supervisor is sent. Later changes to the task's row or to the config do not alter what it runs."""
-
-    db: str
-    task: Task
-    provider: Provider
-    cap: int
-    lock: int  # the descriptor of the task's liveness lock
-    quota: QuotaPlan | None = None
-
-    def __repr__(self) -> str:
-        return f"SupervisorInput({self.task.id!r})"  # `db` may hold a password
 
 
 class Run(NamedTuple):

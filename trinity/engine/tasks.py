@@ -11,10 +11,11 @@ from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.recovery import after_end, has_ended, reconcile
 from trinity.model import FlowKind, Task
-from trinity.runner import cancelling, lineage
+from trinity.runner import liveness
 
 POLL_SECONDS = 0.02
-SHARED_POLL_SECONDS = 0.1
+SLOW_POLL_SECONDS = 0.1
+LOOK_SECONDS = 1  # the longest between two looks at the tasks, which is what finds a dead supervisor
 CANCEL_SECONDS = 30
 # Sleeps between two looks, given the seconds and the ids still awaited. It returns False to end the wait.
 Pause = Callable[[float, Sequence[str]], bool]
@@ -53,20 +54,58 @@ def wait_for(
     whole_flows: bool = True,
 ) -> list[str]:
     """The one wait loop. Returns the ids of those that have not ended."""
-    began, pending = time.monotonic(), list(ids)
-    while pending := [task_id for task_id in pending if not has_ended(context, task_id, whole_flows)]:
-        waited = time.monotonic() - began
-        if (first and len(pending) < len(ids)) or (timeout is not None and waited >= timeout):
+    bus, began, pending = context.bus, time.monotonic(), list(ids)
+    end = began + (float("inf") if timeout is None else timeout)
+    while True:
+        version = bus.version()
+        pending = [task_id for task_id in pending if not has_ended(context, task_id, whole_flows)]
+        if not pending or (first and len(pending) < len(ids)) or time.monotonic() >= end:
             break
-        # Short tasks are seen at once, and long ones cost next to nothing.
-        seconds = min(SHARED_POLL_SECONDS if context.bus.shared else POLL_SECONDS, 0.002 + waited / 50)
-        if pause is None:
-            time.sleep(seconds)
-        elif not context.bus.retrying(partial(pause, seconds, pending)):
+        # A wait for all cannot end before the newest has, so it is enough to watch that one.
+        locks = bus.retrying(partial(_locks, bus, pending if first else pending[-1:], whole_flows))
+        until = min(end, time.monotonic() + LOOK_SECONDS)
+        if not _until_news(bus, locks, version, began, until, pause and partial(_paused, bus, pause, pending)):
             break
     if context.bus.shared:  # the machine that ran the work does not know this user's command
         context.tell_user()
     return pending
+
+
+def _locks(bus: Bus, ids: Sequence[str], whole_flows: bool) -> list[str]:
+    """The locks whose release is the end of these tasks. Empty if any can end in another way."""
+    found = []
+    for task in map(bus.tasks.peek, ids):
+        with_flow = whole_flows and (task.step.stands_for_flow or outcome.is_gated_step(task))
+        if with_flow or not (task.output_file and bus.owns(task) and liveness.held(task.output_file)):
+            return []
+        found.append(liveness.lock_file(task.output_file))
+    return found
+
+
+def _paused(bus: Bus, pause: Pause, pending: Sequence[str], seconds: float) -> bool:
+    return bus.retrying(partial(pause, seconds, pending))
+
+
+def _until_news(
+    bus: Bus, locks: Sequence[str], version: object, began: float, until: float, pause: Callable[[float], bool] | None
+) -> bool:
+    """Sleep until one of `locks` is released or, without any, the bus changes. False if `pause` ends the wait."""
+    from trinity.runner import lock_watch  # `tasks` starts quicker without threads
+
+    lock_watch.watch(locks)
+    while True:
+        # Short tasks are seen at once, and long ones cost next to nothing.
+        longest = POLL_SECONDS if pause and not bus.shared else SLOW_POLL_SECONDS
+        seconds = min(longest, 0.002 + (time.monotonic() - began) / 100)
+        if pause and not pause(seconds):
+            return False
+        if locks:
+            news = lock_watch.released(locks, 0 if pause else until - time.monotonic())
+        else:
+            time.sleep(0 if pause else seconds)
+            news = version is None or bus.version() != version
+        if news or time.monotonic() >= until:
+            return True
 
 
 def cancel(
@@ -76,6 +115,8 @@ def cancel(
 
     Cancelling a task that stands for a flow cancels the flow. For a panel's reviewer, only with `panels`.
     """
+    from trinity.runner import cancelling, line, lineage  # `tasks` starts quicker without them
+
     bus = context.bus
     reconcile(context)
     by_user = not lineage.caller()
@@ -86,6 +127,9 @@ def cancel(
         handles = [task for task in named if _stands_for_flow(bus, task, panels)]
         members = [each for task in handles for each in bus.tasks.of_flow(task.step.flow_id or "")]
         asked = cancelling.request(bus, [*named, *members], handles)
+    for task in filter(bus.owns, asked.reached):
+        if task.output_file:
+            line.wake(task)
     for task in filter(bus.owns, asked.unowned):
         after_end(context, task, by_its_supervisor=False)
     wait_for(context, [task.id for task in asked.reached], wait_seconds, whole_flows=False)

@@ -6,7 +6,6 @@ import os
 import signal
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents import claims, invocation, known
@@ -15,6 +14,7 @@ from trinity.agents.provider import Provider, Style
 from trinity.bus.store import Bus
 from trinity.config import trust
 from trinity.errors import TrinityError
+from trinity.hints import NamedTuple
 from trinity.model import Access, Task
 from trinity.runner import lineage, processes, run_files, tree
 from trinity.runner.guard import Guard, Job
@@ -28,6 +28,8 @@ _ASK_SECONDS = 60
 # This variable lists those that a provider's own `env` added for its agent.
 _ADDED = "TRINITY_PROVIDER_ENV"
 TICK_SECONDS = 0.1
+# Once an agent has been silent for this long, it is looked at half as often.
+_IDLE_SECONDS = 3
 # How long a CLI may stay after its final event, to save its session and stop its servers.
 LINGER_SECONDS = 3
 # How long one that gets INT, as from Ctrl-C, has to do the same and to report its usage, before it gets TERM.
@@ -178,13 +180,14 @@ class Attempt:
         last_output_at = time.monotonic()
         stopped_for: Ending | None = None
         stop_at = float("inf")
-        more_to_read = False
-        while (ending := self._guard.wait(0 if more_to_read else TICK_SECONDS)) is None:
+        tick = TICK_SECONDS
+        while (ending := self._guard.wait(tick)) is None:
             more_to_read = self.output.advance()
             if more_to_read:
                 last_output_at = time.monotonic()
             from_bus = self._lease.keep(self._guard.renew, self.output)
             silence = time.monotonic() - last_output_at
+            tick = 0 if more_to_read else TICK_SECONDS * (2 if silence > _IDLE_SECONDS and not stopped_for else 1)
             if stopped_for is None and (cause := self._reason_to_stop(silence) or from_bus):
                 stopped_for, stop_at = Ending(cause), 0
             if stopped_for is None and self._interrupts:

@@ -6,9 +6,9 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NamedTuple
 
 from trinity.bus.store import Bus
+from trinity.hints import NamedTuple
 from trinity.limits import GRACE_SECONDS
 from trinity.model import RunResult, Status, Task
 from trinity.runner import liveness

@@ -8,10 +8,10 @@ import select
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.config import paths
+from trinity.hints import NamedTuple
 from trinity.runner import processes
 from trinity.runner.guard_process import RENEWAL_BYTES
 from trinity.runner.journal import Cause, Ending

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 from enum import Enum
-from typing import Any, NamedTuple
 
+from trinity.hints import Any, NamedTuple
 from trinity.model import Usage
 from trinity.runner.liveness import lock_file
 from trinity.runner.processes import Identity

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
 
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.runner import processes
 
 if TYPE_CHECKING:  # the guard loads this module, and needs none of the model

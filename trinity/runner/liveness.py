@@ -5,10 +5,10 @@ from __future__ import annotations
 import fcntl
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from trinity.bus.store import Bus
 from trinity.config import jsonfile, paths
+from trinity.hints import TYPE_CHECKING
 from trinity.model import Flow, Task, identity, now
 
 if TYPE_CHECKING:

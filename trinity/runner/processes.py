@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
+from trinity.hints import NamedTuple
 from trinity.runner import linux
 
 PS = "/bin/ps"

@@ -14,7 +14,7 @@ from trinity.bus.store import Bus
 from trinity.config import jsonfile, pointers
 from trinity.errors import StorageError, TrinityError
 from trinity.model import Conversation, Failure, RunResult, Task, Usage
-from trinity.runner import cancelling, checkpoints, journal, liveness, run_files, tree
+from trinity.runner import cancelling, checkpoints, journal, line, liveness, run_files, tree
 from trinity.runner.journal import Cause, Ending, Journal
 from trinity.runner.judge import ASKED, judge
 from trinity.runner.output import Output
@@ -139,6 +139,7 @@ def recover(bus: Bus, task_id: str, output_file: str) -> bool:
             return False
         if not bus.owns(task):
             return False
+        line.clear(task)
         entry = journal.load(output_file)
         if entry.ending is None:
             if task.times.started_at:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents.provider import Provider
@@ -13,6 +12,7 @@ from trinity.bus.store import Bus
 from trinity.config import pointers
 from trinity.config.trinity_json import TaskType
 from trinity.errors import StorageError, TrinityError
+from trinity.hints import NamedTuple
 from trinity.model import Conversation, Failure, RunResult, Status, Task, local_time
 from trinity.review.addendum import ADDENDUM
 from trinity.runner import checkpoints, quota, record, run_files, sessions, spending
@@ -223,7 +223,7 @@ class _Turns:
                 if objection := quota.objection(bus, old, agent):
                     return objection
                 bus.tasks.note_quota(old, result.resets_at)
-                bus.tasks.hand_over(task)
+                bus.tasks.hand_over(task.with_terms(on_quota=old.terms.on_quota))  # as its row and its seal have it
                 # From here on, whoever recovers the task must not give it the old agent's session.
                 Journal(warnings=run.warnings, earlier=earlier).save(self._path)
             return None

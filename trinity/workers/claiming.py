@@ -18,11 +18,11 @@ from trinity.config import paths
 from trinity.engine import launch
 from trinity.engine.context import Context
 from trinity.engine.defaults import at_most, with_defaults
-from trinity.engine.launch import SupervisorInput
 from trinity.engine.recovery import reconcile
 from trinity.errors import RootError, TrinityError
 from trinity.model import Conversation, Status, Task
 from trinity.runner import liveness, run_files
+from trinity.runner.order import SupervisorInput
 from trinity.runner.quota import WAIT, QuotaPlan
 from trinity.text import one_line
 
