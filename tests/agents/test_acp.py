@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from trinity.agents.acp.permissions import AcpCall, Rights
 from trinity.agents.acp.protocol import AcpSession, AcpTurn, Send
 from trinity.agents.clis import acp
+from trinity.agents.clis.event import Event
 from trinity.model import Access, Failure
 from trinity.runner.output import EventStream
 
@@ -57,6 +58,8 @@ class Talk:
     [
         (AcpCall("read", paths=("/etc/hosts",)), Access.READ),
         (AcpCall("edit", paths=("a.py", "/p/b/c.py")), Access.EDIT),
+        (AcpCall("delete"), Access.FULL),
+        (AcpCall("move").updated(Event({"rawInput": {"path": "a", "destination": "../b"}})), Access.FULL),
         (AcpCall("execute", command="make test -k x"), Access.EDIT),
         (AcpCall("execute", title="make test"), Access.EDIT),
         (AcpCall("execute", title="make test", command="rm x"), Access.FULL),

@@ -13,7 +13,7 @@ from trinity.model import Access
 
 EDITS = ("edit", "delete", "move")
 _LOOKS = ("read", "search", "think")
-_PATH_KEYS = ("path", "file_path", "filePath", "filepath", "fileName")
+_PATH_KEYS = ("path", "file_path", "filePath", "filepath", "fileName", "source", "destination", "new_path", "newPath")
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,15 @@ class Rights:
         if self.access is Access.READ:
             return False
         if call.kind in EDITS:
-            return all(map(self._is_editable, call.paths))
+            return bool(call.paths) and all(map(self._is_editable, call.paths))
         return permits(self.allow, call.command_line)
 
     def _is_editable(self, path: str) -> bool:
         """A file in `.git` can make git run commands."""
         if "\0" in path or path.startswith("~"):
             return False
-        parts = os.path.relpath(self.resolve(os.path.join(self.cwd, path)), self.resolve(self.cwd)).split(os.sep)
+        try:
+            parts = os.path.relpath(self.resolve(os.path.join(self.cwd, path)), self.resolve(self.cwd)).split(os.sep)
+        except ValueError:  # no file can have that name
+            return False
         return parts[0] != os.pardir and ".git" not in map(str.lower, parts)
