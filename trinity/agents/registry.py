@@ -131,7 +131,8 @@ class Registry:
         return next(listed, None) or next(declared, None) or identity(name)
 
     def aliases(self, name: str) -> list[str]:
-        """Every name under which a task is meant for this agent."""
+        """Every name under which a task is meant for this agent. A task has its model apart from that name."""
+        name = self.without_model(name)
         return [name, *(each for each in names_of(name) if each != name and self.origin(each) == self.origin(name))]
 
     def require(self, name: str) -> Provider:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from trinity.agents import targets
 from trinity.agents.provider import ObstacleKind
 from trinity.config import paths
-from trinity.engine import launch, tasks
+from trinity.engine import instance_names, launch, tasks
 from trinity.engine.context import Context
 from trinity.engine.defaults import at_most
 from trinity.engine.task_json import task_json
@@ -52,6 +52,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
     request = replace(request, cwd=context.project)
     if identity(agent) == identity(request.source) and not request.terms.model:
         return Dispatched(context, agent, request, route, None)
+    key = request.instance and targets.instance_key(agent, request.instance)
     task = Task(
         id=new_id(),
         source_agent=request.source,
@@ -61,7 +62,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
         cwd=request.cwd or "",
         route_json=json.dumps(asdict(route), sort_keys=True, ensure_ascii=False) if route else None,
         turn=InstanceTurn(
-            instance=targets.instance_key(agent, request.instance) if request.instance else None,
+            instance=instance_names.in_use(context, key) if key else None,
             conversation=Conversation.RESUME if request.instance else Conversation.APART,
         ),
         terms=request.terms,

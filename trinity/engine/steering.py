@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 from trinity.bus.store import Bus
-from trinity.engine import launch, outcome, tasks
+from trinity.engine import instance_names, launch, outcome, tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import TrinityError
@@ -60,8 +60,8 @@ def steer(context: Context, word: str, message: str, only: bool = False, seconds
 
 
 def _named(context: Context, word: str) -> Task:
-    bus = context.bus
-    turns = [task for task in bus.instances.tasks(context.project) if task.turn.instance == word]
+    bus, key = context.bus, instance_names.in_use(context, word)
+    turns = [task for task in bus.instances.tasks(context.project) if task.turn.instance == key]
     if turns:
         return next((task for task in turns if not task.status.final), turns[-1])
     task = bus.tasks.peek(bus.tasks.resolve(word))
