@@ -13,7 +13,9 @@ from trinity.model import Access, Task, Terms
 
 if TYPE_CHECKING:
     from trinity.agents.registry import Registry
+    from trinity.bus.store import Bus
 
+BAD_SUCCESSOR = "--on-quota takes `wait`, or an agent that can take over."
 _KINDS = {
     **{kind.value: kind for kind in TaskType},
     "code_review": TaskType.REVIEW,
@@ -38,6 +40,16 @@ def at_most(task: Task, access: Access, allow: Sequence[str] = ()) -> Task:
     return task.with_terms(allow=tuple(dict.fromkeys(both)))
 
 
+def for_worker(bus: Bus, task: Task, provider: Provider, registry: Registry) -> Task:
+    """`with_defaults`, for a task from the queue. The worker's config gives a child no more than its parent had."""
+    filled, parent_id = with_defaults(task, provider, registry), task.origin.spawned_by
+    if task.terms.access or not parent_id:
+        return filled
+    parent = bus.tasks.peek(parent_id) if bus.tasks.exists(parent_id) else None
+    access = parent.terms.access if parent and bus.owns(parent) else None
+    return at_most(filled, access or Access.EDIT, task.terms.allow)
+
+
 def check(provider: Provider, terms: Terms) -> None:
     """Refuse terms that this agent cannot honour."""
     chosen = terms._replace(
@@ -45,6 +57,18 @@ def check(provider: Provider, terms: Terms) -> None:
     )
     if refusal := provider.cannot_honour(chosen):
         raise TrinityError(refusal)
+
+
+def check_ahead(registry: Registry, terms: Terms, agents: Sequence[str] = ()) -> None:
+    """Refuse terms for a flow's later steps, which would otherwise fail only after the earlier ones have run."""
+    if terms.on_quota and terms.on_quota != "wait":
+        try:
+            check(registry.elsewhere().require(terms.on_quota), Terms(budget=terms.budget))
+        except TrinityError as error:
+            raise TrinityError(f"{BAD_SUCCESSOR} {error}") from None
+    for provider in map(registry.find, agents):
+        if provider and provider.argv:  # else only its worker knows what it is
+            check(provider, terms)
 
 
 def grantable(provider: Provider, registry: Registry, access: Access | None, checks: Sequence[str]) -> tuple[str, ...]:

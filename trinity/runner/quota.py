@@ -74,9 +74,9 @@ def is_reviewer(bus: Bus, task: Task) -> bool:
     return bool(step.parent_task_id) or bus.flows.peek(step.flow_id).kind is FlowKind.PANEL
 
 
-def objection(bus: Bus, task: Task, agent: str) -> str | None:
-    """Why `agent` must not take the task over."""
-    if identity(agent) == identity(task.target_agent):
+def objection(bus: Bus, task: Task, agent: str, model: str | None = None) -> str | None:
+    """Why `agent` must not take the task over. Another model of the same agent may have a quota of its own."""
+    if identity(agent) == identity(task.target_agent) and model in (None, task.terms.model):
         return "That is the agent that ran out."
     others = bus.tasks.of_flow(task.step.flow_id or "") if is_reviewer(bus, task) else ()
     if any(identity(each.target_agent) == identity(agent) for each in others):

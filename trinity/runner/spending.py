@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from trinity.bus.store import Bus
-from trinity.model import Budget, Terms, Usage
+from trinity.model import Budget, Failure, RunResult, Task, Terms, Usage
 from trinity.text import dollars
 
 SEPARATOR = "/"
@@ -60,3 +60,26 @@ def exhausted(bus: Bus, terms: Terms) -> str | None:
 
 def dollars_left(bus: Bus, terms: Terms) -> float | None:
     return min((each.left for each in balances(bus, terms) if each.budget.usd), default=None)
+
+
+def share(bus: Bus, task: Task) -> float | None:
+    """The dollars that a turn may spend before it has to report: what is left, split among the runs that overlap.
+
+    A task above this one does not count, since it has had its share and mostly waits.
+    """
+    left = dollars_left(bus, task.terms)
+    if left is None:
+        return None
+    call = (task.terms.budget_id or "").partition(SEPARATOR)[0]
+    others = (each for each in bus.tasks.supervised(everywhere=True) if each.id != task.id)
+    beside = (each for each in others if each.origin.spawned_by == task.origin.spawned_by)
+    return left / (1 + sum(within(each.terms.budget_id, call) for each in beside))
+
+
+def used_up_share(bus: Bus, task: Task, before: Usage | None, result: RunResult) -> bool:
+    """Whether a turn stopped at its `share`, and the budget has more. One that reported no cost would never end."""
+    costs = [(usage and usage.cost_usd) or 0 for usage in (before, result.usage)]
+    if result.failure is not Failure.BUDGET or costs[1] <= costs[0] or not result.usage:
+        return False
+    bus.tasks.report_usage(task.id, result.usage)
+    return dollars_left(bus, task.terms) is not None and not exhausted(bus, task.terms)
