@@ -120,6 +120,18 @@ def test_a_review_whose_mcp_handle_is_cancelled_does_not_pass(user):
     assert ask("get")["status"] == "cancelled" and user.sql("SELECT result FROM flows") == [("inconclusive",)]
 
 
+def test_cancelling_a_first_reviewer_that_has_ended_cancels_its_panel(user):
+    changed_project(user)
+    user.agent("quick", reviewer())
+    user.agent("slow", reviewer(before="note('began'); hold()"))
+    review = user.start("review", "--providers", "quick,slow", fork=True)
+    user.first("began")
+    ((first,),) = until(lambda: user.sql("SELECT id FROM tasks WHERE status = 'completed'"))
+    user.run("cancel", first)
+    assert user.sql("SELECT status FROM tasks WHERE target_agent = 'slow'") == [("cancelled",)]
+    assert review.wait() != 0
+
+
 def test_a_candidate_that_was_accepted_before_the_cancel_still_wins(user):
     commit(user.project, {"Makefile": "test:\n\ttrue\n"})
     user.agent("judge", reviewer())

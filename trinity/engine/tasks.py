@@ -113,7 +113,8 @@ def cancel(
 ) -> list[Task]:
     """Cancel tasks and all that they dispatched, and return them once their processes are gone.
 
-    Cancelling a task that stands for a flow cancels the flow. For a panel's reviewer, only with `panels`.
+    Cancelling a task that stands for a flow cancels the flow. A panel's reviewer does only with `panels`,
+    or once it has ended.
     """
     from trinity.runner import cancelling, line, lineage  # `tasks` starts quicker without them
 
@@ -161,4 +162,6 @@ def _settle(bus: Bus, named: Sequence[Task]) -> None:
 def _stands_for_flow(bus: Bus, task: Task, panels: bool) -> bool:
     if not (task.step.stands_for_flow and task.step.flow_id):
         return False
-    return panels or bus.flows.peek(task.step.flow_id).kind is not FlowKind.PANEL
+    # `status` names a running panel by its first reviewer, which may have ended.
+    names_panel = panels or (task.status.final and not task.turn.instance)
+    return names_panel or bus.flows.peek(task.step.flow_id).kind is not FlowKind.PANEL
