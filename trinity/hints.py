@@ -7,14 +7,15 @@ from __future__ import annotations
 
 from collections import namedtuple
 
-__all__ = ["TYPE_CHECKING", "Any", "NamedTuple", "Protocol", "TypeVar"]
+__all__ = ["IO", "TYPE_CHECKING", "Any", "NamedTuple", "NoReturn", "Protocol", "TypeVar", "Union"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NamedTuple, Protocol, TypeVar
+    from typing import IO, Any, NamedTuple, NoReturn, Protocol, TypeVar, Union
 else:
-    Any = Protocol = object
-    TypeVar = str
+    IO = Any = NoReturn = Protocol = object
+    TypeVar = str  # takes a name
+    Union = tuple  # takes a subscript
 
     class _FromFields(type):
         def __new__(cls, name, bases, body):

@@ -7,10 +7,10 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NoReturn
 
 from trinity import limits
 from trinity.errors import TrinityError
+from trinity.hints import Any, NoReturn
 
 # Put before a word that argparse must not read as an option. No real argument can hold it.
 _SHIELD = "\0"
