@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 
 from trinity import errors
 from trinity.app import App
@@ -12,7 +11,7 @@ from trinity.cli import arguments, brief, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_text, wants_json
 from trinity.cli.results import print_results
-from trinity.engine import dispatch, launch, messages, routing
+from trinity.engine import dispatch, launch, messages
 from trinity.model import Access, age
 from trinity.text import duration
 
@@ -25,6 +24,8 @@ def routing_options(parser: Parser) -> None:
 
 
 def run_route(argv: list[str]) -> int:
+    from trinity.engine import routing  # a dispatch by name is quicker without it
+
     parser = Parser("route TASK", "Show which agent would get a task, and why.", 'trinity route "fix the parser"')
     parser.text_argument("task", _TASK)
     routing_options(parser)
@@ -33,7 +34,7 @@ def run_route(argv: list[str]) -> int:
         text = launch.check_prompt(arguments.task_text(args.task))
         route = routing.route(context, text, args.task_type, args.previous_agent)
     if wants_json(args.json):
-        print_json(asdict(route))
+        print_json(vars(route))
     else:
         print_text(f"{route.agent}{', then a review' if route.review_required else ''}\n{route.reason}")
     return errors.DONE

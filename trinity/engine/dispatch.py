@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import targets
@@ -24,15 +23,14 @@ if TYPE_CHECKING:
 WORKER_ADVICE = "Run `trinity worker {agent}`, or use --start."
 
 
-@dataclass(frozen=True)
-class DispatchRequest:
+class DispatchRequest(NamedTuple):
     prompt: str
     source: str = "user"
     task_type: str | None = None
     cwd: str | None = None
     start: bool = False  # run it now, instead of leaving it for a worker
     instance: str | None = None
-    terms: Terms = field(default_factory=Terms)
+    terms: Terms = Terms()
 
 
 class Dispatched(NamedTuple):
@@ -49,7 +47,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
     for name, value in (("source agent", request.source), ("task type", request.task_type)):
         check_name(name, value)
     context = context.at(request.cwd)
-    request = replace(request, cwd=context.project)
+    request = request._replace(cwd=context.project)
     if identity(agent) == identity(request.source) and not request.terms.model:
         return Dispatched(context, agent, request, route, None)
     key = request.instance and targets.instance_key(agent, request.instance)
@@ -60,7 +58,7 @@ def dispatch(context: Context, agent: str, request: DispatchRequest, route: Rout
         task_type=request.task_type or None,
         prompt=request.prompt,
         cwd=request.cwd or "",
-        route_json=json.dumps(asdict(route), sort_keys=True, ensure_ascii=False) if route else None,
+        route_json=json.dumps(vars(route), sort_keys=True, ensure_ascii=False) if route else None,
         turn=InstanceTurn(
             instance=instance_names.in_use(context, key) if key else None,
             conversation=Conversation.RESUME if request.instance else Conversation.APART,
@@ -77,7 +75,7 @@ def dispatch_auto(context: Context, request: DispatchRequest, previous: str | No
 
     here, prompt = context.at(request.cwd), launch.check_prompt(request.prompt)
     route = routing.route(here, prompt, request.task_type, previous, request.source)
-    return dispatch(context, route.agent, replace(request, task_type=route.task_type), route)
+    return dispatch(context, route.agent, request._replace(task_type=route.task_type), route)
 
 
 def check_name(what: str, value: str | None) -> None:
@@ -113,7 +111,7 @@ def check_target(context: Context, agent: str, starting: bool) -> str | None:
 
 
 def dispatched_json(sent: Dispatched) -> dict[str, object]:
-    route = asdict(sent.route) if sent.route else None
+    route = dict(vars(sent.route)) if sent.route else None
     if sent.task:
         extras = {"route": route, "notice": sent.notice}
         return {**task_json(sent.task, sent.context.bus), **{name: value for name, value in extras.items() if value}}
