@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from trinity.agents.registry import Registry
     from trinity.bus.store import Bus
 
-BAD_SUCCESSOR = "--on-quota takes `wait`, or an agent that can take over."
 _KINDS = {
     **{kind.value: kind for kind in TaskType},
     "code_review": TaskType.REVIEW,
@@ -59,13 +58,8 @@ def check(provider: Provider, terms: Terms) -> None:
         raise TrinityError(refusal)
 
 
-def check_ahead(registry: Registry, terms: Terms, agents: Sequence[str] = ()) -> None:
+def check_ahead(registry: Registry, terms: Terms, agents: Sequence[str]) -> None:
     """Refuse terms for a flow's later steps, which would otherwise fail only after the earlier ones have run."""
-    if terms.on_quota and terms.on_quota != "wait":
-        try:
-            check(registry.elsewhere().require(terms.on_quota), Terms(budget=terms.budget))
-        except TrinityError as error:
-            raise TrinityError(f"{BAD_SUCCESSOR} {error}") from None
     for provider in map(registry.find, agents):
         if provider and provider.argv:  # else only its worker knows what it is
             check(provider, terms)
