@@ -36,7 +36,7 @@ def totals(context: Context, seconds: float) -> list[Totals]:
 
 def _of(agent: str, runs: list[RunUsage]) -> Totals:
     total = Usage.total([run.usage for run in runs], of_known=True)
-    times = [(moment(run.finished_at) - moment(run.started_at)).total_seconds() for run in runs]
+    times = [(moment(run.finished_at) - moment(run.started_at)).total_seconds() - run.waited for run in runs]
     return Totals(
         agent=agent,
         runs=len(runs),

@@ -15,8 +15,9 @@ class RunUsage(NamedTuple):
     agent: str
     status: Status
     started_at: str
-    finished_at: str
+    finished_at: str  # or when the wait for a quota began in which it ended
     usage: Usage
+    waited: int = 0  # seconds, for quotas
 
 
 class OldTask(NamedTuple):
@@ -33,13 +34,13 @@ class History:
 
     def runs_since(self, stamp: str) -> list[RunUsage]:
         rows = self._db.query(
-            "SELECT target_agent, status, started_at, finished_at, usage FROM tasks"
+            "SELECT target_agent, status, started_at, coalesce(waiting_since, finished_at), usage, waited FROM tasks"
             " WHERE created_at >= ? AND started_at IS NOT NULL AND finished_at IS NOT NULL",
             [stamp],
         )
         return [
-            RunUsage(agent, Status(status), started, finished, Usage(**json.loads(usage or "{}")))
-            for agent, status, started, finished, usage in rows
+            RunUsage(agent, Status(status), started, finished, Usage(**json.loads(usage or "{}")), waited)
+            for agent, status, started, finished, usage, waited in rows
         ]
 
     def ended_before(self, stamp: str, after: OldTask | None, limit: int) -> list[OldTask]:

@@ -163,6 +163,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE tasks ADD COLUMN budget_id TEXT",
         "ALTER TABLE tasks ADD COLUMN on_quota TEXT",
         "ALTER TABLE tasks ADD COLUMN resets_at TEXT",
+        "ALTER TABLE tasks ADD COLUMN waiting_since TEXT",
+        "ALTER TABLE tasks ADD COLUMN waited INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE tasks ADD COLUMN refused TEXT",
         "ALTER TABLE tasks ADD COLUMN follows TEXT",
         "CREATE INDEX tasks_by_budget ON tasks (budget_id) WHERE budget_id IS NOT NULL",

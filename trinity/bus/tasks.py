@@ -26,7 +26,10 @@ _TAKEN = (
     *("model", "effort", "allow", "budget", "budget_id", "on_quota", "target_agent"),
     *("machine", "host", "lease_until", "mapped_from", "seal"),
 )
-_HANDED_OVER = ("target_agent", "access", "cli", "model", "effort", "allow", "session_id", "warnings", "seal")
+_HANDED_OVER = (
+    *("target_agent", "access", "cli", "model", "effort", "allow", "on_quota"),
+    *("session_id", "warnings", "seal"),
+)
 
 
 class Spender(NamedTuple):
@@ -305,14 +308,17 @@ class Tasks:
     def begin_wait(self, task_id: str, until: str) -> None:
         """A running task that has a `resets_at` is waiting for that time, and holds no slot."""
         with self._db.transaction(exclusive=False):
-            self._db.execute("UPDATE tasks SET resets_at = ? WHERE id = ? AND status = 'running'", [until, task_id])
+            sql = "UPDATE tasks SET resets_at = ?, waiting_since = ? WHERE id = ? AND status = 'running'"
+            self._db.execute(sql, [until, self._db.now(), task_id])
             self._log(task_id, self._db.now(), "waiting", until)
             self._db.announce(Topic.ENDS)
 
     def end_wait(self, task_id: str) -> None:
-        sql = "UPDATE tasks SET resets_at = NULL WHERE id = ? AND status = 'running' AND resets_at IS NOT NULL"
+        waiting = "WHERE id = ? AND status = 'running' AND waiting_since IS NOT NULL"
         with self._db.transaction(exclusive=False):
-            if self._db.execute(sql, [task_id]):
+            for (since,) in self._db.query(f"SELECT waiting_since FROM tasks {waiting}", [task_id]):
+                sql = f"UPDATE tasks SET resets_at = NULL, waiting_since = NULL, waited = waited + ? {waiting}"
+                self._db.execute(sql, [int(model.age(since)), task_id])
                 self._log(task_id, self._db.now(), "resumed")
 
     def hand_over(self, task: Task) -> None:

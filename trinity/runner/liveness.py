@@ -80,5 +80,10 @@ def worker_is_alive(bus: Bus, worker: WorkerRow) -> bool:
     return is_locked(worker.lock_file) if is_here(bus, worker) else (worker.lease_until or "") > now()
 
 
+def _names(worker: WorkerRow) -> tuple[str, str]:
+    """A worker may have been started as AGENT@MODEL."""
+    return worker.agent, worker.agent.partition("@")[0]
+
+
 def workers_for(bus: Bus, agent: str) -> list[WorkerRow]:
-    return [worker for worker in live_workers(bus) if identity(worker.agent) == identity(agent)]
+    return [worker for worker in live_workers(bus) if identity(agent) in map(identity, _names(worker))]

@@ -94,7 +94,7 @@ class _Turns:
         self._add_steers()
         afresh = f"{self._whole}\n\n{_AGAIN}" if self._begun else self._whole
         turn, warnings = new_turn(bus, task, self._provider, self._prompt, self._session_id)
-        turn = turn._replace(usd_left=patiently(lambda: spending.dollars_left(bus, task.terms)))
+        turn = turn._replace(usd_left=patiently(lambda: spending.share(bus, task)))
         self._warn(*warnings)
         interrupts = Interrupts(bus, task, self._inbox, self.earlier.usage)
         place = (self._path, self._deadline, supervisor.adopts)
@@ -139,13 +139,15 @@ class _Turns:
         """The journal to record, if the turn that has ended is the last. Otherwise prepare the next."""
         assert journal.ending
         steered = journal.ending.cause in _MAY_GO_ON and self._inbox.has_new()
-        if journal.ending.cause not in _MAY_GO_ON or not (steered or self.task.terms.on_quota):
+        terms = self.task.terms
+        if journal.ending.cause not in _MAY_GO_ON or not (steered or terms.on_quota or terms.budget):
             return journal
         result, counted = record.add_up(self._bus, self.task, journal, output)
         limited = result.failure is Failure.QUOTA and self.task.terms.on_quota
-        if not (steered or limited):
+        capped = patiently(lambda: spending.used_up_share(self._bus, self.task, self.earlier.usage, result))
+        if not (steered or limited or capped):
             return journal
-        self._carry_on(journal, output, result, EarlierTurns(session_usage=counted), bool(limited))
+        self._carry_on(journal, output, result, EarlierTurns(session_usage=counted), bool(limited or capped))
         if limited and self.task.terms.on_quota == quota.WAIT:
             return self._wait(journal, result)
         if limited and (obstacle := self._hand_over(result)):
@@ -212,18 +214,18 @@ class _Turns:
         bus, old, successor = self._bus, self.task, self._plan.successor
         if successor is None:
             return self._plan.obstacle
-        agent = successor.provider.agent
-        warning = f"{old.target_agent} ran out of quota, so {agent} took the task over, in a new conversation."
+        agent, name = successor.provider.agent, successor.provider.name
+        warning = f"{old.target_agent} ran out of quota, so {name} took the task over, in a new conversation."
         run = old.run._replace(session_id=None, warnings=(*old.run.warnings, warning))
         task = old._replace(target_agent=agent, run=run, terms=successor.terms)
         earlier = self.earlier._replace(session_id=None, session_usage=None, handed_over=True)
 
         def change_agent() -> str | None:
             with bus.transaction():  # two reviewers may run out at once
-                if objection := quota.objection(bus, old, agent):
+                if objection := quota.objection(bus, old, agent, successor.terms.model):
                     return objection
                 bus.tasks.note_quota(old, result.resets_at)
-                bus.tasks.hand_over(task.with_terms(on_quota=old.terms.on_quota))  # as its row and its seal have it
+                bus.tasks.hand_over(task)
                 # From here on, whoever recovers the task must not give it the old agent's session.
                 Journal(warnings=run.warnings, earlier=earlier).save(self._path)
             return None

@@ -17,7 +17,7 @@ from trinity.bus.store import Bus
 from trinity.config import paths
 from trinity.engine import launch
 from trinity.engine.context import Context
-from trinity.engine.defaults import at_most, with_defaults
+from trinity.engine.defaults import at_most, for_worker
 from trinity.engine.recovery import reconcile
 from trinity.errors import RootError, TrinityError
 from trinity.model import Conversation, Status, Task
@@ -112,7 +112,7 @@ def _claim(
             if bus.shared and not _may_run(bus, task, output_file):
                 wanted = wanted._replace(not_ids=(*wanted.not_ids, found))
                 continue
-            task = with_defaults(task, setup.provider, setup.registry)._replace(output_file=output_file)
+            task = for_worker(bus, task, setup.provider, setup.registry)._replace(output_file=output_file)
             lock = liveness.hold(output_file)
             held.callback(os.close, lock)
             taken = take(task)
