@@ -1,6 +1,7 @@
 """`--brief`: what it keeps, and that the rest stays under 1 KB."""
 
 import json
+from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -63,7 +64,11 @@ def test_a_pipeline_gives_each_answer_and_the_step_that_stopped(user):
     write_json(user.project / "p.json", {"name": "chain", "steps": steps})
     found = user.json("orchestrate", "hello", "--pipeline", "p.json", "--brief", code=1)
     assert found["outcome"] == "failed" and found["answer"].startswith("[one] ") and found["answer"].endswith("hello")
-    assert "no luck" in found["notes"][0] and found["notes"][1] == "Step three: not_started."
+    assert (
+        "Failure: error" in found["notes"][0]
+        and "no luck" in found["notes"][0]
+        and found["notes"][1] == "Step three: not_started."
+    )
 
 
 def test_a_panel_is_one_piece_of_work(user):
@@ -74,4 +79,13 @@ def test_a_panel_is_one_piece_of_work(user):
     found = user.json("zc", "--wait", "--brief", "both", "review it", code=1)
     (finding,) = found["findings"]
     assert found["outcome"] == "needs_fixes" and "blocking, by one, two: Off by one" in finding
-    assert "answer" not in found and "0/2 PASS" in found["why"]
+    assert "answer" not in found and "0/2 PASS" in found["why"] and (Path(found["reports"]) / "report.html").exists()
+    assert user.json("zc", "--wait", "--brief", "one", "review it")["why"].startswith("Decision: FIX")
+
+
+def test_a_command_that_only_reads_makes_no_bus(user):
+    write(user.project, {"__init__.py": ""})
+    for command in (["status"], ["zc", "wait"], ["wait", "abcd"], ["diff", "abcd"]):
+        for name in ("new/bus.db", "__init__.py"):
+            user.run(*command, "--db", name, code=2 if "abcd" in command else 0)
+    assert [(each.name, each.read_text()) for each in user.project.iterdir()] == [("__init__.py", "")]

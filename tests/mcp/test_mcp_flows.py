@@ -36,7 +36,9 @@ def test_a_pipeline_file_must_lie_in_the_allowed_roots(user):
     client = Stdio(user, "--agents", samples / "agents.json")
     assert client.failure("orchestrate", task="x", pipeline=str(samples / "pipeline.yaml"))["error"]["code"] == -32004
     write(user.project, {"p.yaml": (samples / "pipeline.yaml").read_text()})
-    assert client.call("orchestrate", task="x", pipeline="p.yaml")["overall_status"] == "completed"
+    done = client.call("orchestrate", task="x", pipeline="p.yaml")
+    assert done["overall_status"] == "completed"
+    assert {step["outcome"] for step in client.call("status", task_id=done["task_id"])["steps"]} == {"completed"}
 
 
 def test_the_configs_checks_are_named_and_not_quoted(user):

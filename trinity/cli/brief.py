@@ -21,9 +21,12 @@ def add(parser: Parser) -> None:
 
 def show(context: Context, tasks: Sequence[Task], as_json: bool, notes: Sequence[str] = ()) -> None:
     """Print the briefs of some tasks. `notes` are on the call as a whole."""
+    from trinity.cli.results import decision, has_decision
     from trinity.flows import briefing
 
-    found = briefing.of(context, tasks)
+    alone = (task for task in tasks if has_decision(task) and not task.step.stands_for_flow)
+    decided = {task.id: decision(context, task).partition("\n")[0] for task in alone}
+    found = [each._replace(why=decided.get(each.id, each.why)) for each in briefing.of(context, tasks)]
     print_briefs([*(each._replace(notes=(*each.notes, *notes)) for each in found[:1]), *found[1:]], as_json)
 
 

@@ -72,8 +72,8 @@ def _result(context: Context, task: Task, found: Outcome) -> str:
         parts += [f"Gate: {found.sentence}", *failed_checks(task)]
     elif found.flow or found.pending or task.run.needs_input:
         parts.append(found.sentence)
-    if task.status is Status.COMPLETED and task.task_type == "review":
-        parts.append(_decision(context, task))
+    if has_decision(task):
+        parts.append(decision(context, task))
     if task.run.error:
         parts.append(task.run.error)
     if task.run.result and task.run.result not in (task.run.error or ""):
@@ -100,7 +100,11 @@ def _usage(usage: Usage) -> list[str]:
     return tokens + ([f"${usage.cost_usd:.4f}"] if usage.cost_usd else [])
 
 
-def _decision(context: Context, task: Task) -> str:
+def has_decision(task: Task) -> bool:
+    return task.status is Status.COMPLETED and task.task_type == "review"
+
+
+def decision(context: Context, task: Task) -> str:
     """A review's verdict. Few tasks are reviews, so the parser is loaded only here."""
     from trinity.review import verdict
 

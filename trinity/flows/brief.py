@@ -51,6 +51,8 @@ def of_task(context: Context, task: Task, found: Outcome) -> Brief:
     """With what the task's own run gave."""
     answer = task.run.result if task.status is Status.COMPLETED else None
     told = of_outcome(context, task, found)
+    if task.run.failure:
+        told = told._replace(why=f"Failure: {task.run.failure.value}. {told.why}")
     return told._replace(notes=task.run.warnings, changed=listed(task.run.changes or ()), answer=answer or "")
 
 

@@ -21,8 +21,8 @@ from trinity.mcp import bounds
 from trinity.mcp.handlers import briefs
 from trinity.mcp.handlers.terms import terms
 from trinity.mcp.results import is_error
-from trinity.mcp.wire import ToolResult, Wait
-from trinity.model import LONG_TEXTS, Task, identity
+from trinity.mcp.wire import Json, ToolResult, Wait
+from trinity.model import LONG_TEXTS, FlowKind, Task, identity
 from trinity.runner import liveness
 
 
@@ -98,13 +98,24 @@ def status(context: Context, task_id: str, wait: bool, wait_timeout: float, brie
     task = tasks.status(context, task_id)
     if wait:
         return Wait((task.id,), wait_timeout)
-    return briefs.of(context, [task]) if brief else ToolResult(task_json(task, context.bus))
+    return briefs.of(context, [task]) if brief else ToolResult(_whole(context, task))
+
+
+def _whole(context: Context, task: Task) -> Json:
+    """The task, and the steps of the pipeline that it stands for."""
+    fields = task_json(task, context.bus)
+    if task.step.stands_for_flow and outcome_of(context.bus, task).flow is FlowKind.PIPELINE:
+        from trinity.flows.pipeline import view  # any other task is quicker without it
+
+        if shown := view.of_task(context.bus, task):
+            fields.update(steps=[*map(view.step_json, shown.steps)], branch=shown.branch)
+    return fields
 
 
 def outcome(context: Context, awaited: Sequence[Task]) -> ToolResult:
     """The result of waiting for one task."""
     (task,) = awaited
-    fields = task_json(task, context.bus)
+    fields = _whole(context, task)
     with suppress(ValueError):  # an imported row may hold anything
         fields["route"] = json.loads(task.route_json or "")
     failed = is_error(outcome_of(context.bus, task))
