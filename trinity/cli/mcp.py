@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from trinity import errors
 from trinity.config import paths
+from trinity.hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from trinity.engine.context import Context

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from enum import Enum
-from typing import NamedTuple
 
+from trinity.hints import NamedTuple
 from trinity.mcp.wire import Code, Json, RpcError, quoted
 
 # gemini adds this to every tool's schema, for its own scheduler.

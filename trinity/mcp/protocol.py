@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
 
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.mcp import bounds, catalog, wire
 from trinity.mcp.declaration import Tool, listing
 from trinity.mcp.wire import (

@@ -7,9 +7,9 @@ import sys
 from _thread import allocate_lock  # `threading` is left until a tool is called
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, TYPE_CHECKING
 
 from trinity import limits
+from trinity.hints import IO, TYPE_CHECKING
 from trinity.mcp import bounds, wire
 from trinity.mcp.protocol import Cancel, DirectReply, Frame, Protocol
 from trinity.mcp.wire import Json

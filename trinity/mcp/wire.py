@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from enum import Enum, IntEnum
-from typing import NamedTuple, NoReturn, Union
 
 from trinity import __version__, limits
+from trinity.hints import NamedTuple, NoReturn, Union
 from trinity.mcp import bounds
 from trinity.text import one_line, storable
 
