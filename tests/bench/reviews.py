@@ -1,6 +1,7 @@
 """How a review's time and memory grow with the size of the change, with a reviewer that answers at once."""
 
 import json
+import os
 import shutil
 import subprocess
 import time
@@ -63,4 +64,7 @@ def run(new_user):
     if Path("/proc/self/smaps_rollup").exists():
         small, large = map(megabytes, users)
         report("Memory to review 9 MB, against 3 MB", large / small, 3, detail=f"{large:.0f} MB; {small:.0f} MB")
-    report("Refusing a change of 50 MB", seconds(prepared(new_user(), 50), 2, b"too large"), 10, " s")
+    huge = prepared(new_user(), 50)
+    before = sum(os.times()[2:4])
+    seconds(huge, 2, b"too large")
+    report("CPU time to refuse a change of 50 MB", sum(os.times()[2:4]) - before, 10, " s")

@@ -26,7 +26,7 @@ from trinity.model import FlowResult, Status, Task, Terms, new_id
 from trinity.review import prompt
 from trinity.review.addendum import ADDENDUM
 from trinity.review.synthesis import PanelVerdict, Synthesis
-from trinity.runner import cancelling
+from trinity.runner import cancelling, liveness
 from trinity.text import one_line, storable
 
 _SHARED = "shared"  # the copy of those that only read, which the reports quote
@@ -112,8 +112,7 @@ class Panel:
             reviewers.append(reviewer)
         busy = sum(not (each.held or each.answer_read) for each in reviewers)
         waiting = [n for n, each in enumerate(reviewers) if each.held]
-        # A process that cannot start agents leaves them to a reviewer that is still under way.
-        for n in waiting[: max(0, _room(ctx, self.members) - busy)] if ctx.may_start or not busy else ():
+        for n in waiting[: self._free(ctx, busy)] if waiting else ():
             reviewers[n], task = replace(reviewers[n], held=False), ctx.task(reviewers[n].task_id)
             runs.append(turns.run(ctx, task._replace(step=task.step._replace(held=False)), reviewers[n].member))
         panel = replace(self, reviewers=tuple(reviewers))
@@ -131,6 +130,15 @@ class Panel:
         with suppress(TrinityError, OSError):  # the directory itself may be what went wrong
             self._record(ctx, cause)
             self._write_reports(ctx)
+
+    def _free(self, ctx: FlowContext, busy: int) -> int:
+        """How many waiting parts may start, with `busy` under way. Each of those takes a step when it ends."""
+        if busy and not ctx.may_start:
+            return 0
+        # Supervisors that queue for the flow's lock take room too. One of them is this process.
+        ended = (ctx.bus.tasks.peek(each.last_id).output_file for each in self.reviewers if each.answer_read)
+        queueing = sum(liveness.held(output) for output in ended if output)
+        return max(0 if busy else 1, _room(ctx, self.members) - busy - max(0, queueing - 1))
 
     def _pass_on_cancels(self, ctx: FlowContext) -> None:
         """A reviewer that was cancelled on one part can give no verdict, so its other parts are not paid for."""
