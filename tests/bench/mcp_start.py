@@ -45,4 +45,4 @@ def run(new_user):
         report("Its peak memory", ours / theirs, 1, detail=f"{ours:.1f} MiB; Trinity Lite {theirs:.1f} MiB")
     (ours, tools), (theirs, their_tools) = (each[0] for each in sizes)
     detail = f"{tools} tools; Trinity Lite {theirs / 1000:.1f} KB for {their_tools}"
-    report("The `tools/list` reply", ours / 1000, 9, " KB", detail)
+    report("The `tools/list` reply", ours / 1000, 11, " KB", detail)

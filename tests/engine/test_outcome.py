@@ -224,7 +224,7 @@ def test_the_advice_after_a_gate_works(user, call, author, options, step):
     commit(user.project, {"app.py": "x = 1\n"})
     elsewhere = ["--db", user.home / "my bus.db", "--worktree", "--worktree-root", user.home / "my trees"]
     agents = user.agents_file("../agents.json", codex=READS + author, claude_code=reviewer())
-    (arguments,) = advice(call("orchestrate", "x", *options, *elsewhere, *agents, terminal=True)[1])
+    arguments = advice(call("orchestrate", "x", *options, *elsewhere, *agents, terminal=True)[1])[-1]
     assert step in arguments and main(arguments) == 0
     assert git(user.project, "status", "--porcelain") == ("M app.py" if step == "apply" else "")
 

@@ -15,10 +15,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from review_folders import finding, fix, write_review
 
+from trinity.app import App
 from trinity.cli.main import main
 from trinity.errors import TrinityError
 from trinity.flows import posting
 from trinity.flows.panel import reports
+from trinity.mcp.handlers import change
 from trinity.review import public, pull_review
 from trinity.review.findings import Dismissal, FindingState
 from trinity.review.posted import Posted
@@ -250,6 +252,9 @@ def test_review_and_gate_post_what_they_find(user, github, capsys):
     printed = capsys.readouterr()
     assert json.loads(printed.out)["verdict"] == "NEEDS_FIXES" and f"Posted {URL}#" in printed.err
     assert places(github.requests[0]) == [{"path": "app.py", "line": 1, "side": "RIGHT"}]
+    with App() as context:  # MCP posts after the review, and finds that this has been done
+        again = change.post(context, context.bus.tasks.newest(1)[0].id, None).value
+    assert (again["url"], again["made"], len(github.requests)) == (URL, False, 1)
 
     gate = ["gate", "--pr=7", "--run-pr-code", "--post", "--reviewers=judge", "--verify"]
     assert main([*gate, "true"]) == 1
