@@ -77,6 +77,24 @@ def landings(bus: Bus) -> list[str]:
     return found
 
 
+def caches(before: float) -> Iterator[str]:
+    """What only saves work, and was written `before` a time: runs of checks, and the last review's files."""
+    packs = (each for folder in entries("findings") for each in files.children(folder) if each.endswith(".pack"))
+    for path in (*entries("baselines"), *packs):
+        with suppress(OSError):
+            if os.path.getmtime(path) < before:
+                yield path
+
+
+def worker_locks() -> Iterator[str]:
+    """Those of workers that were killed. Each stays locked until the next is taken, so no new worker can have it."""
+    for path in entries("workers"):
+        with suppress(OSError), open(path, "rb") as file:
+            if path.endswith(".lock"):
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                yield path
+
+
 def unused_runs() -> Iterator[str]:
     """Run folders with only an empty, free lock: nothing was ever started there, for any bus.
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from trinity import files
+from trinity import files, temporary
 from trinity.admin import leftovers
 from trinity.admin.attention import status
 from trinity.admin.attention.entries import TopWork
 from trinity.bus.history import OldTask
 from trinity.bus.store import Bus
-from trinity.changes import pruning
+from trinity.changes import checkpoint, drafts, places, pruning, runs
 from trinity.changes.losses import named
 from trinity.changes.worktrees import lifecycle, removal, saved
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
@@ -20,6 +23,7 @@ from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import StateError, TrinityError
 from trinity.flows.gate import report, unaccepted
+from trinity.flows.landing import sources
 from trinity.flows.pipeline import landable
 from trinity.git import repository
 from trinity.git.run import GitError
@@ -67,6 +71,10 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     for work in plans:
         needed.add(work.task.step.flow_id)
         tally.kept_plans.append(work.task.id)
+    # What an author did to make a change land is only in that landing's flow.
+    for flow in leftovers.ended_flows(bus):
+        if (source := sources.with_mending(bus, flow)) in waiting:
+            needed.update((flow.id, source))
     needed.update(_unaccepted_gates(context, before, tally))
     # An interrupted prune may have deleted a flow's tasks, and not the flow.
     flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
@@ -118,7 +126,19 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
         removed_runs,
         dry_run,
     )
+    tally.bytes += sum(_delete(path, dry_run) for path in leftovers.caches(moment(before).timestamp()))
+    if not dry_run:
+        _remove_empty_projects(index)
     return tally
+
+
+def _remove_empty_projects(index: WorktreeIndex) -> None:
+    """The folders that held the worktrees of a project. The root may be the user's, so only ours by name go."""
+    in_use = {os.path.dirname(record.worktree_path) for record in index.all()}
+    for folder in set(files.children(index.root)) - in_use:
+        if re.fullmatch(r".+-[0-9a-f]{8}", os.path.basename(folder)):
+            with suppress(OSError):
+                os.rmdir(folder)
 
 
 def _unaccepted_gates(context: Context, before: str, tally: Pruned) -> Iterator[str]:
@@ -143,10 +163,28 @@ def _holds_lost_work(bus: Bus, task: OldTask, tally: Pruned) -> bool:
     folder = os.path.dirname(task.output_file or "")
     if not folder or not os.access(folder, os.R_OK):
         return False
-    ids = [each.id for each in bus.tasks.of_flow(task.flow_id)] if task.flow_id else [task.id]
-    if lost := pruning.only_copies(folder, ids):
+    of_flow = bus.tasks.of_flow(task.flow_id) if task.flow_id else []
+    ids = [each.id for each in of_flow] or [task.id]
+    lost = pruning.only_copies(folder, ids) or _unrecorded_losses(bus, folder, ids)
+    if lost and of_flow:  # a fix round is there to replace the work of the rounds before it
+        earlier = takewhile(lambda each: each.id != task.id, of_flow)
+        own = drafts.replaced([*(os.path.dirname(each.output_file) for each in earlier if each.output_file), folder])
+        lost = [path for path in lost if path not in own]
+    if lost:
         tally.kept_checkpoints[folder] = named(lost)
     return bool(lost)
+
+
+def _unrecorded_losses(bus: Bus, folder: str, ids: list[str]) -> list[str]:
+    """A run that got no checkpoint at its end, as on a full disk, is judged by the files as they are now."""
+    before = None if os.path.exists(os.path.join(folder, runs.CHANGE)) else checkpoint.load(f"{folder}/{runs.BEFORE}")
+    if before is None or not os.path.isdir(before.root):
+        return []
+    try:
+        with runs.so_far(folder, places.ours(bus.location)) as ended:
+            return pruning.only_copies(ended, ids)
+    except (OSError, TrinityError):
+        return ["any file, since its checkout cannot be compared with it"]
 
 
 def _in_use(task: OldTask) -> bool:
@@ -177,6 +215,9 @@ def _prune_leftovers(bus: Bus, index: WorktreeIndex, dry_run: bool, tally: Prune
     remove(leftovers.unused_runs())
     remove(leftovers.landings(bus))
     remove(leftovers.entries("trash"))
+    remove(temporary.abandoned())
+    for file in leftovers.worker_locks():
+        _delete(file, dry_run)
 
 
 def _prune_saved(index: WorktreeIndex, dry_run: bool, tally: Pruned) -> None:

@@ -1,0 +1,59 @@
+"""What `prune` keeps and removes after fix rounds, a full disk and kills."""
+
+import os
+from pathlib import Path
+
+from trinity import temporary
+from trinity.workers import presence
+
+from repos import commit, reviewer, write
+
+AUTHOR = """
+first = not os.path.exists("new.py")
+open("new.py", "w").write("a first draft" if first else "MENDED = 1")
+if not first:
+    open("mine.txt", "w").write("1234567890")
+"""
+GATE = ("orchestrate", "implement it", "--agent", "author", "--reviewers", "judge", "--fix-rounds", "1")
+
+
+def test_an_agents_own_draft_keeps_nothing_and_the_users_work_keeps_its_gate(user):
+    commit(user.project, {"app.py": "x = 1\n"})
+    user.agent("author", AUTHOR)
+    user.agent("judge", reviewer())
+    gate = (*GATE, "--verify", "test ! -f new.py || grep MENDED new.py")
+    task = user.json(*gate, "--worktree")["primary_task"]
+    user.run("worktree", "cleanup", task["id"], "--force")
+    assert any((user.state / "baselines").iterdir()) and user.json("prune")["bytes"] == 0
+    assert not user.json("prune", "--older-than", "0s")["kept_checkpoints"]
+    left = [each.name for kind in ("runs", "flows", "baselines", "worktrees") for each in (user.state / kind).iterdir()]
+    assert left == ["_index"]
+
+    write(user.project, {"mine.txt": "my only copy"})
+    user.run(*gate, code=None)
+    assert list(user.json("prune", "--older-than", "0s")["kept_checkpoints"].values()) == ["mine.txt"]
+
+
+def test_work_that_a_run_without_a_second_checkpoint_destroyed_is_kept(user):
+    commit(user.project, {"app.py": "x = 1\n"})
+    write(user.project, {"mine.txt": "my only copy"})
+    user.agent("careless", "os.remove('mine.txt')")
+    task = user.finish("careless", "x")
+    for name in ("after", "change", "report"):  # as when the disk was full
+        (user.state / "runs" / task["id"] / f"checkpoint-{name}.json").unlink()
+    assert list(user.json("prune", "--older-than", "0s")["kept_checkpoints"].values()) == ["mine.txt"]
+    user.run("undo", task["id"], "--all")
+    assert (user.project / "mine.txt").read_text() == "my only copy"
+    assert user.json("prune", "--older-than", "0s")["tasks"] == 1
+
+
+def test_temporary_folders_and_workers_locks_go_only_when_nobody_holds_them(user):
+    (place := user.home / "tmp").mkdir()
+    write(place, {"trinity-temporary-dead/store/x": "x", "trinity-other/x": "x"})
+    (place / "trinity-temporary-new").mkdir()
+    (place / "trinity-temporary-link").symlink_to(user.notes)
+    write(user.state / "workers", {"dead.lock": "7\n", "a.pid": "7\n"})
+    with temporary.folder(str(place)) as live, presence.holding(str(user.state / "workers/live.lock")):
+        write(Path(live), {"x": "x"})
+        assert user.json("prune", env={"TMPDIR": str(place)})["leftovers"] == [str(place / "trinity-temporary-dead")]
+        assert sorted(os.listdir(user.state / "workers")) == ["a.pid", "live.lock"]
