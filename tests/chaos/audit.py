@@ -3,12 +3,15 @@
 import json
 import re
 import signal
-from collections import Counter
+from collections import Counter, defaultdict
 
 from chaos.facts import job_of, objects
+from chaos.repositories import MINE, MY_APP, STAGED
 from chaos.world import PROJECT_CONFIG, REVIEWERS, STEPS
+from trinity.flows.gate.rounds import NO_AGENT
 
 FINAL = ("completed", "failed", "cancelled")
+MOST_IDLE_CPU = 0.02  # of a core, for one process
 
 
 def _entries(facts, event):
@@ -31,10 +34,95 @@ def no_task_is_lost(facts):
         yield f"{task_id} is not on the bus"
 
 
+def _starts(facts):
+    return [entry for entry in facts.ledger if entry.event == "start"]
+
+
+def _completed(facts, task_id):
+    return facts.tasks.get(task_id, {}).get("status") == "completed"
+
+
 def nothing_ran_twice(facts):
-    starts = [entry for entry in facts.ledger if entry.event == "start"]
-    for key in (lambda entry: entry.task, lambda entry: (entry.job, entry.part, entry.step)):
-        yield from (f"{what} started {count} times" for what, count in Counter(map(key, starts)).items() if count > 1)
+    """Only a steer starts a task again, and only `continue` a step."""
+    tasks = [(entry.task, entry.heard) for entry in _starts(facts)]
+    steps = [(each.job, each.part, each.step) for each in _starts(facts) if each.job not in facts.continued]
+    yield from (f"{what} started {count} times" for what, count in Counter(tasks + steps).items() if count > 1)
+
+
+def no_finished_step_ran_again(facts):
+    finished, faulted = {}, set()
+    for entry in facts.ledger:
+        step, seen = (entry.job, entry.part, entry.step), entry.step.split("+")
+        if entry.event == "end":
+            if entry.said in ("FIX", "FAIL"):
+                faulted.update(seen)
+            if _completed(facts, entry.task):
+                finished[step] = entry.task
+        elif finished.get(step, entry.task) != entry.task:
+            yield f"{entry.task} did {step} again, after {finished[step]}"
+        elif entry.part.startswith("author") and "conflict" not in seen:
+            is_finished = seen[1] != entry.task and _completed(facts, seen[1])
+            if is_finished and seen[1] not in faulted:
+                yield f"{entry.task} of {entry.job} redid the work of {seen[1]}, in which nobody had found fault"
+
+
+def all_work_got_through(facts):
+    yield from facts.stuck
+    for job, pieces in facts.landed.items():
+        checkout = facts.checkouts[job]
+        committed = dict(checkout.commits[-1])
+        for name in (f"{piece}.work" for piece in pieces):
+            if name not in committed or checkout.files.get(name) != f"{committed[name]}\n".encode():
+                yield f"{name} of {job} has landed, and is not both on the branch and in the checkout"
+
+
+def steers_were_heard(facts):
+    ends = _entries(facts, "end")
+    for task_id in facts.steered:
+        if _completed(facts, task_id) and (task_id not in ends or ends[task_id].heard != "steer"):
+            yield f"{task_id} took a message, and completed without it"
+
+
+def no_byte_of_the_users_is_lost(facts):
+    for job, checkout in facts.checkouts.items():
+        lost = [name for name, content in MINE.items() if checkout.files.get(name) != content]
+        lost += ["app.py"] * (not checkout.files.get("app.py", b"").startswith(MY_APP))
+        lost += ["the staged version"] * (checkout.staged != STAGED)
+        if lost:
+            yield f"{job} has lost {lost}"
+        if leaked := {path for commit in checkout.commits for path, _ in commit if not path.endswith(".work")}:
+            yield f"{job} has committed the user's edits to {sorted(leaked)}"
+    for name, expected, found in facts.undone:
+        if wrong := [each for each in {*expected, *found} if expected.get(each) != found.get(each)]:
+            yield f"{name} gave { {each: found.get(each) for each in wrong} }"
+
+
+def landed_commits_pass(facts):
+    """By the check's own rule, applied here to each commit. Every reviewer has also passed each piece of it."""
+    passes = _passes(facts)
+    for job, checkout in facts.checkouts.items():
+        for number, commit in enumerate(checkout.commits):
+            works = [text.split() for path, text in commit if path.endswith(".work")]
+            qualities = [each[3] for each in works]
+            if "bad" in qualities or qualities.count("only") > 1:
+                yield f"commit {number} of {job} fails its check: {works}"
+            for _, task_id, *_ in works:
+                if missing := {*REVIEWERS, "check"} - passes[job, task_id]:
+                    yield f"commit {number} of {job} has the work of {task_id} without {sorted(missing)}"
+        if any(before == after for before, after in zip(checkout.commits, checkout.commits[1:])):
+            yield f"{job} has landed the same work twice"
+
+
+def waiting_is_free(facts):
+    for use in facts.waiting:
+        if use.cpu > MOST_IDLE_CPU or use.written:
+            yield f"a {use.what} used {use.cpu:.1%} of a core, and wrote {use.written} bytes"
+
+
+def nothing_is_left_after_prune(facts):
+    yield from facts.left
+    if facts.left:
+        yield from (f"{key}: {value}" for key, value in facts.kept.items() if key.startswith("kept_") and value)
 
 
 def turns_did_not_overlap(facts):
@@ -61,10 +149,13 @@ def no_process_is_left(facts):
     yield from (f"{pid}: {command[-100:]}" for pid, command in facts.processes.items())
 
 
-def _passed(facts, job, step):
-    """Who gave a pass to this very work."""
-    ends = _entries(facts, "end").values()
-    return {entry.part for entry in ends if (entry.job, entry.step, entry.said) == (job, step, "PASS")}
+def _passes(facts):
+    """Who gave a pass to this very work, by job and by the task that did it."""
+    found = defaultdict(set)
+    for entry in _entries(facts, "end").values():
+        for work in entry.step.split("+") if entry.said == "PASS" else ():
+            found[entry.job, work].add(entry.part)
+    return found
 
 
 def _passed_jobs(facts, kind):
@@ -74,27 +165,33 @@ def _passed_jobs(facts, kind):
 
 def passes_were_earned(facts):
     told = {reply.job for reply in facts.replies for each in objects(reply.text) if "ALL_PASS" in each.values()}
+    passes, ends = _passes(facts), _entries(facts, "end").values()
     for job in _passed_jobs(facts, "panel") | told - {None}:
-        if missing := set(REVIEWERS) - _passed(facts, job, "user"):
+        if missing := set(REVIEWERS) - passes[job, "user"]:
             yield f"the panel of {job} passed without {sorted(missing)}"
     for job in _passed_jobs(facts, "pipeline"):
-        done = {entry.step for entry in _entries(facts, "end").values() if (entry.job, entry.code) == (job, "0")}
+        done = {entry.piece for entry in ends if (entry.job, entry.code) == (job, "0")}
         if missing := STEPS.keys() - done:
             yield f"the pipeline of {job} passed without {sorted(missing)}"
 
 
 def acceptances_were_earned(facts):
-    starts, ends = _entries(facts, "start"), _entries(facts, "end")
+    ends = _entries(facts, "end")
     claims = [*facts.tasks.values(), *_told_tasks(facts)]
     accepted = {task["id"] for task in claims if task.get("acceptance_status") == "accepted" or task.get("accepted_at")}
-    for task_id in accepted:
-        first = starts.get(task_id)
-        turns = [each.task for each in starts.values() if first and (each.job, each.part) == (first.job, first.part)]
-        if not turns or turns[-1] not in ends or ends[turns[-1]].code != "0":
+    passes = _passes(facts)
+    latest = {each.cwd: each for each in _starts(facts) if each.part.startswith("author")}
+    # Where changes are joined, no agent writes the first round. `landed_commits_pass` judges the result.
+    authored = {each for each in accepted if facts.tasks.get(each, {}).get("target_agent") != NO_AGENT}
+    jobs = set()
+    for task_id in authored:
+        last = latest.get(facts.tasks.get(task_id, {}).get("cwd"))
+        jobs.add(last and last.job)
+        if not last or last.task not in ends or ends[last.task].code != "0":
             yield f"{task_id} was accepted, and its author did not finish"
-        elif missing := {*REVIEWERS, "check"} - _passed(facts, first.job, turns[-1]):
+        elif missing := {*REVIEWERS, "check"} - passes[last.job, last.task]:
             yield f"{task_id} was accepted without {sorted(missing)}"
-    for job in _passed_jobs(facts, "gate") - {starts[each].job for each in accepted & starts.keys()}:
+    for job in _passed_jobs(facts, "gate") - jobs:
         yield f"the gate of {job} passed with nothing accepted"
 
 
@@ -103,13 +200,13 @@ def _is_true(facts, task, start, end):
     if end and end.said == "answer" and f"answer-{task['id']}" not in (task["result"] or ""):
         return False
     if outcome == "completed":
-        return end and end.code == "0"
+        return not start if task["target_agent"] == NO_AGENT else end and end.code == "0"
     if outcome == "error":
         return end and end.code == str(task["returncode"]) != "0"
     if outcome == "timeout":
         return not end and task["timeout"] < 1
     if outcome == "cancelled":
-        return job_of(task) in facts.cancelled or facts.flows.get(task["flow_id"], {}).get("stopped")
+        return {job_of(task), task["flow_id"]} & facts.cancelled or facts.flows.get(task["flow_id"], {}).get("stopped")
     if outcome == "lost":
         # An agent that looks just after its guard or supervisor has died finds another process above it.
         return not end or {int(start.guard), int(start.supervisor)} & facts.killed or start.supervisor in ("0", "1")
@@ -117,7 +214,9 @@ def _is_true(facts, task, start, end):
 
 
 def outcomes_are_true(facts):
-    starts, ends = _entries(facts, "start"), _entries(facts, "end")
+    starts = _entries(facts, "start")
+    # The end of a turn says nothing of the one that a steer began after it.
+    ends = {task_id: end for task_id, end in _entries(facts, "end").items() if end.heard == starts[task_id].heard}
     for task_id, task in facts.tasks.items():
         if not _is_true(facts, task, starts.get(task_id), end := ends.get(task_id)):
             yield f"{task_id} is {task['failure'] or task['status']} ({task['error']}), and its agent noted {end}"
@@ -163,6 +262,7 @@ def the_database_is_sound(facts):
 CHECKS = (
     no_task_is_lost,
     nothing_ran_twice,
+    no_finished_step_ran_again,
     turns_did_not_overlap,
     all_has_ended,
     no_process_is_left,
@@ -173,6 +273,12 @@ CHECKS = (
     no_crash_reached_a_user,
     the_config_is_intact,
     the_database_is_sound,
+    all_work_got_through,
+    steers_were_heard,
+    no_byte_of_the_users_is_lost,
+    landed_commits_pass,
+    waiting_is_free,
+    nothing_is_left_after_prune,
 )
 
 

@@ -6,13 +6,14 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from chaos import faults, herd
+from chaos import faults, herd, waiting
 from chaos.jobs import KINDS, PATIENCE_SECONDS, Job
 from chaos.services import Services
 
 USERS = 6
 RUNS_PER_STRIKE = 3
-RUNS_PER_FULL_DISK = 120
+RUNS_PER_FULL_DISK = 60
+RUNS_PER_DEATH_OF_ALL = 100
 QUIET_SECONDS = 30
 UNFINISHED = """
 SELECT id, status FROM tasks WHERE status IN ('queued', 'running')
@@ -23,8 +24,9 @@ UNION ALL SELECT id, kind FROM flows WHERE finished_at IS NULL
 class Campaign:
     """Faults are paced by the agents' runs and not by the clock, so a slow machine gets as many as a fast one."""
 
-    def __init__(self, world, seed, tasks, lock_seconds, disk):
+    def __init__(self, world, seed, tasks, lock_seconds, disk, idle_seconds):
         self.world, self.seed, self.tasks, self.lock_seconds, self.disk = world, seed, tasks, lock_seconds, disk
+        self.idle_seconds = idle_seconds
         self.services, self._numbers, self._over = Services(world), itertools.count(), threading.Event()
 
     def run(self):
@@ -73,8 +75,9 @@ class Campaign:
     def _starve(self):
         chance = random.Random(f"{self.seed} storage")
         spells = [(faults.lock_database, self.lock_seconds)]
+        spells += [(faults.kill_everything, 0)] * (1 + self.tasks // RUNS_PER_DEATH_OF_ALL)
         if self.disk:
-            spells += [(faults.fill_disk, chance.uniform(0.5, 3)) for _ in range(1 + self.tasks // RUNS_PER_FULL_DISK)]
+            spells += [(faults.fill_disk, chance.uniform(0.2, 2)) for _ in range(1 + self.tasks // RUNS_PER_FULL_DISK)]
         chance.shuffle(spells)
         for number, (fault, seconds) in enumerate(spells, 1):
             if self._reached(self.tasks * number // (len(spells) + 1)):
@@ -87,6 +90,9 @@ class Campaign:
         while not progress.stalled() and progress.last:
             self.services.revive()
             time.sleep(0.2)
+        if self.idle_seconds and not progress.last:
+            self.services.revive()
+            self.world.waiting = waiting.watch(self.world, next(self._numbers), self.idle_seconds)
         self.services.stop(QUIET_SECONDS)
         progress = _Progress(lambda: herd.members(self.world).keys(), QUIET_SECONDS)
         while not progress.stalled() and progress.last:

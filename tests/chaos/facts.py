@@ -6,11 +6,11 @@ import sqlite3
 from contextlib import closing, suppress
 from types import SimpleNamespace
 
-from chaos import herd
+from chaos import herd, repositories, tidying
 
 
 def gather(world):
-    """The bus is read directly: a read through Trinity would first put right what it found."""
+    """The bus is read directly: a read through Trinity would first put right what it found. Then it is pruned."""
     with closing(sqlite3.connect(world.user.db)) as bus:
         bus.row_factory = sqlite3.Row
         integrity = [row[0] for row in bus.execute("PRAGMA integrity_check")]
@@ -18,11 +18,11 @@ def gather(world):
             {row["id"]: dict(row) for row in bus.execute(f"SELECT * FROM {each}")} for each in ("tasks", "flows")
         )
         messages = [row[0] for row in bus.execute("SELECT message FROM messages")]
-    return SimpleNamespace(
+    found = SimpleNamespace(
         integrity=integrity,
         tasks=tasks,
         flows=flows,
-        messages=messages,
+        messages=messages + world.stops,
         ledger=world.ledger(),
         replies=world.all_replies(),
         hung=world.hung,
@@ -30,7 +30,19 @@ def gather(world):
         cancelled=world.cancelled,
         processes=herd.members(world),
         config=world.user.project_config.read_text(),
+        continued=world.continued,
+        steered=world.steered,
+        stuck=world.stuck,
+        undone=world.undone,
+        landed=world.landed,
+        waiting=world.waiting,
     )
+    kept = tidying.prune(world)
+    found.checkouts = {folder.name: repositories.look(folder) for folder in world.repositories()}
+    tidying.give_up(world, kept)
+    found.kept = tidying.prune(world)
+    found.left = tidying.left(world)
+    return found
 
 
 def objects(value):

@@ -9,6 +9,7 @@ from pathlib import Path
 # Called by number, since some builds of Python, such as conda's, have no signal.pidfd_send_signal.
 PIDFD_SEND_SIGNAL = 424
 LIBC = ctypes.CDLL(None, use_errno=True)
+SUPERVISES = b"\0TRINITY_SUPERVISES="
 # The first whose word is in a command line. Anything else is an agent, or a tool that one of these runs.
 ROLES = {
     "supervisor": b"trinity.supervise",
@@ -36,12 +37,28 @@ def members(world):
     return {pid: _read(pid, "cmdline") for pid in pids if _marked(world, pid)}
 
 
-def role(pid, command):
+def role(world, pid, command):
     """Until its exec, a child shows its parent's command line: that "guard" is about to be an agent."""
-    parent = _read(pid, "stat").rpartition(b")")[2].split()[1:2]
-    if not parent or _read(int(parent[0]), "cmdline") == command:
+    parent = _parent(pid)
+    if b"forks.py\0" in command:
+        return _role_of_fork(world, pid, parent)
+    if not parent or _read(parent, "cmdline") == command:
         return None
     return next((name for name, word in ROLES.items() if word in command), None)
+
+
+def _parent(pid):
+    return next(map(int, _read(pid, "stat").rpartition(b")")[2].split()[1:2]), 0)
+
+
+def _role_of_fork(world, pid, parent):
+    """Forks all have one command line, and differ in their environment."""
+    own, above = _read(pid, "environ"), _read(parent, "environ")
+    if pid in world.callers:
+        return "caller"
+    if own == above:
+        return None
+    return "guard" if SUPERVISES in above else "supervisor" if SUPERVISES in own else None
 
 
 def send(world, pid, number):

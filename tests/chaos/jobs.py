@@ -3,27 +3,31 @@
 import http.client
 import json
 import random
-import subprocess
+import signal
 import threading
 from contextlib import contextmanager, suppress
 
 from mcp_support import Http, request
 
-from chaos.world import REVIEWERS, Reply
+from chaos import herd, stories
+from chaos.world import PANEL, REVIEWERS, Reply
+from trinity.model import now
 
 PATIENCE_SECONDS = 120
-PANEL = ",".join(REVIEWERS)
 
 
 class Job:
     def __init__(self, world, services, seed, number):
         self.world, self.services, self.name = world, services, f"job-{number}"
+        self.began, self.last, self.disturbed = now(), None, True
         self.chance = chance = random.Random(f"{seed} {number}")
         self.plan = {
             "nap": chance.choice([0, 0, 0.1, 0.3, 0.8]),
             "code": chance.choice([0] * 7 + [5]),
             "stray": chance.choice([0] * 7 + [1]),
             "nest": 0,
+            "rivalry": "none",
+            "slow": "nobody",
             "waits": chance.choice(["", "--wait"]),
             "quirk": chance.choice(["none"] * 8 + ["crash", "babble"]),
             "passes_from": chance.choice([1, 1, 1, 2, 9]),
@@ -36,7 +40,10 @@ class Job:
     def run(self):
         self.world.counts[f"job: {self.kind.__name__}"] += 1
         self.planned()
-        self.kind(self)
+        try:
+            self.kind(self)
+        except stories.StuckError as error:
+            self.world.stuck.append(f"{self.name} ({self.kind.__name__}), {error}")
 
     def planned(self, **changes):
         self.plan.update(changes)
@@ -47,9 +54,7 @@ class Job:
 
     @contextmanager
     def _process(self, args, cwd=None):
-        user, pipe = self.world.user, subprocess.PIPE
-        options = {"stdin": pipe, "stdout": pipe, "stderr": pipe, "text": True, "start_new_session": True}
-        with subprocess.Popen(user.command(*args), env=user.env, cwd=cwd or user.project, **options) as process:
+        with self.world.start(args, cwd) as process:
 
             def give_up():
                 self.world.hung.append(f"{self.name}: {args}")
@@ -59,12 +64,23 @@ class Job:
             timer.start()
             yield process
             timer.cancel()
+        self.world.callers.discard(process.pid)
 
-    def call(self, command, *args, cwd=None, begins=True):
+    def call(self, command, *args, cwd=None, begins=True, kill_after=None):
         with self._process([command, "--json", *args], cwd) as process:
+            killer = threading.Timer(kill_after, self._kill, [process.pid])
+            if kill_after:
+                killer.start()
             text, errors = process.communicate()
-        self.world.replies.append(Reply(self.name if begins else None, text, errors, process.returncode, process.pid))
+            killer.cancel()
+        self.last = Reply(self.name if begins else None, text, errors, process.returncode, process.pid)
+        self.world.replies.append(self.last)
         return json.loads(text) if process.returncode == 0 else None
+
+    def _kill(self, pid):
+        if herd.send(self.world, pid, signal.SIGKILL):
+            self.world.killed.add(pid)
+            self.world.counts["fault: kill apply, undo or land"] += 1
 
     def tool(self, name, **arguments):
         """Through the long-lived HTTP server, or a stdio server of its own."""
@@ -81,10 +97,13 @@ class Job:
             errors = process.communicate()[1]
         self.world.replies.append(Reply(self.name, text, errors, process.returncode, process.pid))
 
-    def changed_repository(self):
-        folder = self.world.repository(self.name)
-        (folder / "work.txt").write_text(f"{self.name} user 1\n")
+    def changed(self, folder):
+        with self.world.room:
+            (folder / "w.work").write_text(f"{self.name} user 1 good\n")
         return folder
+
+    def changed_repository(self):
+        return self.changed(self.world.repository(self.name))
 
 
 def zc(job):
@@ -164,5 +183,5 @@ def pipeline(job):
 
 KINDS = (
     zc, resumed, nested, timed_out, cancelled, queued, read, mcp_dispatch,
-    panel, mcp_panel, gate, worktree_gate, mcp_gate, pipeline,
+    panel, mcp_panel, gate, worktree_gate, mcp_gate, pipeline, *stories.KINDS,
 )  # fmt: skip

@@ -8,7 +8,9 @@ class Entry(NamedTuple):
     task: str
     job: str
     part: str
-    step: str  # tells apart the runs of one part in a job. For a reviewer or a check: whose work it saw
+    piece: str  # of a job that has several
+    step: str  # tells apart the runs of one part in a job: for most, whose work it found, joined by +
+    heard: str  # "steer" if its prompt had one
     guard: str
     supervisor: str  # or worker
     code: str

@@ -19,6 +19,9 @@ from chaos.campaign import Campaign  # noqa: E402
 from chaos.faults import DISK_MEGABYTES  # noqa: E402
 from chaos.world import World  # noqa: E402
 
+import forks  # noqa: E402
+from support import User  # noqa: E402
+
 UNSHARE = ["unshare", "--map-root-user", "--mount"]
 MOUNT = ["mount", "-t", "tmpfs", "-o", f"size={DISK_MEGABYTES}m,mode=700", "chaos"]
 
@@ -29,7 +32,9 @@ def options():
     parser.add_argument("--tasks", type=int, default=1000, help="go on until this many agents have started")
     parser.add_argument("--processes", choices=["proc", "ps"], default="proc", help="how Trinity finds processes")
     parser.add_argument("--lock-seconds", type=float, default=10)
-    parser.add_argument("--keep", metavar="DIR", help="copy the home and the ledger there at the end")
+    parser.add_argument("--idle-seconds", type=float, default=1, help="a spell of waiting; 0 leaves that part out")
+    parser.add_argument("--forks", action="store_true", help="start commands as forks of one loaded process")
+    parser.add_argument("--keep", metavar="DIR", help="run in this new folder, and leave it as it was before prune")
     parser.add_argument("--unshared", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_args()
 
@@ -42,9 +47,21 @@ def may_mount():
 def show(found, counts):
     counts = counts + Counter(f"task: {task['failure'] or task['status']}" for task in found.tasks.values())
     counts += Counter(f"flow: {flow['kind']} {flow['result']}" for flow in found.flows.values())
-    for group in ("job", "fault", "task", "flow"):
+    for group in ("job", "command", "fault", "task", "flow"):
         mine = {key.partition(": ")[2]: count for key, count in sorted(counts.items()) if key.startswith(group)}
         print(f"{sum(mine.values())} {group}s: " + ", ".join(f"{name} {count}" for name, count in mine.items()))
+    print(f"{sum(len(each.commits) - 1 for each in found.checkouts.values())} commits landed")
+    if found.waiting:
+        busiest, total = max(found.waiting, key=lambda use: use.cpu), sum(use.cpu for use in found.waiting)
+        print(
+            f"{len(found.waiting)} waiting processes: {total:.1%} of a core in all, {busiest.cpu:.1%} for the busiest "
+            f"(a {busiest.what}), {sum(use.written for use in found.waiting)} bytes written"
+        )
+
+
+def fork_server(folder):
+    User(folder / "first", folder / "app").run("tasks")  # it unpacks the zipapp
+    return forks.server(next(folder.glob("app/*/site-packages")))
 
 
 def main():
@@ -58,15 +75,22 @@ def main():
     print(f"Seed {args.seed}, {args.tasks} runs or more, TRINITY_PROCESSES={args.processes}", flush=True)
     began = time.monotonic()
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="trinity-chaos-")))
-        world = World(folder, folder / "app", args.processes)
-        if args.unshared:
-            subprocess.run([*MOUNT, world.user.state], check=True)
-            stack.callback(subprocess.run, ["umount", "--lazy", world.user.state], check=True)
+        folder = Path(args.keep or stack.enter_context(tempfile.TemporaryDirectory(prefix="trinity-chaos-"))).resolve()
+        disk, saved = folder / "disk", folder / "saved"
+        disk.mkdir(parents=True)
         if args.keep:
-            stack.callback(shutil.copytree, folder, args.keep, symlinks=True)
+            stack.callback(lambda: shutil.rmtree(disk) or saved.rename(disk))
+        if args.unshared:
+            subprocess.run([*MOUNT, disk], check=True)
+            stack.callback(subprocess.run, ["umount", "--lazy", disk], check=True)
+        world = World(folder, folder / "app", args.processes, args.forks and stack.enter_context(fork_server(folder)))
         stack.callback(herd.end_all, world)
-        Campaign(world, args.seed, args.tasks, args.lock_seconds, disk=args.unshared).run()
+        try:
+            Campaign(world, args.seed, args.tasks, args.lock_seconds, args.unshared, args.idle_seconds).run()
+        finally:
+            if args.keep:
+                subprocess.run(["cp", "-a", disk, saved], check=True)
+                (folder / "replies").write_text("".join(f"{each}\n" for each in world.replies))
         found, runs = facts.gather(world), world.runs()
     show(found, world.counts)
     violations = audit.violations(found)
