@@ -19,11 +19,13 @@ from trinity.changes import checkpoint, drafts, places, pruning, runs
 from trinity.changes.losses import named
 from trinity.changes.worktrees import lifecycle, removal, saved
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
+from trinity.config import paths
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
-from trinity.errors import StateError, TrinityError
+from trinity.errors import StateError, StorageError, TrinityError
 from trinity.flows.gate import report, unaccepted
 from trinity.flows.landing import sources
+from trinity.flows.panel import spare_copies
 from trinity.flows.pipeline import landable
 from trinity.git import repository
 from trinity.git.run import GitError
@@ -214,6 +216,10 @@ def _prune_leftovers(bus: Bus, index: WorktreeIndex, dry_run: bool, tally: Prune
     remove(folder for flow in leftovers.ended_flows(bus) for folder in leftovers.copies_of(flow))
     remove(leftovers.unused_runs())
     remove(leftovers.landings(bus))
+    tally.bytes += sum(map(files.size, spares := leftovers.entries("copies")))  # only a cache for large reviews
+    if spares and not dry_run:
+        with suppress(StorageError):  # on a full disk, the rest may make room
+            spare_copies.delete_all(paths.private_dir(os.path.join(paths.state_dir(), "trash")))
     remove(leftovers.entries("trash"))
     remove(temporary.abandoned())
     for file in leftovers.worker_locks():
