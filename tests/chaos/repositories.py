@@ -17,8 +17,9 @@ class Checkout(NamedTuple):
     commits: list  # for each on main, oldest first: the lines of its work files, and of anything that is the user's
 
 
-def make_template(folder):
+def make_template(folder, more_files=0):
     """Authors append to app.py, so every merge meets an edit of the user's in the same file."""
+    write(folder, {f"lib/{n}.py": "" for n in range(more_files)})
     commit(folder, {"app.py": BODY, "staged.txt": "committed\n", ".gitignore": ".env\n"})
     for sample in (folder / ".git/hooks").glob("*"):
         sample.unlink()

@@ -25,7 +25,7 @@ def _good_in_the_end(job, **changes):
     rounds = {name: job.chance.choice([1, 1, 1, 2]) for name in ("passes_from", "checks_from")}
     job.planned(**{"code": 0, "quirk": "none", **rounds, **changes})
     job.world.continued.add(job.name)
-    return job.world.repository(job.name)
+    return job.world.repository(job.name, large=job.disturbed and job.chance.random() < 0.1)
 
 
 def _begin(job, folder, *args):

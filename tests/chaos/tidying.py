@@ -8,7 +8,9 @@ from pathlib import Path
 
 from chaos import repositories
 
-TABLES = ("tasks", "flows", "events", "turns", "tails", "notices")
+# The newest event stays, since waiting processes watch its number.
+EVENTS = "events WHERE id < (SELECT max(id) FROM events)"
+TABLES = ("tasks", "flows", EVENTS, "turns", "tails", "notices")
 # What outlasts every task: the bus, the findings of each branch, and the folders that hold one kind of thing.
 LASTING = r"bus\.db(-wal|-shm)?|findings/\w+/(\w+\.json)?|(\w+|checkpoints/\w+|worktrees/_\w+)/"
 

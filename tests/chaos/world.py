@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chaos import ledger, repositories
+from trinity.limits import SPARE_COPY_FILES
 
 from forks import Fork
 from support import User, write_json
@@ -70,6 +71,7 @@ class World:
         steps = [{**each, **gated, "prompt_template": f"{{task}} piece={each['id']}"} for each in steps]
         self.plan = write_json(user.home / "plan.json", {"name": "three", "steps": steps})
         repositories.make_template(user.home / "template")
+        repositories.make_template(user.home / "large", SPARE_COPY_FILES)  # its reviews use each other's copies
 
         self.replies, self.hung = [], []
         self.cancelled = set()  # the jobs and flows that a user tried to cancel, or that were stopped
@@ -121,9 +123,9 @@ class World:
         query = "SELECT id, stopped, result = 'passed' FROM flows WHERE id = (SELECT flow_id FROM tasks WHERE id = ?)"
         return next(iter(self.sql(query, task_id)), (None, None, False))
 
-    def repository(self, job):
+    def repository(self, job, large=False):
         with self.room:
-            return shutil.copytree(self.user.home / "template", self.user.home / job)
+            return shutil.copytree(self.user.home / ("large" if large else "template"), self.user.home / job)
 
     def repositories(self):
         return sorted(self.user.home.glob("job-*"))
