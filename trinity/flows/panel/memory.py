@@ -32,6 +32,7 @@ MOST_FILES = 200
 SINCE_BYTES = 50_000
 PACK_BYTES = 16 * limits.MB
 PACK_SECONDS = 30 * 24 * 3600
+_ALSO_OUTSIDE = " (it was also edited outside this change, so no diff of it follows)"
 _PACK = ("pack-objects", "--revs", "--local", "--quiet", "--missing=allow-any", "--stdout")
 
 
@@ -86,10 +87,11 @@ def recall(
     recalled = Recalled(tuple(met), dismissals, frozenset(memory.records))
     seen = {each.finding.id: memory.records[each.finding.id].code for each in met}
     codes = {each.finding.id: seen[each.finding.id] for each in met if not each.changed}
-    records.save_review(folder, ReviewMemory(memory.branch, recalled, codes, seen, store.path, frozen.after, worktree))
+    review = ReviewMemory(memory.branch, recalled, codes, seen, store.path, frozen.before, frozen.after, worktree)
+    records.save_review(folder, review)
     # The rounds of one gate share a store, and the gate tells what has changed between them.
     if met and last and moves is not None and last.store != store.path:
-        return [*earlier.sections(recalled), _since(store, last, subject, frozen.after)]
+        return [*earlier.sections(recalled), _since(store, last, subject, frozen)]
     return earlier.sections(recalled)
 
 
@@ -137,7 +139,7 @@ def _versions(store: Store, tree: str, paths: set[str]) -> dict[str, FileVersion
 
 
 def _pack(branch: Branch) -> str:
-    """The file that holds what the repository lacks of the tree that was reviewed last."""
+    """The file that holds what the repository lacks of the change that was reviewed last."""
     return branch.file.removesuffix(".json") + ".pack"
 
 
@@ -151,12 +153,22 @@ def _moves(store: Store, branch: Branch, last: LastReview, tree: str) -> list[Di
     return None
 
 
-def _since(store: Store, last: LastReview, subject: ReviewSubject, tree: str) -> str:
+def _since(store: Store, last: LastReview, subject: ReviewSubject, frozen: FrozenChange) -> str:
     """Only the files of this change and of the last: others differ because the branch has taken in other work."""
-    ours = _covered(subject, (*last.shown, *subject.shown.changed, *subject.shown.deleted))
+    ours, tree = _covered(subject, (*last.shown, *subject.shown.changed, *subject.shown.deleted)), frozen.after
     olds = [old for old, _ in store.differences(last.tree, tree) if old.path in ours]
     body = prompt.listed([one_line(each.path) for each in olds]) or "No file."
     with suppress(GitError):
+
+        def differing(one: str, other: str) -> set[str]:
+            return {old.path for old, _ in store.differences(one, other)}
+
+        # A base that is neither the last one nor the reviewed version holds edits that are not this change's.
+        others = differing(last.before, frozen.before) & differing(last.tree, frozen.before)
+        withheld = differing(last.before, last.tree) - set(last.shown)
+        lines = [one_line(each.path) + _ALSO_OUTSIDE * (each.path in others) for each in olds]
+        body = prompt.listed(lines) or body
+        olds = [each for each in olds if each.path not in others and each.path not in withheld]
         parts = excerpt(store, FrozenChange(store.amended(tree, olds), tree), SINCE_BYTES).parts if olds else ()
         if parts and parts[0].diff:
             body += f"\n\n{prompt.fenced(parts[0].diff, 'diff')}" + "\nThe rest is too long to show." * bool(parts[1:])
@@ -206,7 +218,7 @@ def remember(review: ReviewMemory, panel: Metadata, synthesis: Synthesis) -> Rev
         if not review.worktree:
             hidden = {each.name for each in panel.left_out if each.reason != MASKED}
             shown = tuple(path for path in panel.changed if path not in hidden)
-            _keep_tree(memory, store, LastReview(review.tree, shown, store.path))
+            _keep_tree(memory, store, LastReview(review.tree, shown, store.path, review.before))
     return replace(review, codes=codes)
 
 
@@ -263,7 +275,7 @@ def _keep_tree(memory: BranchMemory, store: Store, last: LastReview) -> None:
     if any(not each.ending for each in memory.records.values()):
         with suppress(OSError, GitError):  # the next review can do without it
             with open(f"{path}.new", "wb") as file:
-                store.git(*_PACK, stdin=f"{last.tree}\n".encode(), into=file)
+                store.git(*_PACK, stdin=f"{last.tree}\n{last.before}\n".encode(), into=file)
             os.replace(file.name, path)
             memory.last = last if os.path.getsize(path) <= PACK_BYTES else None
     if not memory.last:

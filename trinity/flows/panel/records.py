@@ -78,6 +78,7 @@ class LastReview(NamedTuple):
     tree: str
     shown: tuple[str, ...]  # the changed files that its reviewers got
     store: str
+    before: str  # the tree with which `tree` was compared
 
 
 @dataclass
@@ -94,6 +95,7 @@ class ReviewMemory:
     codes: dict[str, str]  # for each finding, the `Record.code` of what this review has read
     seen: dict[str, str]  # for each earlier finding, its `Record.code` when this review began
     store: str
+    before: str
     tree: str
     worktree: str | None
 
@@ -145,6 +147,7 @@ def save_review(folder: str, memory: ReviewMemory) -> None:
         "codes": memory.codes,
         "seen": memory.seen,
         "store": memory.store,
+        "before": memory.before,
         "tree": memory.tree,
         "worktree": memory.worktree,
     }
@@ -183,7 +186,7 @@ def _parsed(path: str, data: Json, build: Callable[[Json], T]) -> T | None:
 
 
 def _branch_memory(data: Json) -> BranchMemory:
-    last = data["last"] and LastReview(data["last"]["tree"], tuple(data["last"]["shown"]), data["last"]["store"])
+    last = data["last"] and LastReview(**{**data["last"], "shown": tuple(data["last"]["shown"])})
     return BranchMemory(Branch(**data["branch"]), {each["id"]: _record(each) for each in data["records"]}, last)
 
 
@@ -194,9 +197,8 @@ def _review_memory(data: Json) -> ReviewMemory:
         frozenset(data["taken"]),
         data["worktree"] or "",
     )
-    return ReviewMemory(
-        Branch(**data["branch"]), recalled, data["codes"], data["seen"], data["store"], data["tree"], data["worktree"]
-    )
+    rest = (data[key] for key in ("codes", "seen", "store", "before", "tree", "worktree"))
+    return ReviewMemory(Branch(**data["branch"]), recalled, *rest)
 
 
 def _record_json(record: Record) -> Json:
