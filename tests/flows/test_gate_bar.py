@@ -33,10 +33,13 @@ def repo(user):
     return user.project
 
 
+def either(author, judge):
+    return f"{READS}\nif 'Review task' in prompt:\n exec({judge.removeprefix(READS)!r})\nelse:\n exec({author!r})"
+
+
 def gate(user, author, *options, task="implement it", judge=None, code=0, **more):
     """Whichever agent the words choose is the `author`."""
-    judge = (judge or reviewer()).removeprefix(READS)
-    both = f"{READS}\nif 'Review task' in prompt:\n exec({judge!r})\nelse:\n exec({author!r})"
+    both = either(author, judge or reviewer())
     agents = user.agents_file("../agents.json", **dict.fromkeys(["codex", "claude_code", "hermes"], both))
     return user.json("orchestrate", task, *agents, *options, code=code, **more)
 
@@ -82,12 +85,15 @@ def test_an_edit_is_reviewed_where_an_answer_was_asked_for(user, repo, work):
     assert gate(user, work, "--type", "orchestration", judge=reviewer(FIX), code=None)["review_task"]
 
 
-def test_an_only_agent_may_answer_and_not_edit(user, repo):
-    for work, code in (("print('an answer')", 0), (EDITS, 3)):
-        agents = user.agents_file("../agents.json", hermes=work)
-        flow = user.json("orchestrate", "x", "--type", "orchestration", *agents, code=code)
-    assert "nobody can review" in flow["acceptance_reason"]
-    assert "No agent can take code_review" in user.refused("orchestrate", "add a route", *agents)
+def test_an_only_agent_reviews_its_own_edit_and_that_is_said(user, repo):
+    def alone(work, judge, code):
+        agents = user.agents_file("../agents.json", hermes=either(work, judge))
+        return user.json("orchestrate", "x", "--type", "orchestration", *agents, code=code)
+
+    assert alone("print('an answer')", reviewer(), 0)["review_task"] is None
+    assert alone(EDITS, reviewer(FIX), 1)["outcome"] == "review_attention"
+    assert "not independent" in alone(EDITS, reviewer(), 0)["acceptance_reason"]
+    assert "+x = 2" in user.noted("seen")[-1]["prompt"]
 
 
 BREAKS = "open('app.py', 'w').write('bad'); "
