@@ -100,7 +100,7 @@ def cleared(this: Round, synthesis: Synthesis) -> tuple[str, ...]:
 def fix(primary: Task, last: Round) -> str:
     """The prompt of a fix round. It repeats the task, for an agent that cannot resume its conversation."""
     lead = "Your work on the task below was not accepted. Mend what is open, and leave the checks themselves alone."
-    return "\n\n".join([lead, section("Open", _open(last)), section("The task", _quoted(primary.prompt, 1_000_000))])
+    return "\n\n".join([lead, section("Open", to_mend(last)), section("The task", _quoted(primary.prompt, 1_000_000))])
 
 
 def disputes(answer: str, last: Round | None) -> dict[str, str]:
@@ -114,9 +114,12 @@ def _open_ids(last: Round) -> set[str]:
     return {found[1] for line in last.open_findings if (found := _ID.match(line))}
 
 
-def _open(last: Round) -> str:
+def to_mend(last: Round) -> str:
     """What the author is told to mend."""
     return _faults(last) + (f"\n\n{_TO_DISPUTE}" if last.review is Review.FIX and _open_ids(last) else "")
+
+
+_open = to_mend
 
 
 def _faults(last: Round) -> str:
