@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from dataclasses import dataclass, replace
 from trinity import limits
 from trinity.agents.provider import same_agent
 from trinity.changes.freeze import FrozenChange, Selection
+from trinity.changes.worktrees import dependencies
 from trinity.engine import defaults
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
@@ -114,7 +116,10 @@ class Gate:
         checks = [each.text for each in self.plan.commands]
         granted = defaults.grantable(ctx.provider(self.plan.author), ctx.context.registry, task.terms.access, checks)
         task = task.with_terms(allow=tuple(dict.fromkeys((*task.terms.allow, *granted))))
-        return ctx.run(task, self.plan.author, self.workspace.environment())
+        workspace = self.workspace
+        # A check names no path, so it needs the project's `.venv` on PATH in the user's checkout too.
+        env = dependencies.environment(workspace.source, workspace.root, os.environ) if granted else None
+        return ctx.run(task, self.plan.author, env or workspace.environment())
 
     def _after_setup(self, ctx: FlowContext) -> Move:
         assert self.setup_id
@@ -131,7 +136,8 @@ class Gate:
     def _after_hand_over(self, ctx: FlowContext) -> Gate:
         """An agent that took the turn over when the author ran out of quota is the author from then on."""
         plan, turn = self.plan, ctx.bus.tasks.peek(self.round.task_id)
-        if not plan.terms.on_quota or not same_agent(turn.target_agent, plan.terms.on_quota):
+        # A turn keeps its `on_quota` until it is handed over.
+        if turn.terms.on_quota or not plan.terms.on_quota or not same_agent(turn.target_agent, plan.terms.on_quota):
             return self
         author = Member.of(ctx.context, plan.terms.on_quota)
         handed_over = f"{author.name} took the work over when {plan.author.name} ran out of quota"
