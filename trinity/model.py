@@ -119,6 +119,8 @@ class Times(NamedTuple):
     finished_at: str | None = None
     heartbeat_at: str | None = None
     cancel_requested_at: str | None = None
+    waiting_since: str | None = None  # for a quota. It stays if the task ends meanwhile
+    waited: int = 0  # seconds, in the waits that are over
 
 
 class Terms(NamedTuple):
@@ -246,10 +248,12 @@ class Task(NamedTuple):
 
     @property
     def elapsed(self) -> float:
-        """Seconds that the agent ran, or has run so far."""
-        if self.times.started_at is None:
+        """Seconds that the agent ran, or has run so far, without its waits for a quota."""
+        times = self.times
+        if times.started_at is None:
             return 0
-        return (moment(self.times.finished_at or now()) - moment(self.times.started_at)).total_seconds()
+        end = times.waiting_since or times.finished_at or now()
+        return (moment(end) - moment(times.started_at)).total_seconds() - times.waited
 
     def with_terms(self, **changes: Any) -> Task:
         return self._replace(terms=self.terms._replace(**changes))
