@@ -2,33 +2,46 @@
 
 from __future__ import annotations
 
+import importlib
 import pickle
+import sys
+import types
 import typing
 
-from trinity import hints, model
+import pytest
+
+from support import ROOT
+
+USERS = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): text
+    for path in (ROOT / "trinity").rglob("*.py")
+    if "from trinity.hints import" in (text := path.read_text()) and "(NamedTuple)" in text
+}
 
 
-def record(base):
-    class Point(base):
-        """A place."""
-
-        x: int
-        index: int | None = 2
-
-        @property
-        def both(self):
-            return self.x + self.index
-
-        def __repr__(self):
-            return "mine"
-
-    return Point
+def records(module):
+    classes = (each for each in vars(module).values() if isinstance(each, type) and issubclass(each, tuple))
+    return {each.__name__: each for each in classes if each.__module__ == module.__name__}
 
 
-def test_a_named_tuple_is_as_typing_makes_it():
-    ours, real = record(hints.NamedTuple), record(typing.NamedTuple)
-    for name in ("_fields", "_field_defaults", "__doc__", "__module__", "__name__", "__bases__", "__slots__"):
-        assert getattr(ours, name) == getattr(real, name)
-    assert (ours(1), ours(1)._replace(index=5).both, repr(ours(1))) == (real(1), 6, "mine")
-    task = model.Task("id", "user", "a", None, "x", "/")
-    assert pickle.loads(pickle.dumps(task)).terms.allow == ()
+def code_of(member):
+    function = getattr(member, "fget", None) or getattr(member, "__func__", member)
+    return type(member), getattr(getattr(function, "__code__", None), "co_code", None)
+
+
+@pytest.mark.parametrize("name", sorted(USERS))
+def test_our_records_are_as_typing_makes_them(name, monkeypatch):
+    ours, twin = records(importlib.import_module(name)), types.ModuleType(name)
+    with monkeypatch.context() as patched:
+        patched.setitem(sys.modules, "trinity.hints", typing)
+        exec(USERS[name], vars(twin))
+    assert ours and ours.keys() == records(twin).keys()
+    for real in records(twin).values():
+        made = ours[real.__name__]
+        for attribute in ("_fields", "_field_defaults", "__doc__", "__bases__", "__slots__"):
+            assert getattr(made, attribute) == getattr(real, attribute)
+        for member in vars(real).keys() - {"__orig_bases__", "__annotate_func__", "__annotations_cache__"}:
+            assert code_of(vars(made)[member]) == code_of(vars(real)[member]), member
+        value = made._make(range(len(made._fields)))
+        copy = pickle.loads(pickle.dumps(value))
+        assert (type(copy), copy) == (made, value)

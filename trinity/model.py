@@ -10,7 +10,8 @@ import os
 from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 from enum import Enum
-from typing import Any, NamedTuple
+
+from trinity.hints import Any, NamedTuple
 
 # The agent of a task that runs one of a project's own commands.
 CHECK = "check"
