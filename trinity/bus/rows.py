@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 
 from trinity import limits
@@ -14,6 +14,7 @@ from trinity.model import GROUPS, LONG_TEXTS, Access, Budget, ChangedFile, Conve
 
 _UNGROUPED = [name for name in Task._fields if name not in GROUPS]
 FIELDS = [*_UNGROUPED, *(name for group in GROUPS.values() for name in group._fields)]
+_PLACES = {name: place for place, name in enumerate(FIELDS)}
 _COLUMN_OF = {"stands_for_flow": "fronts"}  # any other field has its column's name
 _LISTS = ("warnings", "allow", "refused")
 
@@ -46,6 +47,10 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "usage": _usage,
     "session_usage": _usage,
 }
+# Where each of these is in a row. A task's groups follow its other fields.
+_READ_AT = [(_PLACES[name], read) for name, read in _READERS.items()]
+_LISTS_AT = [_PLACES[name] for name in _LISTS]
+_GROUPS_AT = [(each, _PLACES[each._fields[0]], _PLACES[each._fields[-1]] + 1) for each in GROUPS.values()]
 
 
 def sealed(task: Task, machine: Machine) -> Task:
@@ -77,22 +82,28 @@ def _checked(task: Task, machine: Machine, whole: bool) -> Task:
     return task if task.output_file is None else task._replace(output_file=elsewhere(task.owner.host, task.output_file))
 
 
+def values_of(task: Task, names: Iterable[str]) -> list[object]:
+    """The columns of these fields."""
+    parts: tuple[Any, ...] = task
+    values = sum(parts[len(_UNGROUPED) :], parts[: len(_UNGROUPED)])
+    return [to_column(values[_PLACES[name]]) for name in names]
+
+
 def to_task(row: Row, machine: Machine, whole: bool = False) -> Task:
-    values = dict(zip(FIELDS, row))
-    for name, read in _READERS.items():
-        if values[name] is not None:
-            values[name] = read(values[name])
-    for name in _LISTS:
-        values[name] = tuple(json.loads(values[name])) if values[name] not in (None, "[]") else ()
-    groups = {name: group._make(map(values.pop, group._fields)) for name, group in GROUPS.items()}
-    task = Task(**values, **groups)
+    values = list(row)
+    for place, read in _READ_AT:
+        if values[place] is not None:
+            values[place] = read(values[place])
+    for place in _LISTS_AT:
+        values[place] = tuple(json.loads(values[place])) if values[place] not in (None, "[]") else ()
+    groups = [tuple.__new__(group, values[start:end]) for group, start, end in _GROUPS_AT]
+    task = Task._make(values[: len(_UNGROUPED)] + groups)
     return _checked(task, machine, whole) if machine.id else task
 
 
 def to_row(task: Task) -> list[object]:
     """In the order of `WHOLE`."""
-    fields = task.flat()
-    return [to_column(fields[name]) for name in FIELDS]
+    return values_of(task, FIELDS)
 
 
 def to_column(value: object) -> object:
@@ -103,5 +114,5 @@ def to_column(value: object) -> object:
     if isinstance(value, (Usage, Budget)):
         return json.dumps(value._asdict())
     if isinstance(value, tuple):
-        return json.dumps(value)
+        return json.dumps(value) if value else "[]"
     return int(value) if isinstance(value, bool) else value

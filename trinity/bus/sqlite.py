@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 
 from trinity.bus.database import DamageError, Row, Topic
 from trinity.config import jsonfile, paths
@@ -62,24 +62,26 @@ class SQLite:
         return StorageError(f"Cannot use the bus at {self.location}: {cause}. {step}")
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-        self._check_not_emptied()
+        if not self._connection.in_transaction:
+            self._check_not_emptied()
         try:
             return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
             raise self._explain(error) from None
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> int:
-        self._check_not_emptied()
+        if not self._connection.in_transaction or sql == "COMMIT":
+            self._check_not_emptied()
         try:
             return self._connection.execute(sql, parameters).rowcount
         except sqlite3.Error as error:
             raise self._explain(error) from None
 
+    def transaction(self, exclusive: bool = True) -> AbstractContextManager[None]:
+        return nullcontext() if self._connection.in_transaction else self._transaction()
+
     @contextmanager
-    def transaction(self, exclusive: bool = True) -> Iterator[None]:
-        if self._connection.in_transaction:
-            yield
-            return
+    def _transaction(self) -> Iterator[None]:
         self.execute("BEGIN IMMEDIATE")
         try:
             yield

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property
 
 from trinity import limits, model
 from trinity.bus.database import Database, Topic
 from trinity.bus.machine import Machine
 from trinity.bus.messages import Messages
-from trinity.bus.rows import BARE, BRIEF, FIELDS, WHOLE, sealed, to_column, to_row, to_task
+from trinity.bus.rows import BARE, BRIEF, FIELDS, WHOLE, sealed, to_column, to_row, to_task, values_of
 from trinity.bus.schema import SUPERVISED, UNCLAIMED
 from trinity.errors import NotFoundError, SelfDelegationError
 from trinity.hints import TYPE_CHECKING, NamedTuple
@@ -212,9 +212,8 @@ class Tasks:
 
     def _take(self, task: Task, condition: str) -> bool:
         task = self._ours(task, self._db.now())
-        fields = task.flat()
         sql = f"UPDATE tasks SET held = 0, {', '.join(f'{name} = ?' for name in _TAKEN)} WHERE id = ? AND {condition}"
-        return bool(self._db.execute(sql, [*(to_column(fields[name]) for name in _TAKEN), task.id]))
+        return bool(self._db.execute(sql, [*values_of(task, _TAKEN), task.id]))
 
     def record_evidence(self, task_id: str, evidence: Evidence) -> None:
         stamp = self._db.now()
@@ -231,8 +230,7 @@ class Tasks:
         """Start an unclaimed task, on the terms that its worker has filled in."""
         stamp = self._db.now()
         task = self._ours(task, stamp)
-        fields = task.flat()
-        terms = {name: fields[name] for name in _TAKEN}
+        terms = dict(zip(_TAKEN, values_of(task, _TAKEN)))
         if not self._change(task.id, Status.RUNNING, stamp, task.owner.host, started_at=stamp, **terms):
             return None
         return task.started(stamp)
@@ -323,22 +321,17 @@ class Tasks:
 
     def hand_over(self, task: Task) -> None:
         """Write down that a running task now has another agent."""
-        fields = (sealed(task, self._machine) if self._machine.id else task).flat()
+        values = values_of(sealed(task, self._machine) if self._machine.id else task, _HANDED_OVER)
         sql = (
             f"UPDATE tasks SET {', '.join(f'{name} = ?' for name in _HANDED_OVER)} WHERE id = ? AND status = 'running'"
         )
-        self._db.execute(sql, [*(to_column(fields[name]) for name in _HANDED_OVER), task.id])
+        self._db.execute(sql, [*values, task.id])
         self._log(task.id, self._db.now(), "handed_over", task.target_agent)
 
     def _change(self, task_id: str, to: Status, stamp: str, detail: str | None, **values: object) -> bool:
         values = {**values, "status": to, "heartbeat_at": stamp}
-        assignments = ", ".join(f"{column} = ?" for column in values)
-        sources = ", ".join(f"'{source.value}'" for source, targets in NEXT.items() if to in targets)
         with self._db.transaction(exclusive=False):
-            changed = self._db.execute(
-                f"UPDATE tasks SET {assignments} WHERE id = ? AND status IN ({sources})",
-                [*map(to_column, values.values()), task_id],
-            )
+            changed = self._db.execute(_change_sql(to, *values), [*map(to_column, values.values()), task_id])
             if changed:
                 self._log(task_id, stamp, to.value, detail)
         return bool(changed)
@@ -346,6 +339,12 @@ class Tasks:
     def _log(self, task_id: str, stamp: str, kind: str, detail: str | None = None) -> None:
         sql = "INSERT INTO events (task_id, at, kind, detail) VALUES (?, ?, ?, ?)"
         self._db.execute(sql, [task_id, stamp, kind, detail])
+
+
+@cache
+def _change_sql(to: Status, *columns: str) -> str:
+    sources = ", ".join(f"'{source.value}'" for source, targets in NEXT.items() if to in targets)
+    return f"UPDATE tasks SET {', '.join(f'{each} = ?' for each in columns)} WHERE id = ? AND status IN ({sources})"
 
 
 def _unknown(task_id: str) -> NotFoundError:

@@ -11,7 +11,6 @@ from trinity.app import App
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
-from trinity.cli.results import print_task
 from trinity.config import paths
 from trinity.workers import presence
 from trinity.workers.claiming import FolderMap
@@ -51,6 +50,8 @@ def run_worker(argv: list[str]) -> int:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: serving.interrupt())
         if args.once:
+            from trinity.cli.results import print_task  # a worker that stays prints no task
+
             print_task(context, serving.once(), args.json)
             return errors.DONE
         if args.daemon or args.pid_file:

@@ -52,6 +52,7 @@ class Guard:
         os.close(self._their_end)
         assert self._process.stdin and self._process.stdout
         self._jobs, self._replies = self._process.stdin, self._process.stdout
+        self._unread = b""  # a short job's two replies may arrive together
         self.pid = self._process.pid
         self.identity = processes.identify(self.pid)
 
@@ -76,7 +77,7 @@ class Guard:
         """How the job ended, once its processes are gone; None if it is still going after `seconds`."""
         poller = select.poll()
         poller.register(self._replies, select.POLLIN)
-        if not poller.poll(seconds * 1000):
+        if not self._unread and not poller.poll(seconds * 1000):
             return None
         word, value = self._reply()
         returncode = int(value) if value.lstrip("-").isdigit() else None
@@ -97,5 +98,8 @@ class Guard:
         self._process.wait()
 
     def _reply(self) -> tuple[str, str]:
-        word, _, value = self._replies.readline().decode().strip().partition(" ")
+        while b"\n" not in self._unread and (more := self._replies.read(4096)):
+            self._unread += more
+        line, _, self._unread = self._unread.partition(b"\n")
+        word, _, value = line.decode().strip().partition(" ")
         return word, value

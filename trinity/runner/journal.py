@@ -8,6 +8,7 @@ from enum import Enum
 
 from trinity.hints import Any, NamedTuple
 from trinity.model import Usage
+from trinity.runner import run_files
 from trinity.runner.liveness import lock_file
 from trinity.runner.processes import Identity
 
@@ -56,8 +57,8 @@ class Journal(NamedTuple):
 
     def save(self, output_file: str) -> None:
         # Appended, since the file is also the lock. A full disk must not end the run that it describes.
-        with suppress(OSError), open(lock_file(output_file), "a", encoding="utf-8") as file:
-            file.write(f"\n{json.dumps(self)}")
+        with suppress(OSError):
+            run_files.append(lock_file(output_file), f"\n{json.dumps(self)}".encode())
 
 
 def load(output_file: str) -> Journal:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def lock_file(output_file: str) -> str:
-    return os.path.join(os.path.dirname(output_file), "lock")
+    return output_file[: output_file.rfind("/") + 1] + "lock"
 
 
 def hold(output_file: str) -> int:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
 
 from trinity import limits
 from trinity.config import paths
@@ -17,7 +16,7 @@ CHUNK = 256 * 1024
 
 def output_file(task_id: str, name: str) -> str:
     stem = re.sub(r"[^\w.-]", "-", name).encode()[:100].decode(errors="ignore")
-    return os.path.join(paths.state_dir(), "runs", task_id, f"{stem}.out")
+    return f"{paths.state_dir()}/runs/{task_id}/{stem}.out"
 
 
 def stderr_file(output: str) -> str:
@@ -31,42 +30,55 @@ def size(path: str) -> int | None:
         return None
 
 
+# These use descriptors: a file object costs four more system calls, and a run opens a dozen.
 def read(path: str, start: int, length: int) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return os.pread(file.fileno(), min(length, max(0, os.fstat(file.fileno()).st_size - start)), start)
+        descriptor = os.open(path, os.O_RDONLY)
     except FileNotFoundError:
         return b""
+    try:
+        return os.pread(descriptor, min(length, max(0, os.fstat(descriptor).st_size - start)), start)
+    finally:
+        os.close(descriptor)
 
 
-def write(path: str, data: bytes) -> None:
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(data)
+def write(path: str, data: bytes, mode: int = os.O_TRUNC) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | mode, 0o600)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
+
+
+def append(path: str, data: bytes) -> None:
+    write(path, data, os.O_APPEND)
 
 
 def cut(path: str, length: int) -> None:
     """Create the file, or cut it to that length."""
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
-        file.truncate(length)
+    write(path, b"", 0 if length else os.O_TRUNC)
+    if length:
+        os.truncate(path, length)
 
 
 def end_line(path: str) -> int:
     """Complete the file's last line, and return its size."""
     if tail(path, 1) not in (b"", b"\n"):
-        with open(path, "ab") as file:
-            file.write(b"\n")
+        append(path, b"\n")
     return size(path) or 0
 
 
 def tail(path: str, length: int, start: int = 0) -> bytes:
-    return read(path, max(start, (size(path) or 0) - length), length)
+    end = size(path) or 0
+    return read(path, max(start, end - length), length) if end > start else b""
 
 
 def ends(path: str, start: int = 0) -> tuple[bytes, int]:
     """As much of a file's head and tail as the bus keeps, and how many bytes lie between them."""
     between = (size(path) or 0) - start - limits.RESULT_BYTES
     if between <= 0:
-        return read(path, start, limits.RESULT_BYTES), 0
+        return (read(path, start, limits.RESULT_BYTES) if between > -limits.RESULT_BYTES else b""), 0
     return read(path, start, limits.RESULT_BYTES // 2) + tail(path, limits.RESULT_BYTES // 2), between
 
 
@@ -81,9 +93,7 @@ def shell_code(result: RunResult) -> int:
 
 def seal(output: str, result: RunResult) -> None:
     """Append the sentinel and stderr, then write `.rc`, whose presence says that the output is whole."""
-    with open(os.open(output, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as file:
-        file.write(SENTINEL)
-        with suppress(FileNotFoundError), open(stderr_file(output), "rb") as errors:
-            while chunk := errors.read(CHUNK):
-                file.write(chunk)
+    append(output, SENTINEL)
+    for start in range(0, size(stderr_file(output)) or 0, CHUNK):
+        append(output, read(stderr_file(output), start, CHUNK))
     write(output + ".rc", b"%d\n" % shell_code(result))
