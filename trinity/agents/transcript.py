@@ -114,6 +114,7 @@ class Transcript:
         self.problem: Problem | None = None  # an error that the model has not got past
         self.hopeless = False  # the CLI is only going to retry a key that was refused
         self.finished = False  # the CLI has printed its final event
+        self.excused = False  # it has answered in full, and will exit with 1 all the same
         self.notes: set[str] = set()  # whatever a CLI's module has to remember between events
         self.asked = False  # its last tool call put a question to the user
         self.answer = Answer()

@@ -142,7 +142,7 @@ def _reported(ending: Ending, log: Transcript, as_events: bool, result: str, std
         return Problem(Failure.ERROR, _exit(code) + (f", after it printed: {last_words}" if last_words else ""))
     if as_events and log.problem:
         return _with_stderr_cause(log.problem, stderr)
-    if code:
+    if code and not log.excused:
         failure = classify_text(stderr)
         failure = classify_text(said) if failure is Failure.ERROR else failure
         return Problem(failure, stderr or said or _exit(code))

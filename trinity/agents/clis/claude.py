@@ -84,9 +84,12 @@ def read(event: Event, log: Transcript) -> bool:
         read_missing_tools(event, log, r"No such tool available: (\w+)")
         read_continuation(event, log)
     elif kind == "result":
+        # claude reports its cap even when the response that passed it was the final answer.
+        capped = event["subtype"].text == "error_max_budget_usd"
+        log.excused = capped and event["stop_reason"].text == "end_turn" and _BUSY not in log.notes
         read_result(event, log)
         _read_usage(event, log)
-        if event["subtype"].text == "error_max_budget_usd":
+        if capped and not log.excused:
             log.problem = Problem(Failure.BUDGET, "it stopped at its cap on dollars.")
         # claude waits for its background tasks, and then takes another turn.
         log.finished = _BUSY not in log.notes or log.problem is not None

@@ -73,7 +73,7 @@ def read_result(event: Event, log: Transcript) -> None:
         tool, given = denial["tool_name"].text, denial["tool_input"]
         log.refused(tool, given.subject, shell_command(tool, given))
     # A failed run may still have the subtype "success".
-    if event["is_error"] or event["subtype"].text.startswith("error"):
+    if not log.excused and (event["is_error"] or event["subtype"].text.startswith("error")):
         listed = "; ".join(error.text for error in event["errors"].children)
         message = event["error"]["message"].text or event["result"].text or listed or event["subtype"].text
         log.fails(message, event["api_error_status"].count)
