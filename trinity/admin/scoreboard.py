@@ -15,7 +15,7 @@ from trinity.flows.gate import report
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import NO_AGENT
 from trinity.flows.panel import dismissals
-from trinity.model import Usage
+from trinity.model import Task, Usage
 
 _Who = tuple[str, str]  # an agent, and its model or ""
 
@@ -55,12 +55,22 @@ def since(bus: Bus, stamp: str) -> list[ModelScore]:
 
 def _authors(bus: Bus, gate: Gate) -> Iterator[tuple[_Who, _Authored]]:
     """Only the author of the last turn has the work accepted. A turn that never started does not count."""
-    ids = dict.fromkeys(each.task_id for each in gate.rounds)
-    turns = [bus.tasks.peek(each) for each in ids if bus.tasks.exists(each)]
+    turns = _turns(bus, gate)
     ran = [(each, (agent_of(each.target_agent), each.terms.model or "")) for each in turns if each.times.started_at]
-    for who in {who for turn, who in ran if turn.target_agent != NO_AGENT}:
+    for who in {who for _, who in ran}:
         spent = Usage.total([turn.run.usage or Usage() for turn, theirs in ran if theirs == who])
         yield who, _Authored(bool(gate.accepted_at) and who == ran[-1][1], gate.fixes, spent.cost_usd)
+
+
+def _turns(bus: Bus, gate: Gate) -> list[Task]:
+    """Of a change that existed, only an instance's has a known author. Its last turn stands for it, with no cost."""
+    ids = dict.fromkeys(each.task_id for each in gate.rounds)
+    turns = [bus.tasks.peek(each) for each in ids if bus.tasks.exists(each)]
+    if not turns or turns[0].target_agent != NO_AGENT:
+        return turns
+    earlier = map(bus.tasks.peek, reversed(bus.instances.in_folder(gate.workspace.cwd, "")))
+    last = next((each for each in earlier if each.times.created_at < turns[0].times.created_at), None)
+    return [last._replace(run=last.run._replace(usage=None)), *turns[1:]] if last else []
 
 
 def _score(who: _Who, gates: Sequence[_Authored], findings: Counter[str]) -> ModelScore:

@@ -63,11 +63,18 @@ def _named(context: Context, word: str) -> Task:
     bus, key = context.bus, instance_names.in_use(context, word)
     turns = [task for task in bus.instances.tasks(context.project) if task.turn.instance == key]
     if turns:
-        return next((task for task in turns if not task.status.final), turns[-1])
+        return next((task for task in turns if not task.status.final), None) or _in_its_gate(bus, turns[-1])
     task = bus.tasks.peek(bus.tasks.resolve(word))
     while task.status.final and not task.step.flow_id and (follower := bus.tasks.follower(task.id)):
         task = follower
     return task
+
+
+def _in_its_gate(bus: Bus, last: Task) -> Task:
+    """The gate that is at work in the worktree of an instance, else its `last` turn."""
+    steps = (each for each in bus.tasks.supervised() if last.turn.project and each.cwd == last.cwd)
+    primary_id = next(filter(None, (each.step.parent_task_id for each in steps)), None)
+    return bus.tasks.peek(primary_id) if primary_id else last
 
 
 def _author_turn(context: Context, named: Task) -> Task:
