@@ -184,7 +184,8 @@ def plan_of(
     if reviewers and request.confirm:
         reviewers = members.with_confirmers(context, reviewers, route.agent, request.source)
     if reviewers:
-        check_not_reviewing(reviewers, request.terms.on_quota)
+        if not same_agent(request.terms.on_quota or "", route.agent):  # else the author stays, on another model
+            check_not_reviewing(reviewers, request.terms.on_quota)
         budgets.check(request.terms, map(ctx.provider, reviewers.members))
     setup = context.registry.guarded_setting("worktree", "setup").texts() if in_worktree else ()
     junit = context.registry.config.setting("junit")[0]
