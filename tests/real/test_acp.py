@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from rig import call, shell
+from rig import shell, write
 
 COMMANDS = {"gemini": "gemini --acp", "opencode": "opencode acp", "copilot": "copilot --acp"}
 
@@ -19,17 +19,15 @@ def test_the_example_agent_asks_and_is_answered_from_the_access_level(rig):
 @pytest.mark.parametrize("cli", COMMANDS)
 def test_a_session_is_resumed_and_only_the_allowed_command_runs(rig, cli):
     if cli == "opencode":  # by default it asks for nothing
-        rig.configure(cli, {"permission": {"bash": "ask"}})
+        rig.configure(cli, {"permission": {"bash": "ask", "edit": "ask"}})
     rig.declare("agent", cli=COMMANDS[cli], protocol="acp")
 
-    def run(command):
-        return call("bash", {"command": command, "description": "Run it"}) if cli == "copilot" else shell(cli, command)
-
-    first = rig.ask("agent", f"zebra\n{run('mkdir allowed')}{run('touch other')}%%reply ONE", "--allow", "mkdir")
-    assert first["status"] == "completed", first
-    assert (rig.project / "allowed").exists() and not (rig.project / "other").exists()
-    assert first["refused"] == ["touch other"]
-    second = rig.ask("agent", "quagga\n%%reply TWO")
-    assert (second["result"], second["session_id"], second["warnings"]) == ("TWO", first["session_id"], [])
-    assert rig.model.requests("zebra", "quagga")
-    assert rig.ask("agent", "%%fail 401")["failure"] == "auth"
+    edits = write(cli, rig.project / "written")
+    prompt = f"zebra\n{shell(cli, 'mkdir allowed')}{edits}{shell(cli, 'touch other')}%%reply ONE"
+    first = rig.ask("agent", prompt, "--allow", "mkdir")
+    assert (first["status"], first["refused"]) == ("completed", ["touch other"]), first
+    assert {each.name for each in rig.project.glob("[!.]*")} == {"allowed", "written"}
+    # One start shows that it resumes, that the replayed answer is dropped, and how a refused key ends a turn.
+    second = rig.ask("agent", "quagga\n%%fail 401")
+    assert (second["failure"], second["session_id"], second["warnings"]) == ("auth", first["session_id"], [])
+    assert rig.model.requests("zebra", "quagga") and first["result"] not in (second["result"] or "")
