@@ -154,7 +154,7 @@ def test_the_meter_says_what_a_cli_reports_and_when(replay, cli):
     meter, run = load(cli).meter, events(cli, "tool-use")
     usage, before_the_end = replay(cli, "tool-use").usage, transcript(cli, *run[:-1]).so_far
     assert meter.tokens == bool(usage.input_tokens)
-    assert meter.as_it_goes == bool(before_the_end.input_tokens)
+    assert bool(before_the_end.input_tokens) == cli.startswith(("claude", "qwen", "opencode"))
     assert meter.dollars == bool(usage.cost_usd or cli == "opencode")  # which had no price for its model
 
 

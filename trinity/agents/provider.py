@@ -113,7 +113,7 @@ class Provider(NamedTuple):
 
         meter = self.events.meter if self.events else Meter()
         # claude knows only Anthropic's prices.
-        return meter._replace(dollars=False, caps_dollars=False) if self.other_vendor else meter
+        return meter._replace(dollars=False) if self.other_vendor else meter
 
     @property
     def cli(self) -> Cli | None:

@@ -156,5 +156,5 @@ CLI = Cli(
     skips_project_files=True,
     allows=Allows.EXACTLY,
     efforts="low|medium|high|xhigh|max",
-    meter=Meter(tokens=True, dollars=True, as_it_goes=True, caps_dollars=True),
+    meter=Meter(tokens=True, dollars=True),
 )

@@ -29,7 +29,7 @@ class Turn(NamedTuple):
     allow: tuple[str, ...] = ()  # under `edit`, it may also run the commands that start with one of these
     model: str | None = None
     effort: str | None = None
-    usd_left: float | None = None  # of its budget, for a CLI that `caps_dollars`
+    usd_left: float | None = None  # of its budget, for a CLI that has a cap of its own
 
     @property
     def obeys_project(self) -> bool:
@@ -66,8 +66,6 @@ class Meter(NamedTuple):
 
     tokens: bool = False
     dollars: bool = False
-    as_it_goes: bool = False  # after each of the model's responses, and not only at the end
-    caps_dollars: bool = False  # it stops by itself when `Turn.usd_left` is spent
 
 
 class Cli(NamedTuple):

@@ -252,5 +252,5 @@ CLI = Cli(
     allows=Allows.EXACTLY,
     efforts=EFFORT,  # each model has its own
     names_provider=True,
-    meter=Meter(tokens=True, dollars=True, as_it_goes=True),
+    meter=Meter(tokens=True, dollars=True),
 )

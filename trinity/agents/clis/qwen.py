@@ -151,5 +151,5 @@ CLI = Cli(
     },
     allows=Allows.EXACTLY,
     efforts="low|medium|high|xhigh|max",
-    meter=Meter(tokens=True, as_it_goes=True),
+    meter=Meter(tokens=True),
 )
