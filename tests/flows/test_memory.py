@@ -1,12 +1,13 @@
 """Reviews that remember: `findings`, `dismiss`, and disputes in a gate."""
 
 import json
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from trinity.flows.panel import dismissals
+from trinity.flows.panel import dismissals, memory
 
 from repos import FIX, PASS, READS, commit, git, write
 
@@ -73,7 +74,20 @@ def test_a_dismissal_holds_in_other_words_until_its_code_changes(user, repo, mon
     assert raised == {(zero, "judge", "open"), (name, "judge", "fixed")}
 
 
-def test_memory_belongs_to_one_branch_of_one_repository(user, repo):
+def test_a_dismissal_covers_no_code_that_was_written_after_it(user, repo):
+    vague = {"title": "Nothing tests the new behaviour"}
+    zero, tests = (each["id"] for each in review(user, ZERO, vague, code=1)["findings"])
+    user.run("dismiss", zero, "--why", "fine")
+    user.run("dismiss", tests, "--why", "fine")
+    review(user, ZERO, vague, code=0)
+    write(repo, {"app.py": f"{CODE}first = lambda ys: 1 / len(ys)\n"})
+    assert states(review(user, code=0)["not_repeated"]) == {zero: "dismissed", tests: "open"}
+    assert states(user.json("findings")) == {zero: "dismissed", tests: "open"}
+    found = review(user, {**ZERO, "evidence": "app.py:3"}, vague, code=1)["findings"]
+    assert [each["state"] for each in found] == ["new", "open"]
+
+
+def test_memory_belongs_to_one_branch_of_one_repository(user, repo, monkeypatch):
     (zero,) = states(review(user, ZERO, code=1)["findings"])
     user.run("dismiss", zero, "--why", "fine")
     # The index lacks the cited code, which has not changed for that.
@@ -87,12 +101,18 @@ def test_memory_belongs_to_one_branch_of_one_repository(user, repo):
     git(repo, "clone", "-qb", branch, ".", "../clone")
     assert user.json("findings", "--root", repo.parent / "clone") == []
     assert git(repo, "status", "--porcelain").split() == ["M", "app.py", "M", "other.py"]
+    monkeypatch.setenv("HOME", str(user.home))
+    monkeypatch.delenv("TRINITY_HOME", raising=False)
+    assert not memory.forget_gone(math.inf, dry_run=False)
+    git(repo, "branch", "-D", branch)
+    assert not memory.forget_gone(0, dry_run=False) and memory.forget_gone(math.inf, dry_run=True)
+    assert memory.forget_gone(math.inf, dry_run=False) and not list(user.state.glob("findings/*/*"))
 
 
 def test_an_excluded_file_is_not_shown_as_changed_since(user, repo):
     write(repo, {"other.py": "private = 1\n"})
     review(user, ZERO, code=1, args=["--exclude", "other.py"])
-    write(repo, {"other.py": ""})
+    write(repo, {"other.py": "public = 1\n"})
     found = review(user, code=0)
     assert "private" not in user.noted("seen")[-1]
     assert found["fixed"] == [] and list(states(found["not_repeated"]).values()) == ["open"]

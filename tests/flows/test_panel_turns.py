@@ -59,6 +59,7 @@ def test_a_place_that_does_not_exist_is_asked_about_once_and_no_other_finding_is
     user.agent("corrects", answers(blocks(far), blocks(("Overflow", "app.py:1"))))
     user.agent("insists", answers(blocks(("Race", "none/such.py:1")), blocks(("Race", "none/such.py:1"))))
     user.agent("forgets", answers(blocks(ghost, sound), PASS))
+    user.agent("twice", answers(blocks(("Unchecked", "app.py:1"), ("Unchecked", "ghost.py:1")), PASS))
     user.script(
         "claude",
         f"""
@@ -66,15 +67,16 @@ def test_a_place_that_does_not_exist_is_asked_about_once_and_no_other_finding_is
         emit(type="result", session_id="s", result={fence(PASS)!r} if "--resume" in sys.argv else {fence(blocks(ghost))!r})
         """,
     )
-    found = user.json("review", "--providers", "corrects,insists,forgets,claude", code=1)
+    found = user.json("review", "--providers", "corrects,insists,forgets,twice,claude", code=1)
     assert {each["provider"]: each["decision"] for each in found["reviewers"]}["claude"] == "PASS"
     assert {each["title"]: each["providers"] for each in found["findings"]} == {
         "Overflow": ["corrects"],
         "Race": ["insists"],
         "Leak": ["forgets"],
         "Wrong total": ["forgets"],
+        "Unchecked": ["twice"],
     }
-    assert "app.py:90" not in json.dumps(found["findings"]) and len(user.noted("asked")) == 6
+    assert "app.py:90" not in json.dumps(found["findings"]) and len(user.noted("asked")) == 8
     _, question = user.noted("resumed")
     assert "Leak: ghost.py:3 (the file does not exist)" in question and "+x = 2" not in question
     assert any("claude: asked about a place that does not exist, it gave up: Leak" in each for each in found["notes"])
@@ -104,6 +106,17 @@ def test_a_finding_that_one_raised_alone_blocks_until_another_refutes_it_with_a_
     after = user.json("synthesize", found["review_dir"])
     assert after["verdict"] == "ALL_PASS" and "half-open" in json.dumps(after["findings"])
     assert len(user.noted("seen")) == 4 and all("Off by one" in each for each in user.noted("put"))
+
+
+@pytest.mark.parametrize(("raised", "code"), [("Off by one", 0), ("Wrong total", 1)])
+def test_a_ruling_gives_up_only_the_disputed_finding(user, raised, code):
+    commit(user.project, {"app.py": "x = 1\n"})
+    ids = "import re\nids = re.findall(r'`([0-9a-f]{10})` ', prompt)\n"
+    user.agent("author", f"{READS}{ids}open('app.py', 'w').write('x = 2'); print('DISPUTE', *ids, ': meant')")
+    ruled = f"{{**{PASS}, 'rulings': [{{'id': ids[0], 'ruling': 'withdraw'}}]}}"
+    later = f"{ruled} if 'Your answer so far' in prompt else {blocks((raised, 'app.py:1'))}"
+    user.agent("judge", f"{READS}{ids}say(({later}) if ids else {FIX})")
+    user.run("orchestrate", "Change x", "--agent", "author", "--reviewers", "judge", "--fix-rounds", "1", code=code)
 
 
 def test_in_a_gate_a_disputed_finding_gets_a_ruling_and_a_failed_reviewer_alone_runs_again(user):

@@ -20,11 +20,11 @@ RACE = finding("Two writers race for the counter", "count.py:3")
 WHY = Dismissal("the pool closes it", "2026-01-01T00:00:00Z")
 
 
-def reviewed(*earlier, opinions=(), runs=None, **answers):
+def reviewed(*earlier, opinions=(), runs=None, changed=(), **answers):
     runs = runs or {name: ReviewerRun(name, returncode=0) for name in answers}
     said = [judge(runs[name], answer, "", 7) for name, answer in answers.items()]
     recalled = Recalled(earlier, {each.finding.id: WHY for each in earlier if each.finding.dismissal})
-    metadata = Metadata(tuple(runs.values()), opinions=opinions)
+    metadata = Metadata(tuple(runs.values()), opinions=opinions, changed=changed)
     return synthesize(metadata, parts.combined(said), {}, False, recalled, said)
 
 
@@ -63,6 +63,14 @@ def test_a_report_that_only_merges_with_a_dismissed_one_is_not_hidden():
     near = finding("A timeout of zero makes the socket spin, burning a core while idle peers wait", "net.py:8")
     assert len(reviewed(a=fix(LEAK), b=fix(near)).findings) == 1
     assert [each.state.value for each in reviewed(DISMISSED, a=fix(LEAK), b=fix(near)).findings] == ["new", "dismissed"]
+
+
+@pytest.mark.parametrize(("also", "state"), [("net.py:9", "dismissed"), ("old.py:4", "dismissed"), ("new.py:4", "new")])
+def test_a_dismissal_does_not_cover_a_further_place_in_the_change(also, state):
+    both = finding(LEAK["title"], f"net.py:7 and {also}")
+    assert [each.state.value for each in reviewed(DISMISSED, changed=("net.py", "new.py"), a=fix(both)).findings] == [
+        state
+    ]
 
 
 def test_a_dismissed_finding_that_nobody_raises_stays_in_the_reports():

@@ -7,10 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from trinity import files
 from trinity.bus.store import Bus
 from trinity.config import jsonfile
-from trinity.config.settings import Setting
 from trinity.errors import TrinityError
 from trinity.flows.gate import report
 from trinity.flows.gate.rounds import Round
@@ -62,7 +60,7 @@ def _obstacle(pull: PullRequest) -> str | None:
 def post(folder: str, cwd: str) -> Post:
     """Publish the finished review in `folder`, of a pull request of the repository at `cwd`."""
     synthesis = reports.read(folder)
-    described, gate = (_object(folder, name) for name in (directory.METADATA, _GATE))
+    described, gate = (reports.object_of(folder, name) for name in (directory.METADATA, _GATE))
     url, commit = ((gate if gate.given else described.get("input")).get(key).value for key in ("pr_url", "head_oid"))
     if not (url and re.fullmatch("[0-9a-f]{40,64}", str(commit))):
         raise TrinityError(f"{folder} is no review of a pull request. Make one with `trinity review --pr N`.")
@@ -72,7 +70,7 @@ def post(folder: str, cwd: str) -> Post:
     if pull.url.lower() != str(url).lower():
         raise TrinityError(f"The review is of {url}, and here that number means {pull.url}. Post it from its checkout.")
     summary = GateSummary(gate.get("status").text(), gate.get("facts").texts()) if gate.given else None
-    shown = hunks.shown_lines(hunks.parse(_text(folder, directory.DIFF) or ""))
+    shown = hunks.shown_lines(hunks.parse(reports.text_of(folder, directory.DIFF) or ""))
     return _publish(pull, PostSubject(str(commit), synthesis, summary), shown)
 
 
@@ -101,18 +99,6 @@ def _facts(this: Round) -> Iterator[str]:
         yield "No project check ran"
     yield from (f"New failure: `{name}`" for name in (this.tests.new if this.tests else ()))
     yield from (f"Removed, skipped or rewritten: `{name}`" for name in (this.tests.bent if this.tests else ()))
-
-
-def _text(folder: str, name: str) -> str | None:
-    try:
-        return files.read_within(folder, name, reports.FILE_BYTES)
-    except FileNotFoundError:
-        return None
-
-
-def _object(folder: str, name: str) -> Setting:
-    path, text = os.path.join(folder, name), _text(folder, name)
-    return Setting(path, "", None if text is None else jsonfile.parse(path, text))
 
 
 def _publish(pull: PullRequest, subject: PostSubject, shown: hunks.ShownLines) -> Post:

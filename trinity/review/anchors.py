@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from trinity.review.findings import Place
+from trinity.review.merge import NEAR_LINES
 
 CONTEXT_LINES = 2
 # A longer citation stands for its whole file, which keeps the search linear.
@@ -25,6 +26,7 @@ class Anchor:
     context: str = ""
     copy: int = 0
     copies: int = 1
+    near: tuple[int, ...] = ()  # the checksums of the lines beside it when it was raised
 
 
 class FileVersion:
@@ -51,7 +53,8 @@ class FileVersion:
         code, first_line = digest(self._lines[start:end]), zlib.crc32(self._lines[start])
         starts = self._starts_of(code, first_line, count)
         cited = Place(place.path, place.line, end)
-        return Anchor(cited, code, first_line, self._context(start, count), starts.index(start), len(starts))
+        near = tuple(self._beside(cited).values())
+        return Anchor(cited, code, first_line, self._context(start, count), starts.index(start), len(starts), near)
 
     def find(self, anchor: Anchor) -> Anchor | None:
         """The anchor at the lines to which its code has moved, or None if that code has changed."""
@@ -64,7 +67,16 @@ class FileVersion:
             meant = [starts[anchor.copy]]
         if len(meant) != 1:
             return None
-        return self.anchor(replace(anchor.place, line=meant[0] + 1, end=meant[0] + count))
+        return replace(self.anchor(replace(anchor.place, line=meant[0] + 1, end=meant[0] + count)), near=anchor.near)
+
+    def newly_beside(self, anchor: Anchor) -> list[Place]:
+        """The lines beside an anchor of this version that were not there when it was raised."""
+        beside = self._beside(anchor.place) if anchor.copies else {}
+        return [Place(anchor.place.path, n, n) for n, checksum in beside.items() if checksum not in anchor.near]
+
+    def _beside(self, place: Place) -> dict[int, int]:
+        numbers = (*range(place.line - NEAR_LINES, place.line), *range(place.end + 1, place.end + NEAR_LINES + 1))
+        return {n: zlib.crc32(self._lines[n - 1]) for n in numbers if 0 < n <= len(self._lines)}
 
     def _starts_of(self, code: str, first_line: int, count: int) -> list[int]:
         return [n for n in self._by_checksum.get(first_line, ()) if digest(self._lines[n : n + count]) == code]

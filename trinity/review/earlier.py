@@ -18,7 +18,7 @@ from trinity.review.findings import (
     ReportedFinding,
     Stance,
 )
-from trinity.review.merge import FAR_LINES, merge
+from trinity.review.merge import FAR_LINES, NEAR_LINES, merge
 from trinity.review.prompt import MOST_LISTED, listed, section
 from trinity.review.recognition import recognise
 from trinity.review.verdict import RULINGS_FORMAT, Ruling
@@ -41,6 +41,7 @@ class Earlier:
     changed: bool = False  # the code that it cites has changed
     covered: bool = True  # this review was shown the files that it cites
     dispute: str | None = None  # the author's reason
+    newly_beside: tuple[Place, ...] = ()  # the lines next to the cited code that have been written since
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,13 @@ def settle(
     citations: Mapping[Place, Citation],
     recalled: Recalled,
     rulings: Mapping[str, Sequence[Ruling]],
+    changed: Collection[str] = (),
 ) -> Settled:
-    """Group a panel's reports, and give each earlier finding its fate. `rulings` has each reviewer with a verdict."""
-    raised = _raised(reports, citations, recalled)
+    """Group a panel's reports, and give each earlier finding its fate.
+
+    `rulings` has each reviewer with a verdict, and `changed` the files of the change.
+    """
+    raised = _raised(reports, citations, recalled, frozenset(changed))
     fixed, withdrawn, not_repeated = [], [], []
     for each in recalled.earlier:
         name = each.finding.id
@@ -118,7 +123,10 @@ def settle(
 
 
 def _raised(
-    reports: Sequence[ReportedFinding], citations: Mapping[Place, Citation], recalled: Recalled
+    reports: Sequence[ReportedFinding],
+    citations: Mapping[Place, Citation],
+    recalled: Recalled,
+    changed: Collection[str],
 ) -> dict[str, MergedFinding]:
     """The panel's findings by id. One that was raised before keeps its id."""
     earlier = recalled.earlier
@@ -126,8 +134,8 @@ def _raised(
         report: replace(report, places=tuple(citations.get(place, Citation(place)).where for place in report.places))
         for report in reports
     }
-    matches = recognise([_as_now(each) for each in earlier], list(resolved.values()))
-    known = {report: earlier[matches[now]].finding for report, now in resolved.items() if now in matches}
+    matches = restated(earlier, list(resolved.values()), changed)
+    known = {report: matches[now] for report, now in resolved.items() if now in matches}
     # Each report has to be recognised itself. Merging is too loose to decide what a dismissal covers.
     dismissed: dict[str, list[ReportedFinding]] = {}
     others: list[ReportedFinding] = []
@@ -142,6 +150,32 @@ def _raised(
         taken.add(name)
         found[name] = _finding(name, members, citations)
     return found
+
+
+def restated(
+    earlier: Sequence[Earlier], reports: Sequence[ReportedFinding], changed: Collection[str] = ()
+) -> dict[ReportedFinding, MergedFinding]:
+    """For each report that raises an earlier finding again, that finding."""
+
+    def may_be(report: ReportedFinding, position: int) -> bool:
+        return not (earlier[position].finding.dismissal and _goes_beyond(report, earlier[position], changed))
+
+    matches = recognise([_as_now(each) for each in earlier], reports, may_be)
+    return {report: earlier[position].finding for report, position in matches.items()}
+
+
+def _goes_beyond(report: ReportedFinding, dismissed: Earlier, changed: Collection[str]) -> bool:
+    """Whether it also cites code that the user has not dismissed, where the same mistake may have been made again."""
+
+    def within(lines: int, place: Place, others: Sequence[Place]) -> bool:
+        return any(place.same_file(other) and place.lines_from(other) <= lines for other in others)
+
+    cited = [each.where for each in dismissed.finding.citations]
+    return any(
+        (place.line and within(0, place, dismissed.newly_beside))
+        or (cited and place.path in changed and not within(NEAR_LINES, place, cited))
+        for place in report.places
+    )
 
 
 def _as_now(earlier: Earlier) -> list[ReportedFinding]:

@@ -41,6 +41,10 @@ class Place:
         one, two = f"/{self.path}", f"/{other.path}"
         return one.endswith(two) or two.endswith(one)
 
+    def lines_from(self, other: Place) -> int:
+        """How far apart they are in one file. It is 0 if they overlap, as a whole file does with any line."""
+        return max(0, self.line - other.end, other.line - self.end) if self.line and other.line else 0
+
 
 class CitationState(str, Enum):
     FOUND = "found"

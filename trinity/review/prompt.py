@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from trinity.review.addendum import ADDENDUM
@@ -134,11 +134,11 @@ def with_earlier_answer(earlier: str, answer: str, question: str) -> str:
     return "\n\n".join([body(earlier), section("Your answer so far", fenced(answer)), section("Now", question)])
 
 
-def correction(false_places: Mapping[str, str], unruled: Sequence[str]) -> str:
-    """`false_places` has, by a finding's title, the places that it cites and that do not exist."""
+def correction(false_places: Sequence[tuple[str, str]], unruled: Sequence[str]) -> str:
+    """`false_places` has a finding's title, and the places that it cites and that do not exist."""
     parts = []
     if false_places:
-        lines = listed([f"{one_line(title, 300)}: {places}" for title, places in false_places.items()])
+        lines = listed([f"{one_line(title, 300)}: {places}" for title, places in false_places])
         parts.append(f"{_FALSE_PLACES}\n{lines}")
     if unruled:
         parts.append(f"The author disputes {', '.join(unruled)}. Withdraw or uphold each. {RULINGS_FORMAT}")

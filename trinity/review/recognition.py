@@ -8,7 +8,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from trinity.review import wording
 from trinity.review.findings import ReportedFinding
@@ -22,14 +22,16 @@ FEW_WORDS = 2
 
 
 def recognise(
-    earlier: Sequence[Sequence[ReportedFinding]], reports: Sequence[ReportedFinding]
+    earlier: Sequence[Sequence[ReportedFinding]],
+    reports: Sequence[ReportedFinding],
+    may_be: Callable[[ReportedFinding, int], bool] = lambda report, position: True,
 ) -> dict[ReportedFinding, int]:
     """For each report that rewords an earlier finding, the position of that finding in `earlier`."""
     found: dict[ReportedFinding, int] = {}
     taken = set()
     for _, position, report in sorted(_matches(earlier, reports)) if earlier else ():
         # A reviewer who lists two findings means two.
-        if report not in found and (position, report.provider) not in taken:
+        if report not in found and (position, report.provider) not in taken and may_be(report, position):
             found[report] = position
             taken.add((position, report.provider))
     return found
@@ -86,4 +88,4 @@ def _lines_apart(earlier: ReportedFinding, report: ReportedFinding) -> float | N
     olds = [old for old in earlier.places if old.same_file(new)]
     if olds and not (new.line and any(old.line for old in olds)):
         return None
-    return min((max(0, old.line - new.end, new.line - old.end) for old in olds if old.line), default=math.inf)
+    return min((old.lines_from(new) for old in olds if old.line), default=math.inf)

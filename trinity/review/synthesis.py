@@ -84,14 +84,17 @@ def judge(run: ReviewerRun, answer: str, prompt: str, threshold: float) -> Revie
         return Reviewer(run, cause=f"its answer is unreadable: {error}")
     if run.prompt_unread and found.decision(threshold) is Decision.PASS:
         return Reviewer(run, cause="nothing shows that it opened the file that held its prompt")
-    reports = tuple(
+    return Reviewer(run, found, found.decision(threshold), reports=reports_of(found, run.provider))
+
+
+def reports_of(found: ReviewerVerdict, provider: str) -> tuple[ReportedFinding, ...]:
+    return tuple(
         ReportedFinding(
-            each.title, each.evidence, each.fix, blocking, run.provider, cited_places(each.title, each.evidence)
+            each.title, each.evidence, each.fix, blocking, provider, cited_places(each.title, each.evidence)
         )
         for blocking, findings in ((True, found.blocking), (False, found.advisories))
         for each in findings
     )
-    return Reviewer(run, found, found.decision(threshold), reports=reports)
 
 
 def synthesize(
@@ -106,7 +109,7 @@ def synthesize(
     scores = sorted(reviewer.score for reviewer in reviewers if reviewer.score is not None)
     reports = [report for reviewer in reviewers for report in reviewer.reports]
     rulings = {each.provider: each.verdict.rulings for each in reviewers if each.verdict}
-    settled = settle(reports, citations, recalled or Recalled(), rulings)
+    settled = settle(reports, citations, recalled or Recalled(), rulings, metadata.changed)
     findings = sorted((_with_opinions(each, metadata.opinions) for each in settled.findings), key=_rank)
     wants_fixes = any(finding.blocks for finding in findings) or any(map(_objects_anyway, answers or reviewers))
     causes = ["the review was stopped before it ended"] if aborted else []

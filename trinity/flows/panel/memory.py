@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from trinity import files, limits
 from trinity.changes.freeze import FrozenChange, Selection
 from trinity.config import project
+from trinity.errors import TrinityError
 from trinity.flows.panel import records
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import MASKED, excerpt
@@ -32,6 +33,8 @@ MOST_FILES = 200
 SINCE_BYTES = 50_000
 PACK_BYTES = 16 * limits.MB
 PACK_SECONDS = 30 * 24 * 3600
+# No branch has a space in its name.
+_NO_BRANCH, _PULL_REQUEST = "no branch in ", "pull request "
 _ALSO_OUTSIDE = " (it was also edited outside this change, so no diff of it follows)"
 _PACK = ("pack-objects", "--revs", "--local", "--quiet", "--missing=allow-any", "--stdout")
 
@@ -39,7 +42,7 @@ _PACK = ("pack-objects", "--revs", "--local", "--quiet", "--missing=allow-any", 
 def branch_of(checkout: str, selection: Selection) -> Branch:
     found = project.find(checkout)
     if selection.pr:
-        return Branch(found.identity, f"pull request {selection.pr}")
+        return Branch(found.identity, f"{_PULL_REQUEST}{selection.pr}")
     name = ""
     if selection.head:
         with suppress(GitError):
@@ -49,7 +52,34 @@ def branch_of(checkout: str, selection: Selection) -> Branch:
             name = ref.split("/", 2)[2] if ref.startswith(("refs/heads/", "refs/remotes/")) else ""
     if not name and found.git_dir:
         name = line(git(checkout, "branch", "--show-current"))
-    return Branch(found.identity, name or f"no branch in {found.top}")
+    return Branch(found.identity, name or f"{_NO_BRANCH}{found.top}")
+
+
+def forget_gone(before: float, dry_run: bool) -> int:
+    """Delete the memory of branches and repositories that are gone, if it is older than `before`. Returns its bytes."""
+    freed = 0
+    for path in records.stored():
+        with suppress(TrinityError, OSError):  # there is no telling, so it stays
+            if os.path.getmtime(path) < before and (memory := records.read(path)) and _is_gone(memory.branch):
+                for each in filter(os.path.isfile, (memory.branch.pack, path)):
+                    freed += os.path.getsize(each)
+                    if not dry_run:
+                        files.delete(each)
+    return freed
+
+
+def _is_gone(branch: Branch) -> bool:
+    if not os.path.exists(branch.project):
+        return True
+    if branch.name.startswith(_NO_BRANCH):
+        return not os.path.isdir(branch.name.removeprefix(_NO_BRANCH))
+    if branch.name.startswith(_PULL_REQUEST):
+        return False
+    folder = os.path.dirname(branch.project) if os.path.basename(branch.project) == ".git" else branch.project
+    refs = {f"refs/{kind}/{branch.name}" for kind in ("heads", "remotes")}
+    if refs.intersection(os.fsdecode(git(folder, "for-each-ref", "--format=%(refname)", *refs)).split("\n")):
+        return False
+    return line(git(folder, "branch", "--show-current")) != branch.name  # it may have no commit yet
 
 
 def recall(
@@ -74,25 +104,35 @@ def recall(
     renamed = {old.path: new.path for old, new in moves or () if old.path != new.path}
     cited = {renamed.get(path, path) for each in live for path in each.files if each.anchors}
     tree = _versions(store, frozen.after, cited)
-    met, covered = [], _covered(subject, cited)
+    met, covered, codes = [], _covered(subject, cited), {}
     for record in reversed(live):
         anchors = [_renamed(each, renamed) for each in record.anchors]
         moved = [tree[each.place.path].find(each) for each in anchors]
         changed = None in moved
         if record.finding.id in disputes or _bears_on(record, changed, subject, worktree):
-            finding = replace(record.finding, dismissal=None) if changed else _at(record, filter(None, moved))
+            holds = not changed and record.version == _version(store, frozen.after, anchors, record.files)
+            found = list(filter(None, moved)) if holds else []
+            finding = _at(record, found) if holds else replace(record.finding, dismissal=None)
+            beside = tuple(place for each in found for place in tree[each.place.path].newly_beside(each))
             in_view = not anchors or any(each.place.path in covered for each in anchors)
-            met.append(Earlier(finding, changed, in_view, disputes.get(finding.id)))
+            met.append(Earlier(finding, changed, in_view, disputes.get(finding.id), beside))
+            codes.update({finding.id: record.code} if holds else {})
     dismissals = {each.finding.id: each.finding.dismissal for each in met if each.finding.dismissal}
     recalled = Recalled(tuple(met), dismissals, frozenset(memory.records))
     seen = {each.finding.id: memory.records[each.finding.id].code for each in met}
-    codes = {each.finding.id: seen[each.finding.id] for each in met if not each.changed}
     review = ReviewMemory(memory.branch, recalled, codes, seen, store.path, frozen.before, frozen.after, worktree)
     records.save_review(folder, review)
     # The rounds of one gate share a store, and the gate tells what has changed between them.
     if met and last and moves is not None and last.store != store.path:
         return [*earlier.sections(recalled), _since(store, last, subject, frozen)]
     return earlier.sections(recalled)
+
+
+def _version(store: Store, tree: str, anchors: Sequence[Anchor], paths: Sequence[str]) -> str:
+    """A finding that cites no file stands for the change in which it was raised, or failing that for the tree."""
+    if anchors:
+        return ""
+    return digest([each.blob.encode() for each in store.entries(tree, paths)]) if 0 < len(paths) < MOST_FILES else tree
 
 
 def _bears_on(record: Record, changed: bool, subject: ReviewSubject, worktree: str | None) -> bool:
@@ -138,16 +178,11 @@ def _versions(store: Store, tree: str, paths: set[str]) -> dict[str, FileVersion
     return {path: found.get(path) or FileVersion("", None) for path in paths}
 
 
-def _pack(branch: Branch) -> str:
-    """The file that holds what the repository lacks of the change that was reviewed last."""
-    return branch.file.removesuffix(".json") + ".pack"
-
-
 def _moves(store: Store, branch: Branch, last: LastReview, tree: str) -> list[Difference] | None:
     """How `tree` differs from the one that was reviewed last. None if git has pruned that since."""
     with suppress(OSError, GitError):
         if last.store != store.path:
-            with open(_pack(branch), "rb") as file:
+            with open(branch.pack, "rb") as file:
                 store.git("index-pack", "--stdin", stdin=file.read())
         return store.differences(last.tree, tree, renames=True)
     return None
@@ -196,21 +231,22 @@ def remember(review: ReviewMemory, panel: Metadata, synthesis: Synthesis) -> Rev
             _adopt(memory, review)
         for finding in unchanged:  # its code may have moved, even to another file
             record = memory.records.get(finding.id)
-            if record and record.anchors and (record.code, record.worktree) == (codes[finding.id], review.worktree):
-                anchors = anchored(finding)
-                moved = replace(record, finding=_at(record, anchors), anchors=anchors, files=_files(anchors))
-                memory.records[finding.id] = moved
+            if not record or (record.code, record.worktree) != (review.seen[finding.id], review.worktree):
+                continue
+            if record.anchors:
+                anchors = tuple(replace(new, near=old.near) for new, old in zip(anchored(finding), record.anchors))
+                record = replace(record, finding=_at(record, anchors), anchors=anchors, files=_files(anchors))
+            elif (version := _version(store, review.tree, (), record.files)) != record.version:
+                record = replace(record, finding=_opened(record.finding), version=version)
+            memory.records[finding.id] = record
         for finding in synthesis.findings:
             anchors = anchored(finding)
             texts = (review.seen.get(finding.id, ""), *(each.code for each in anchors))
             code = codes.setdefault(finding.id, digest([text.encode() for text in texts]))
             paths = _files(anchors) or panel.changed[:MOST_FILES]
-            raisers = tuple(_raisers(finding, panel))
-            _add(
-                memory,
-                Record(finding, anchors, code, paths, raisers, now(), review.worktree),
-                review.seen.get(finding.id),
-            )
+            raisers, version = tuple(_raisers(finding, panel)), _version(store, review.tree, anchors, paths)
+            record = Record(finding, anchors, code, paths, raisers, now(), review.worktree, version=version)
+            _add(memory, record, review.seen.get(finding.id))
         if synthesis.verdict is not PanelVerdict.INCONCLUSIVE:
             _end(memory, review, synthesis, panel)
         for name in [name for name, record in memory.records.items() if record.ending][:-MOST_ENDED]:
@@ -220,6 +256,10 @@ def remember(review: ReviewMemory, panel: Metadata, synthesis: Synthesis) -> Rev
             shown = tuple(path for path in panel.changed if path not in hidden)
             _keep_tree(memory, store, LastReview(review.tree, shown, store.path, review.before))
     return replace(review, codes=codes)
+
+
+def _opened(finding: MergedFinding) -> MergedFinding:
+    return replace(finding, dismissal=None, state=FindingState.OPEN)
 
 
 def _files(anchors: Iterable[Anchor]) -> tuple[str, ...]:
@@ -237,7 +277,7 @@ def _add(memory: BranchMemory, new: Record, seen: str | None) -> None:
     """`seen` is the code that the finding cited when the review began. Another review may have ended since."""
     name = new.finding.id
     # Whether it is dismissed is the record's to say, since the user may have decided that a moment ago.
-    new = replace(new, finding=replace(new.finding, dismissal=None, state=FindingState.OPEN))
+    new = replace(new, finding=_opened(new.finding))
     if old := memory.records.get(name):
         first = {(each.agent, each.model): each for each in (*new.raisers, *old.raisers)}
         # A dismissal stays with the words and the code that the user dismissed, or it could drift to another finding.
@@ -271,7 +311,7 @@ def _adopt(memory: BranchMemory, review: ReviewMemory) -> None:
 
 
 def _keep_tree(memory: BranchMemory, store: Store, last: LastReview) -> None:
-    path, memory.last = _pack(memory.branch), None
+    path, memory.last = memory.branch.pack, None
     if any(not each.ending for each in memory.records.values()):
         with suppress(OSError, GitError):  # the next review can do without it
             with open(f"{path}.new", "wb") as file:

@@ -11,12 +11,11 @@ from typing import NamedTuple
 from trinity import files, limits
 from trinity.agents.provider import same_agent
 from trinity.changes.freeze import FrozenChange, LeftOut
-from trinity.config import jsonfile
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
 from trinity.flows import preparation, trash
 from trinity.flows.context import FlowContext, FollowUp, Member, Step
-from trinity.flows.panel import background, confirming, copies, directory, memory, records, reports, spare_copies, turns
+from trinity.flows.panel import background, confirming, copies, directory, memory, reports, spare_copies, turns
 from trinity.flows.panel.confirming import Question
 from trinity.flows.panel.directory import ReviewerTurns, ReviewSubject
 from trinity.flows.panel.excerpt import MOST_PARTS
@@ -260,7 +259,7 @@ def _start(
 
 def _who_rules(folder: str, disputes: Mapping[str, str], members: Sequence[Member]) -> tuple[tuple[str, str], ...]:
     """A disputed finding goes back to those who raised it, or to everyone if none of them is on the panel."""
-    known = records.of_review(folder, jsonfile.load(os.path.join(folder, records.EARLIER))) if disputes else None
+    known = reports.memory_of(folder) if disputes else None
     raisers = {each.finding.id: each.finding.providers for each in known.recalled.earlier} if known else {}
     names = [each.name for each in members]
     return tuple((key, name) for key in disputes for name in sorted({*raisers.get(key, ())} & {*names}) or names)

@@ -43,6 +43,11 @@ class Branch(NamedTuple):
     def file(self) -> str:
         return os.path.join(_project_folder(self.project), f"{_digest(self.name)}.json")
 
+    @property
+    def pack(self) -> str:
+        """The file that holds what the repository lacks of the change that was reviewed last."""
+        return self.file.removesuffix(".json") + ".pack"
+
 
 class FindingEnd(str, Enum):
     FIXED = "fixed"
@@ -67,6 +72,7 @@ class Record:
     worktree: str | None = None  # the gate's, if it was raised in one
     passed_over: tuple[str, ...] = ()  # the trees that were reviewed since, in changes to other files
     ending: FindingEnd | None = None
+    version: str = ""  # without anchors, a dismissal holds only for this version of its `files`
 
     @property
     def abandoned(self) -> bool:
@@ -101,15 +107,21 @@ class ReviewMemory:
 
 
 def load(branch: Branch) -> BranchMemory:
-    return _parsed(branch.file, jsonfile.load(branch.file), _branch_memory) or BranchMemory(branch)
+    return read(branch.file) or BranchMemory(branch)
+
+
+def read(path: str) -> BranchMemory | None:
+    return _parsed(path, jsonfile.load(path), _branch_memory)
+
+
+def stored(project: str | None = None) -> Iterator[str]:
+    """The file of each branch of a project, or of all projects."""
+    for folder in [_project_folder(project)] if project else files.children(_top()):
+        yield from (path for path in files.children(folder) if path.endswith(".json"))
 
 
 def branches(project: str | None = None) -> Iterator[BranchMemory]:
-    """The memory of each branch of a project, or of all projects."""
-    for folder in [_project_folder(project)] if project else files.children(_top()):
-        for path in files.children(folder):
-            if path.endswith(".json") and (found := _parsed(path, jsonfile.load(path), _branch_memory)):
-                yield found
+    return filter(None, map(read, stored(project)))
 
 
 @contextmanager
@@ -134,14 +146,10 @@ def of_review(folder: str, data: Json) -> ReviewMemory | None:
 
 def save_review(folder: str, memory: ReviewMemory) -> None:
     recalled = memory.recalled
-    earlier = [
-        {**finding_json(each.finding), "changed": each.changed, "covered": each.covered, "dispute": each.dispute}
-        for each in recalled.earlier
-    ]
     data = {
         "version": VERSION,
         "branch": memory.branch._asdict(),
-        "earlier": earlier,
+        "earlier": [_earlier_json(each) for each in recalled.earlier],
         "dismissals": {name: asdict(each) for name, each in recalled.dismissals.items()},
         "taken": sorted(recalled.taken),
         "codes": memory.codes,
@@ -192,13 +200,23 @@ def _branch_memory(data: Json) -> BranchMemory:
 
 def _review_memory(data: Json) -> ReviewMemory:
     recalled = Recalled(
-        tuple(Earlier(_finding(each), each["changed"], each["covered"], each["dispute"]) for each in data["earlier"]),
+        tuple(map(_earlier, data["earlier"])),
         {name: Dismissal(**each) for name, each in data["dismissals"].items()},
         frozenset(data["taken"]),
         data["worktree"] or "",
     )
     rest = (data[key] for key in ("codes", "seen", "store", "before", "tree", "worktree"))
     return ReviewMemory(Branch(**data["branch"]), recalled, *rest)
+
+
+def _earlier_json(earlier: Earlier) -> Json:
+    facts = {"changed": earlier.changed, "covered": earlier.covered, "dispute": earlier.dispute}
+    return {**finding_json(earlier.finding), **facts, "newly_beside": [asdict(each) for each in earlier.newly_beside]}
+
+
+def _earlier(data: Json) -> Earlier:
+    newly_beside = tuple(Place(**each) for each in data["newly_beside"])
+    return Earlier(_finding(data), data["changed"], data["covered"], data["dispute"], newly_beside)
 
 
 def _record_json(record: Record) -> Json:
@@ -212,13 +230,16 @@ def _record_json(record: Record) -> Json:
         "worktree": record.worktree,
         "passed_over": record.passed_over,
         "ending": record.ending and record.ending.value,
+        "version": record.version,
     }
 
 
 def _record(data: Json) -> Record:
     return Record(
         _finding(data),
-        tuple(Anchor(**{**each, "place": Place(**each["place"])}) for each in data["anchors"]),
+        tuple(
+            Anchor(**{**each, "place": Place(**each["place"]), "near": tuple(each["near"])}) for each in data["anchors"]
+        ),
         data["code"],
         tuple(data["files"]),
         tuple(Raiser(**each) for each in data["raisers"]),
@@ -226,6 +247,7 @@ def _record(data: Json) -> Record:
         data["worktree"],
         tuple(data["passed_over"]),
         data["ending"] and FindingEnd(data["ending"]),
+        data["version"],
     )
 
 

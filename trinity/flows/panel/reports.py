@@ -39,22 +39,22 @@ def read(folder: str, source: str | None = None) -> Synthesis:
     folder = os.path.abspath(folder)
     if not os.path.isdir(folder):
         raise TrinityError(f"{folder} is not a directory. Name the one that `trinity review` printed.")
-    described = _object(folder, "metadata.json")
+    described = object_of(folder, "metadata.json")
     if not described.given:
         raise TrinityError(f"{folder} has no metadata.json. Name the directory that `trinity review` printed.")
     panel = metadata.read(described)
     reviewers = []
     for name in dict.fromkeys(run.prompt for run in panel.runs):  # one prompt in memory at a time
-        prompt = _optional(folder, name) or ""
+        prompt = text_of(folder, name) or ""
         reviewers += [_reviewer(folder, run, prompt, panel.threshold) for run in panel.runs if run.prompt == name]
     reviewers.sort(key=lambda each: panel.runs.index(each.run))
     places = {place for reviewer in reviewers for report in reviewer.reports for place in report.places}
     if source is None:
-        cited = load_citations(places, _object(folder, CITATIONS))
+        cited = load_citations(places, object_of(folder, CITATIONS))
     else:
         cited = look_up_citations(places, source, panel.absent)
         files.replace(os.path.join(folder, CITATIONS), storable(dump_citations(cited.values())))
-    known, aborted = _memory(folder), os.path.lexists(os.path.join(folder, "incomplete.json"))
+    known, aborted = memory_of(folder), os.path.lexists(os.path.join(folder, "incomplete.json"))
     return synthesize(panel, parts.combined(reviewers), cited, aborted, known.recalled if known else None, reviewers)
 
 
@@ -62,7 +62,7 @@ def rebuild(folder: str, source: str | None = None) -> Synthesis:
     """`read` a review, and write its reports."""
     folder, synthesis = os.path.abspath(folder), read(folder, source)
     reports = {
-        "report.html": report_page.document(synthesis, _optional(folder, "change.diff") or ""),
+        "report.html": report_page.document(synthesis, text_of(folder, "change.diff") or ""),
         "review.sarif": _json(sarif_json(synthesis)),
         "synthesis.md": markdown.document(synthesis),
         # Last, so that whoever finds it finds the others too.
@@ -75,7 +75,7 @@ def rebuild(folder: str, source: str | None = None) -> Synthesis:
 
 def judge_again(folder: str, source: str | None = None) -> Synthesis:
     """`rebuild` a review with the dismissals that have been made or undone since it began. No agent runs."""
-    if known := _memory(folder):
+    if known := memory_of(folder):
         records.save_review(folder, records.with_present_dismissals(known))
     return rebuild(folder, source)
 
@@ -85,14 +85,14 @@ def conclude(folder: str, source: str | None = None) -> Synthesis:
     from trinity.flows.panel import memory  # `synthesize` needs no git
 
     synthesis = judge_again(folder, source)
-    if known := _memory(folder):
-        panel = metadata.read(_object(folder, "metadata.json"))
+    if known := memory_of(folder):
+        panel = metadata.read(object_of(folder, "metadata.json"))
         records.save_review(folder, memory.remember(known, panel, synthesis))
     return synthesis
 
 
-def _memory(folder: str) -> ReviewMemory | None:
-    saved = _object(folder, records.EARLIER).value
+def memory_of(folder: str) -> ReviewMemory | None:
+    saved = object_of(folder, records.EARLIER).value
     return records.of_review(folder, saved) if isinstance(saved, dict) else None
 
 
@@ -112,7 +112,7 @@ def _reviewer(folder: str, run: ReviewerRun, prompt: str, threshold: float) -> R
     return judge(run, answer, prompt, threshold)
 
 
-def _optional(folder: str, name: str) -> str | None:
+def text_of(folder: str, name: str) -> str | None:
     try:
         return files.read_within(folder, name, FILE_BYTES)
     except FileNotFoundError:
@@ -121,8 +121,8 @@ def _optional(folder: str, name: str) -> str | None:
         raise ConfigError(f"Cannot read {os.path.join(folder, name)}: {error.strerror}.") from None
 
 
-def _object(folder: str, name: str) -> Setting:
-    path, text = os.path.join(folder, name), _optional(folder, name)
+def object_of(folder: str, name: str) -> Setting:
+    path, text = os.path.join(folder, name), text_of(folder, name)
     return Setting(path, "", None if text is None else jsonfile.parse(path, text))
 
 

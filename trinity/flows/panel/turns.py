@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,9 +15,10 @@ from trinity.flows.context import FlowContext, FollowUp, Member
 from trinity.flows.panel import directory, reports
 from trinity.flows.panel.directory import ReviewerTurns
 from trinity.model import Access, Origin, RunResult, Status, Task, Terms, new_id
-from trinity.review import prompt, verdict
+from trinity.review import earlier, prompt, verdict
 from trinity.review.addendum import ADDENDUM
-from trinity.review.findings import cited_places
+from trinity.review.findings import ReportedFinding
+from trinity.review.synthesis import reports_of
 from trinity.review.verdict import Decision, ReviewerVerdict
 from trinity.text import one_line, storable
 
@@ -34,6 +36,7 @@ class PanelReviewer:
     correction_id: str | None = None  # the turn in which it was asked to correct its block
     questioned: tuple[str, ...] = ()  # the titles of the findings whose places do not exist
     given_up: tuple[str, ...] = ()  # earlier tasks that gave no usable answer
+    restated: tuple[str, ...] = ()  # the titles under which it raised the disputed findings that it was asked about
 
     @property
     def last_id(self) -> str:
@@ -96,7 +99,7 @@ def answer(ctx: FlowContext, reviewer: PanelReviewer) -> ReviewerTurns:
         (turns if _follows(first, second) else uncounted).append(second)
     if reviewer.correction_id:
         correction = ctx.task(reviewer.correction_id)
-        gone = _corrected(turns, correction, reviewer.questioned)
+        gone = _corrected(turns, correction, reviewer)
         (uncounted if gone is None else turns).append(correction)
         if gone is None:
             notes.append("it was asked to correct its answer and gave no usable one, so the first stands")
@@ -112,19 +115,16 @@ def _follows(first: Task, later: Task) -> bool:
     return later.status is Status.COMPLETED and (whole or resumed)
 
 
-def _corrected(turns: Sequence[Task], correction: Task, questioned: Sequence[str]) -> list[str] | None:
+def _corrected(turns: Sequence[Task], correction: Task, reviewer: PanelReviewer) -> list[str] | None:
     """The questioned findings that the correction gives up. None if it does not count: it must lose no other."""
     before, after = read(turns), read([*turns, correction])
     if not (
         before and after and read([correction._replace(prompt=turns[0].prompt)]) and _follows(turns[0], correction)
     ):
         return None
-    kept = {each.title for each in after.blocking}
-    gone = [each.title for each in before.blocking if each.title not in kept]
-    withdrawn = {each.id for each in after.rulings if not each.upheld} - {each.id for each in before.rulings}
-    if sum(title not in questioned for title in gone) > len(withdrawn):
-        return None
-    return [title for title in gone if title in questioned]
+    gone = Counter(each.title for each in before.blocking) - Counter(each.title for each in after.blocking)
+    gone -= Counter(reviewer.restated)  # those stand by their ids until they are withdrawn
+    return None if gone - Counter(reviewer.questioned) else list(gone)
 
 
 def next_turn(
@@ -147,7 +147,8 @@ def next_turn(
             return done
         task = following(first, prompt.ASK_AGAIN.format(why=error) + ADDENDUM, terms, session_id)
         return replace(reviewer, answer_read=False, second_id=task.id), [run(ctx, task, member)]
-    faults = _false_places(found, grounds)
+    blocking = [each for each in reports_of(found, member.name) if each.blocking]
+    faults = _false_places(blocking, grounds)
     ruled = {each.id for each in found.rulings}
     unruled = [key for key, name in grounds.disputed if name == reviewer.member.name and key not in ruled]
     if not (faults or unruled):
@@ -155,23 +156,27 @@ def next_turn(
     text = prompt.correction(faults, unruled)
     text = storable(text if resumes else prompt.with_earlier_answer(first.prompt, said, text)) + ADDENDUM
     task = following(first, text + directory.receipt_request(text), terms, session_id)
-    return replace(reviewer, answer_read=False, correction_id=task.id, questioned=tuple(faults)), [
-        run(ctx, task, member)
-    ]
+    questioned, restated = tuple(title for title, _ in faults), _restated(blocking, unruled, grounds)
+    asked = replace(reviewer, answer_read=False, correction_id=task.id, questioned=questioned, restated=restated)
+    return asked, [run(ctx, task, member)]
 
 
-def _false_places(found: ReviewerVerdict, grounds: Grounds) -> dict[str, str]:
-    """By its title, each blocking finding that cites a file or a line that does not exist, and which."""
-    places = {each.title: cited_places(each.title, each.evidence) for each in found.blocking}
-    wanted = {place for each in places.values() for place in each}
+def _restated(blocking: Sequence[ReportedFinding], disputed: Sequence[str], grounds: Grounds) -> tuple[str, ...]:
+    known = reports.memory_of(grounds.folder) if disputed else None
+    found = earlier.restated(known.recalled.earlier, blocking) if known else {}
+    return tuple(report.title for report, finding in found.items() if finding.id in disputed)
+
+
+def _false_places(blocking: Sequence[ReportedFinding], grounds: Grounds) -> list[tuple[str, str]]:
+    """The title of each finding that cites a file or a line that does not exist, and which."""
+    wanted = {place for each in blocking for place in each.places}
     if not (wanted and grounds.source):
-        return {}
+        return []
     cited = reports.look_up_citations(wanted, grounds.source, directory.described(grounds.folder).absent)
-    faults = {
-        title: [f"{place} (the {cited[place].fault})" for place in each if cited[place].fault]
-        for title, each in places.items()
-    }
-    return {title: ", ".join(each) for title, each in faults.items() if each}
+    faults = (
+        [f"{place} (the {cited[place].fault})" for place in each.places if cited[place].fault] for each in blocking
+    )
+    return [(each.title, ", ".join(places)) for each, places in zip(blocking, faults) if places]
 
 
 def again(

@@ -14,7 +14,7 @@ FORMS = [
     Form(
         "Seat",
         PanelReviewer,
-        "member task_id heard=answer_read second_id part held correction_id questioned given_up",
+        "member task_id heard=answer_read second_id part held correction_id questioned given_up restated",
     ),
     Form("Question", Question, "member task_id findings"),
     Form("Frozen", FrozenChange, "before after left_out path head_oid pr_url notes base_oid"),
