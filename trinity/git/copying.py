@@ -13,7 +13,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from trinity import files
-from trinity.git.run import IDENTITY, GitError, git, line, listing, names
+from trinity.git.run import IDENTITY, GitError, folders_above, git, line, listing, names
 from trinity.git.store import Store, init
 
 # A symlink becomes a file that names its target, so that nothing here leads out to the user's files.
@@ -126,11 +126,7 @@ def _sweep(top: str, wanted: Collection[str], sealed: int) -> set[str] | None:
 
     A folder that is newer goes whole, since it may be another one that was renamed.
     """
-    folders = {path.rpartition("/")[0] for path in wanted}
-    for folder in list(folders):
-        while (folder := folder.rpartition("/")[0]) and folder not in folders:
-            folders.add(folder)
-    kept, waiting = set(), [""]
+    folders, kept, waiting = folders_above(wanted), set(), [""]
     for prefix in waiting:
         descriptor = os.open(os.path.join(top, prefix), os.O_RDONLY | os.O_DIRECTORY)
         try:

@@ -157,3 +157,11 @@ def names(output: bytes) -> list[str]:
 def listing(paths: Iterable[str]) -> bytes:
     """Paths as the input of a command that was given `-z --stdin`."""
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Each folder that holds one of git's paths, at any depth, but for the top."""
+    found: set[str] = set()
+    while paths := {path.rpartition("/")[0] for path in paths} - found - {""}:
+        found |= paths
+    return found

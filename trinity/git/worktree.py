@@ -9,6 +9,7 @@ import fcntl
 import os
 import re
 import tempfile
+import time
 from contextlib import AbstractContextManager, suppress
 
 from trinity import files
@@ -24,6 +25,7 @@ _GITS_OWN = re.compile(
     r"|logs|hooks|info|worktrees|modules|branches|remotes|description|shallow|rr-cache|sequencer|commondir|gitdir"
     r"|locked|lost-found|lfs"
 )
+_LARGE_INDEX_BYTES = 400_000  # about 5,000 files
 
 
 def _locked(root: str) -> AbstractContextManager[None]:
@@ -51,6 +53,19 @@ def add(root: str, path: str, branch: str, commit: str) -> None:
                 _forget(root, path, branch)
             files.delete(_aside(path))
             raise
+
+
+def settle(path: str) -> None:
+    """Spare every later look at a large worktree from reading its files. Nothing may have written to them since `add`.
+
+    git reads again each file from the second in which its index was written, since an edit in that second would not
+    show in the file's time. So the index is given the next second, once that has come.
+    """
+    index = repository.path_of(path, "index")
+    with suppress(OSError):
+        if (written := os.stat(index)).st_size >= _LARGE_INDEX_BYTES:
+            time.sleep(min(1, max(0, int(written.st_mtime) + 1.02 - time.time())))
+            os.utime(index)
 
 
 def remove(root: str, path: str, branch: str | None) -> None:

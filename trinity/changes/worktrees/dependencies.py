@@ -89,13 +89,13 @@ def foreign_code(source: str, folder: str, env: Mapping[str, str]) -> str | None
                 return f"{name} has {path}, which leads into your checkout"
     if _is_python(tracked) and (place := venvs.imported_from(source, folder, tracked, env)):
         return f"Python imports from {place}, which is in your checkout"
-    manifests = (name for name in tracked if os.path.basename(name) == "package.json")
+    manifests = _named(tracked, "package.json")
     modules = [os.path.join(folder, os.path.dirname(name), "node_modules") for name in manifests]
     for name, target in _links_into(source, folder, modules):
         return f"node_modules/{name} leads to {target}, which is in your checkout"
     for name in _shared_by_cargo(folder, tracked, env):
         return f"cargo builds in a folder that your checkout shares ({name}), and may take its build for this one's"
-    for name in ("go.work", *(name for name in tracked if os.path.basename(name) in ("go.mod", "Cargo.toml"))):
+    for name in ("go.work", *_named(tracked, "go.mod", "Cargo.toml")):
         for path in re.findall(r"""(?m)(?:=>|^\s*use|^|\bpath *=)\s*["']?(/[^/\s"'][^\s"']*)""", _text(folder, name)):
             if _leads_to(source, folder, path):
                 return f"{name} names {path}, which is in your checkout"
@@ -114,12 +114,16 @@ def _text(folder: str, name: str) -> str:
     return ""
 
 
+def _named(tracked: list[str], *names: str) -> list[str]:
+    return [path for path in tracked if path.endswith(names) and os.path.basename(path) in names]
+
+
 def _is_python(tracked: list[str]) -> bool:
     return any(name.endswith(".py") for name in tracked)
 
 
 def _is_rust(tracked: list[str]) -> bool:
-    return any(os.path.basename(name) == "Cargo.toml" for name in tracked)
+    return bool(_named(tracked, "Cargo.toml"))
 
 
 def _leads_to(source: str, folder: str, path: str) -> bool:

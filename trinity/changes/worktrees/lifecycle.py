@@ -52,6 +52,7 @@ def create(
         raise
     try:
         dependencies.provide(root, path)
+        worktree.settle(path)
     except BaseException:
         discard(index, record)
         raise

@@ -12,6 +12,7 @@ from trinity.changes.worktrees import venvs
 from trinity.changes.worktrees.copying import Copier
 from trinity.config import paths
 from trinity.git import snapshot
+from trinity.git.run import folders_above
 
 OURS = ".trinity-env"  # the folder for what has no place in the project
 OUTSIDE_VENV = f"{OURS}/.venv"
@@ -31,8 +32,8 @@ _MODULE = re.compile(r"\.(pyi?|so|dylib)$")
 
 def installed(root: str, folder: str, tracked: Collection[str]) -> dict[str, str]:
     """Each folder of dependencies that `folder` should have, and where it is now. `tracked` are `folder`'s files."""
-    held = {name[: slash.start()] for name in tracked for slash in re.finditer("/|$", name)}
-    projects = [os.path.split(name) for name in tracked if "node_modules/" not in name]
+    held = {*tracked, *folders_above(tracked)}
+    projects = [name.rpartition("/")[::2] for name in tracked if "node_modules/" not in name]
     names = {os.path.join(parent, each) for parent, name in projects for each in _INSTALLED.get(name, ())}
     found = {name: f"{root}/{name}" for name in {"node_modules", *names} - held if os.path.isdir(f"{root}/{name}")}
     for parent in {"", *(parent for parent, name in projects if venvs.PROJECT_FILE.fullmatch(name))}:

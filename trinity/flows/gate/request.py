@@ -237,7 +237,7 @@ def in_worktree(
     undo.callback(lambda: None if steps.begun(ctx) else lifecycle.discard(index, record))
     cwd = os.path.normpath(os.path.join(record.worktree_path, os.path.relpath(workspace.cwd, workspace.root)))
     os.makedirs(cwd, exist_ok=True)
-    left_behind = lost_work.uncommitted(workspace.root) if workspace.base else ()
+    left_behind = lost_work.uncommitted(workspace.root) if workspace.base and record.dirty_at_create else ()
     return Workspace(record.worktree_path, cwd, record.base_commit, checkout=workspace.root, left_behind=left_behind)
 
 
