@@ -92,11 +92,12 @@ def parts(view: str, paths: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def near_top(view: str) -> Iterator[str]:
-    """The files near the top of a folder, where the parts of a project are declared."""
+    """The files near the top of a folder that may declare a part of a project."""
     for folder, inner, names in os.walk(view, followlinks=True):
         here = os.path.relpath(folder, view)
         inner[:] = [name for name in inner if here.count("/") < 2 and name[0] != "." and name != "node_modules"]
-        yield from (os.path.normpath(os.path.join(here, name)) for name in names)
+        telling = (name for name in names if name in _PROJECT_FILES or name.startswith("test_"))
+        yield from (os.path.normpath(os.path.join(here, name)) for name in telling)
 
 
 def _up_to_top(folder: str) -> list[Path]:

@@ -9,7 +9,8 @@ from __future__ import annotations
 import os
 import shutil
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from trinity import files
@@ -40,28 +41,46 @@ class ReviewCopy:
         As a repository, it stops a `git checkout` inside it from finding a repository of the user's above it.
         """
         sealed = self._unseal()
+        if sealed and _reset(self.folder) and _deleted(os.path.join(self.folder, ".git")):
+            with suppress(OSError, GitError):  # a new copy then succeeds, or fails with the real cause
+                return self._update(store, before, after, sealed)
+        if not _deleted(self.folder):
+            os.rename(self.folder, f"{self.folder}.{os.urandom(6).hex()}")
+        self._init(store, before, after)
+        return self._stage(store, after)
+
+    def _update(self, store: Store, before: str, after: str, sealed: int) -> list[str]:
+        with ThreadPoolExecutor(1) as pool:
+            swept = pool.submit(_sweep, self.folder, sealed)
+            self._init(store, before, after)
+            shutil.copyfile(self._index, self._own_index)
+            outdated = names(git(self.folder, "diff-index", "-z", "--cached", "--name-only", "--no-renames", after))
+            wanted = self._stage(store, after)
+        present, folders = swept.result()
+        usable = set(wanted).difference(outdated)
+        for path in (*(present - usable), *(folders - folders_above(usable))):
+            _delete(os.path.join(self.folder, path))
+        present &= usable
+        return [path for path in wanted if path not in present]
+
+    def _init(self, store: Store, before: str, after: str) -> None:
         git_dir = os.path.join(self.folder, ".git")
-        if not (sealed and _reset(self.folder) and _deleted(git_dir)):
-            sealed = 0
-            if not _deleted(self.folder):
-                os.rename(self.folder, f"{self.folder}.{os.urandom(6).hex()}")
         init(self.folder, git_dir, "sha1" if len(after) == 40 else "sha256", store.lender)
         with open(os.path.join(git_dir, "config"), "a", encoding="ascii") as config:
             config.write(_CONFIG)
-        at_hand = store.at_hand(after) if store.is_partial else None  # which fetches what the pack must hold
+        if store.is_partial:
+            store.at_hand(after)  # which fetches what the pack must hold
         # Only what these trees hold. The store also has the files as they were before their secrets were masked.
         store.pack_own((before, after), os.path.join(git_dir, "objects/pack/pack"))
         commit = line(git(self.folder, "commit-tree", "-m", "Before the change", before, env=IDENTITY))
         git(self.folder, "update-ref", "HEAD", commit, env=IDENTITY)
-        outdated = self._outdated(after) if sealed else []
-        if outdated is None:
-            return self.prepare(store, before, after)  # it has no seal now
-        git(self.folder, "read-tree", "--reset", after)
-        wanted = names(git(self.folder, "ls-files", "-z")) if at_hand is None else [each.path for each in at_hand]
-        kept = _sweep(self.folder, set(wanted).difference(outdated), sealed) if sealed else set()
-        if kept is None:
-            return self.prepare(store, before, after)
-        return [path for path in wanted if path not in kept]
+
+    def _stage(self, store: Store, tree: str) -> list[str]:
+        """Returns the files that the copy is to have."""
+        git(self.folder, "read-tree", "--reset", tree)
+        if store.is_partial:
+            return [each.path for each in store.at_hand(tree)]
+        return names(git(self.folder, "ls-files", "-z"))
 
     def write(self, paths: Sequence[str]) -> None:
         if paths:
@@ -87,13 +106,6 @@ class ReviewCopy:
         except (OSError, ValueError):
             return 0
 
-    def _outdated(self, tree: str) -> list[str] | None:
-        """Put the earlier index back, and name its files that `tree` does not have just so. None if git cannot tell."""
-        shutil.copyfile(self._index, self._own_index)
-        with suppress(GitError):
-            return names(git(self.folder, "diff-index", "-z", "--cached", "--name-only", "--no-renames", tree))
-        return None
-
 
 def _booted() -> float:
     return time.time() - time.clock_gettime(_CLOCK)
@@ -109,6 +121,11 @@ def _deleted(path: str) -> bool:
     return not os.path.lexists(path)
 
 
+def _delete(path: str) -> None:
+    if not _deleted(path):
+        raise OSError(f"{path} cannot be deleted")
+
+
 def _reset(folder: str) -> bool:
     """Make the top folder as a new one is. Its ctime tells nothing, since it has been moved."""
     with suppress(OSError):
@@ -121,25 +138,25 @@ def _reset(folder: str) -> bool:
     return False
 
 
-def _sweep(top: str, wanted: Collection[str], sealed: int) -> set[str] | None:
-    """Delete all but the `wanted` files that are older than the seal, and return those. None if something stays.
+def _sweep(top: str, sealed: int) -> tuple[set[str], set[str]]:
+    """Delete all that is newer than the seal, but for `.git`. Returns the files and the folders that are left.
 
     A folder that is newer goes whole, since it may be another one that was renamed.
     """
-    folders, kept, waiting = folders_above(wanted), set(), [""]
-    for prefix in waiting:
+    found, prefixes = set(), [""]
+    for prefix in prefixes:
         descriptor = os.open(os.path.join(top, prefix), os.O_RDONLY | os.O_DIRECTORY)
         try:
             for entry in list(os.scandir(descriptor)):
-                path, is_folder = prefix + entry.name, entry.is_dir(follow_symlinks=False)
-                needed = path in (folders if is_folder else wanted)
-                if not (needed and entry.stat(follow_symlinks=False).st_ctime_ns < sealed):
-                    if path != ".git" and not _deleted(os.path.join(top, path)):
-                        return None
-                elif is_folder:
-                    waiting.append(f"{path}/")
+                path = prefix + entry.name
+                if path == ".git":
+                    continue
+                if entry.stat(follow_symlinks=False).st_ctime_ns >= sealed:
+                    _delete(os.path.join(top, path))
+                elif entry.is_dir(follow_symlinks=False):
+                    prefixes.append(f"{path}/")
                 else:
-                    kept.add(path)
+                    found.add(path)
         finally:
             os.close(descriptor)
-    return kept
+    return found, {prefix[:-1] for prefix in prefixes[1:]}

@@ -73,16 +73,14 @@ class Store:
 
     def copy_from(self, other: Store, trees: Iterable[str]) -> None:
         """Take `other`'s own objects of `trees`. They are streamed, as git cannot move a pack to another disk."""
-        wanted = "".join(f"{tree}\n" for tree in trees).encode()
         descriptor, pack = tempfile.mkstemp(".pack", "pack-", os.path.join(self.path, "objects/pack"))
         with open(descriptor, "wb") as file:
-            other.git("pack-objects", "--revs", "--local", "--quiet", "--stdout", stdin=wanted, into=file)
+            other._pack(trees, "--stdout", into=file)
         self.git("index-pack", pack)
 
     def copy_to(self, root: str, tree: str) -> None:
         """Give the repository of `root` what it lacks of `tree`."""
-        options = ("--revs", "--local", "--quiet", "--stdout", "--window=0", "--missing=allow-any")
-        git(root, "unpack-objects", "-q", stdin=self.git("pack-objects", *options, stdin=f"{tree}\n".encode()))
+        git(root, "unpack-objects", "-q", stdin=self._pack([tree], "--stdout", "--window=0", "--missing=allow-any"))
 
     @classmethod
     @contextmanager
@@ -261,15 +259,17 @@ class Store:
             self.git("update-index", "-z", "--index-info", stdin=rows, env=env)
             return line(self.git("write-tree", "--missing-ok", env=env))
 
-    def pack_own(self, trees: Sequence[str], name: str) -> None:
+    def pack_own(self, trees: Iterable[str], name: str) -> None:
         """Write the objects of `trees` that the user's repository lacks as a pack whose path starts with `name`."""
-        revisions = list(trees)
+        self._pack(trees, "--window=0", "--missing=allow-any", name)
+
+    def _pack(self, trees: Iterable[str], *options: str, into: BinaryIO | None = None) -> bytes:
+        wanted = "".join(f"{tree}\n" for tree in trees).encode()
         if self.lender and not self.is_partial:
-            with suppress(GitError):  # it has all of its HEAD, if there is one, so git need not look that up
-                head = git(self.path, "rev-parse", "--verify", "HEAD^{tree}", env={"GIT_DIR": self.borrowed_from})
-                revisions.append(f"^{line(head)}")
-        options = ("--quiet", "--revs", "--local", "--window=0", "--missing=allow-any")
-        self.git("pack-objects", *options, name, stdin="".join(f"{each}\n" for each in revisions).encode())
+            with suppress(GitError):  # the lender has all of its HEAD, if there is one, so git need not look that up
+                head = ("rev-parse", "--verify", "HEAD^{tree}")
+                wanted += b"^" + git(self.path, *head, env={"GIT_DIR": self.borrowed_from})
+        return self.git("pack-objects", "--revs", "--local", "--quiet", *options, stdin=wanted, into=into)
 
 
 def _loose_bytes(objects: str, blob: str) -> int:

@@ -26,7 +26,7 @@ from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.workspace import Unaccepted, Workspace, config_digest
 from trinity.git import repository
-from trinity.git.run import GitError
+from trinity.git.run import GitError, listing
 from trinity.git.store import ABSENT, Entry, Store
 from trinity.model import Flow, FlowKind
 from trinity.text import one_line
@@ -112,11 +112,13 @@ def as_before(ctx: FlowContext, workspace: Workspace, changed: Collection[str] =
         while path := os.path.dirname(path):
             folders.add(path)
     with tempfile.TemporaryDirectory(dir=ctx.flow.folder) as view:
-        kept = left & set(store.paths(workspace.before))
+        entries = store.entries(workspace.before, left)
+        kept = {each.path for each in entries}
         if kept:
             env = {"GIT_INDEX_FILE": ctx.path("index"), "GIT_WORK_TREE": view}
-            store.git("read-tree", workspace.before, env=env)
-            store.git("checkout-index", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, kept)), env=env)
+            rows = listing(f"{each.mode} {each.blob}\t{each.path}" for each in entries)
+            store.git("update-index", "-z", "--index-info", stdin=rows, env=env)
+            store.git("checkout-index", "--all", env=env)
             os.unlink(env["GIT_INDEX_FILE"])
         for folder in sorted(folders):
             there = os.path.join(workspace.root, folder)

@@ -6,7 +6,9 @@ import hashlib
 import os
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -88,15 +90,21 @@ class Workspace:
     def store(self, ctx: FlowContext) -> Store:
         return _store(ctx.path("store"))
 
-    def opened(self, ctx: FlowContext) -> Workspace:
-        """Note how things stand, so that the agent is judged on its own work alone."""
+    def opened(self, ctx: FlowContext, now: FrozenChange | None = None) -> Workspace:
+        """Note how things stand, so that the agent is judged on its own work alone.
+
+        `now` is the working tree against the commit `base`, if the caller has just frozen that.
+        """
         store = self.store(ctx)
-        now = freeze.working_tree(self.root, store, self.base, store.tree_of(self.base), ctx.context.db)
+        with self._ignored_meanwhile(ctx) as ignored_now:
+            now = now or freeze.working_tree(self.root, store, self.base, store.tree_of(self.base), ctx.context.db)
         edits = tuple(each.new.path for each in store.differences(now.before, now.after)) if self.base else ()
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
-        listed = set(snapshot.ignored(self.root, store))
-        workspace = self._with_known_source(self.root, listed if self._is_repository else ())
-        workspace = workspace._with_known_source(self.checkout)
+        listed = set(ignored_now.result())
+        workspace = self._with_known_source(self.root, listed)
+        workspace = (
+            workspace._with_known_source(self.checkout, snapshot.ignored(self.checkout)) if self.checkout else workspace
+        )
         # git also lists a folder that only holds ignored files, and then those. A new file there is not ignored.
         workspace = replace(workspace, ignored=tuple(sorted(listed - _parents(listed))), excluded=self.excludes())
         return replace(workspace, before=now.after, earlier_edits=edits, withheld=stamps, opened_ns=time.time_ns())
@@ -124,9 +132,14 @@ class Workspace:
     def _is_repository(self) -> bool:
         return os.path.lexists(os.path.join(self.root, ".git"))
 
-    def _with_known_source(self, root: str | None, listed: Collection[str] | None = None) -> Workspace:
-        found = map(os.path.basename, ignored.source(root, listed) if root else ())
+    def _with_known_source(self, root: str, listed: Collection[str]) -> Workspace:
+        found = map(os.path.basename, ignored.source(root, listed) if self._is_repository else ())
         return replace(self, known_source=tuple(sorted({*self.known_source, *found})))
+
+    @contextmanager
+    def _ignored_meanwhile(self, ctx: FlowContext) -> Iterator[Future[list[str]]]:
+        with ThreadPoolExecutor(1) as pool:
+            yield pool.submit(snapshot.ignored, self.root, self.store(ctx))
 
     def once_ignored(self, paths: Collection[str]) -> dict[str, str]:
         """For each of `paths` that git ignored when the agent started, the entry of `ignored` that covers it."""
@@ -135,8 +148,9 @@ class Workspace:
 
     def freeze(self, ctx: FlowContext) -> FrozenChange:
         """All that has changed since the agent started, whether or not it committed."""
-        frozen = self._frozen(ctx)
-        fresh = set(snapshot.ignored(self.root, self.store(ctx))) - _parents(self.ignored)
+        with self._ignored_meanwhile(ctx) as ignored_now:
+            frozen = self._frozen(ctx)
+        fresh = set(ignored_now.result()) - _parents(self.ignored)
         fresh -= {*self.once_ignored(fresh), *(path for path in fresh if path.startswith(supplies.OURS))}
         telling = sorted((not steers_tests(path), path) for path in fresh if not kinds.is_noise(path))
         return replace(frozen, left_out=(*frozen.left_out, *(LeftOut(path, IGNORED) for _, path in telling[:50])))
@@ -186,9 +200,11 @@ class Workspace:
     def after_checks(self, ctx: FlowContext, checked: str) -> tuple[Workspace, list[str]]:
         """Note the files that the checks have added, and name any other file of the tree `checked` that changed."""
         store = self.store(ctx)
-        changes = store.differences(checked, self.tree(ctx))
+        with self._ignored_meanwhile(ctx) as ignored_now:
+            changes = store.differences(checked, self.tree(ctx))
+        workspace = self._with_known_source(self.root, ignored_now.result())
         if not changes:
-            return self._with_known_source(self.root), []
+            return workspace, []
         uncommitted = store.differences(store.tree_of(self.base), self.before)
         untracked = {new.path for old, new in uncommitted if old.mode == ABSENT}
         by_agent = {new.path for _, new in store.differences(self.before, checked)}
@@ -197,8 +213,8 @@ class Workspace:
         check_files = [
             new for old, new in changes if old.mode == ABSENT or (new.path in spare and not is_code(new.path))
         ]
-        workspace = replace(self, check_files=self.check_files + tuple((each.path, each.blob) for each in check_files))
-        return workspace._with_known_source(self.root), [new.path for _, new in changes if new not in check_files]
+        noted = self.check_files + tuple((each.path, each.blob) for each in check_files)
+        return replace(workspace, check_files=noted), [new.path for _, new in changes if new not in check_files]
 
     def _stamp(self, path: str) -> str:
         """Something that changes when the file does, or any file of the repository at `path`."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from trinity import limits
 from trinity.flows.panel import copies
-from trinity.git.run import listing
+from trinity.git.run import folders_above, listing
 from trinity.git.store import EXECUTABLE, Difference, Store
 
 LOCKFILE, GENERATED, VENDORED = "a lockfile", "marked as generated", "marked as vendored"
@@ -53,9 +53,9 @@ def kinds(store: Store, before: str, differences: Sequence[Difference]) -> dict[
     return {path: why for path, why in found.items() if why and not copies.instructs(path)}
 
 
-def _attributes(store: Store, tree: str, paths: Iterable[str]) -> dict[str, str | None]:
+def _attributes(store: Store, tree: str, paths: Sequence[str]) -> dict[str, str | None]:
     """What the tree's .gitattributes say of each path. None is for one that they call hand-written."""
-    files = store.entries(tree, (path for path in store.paths(tree) if f"/{path}".endswith("/.gitattributes")))
+    files = store.entries(tree, (posixpath.join(each, ".gitattributes") for each in ("", *folders_above(paths))))
     if not files:
         return {}
     store.fetch_blobs(tree, files)
