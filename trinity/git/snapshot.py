@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from trinity import limits
+from trinity import limits, temporary
 from trinity.git import repository, status
 from trinity.git.provided import Provided
 from trinity.git.run import GitError, git, line, listing, names, setting
@@ -76,7 +75,7 @@ def staged(root: str, store: Store) -> str:
 
 @contextmanager
 def _private_index(root: str, store: Store | None, source: str | None = None) -> Iterator[Callable[..., bytes]]:
-    with tempfile.TemporaryDirectory(prefix="trinity-", dir=store.path if store else None) as folder:
+    with temporary.folder(store.path if store else None) as folder:
         env = {"GIT_INDEX_FILE": os.path.join(folder, "index"), **status.STREAMING}
         env.update(store.as_objects if store else {})
         if store and not os.path.lexists(os.path.join(root, ".git")):  # a plain folder

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
+from trinity import temporary
 from trinity.git import partial, repository, status
 from trinity.git.run import GitError, git, line, listing, names, setting
 
@@ -85,7 +86,7 @@ class Store:
     @classmethod
     @contextmanager
     def temporary(cls, root: str | None) -> Iterator[Store]:
-        with tempfile.TemporaryDirectory(prefix="trinity-") as folder:
+        with temporary.folder() as folder:
             yield cls.create(os.path.join(folder, "store"), root)
 
     @property

@@ -8,11 +8,10 @@ from __future__ import annotations
 import fcntl
 import os
 import re
-import tempfile
 import time
 from contextlib import AbstractContextManager, suppress
 
-from trinity import files
+from trinity import files, temporary
 from trinity.config import jsonfile
 from trinity.config.project import named_in
 from trinity.git import repository
@@ -135,7 +134,7 @@ def restore(root: str, path: str, branch: str, commit: str, files: str) -> None:
     """Bring back a worktree that `remove` has begun on, with the files of the commit `files`."""
     remove(root, path, None)
     os.makedirs(aside := _aside(path))
-    with tempfile.TemporaryDirectory(prefix="trinity-") as scratch:
+    with temporary.folder() as scratch:
         env = {"GIT_INDEX_FILE": os.path.join(scratch, "index"), "GIT_WORK_TREE": aside}
         git(root, "read-tree", "--reset", "-u", files, env=env)
     os.rename(aside, path)

@@ -1,13 +1,16 @@
-"""Taking the checkpoints before and after a run. Whatever goes wrong with one, the run goes on, and says so."""
+"""Taking the checkpoints before and after a run. If one fails, the run goes on and says so, unless the disk is full."""
 
 from __future__ import annotations
 
+import errno
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from trinity import limits
 from trinity.agents.provider import Provider
+from trinity.bus.database import PATIENCE_SECONDS, RETRY_SECONDS
 from trinity.bus.store import Bus
 from trinity.config import paths, project
 from trinity.errors import TrinityError
@@ -20,8 +23,12 @@ from trinity.text import one_line
 # `trinity.changes` is loaded only for a run in a git checkout, as a worker's other runs are much quicker without it.
 
 
+class NoRoomError(TrinityError):
+    """The disk is too full for a first checkpoint."""
+
+
 def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
-    """Returns any warning."""
+    """Returns any warning. On a full disk it raises, since an agent can still delete what could not be copied."""
     assert task.output_file
     only_reads = task.terms.access is Access.READ and provider.cli
     in_a_copy = paths.within(task.cwd, os.path.realpath(os.path.join(paths.state_dir(), "flows")))
@@ -38,8 +45,15 @@ def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
         if flow and flow.kind is FlowKind.GATE and not flow.checkout and (main := _checkout(flow.project)):
             runs.begin(main, paths.private_dir(runs.watch_folder(folder)), ours, None)
     except (OSError, TrinityError) as error:
+        if _is_for_room(error):
+            raise NoRoomError("the disk has no room for a checkpoint. Free some, then `continue` it.") from None
         return (f"No checkpoint was taken, so this run cannot be undone: {one_line(str(error), 400)}",)
     return ()
+
+
+def _is_for_room(error: Exception) -> bool:
+    """By its words, since it may be git's."""
+    return any(os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT))
 
 
 def _checkout(folder: str) -> str | None:
@@ -57,13 +71,18 @@ def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[Changed
 
     last_sign = moment(task.times.heartbeat_at).timestamp() if unattended and task.times.heartbeat_at else None
     until = None if last_sign is None else last_sign + HEARTBEAT_SECONDS + limits.GRACE_SECONDS
-    try:
-        report = runs.end(folder, places.ours(bus.location), lambda other: _written(bus, other), until)
-        runs.end(runs.watch_folder(folder), places.ours(bus.location))
-    except (OSError, TrinityError) as error:
-        step = f"`trinity undo {task.id} --all` goes back to the one before it."
-        return None, [f"No checkpoint was taken after this run: {one_line(str(error), 400)}. {step}"]
-    return report or (None, [])
+    ended = time.time()
+    while True:
+        try:
+            report = runs.end(folder, places.ours(bus.location), lambda other: _written(bus, other), until)
+            runs.end(runs.watch_folder(folder), places.ours(bus.location))
+            return report or (None, [])
+        except (OSError, TrinityError) as error:
+            if unattended or not _is_for_room(error) or time.time() - ended > PATIENCE_SECONDS:
+                step = f"`trinity undo {task.id} --all` goes back to the one before it."
+                return None, [f"No checkpoint was taken after this run: {one_line(str(error), 400)}. {step}"]
+        until = ended  # what the user deletes to make room is not the run's
+        time.sleep(RETRY_SECONDS)
 
 
 def diff_so_far(bus: Bus, task: Task) -> str:
