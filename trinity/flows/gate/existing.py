@@ -205,7 +205,8 @@ def plan_of(
 def _opened_in_place(ctx: FlowContext, workspace: Workspace, change: FrozenChange) -> Workspace:
     """Files that no tree holds are part of the change, unless no commit would ever take them."""
     apart = (snapshot.NESTED, snapshot.FLAGGED)
-    workspace = workspace.opened(ctx).forgetting([each.path for each in change.left_out if each.reason not in apart])
+    workspace = workspace.opened(ctx, None if change.path else change)
+    workspace = workspace.forgetting([each.path for each in change.left_out if each.reason not in apart])
     return gates.with_configs(ctx, workspace)
 
 

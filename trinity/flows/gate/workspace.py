@@ -102,9 +102,8 @@ class Workspace:
         stamps = tuple(self._stamp(each.path) for each in now.left_out)
         listed = set(ignored_now.result())
         workspace = self._with_known_source(self.root, listed)
-        workspace = (
-            workspace._with_known_source(self.checkout, snapshot.ignored(self.checkout)) if self.checkout else workspace
-        )
+        if self.checkout:
+            workspace = workspace._with_known_source(self.checkout, snapshot.ignored(self.checkout))
         # git also lists a folder that only holds ignored files, and then those. A new file there is not ignored.
         workspace = replace(workspace, ignored=tuple(sorted(listed - _parents(listed))), excluded=self.excludes())
         return replace(workspace, before=now.after, earlier_edits=edits, withheld=stamps, opened_ns=time.time_ns())
