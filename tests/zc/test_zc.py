@@ -241,11 +241,11 @@ def test_a_wait_that_runs_out_leaves_the_task_running(user):
 
 def test_clear_forgets_instances_and_their_conversations(user):
     user.script("claude", CLAUDE)
-    user.run("zc", "--wait", "claude", "x", "claude:a", "x", "claude:b", "x", "claude-code", "x")
-    user.run("zc", "clear", "claude:a")
-    assert set(user.view()) == {"claude", "claude:b", "claude-code"}
+    user.run("zc", "--wait", "claude", "x", "claude:a", "x", "claude-code:b", "x", "claude-code", "x")
+    user.run("zc", "clear", "claude_code:a")
+    assert set(user.view()) == {"claude", "claude-code:b"}
     user.run("zc", "clear", "claude")
-    assert set(user.view()) == set(json.loads(user.project_config.read_text())["sessions"]) == {"claude-code"}
+    assert set(user.view()) == set(json.loads(user.project_config.read_text())["sessions"]) == set()
     assert len(user.json("tasks")) == 4
 
 

@@ -11,7 +11,7 @@ from trinity.agents import targets
 from trinity.agents.provider import Provider
 from trinity.config import paths
 from trinity.config.trinity_json import Preset, TaskType
-from trinity.engine import launch
+from trinity.engine import instance_names, launch
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
@@ -142,6 +142,7 @@ class _Plan:
 
     def _add_run(self, provider: Provider, key: str, prompt: str, kind: TaskType | None = None) -> None:
         options = self._options
+        key = instance_names.in_use(self._context, key, (run.task.turn.instance for run in self.runs))
         conversation = Conversation.NEW if options.new else Conversation.RESUME
         task = Task(
             id=new_id(),

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.config import pointers
-from trinity.engine import tasks
+from trinity.engine import instance_names, tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, StorageError, TrinityError
-from trinity.model import Status, Task, age, identity
+from trinity.model import Status, Task, age, identity, names_of
 from trinity.runner import lineage, run_files
 from trinity.text import one_line
 from trinity.zc import placing, state_file
@@ -63,9 +63,9 @@ def select(context: Context, keys: Sequence[str]) -> list[Task]:
 
 def id_of(context: Context, word: str) -> str:
     """The id of an instance's latest turn, or of a later gate of its worktree. Any other word is returned as it is."""
-    bus = context.bus
-    turn = next((task for task in reversed(current(context)) if task.turn.instance == word), None)
-    record = _worktrees(context).get(word)
+    bus, latest = context.bus, {task.turn.instance: task for task in current(context)}
+    key = word if word in latest else instance_names.in_use(context, word)
+    turn, record = latest.get(key), _worktrees(context).get(key)
     if record:
         ids = [*bus.instances.in_folder(record.cwd, record.created_at)[-1:], record.gate_id or ""]
         known = [
@@ -86,7 +86,7 @@ def _worktrees(context: Context) -> dict[str, WorktreeRecord]:
 
 def worktree_of(context: Context, word: str, by_id: bool = True) -> WorktreeRecord | None:
     """The worktree of the instance that `word` names, or the one in which the task with that id ran."""
-    record = _worktrees(context).get(word)
+    record = _worktrees(context).get(instance_names.in_use(context, word))
     if record or not (by_id and placing.any_worktree() and re.fullmatch("[0-9a-f]{4,12}", word)):
         return record
     from trinity.zc import worktrees
@@ -152,8 +152,8 @@ def _heartbeat_elsewhere(bus: Bus, task: Task) -> Heartbeat:
 
 def to_clear(context: Context, key: str) -> list[Task]:
     """The tasks that `clear` would drop or cancel."""
-    known = current(context)
-    matches = [task for task in known if _named_by(key)(task.turn.instance or "")]
+    known, turns = current(context), context.bus.instances.tasks(context.project)
+    matches = [task for task in turns if _named_by(key)(task.turn.instance or "")]
     if (
         not matches
         and key != ALL
@@ -188,8 +188,9 @@ def _named_by(key: str) -> Callable[[str], bool]:
     """A test for the instances that `key` names: one, all of a provider's under any alias or model, or all."""
 
     def matches(name: str) -> bool:
-        agent = name.partition(":")[0]
-        return key in (ALL, name, agent) or identity(key) == identity(agent.partition("@")[0])
+        agent, _, instance = name.partition(":")
+        aliases = (f"{each}:{instance}" for each in names_of(agent))
+        return key in (ALL, name, agent, *aliases) or identity(key) == identity(agent.partition("@")[0])
 
     return matches
 

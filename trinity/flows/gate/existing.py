@@ -125,6 +125,14 @@ def _check(
         raise TrinityError(f"Nothing to judge: {cwd} is not in a git repository, so there is no change to find.")
     if request.fix_rounds and not request.authors:
         raise TrinityError("--fix-rounds needs --agent, to say who mends the change.")
+    terms = request.terms
+    hands_over = terms.on_quota not in (None, "wait")
+    for_author = {"model": terms.model, "effort": terms.effort, "allow": terms.allow, "on-quota AGENT": hands_over}
+    if not request.authors and (option := next((name for name, given in for_author.items() if given), None)):
+        raise TrinityError(
+            f"--{option} is for the agent that mends the change, so it needs --agent. "
+            "A reviewer's model is named as in --reviewers claude@opus."
+        )
     if selection.pr and launch.caller():
         raise TrinityError("Refused: only the user can let a pull request's code run, and this is inside a task.")
     if selection.pr and not may_run:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.config import paths
-from trinity.engine import dispatch, launch
+from trinity.engine import defaults, dispatch, launch
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.engine.recovery import reconcile
@@ -64,6 +64,7 @@ def _loaded(context: Context, path: str, request: GateRequest) -> tuple[FlowCont
             raise SelfDelegationError(f"Step {step.id} is for {step.agent}, who asked. Name another agent or source.")
         dispatch.check_target(context, step.agent, not request.for_workers)
     cwd, terms = paths.allowed_cwd(context.project), request.terms
+    defaults.check_ahead(context.registry, terms, [step.agent for step in listed])
     members = tuple(Member.of(context, step.agent) for step in listed)
     pipeline = Pipeline(name, request.prompt, request.source, cwd, terms.access, terms.timeout, listed, members)
     return FlowContext.new(context, FlowKind.PIPELINE, request.for_workers), replace(pipeline, other_terms=terms)
