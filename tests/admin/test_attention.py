@@ -195,3 +195,14 @@ def test_a_shell_command_gets_the_message_as_text_and_a_wrong_setting_is_refused
     assert (user.home / "said").read_text() == f"completed: $(echo hi) `x` (mock, {task['id']})"
     write_json(user.config, {"notify": True})
     assert "notify must be a command" in user.refused("zc", "mock", "x")
+
+
+def test_an_accepted_staged_change_waits_until_it_is_committed(user, repo):
+    write(repo, {"app.py": "x = 2\n"})
+    git(repo, "add", "app.py")
+    agents = user.agents_file("../agents.json", claude_code=reviewer())
+    task_id = user.json("gate", "--staged", "--reviewers", "claude_code", *agents)["primary_task"]["id"]
+    assert waiting() == [task_id]
+    git(repo, "commit", "-qm", "by hand")
+    write(repo, {"app.py": "x = 3\n"})
+    assert waiting() == []

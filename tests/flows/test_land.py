@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 
 import pytest
 from landings import LINES, accepted, hook, prepare, subjects
@@ -212,5 +213,18 @@ def test_a_change_is_checked_with_the_dependencies_that_it_and_earlier_ones_inst
     adds = accepted(user, "Add", "echo '{\"left\": 1}' > package.json; mkdir -p node_modules/left/lib", check=check)
     commit(repo, {"moved": ""})
     hook(repo, "pre-commit", check)
-    user.json("land", adds, later)
+    user.json("land", adds)
+    user.json("land", later)
     assert not (repo / "node_modules").exists()
+
+
+def test_a_change_that_is_held_on_the_tip_lands_once_the_user_accepts_it(user, repo):
+    commit(repo, {"test_a.py": "def test_a(): pass\ndef test_b(): pass\n"})
+    check = f"{sys.executable} -m pytest -q -p no:cacheprovider"
+    task_id = accepted(user, "Other", "echo 1 >> a.txt", check=check)
+    commit(repo, {"test_a.py": "def test_a(): pass\ndef test_b(): assert 0\n"})
+    (refused,) = user.json("land", task_id, code=1)["refused"]
+    landing = refused["reason"].partition("trinity accept ")[2][:12]
+    assert user.json("accept", landing, "--why", "it was failing")["outcome"] == "completed"
+    assert user.json("status")["needs_you"][0]["next"] == f"trinity land {task_id}"
+    user.json("land", task_id)

@@ -8,7 +8,7 @@ import pytest
 from trinity.flows.pipeline.view import PlanView, StepView
 from trinity.flows.proof import graph
 
-from repos import READS, commit, git, reviewer
+from repos import PASS, READS, commit, git, reviewer
 from support import on_terminal, write_json
 
 # The first line of a step's template is Python for its author to run. In a later turn it runs the note `again`.
@@ -142,3 +142,16 @@ def test_the_drawing_has_state_time_and_cost_and_a_name_stays_text():
     page, text = graph.html(shown), graph.text(shown)
     assert "<b>" not in page and "accepted · 1m 15s · $0.25+" in page and page.count("<path") == 1
     assert len(text.splitlines()) == 2 and "\x1b" not in text and "1m 15s  $0.25+" in text
+
+
+def test_a_step_has_the_dependencies_of_those_it_needs_and_no_reviewer_takes_it_over(user):
+    adds = "put('package.json', '{}'); put('.gitignore', 'node_modules'); os.makedirs('node_modules/left')"
+    needs = "os.listdir('node_modules/left'); put('b.txt', 'b')"
+    first = {**step("a", f"{adds}; sys.exit(1)"), "agent": "gemini"}
+    both = AUTHOR.replace("\nfirst =", f"\nif 'Review task' in prompt: say({PASS!r}); sys.exit()\nfirst =")
+    command = plan(user, first, step("b", needs, ["a"]), gemini=both)
+    handle = user.json(*command, "--verify", "true", "--reviewers", "claude_code,gemini", code=1)["task_id"]
+    assert "did not complete (error" in user.json("status")["needs_you"][0]["why"]
+    assert "does not review its own work" in user.refused("continue", handle, "--on-quota", "gemini")
+    again(user, "pass")
+    assert user.json("continue", handle)["outcome"] == "accepted"

@@ -10,12 +10,12 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
-from typing import Any, NamedTuple
 
 from trinity import errors
 from trinity.bus.store import Bus
 from trinity.config import paths
 from trinity.engine.context import Context
+from trinity.hints import Any, NamedTuple
 from trinity.model import Failure, Flow, FlowKind, FlowResult, Status, Task, local_time
 from trinity.runner.cancelling import FLOW_CANCELLED
 from trinity.text import one_line
@@ -194,15 +194,18 @@ def _after_failure(task: Task) -> tuple[str, ...]:
 
 
 def _go_on(handle: Task, stopped: Task) -> tuple[str, ...]:
-    """The command that continues some work. If it has spent its budget, that is with the same amount again."""
-    budget = stopped.terms.budget if stopped.run.failure is Failure.BUDGET else None
-    more = ("--budget", f"{budget.usd:g}usd" if budget.usd else f"{(budget.tokens or 0) / 1000:g}k") if budget else ()
-    return "continue", handle.id, *more
+    return "continue", handle.id, *more_budget([stopped])
+
+
+def more_budget(tasks: Sequence[Task]) -> tuple[str, ...]:
+    """The option that gives the same budget again, if the last of `tasks` that had one has spent it."""
+    last = next((each for each in reversed(tasks) if each.terms.budget), None)
+    budget = last.terms.budget if last and last.run.failure is Failure.BUDGET else None
+    return ("--budget", f"{budget.usd:g}usd" if budget.usd else f"{(budget.tokens or 0) / 1000:g}k") if budget else ()
 
 
 def _go_on_with_flow(bus: Bus, flow: Flow, handle: Task) -> tuple[str, ...]:
-    tasks = bus.tasks.of_flow(flow.id)
-    return _go_on(handle, next((each for each in reversed(tasks) if each.terms.budget), handle))
+    return "continue", handle.id, *more_budget(bus.tasks.of_flow(flow.id))
 
 
 def _of_unfinished(bus: Bus, flow: Flow, task: Task) -> Outcome:
@@ -320,8 +323,8 @@ def _of_landing(bus: Bus, flow: Flow) -> Outcome:
     step = ("land", _joining(bus, flow)["change"]["id"])
     if flow.result is FlowResult.PASSED:
         return Outcome(Verdict.COMPLETED, errors.DONE, "The change passed together with the branch.", step)
-    sentence = f"The change was refused: {landing_refusal(bus, flow)}."
-    return Outcome(Verdict.FAILED, errors.FAILED, sentence, (*step, "--fix-rounds", "1"))
+    sentence, more = f"The change was refused: {landing_refusal(bus, flow)}.", more_budget(bus.tasks.of_flow(flow.id))
+    return Outcome(Verdict.FAILED, errors.FAILED, sentence, (*step, "--fix-rounds", "1", *more))
 
 
 def _with_cause(sentence: str, flow: Flow) -> str:

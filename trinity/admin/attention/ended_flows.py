@@ -114,9 +114,12 @@ class EndedFlows:
         if ended is None:
             return False
         gate, workspace, paths = ended.gate, ended.gate.workspace, ended.paths
-        if not os.path.isdir(workspace.root) or (gate.accepted_at and not paths):
+        if gate.accepted_at and not paths:
             return True
-        if workspace.in_worktree:
+        if not os.path.isdir(workspace.root):
+            if not self._is_still_staged(flow, ended):
+                return True
+        elif workspace.in_worktree:
             if self._has_left_worktree(flow, ended):
                 return True
         elif merged_since(gate.primary_id, flow.finished_at or "").undone:
@@ -129,6 +132,14 @@ class EndedFlows:
             if not paths:
                 return True
         return any(_replaces(later, ended, paths) for later in map(self._read, self._later(flow)) if later)
+
+    def _is_still_staged(self, flow: Flow, ended: _EndedGate) -> bool:
+        """Whether a staged change was accepted, which removed its worktree, and has not been committed or put back."""
+        gate, root = ended.gate, ended.gate.workspace.source
+        if not (gate.accepted_at and ended.is_users and os.path.isdir(root)) or gate.fixes or gate.plan.commits_from:
+            return False
+        head, backwards = self.checkouts.head(root), [Difference(new, old) for old, new in ended.differences]
+        return _is_in(flow, backwards, head) and bool(self.checkouts.still_open(root, ended.paths, head, head))
 
     def _has_left_worktree(self, flow: Flow, ended: _EndedGate) -> bool:
         gate, workspace = ended.gate, ended.gate.workspace

@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from trinity.bus.store import Bus
-from trinity.config.paths import INSTANCE_MARK
 from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.engine.outcome import Outcome, Verdict
@@ -102,18 +101,26 @@ def _author(task: Task) -> str:
     return str(route.get("agent") or task.label)
 
 
+def _has_author(work: TopWork) -> bool:
+    """Whether some agent can mend it."""
+    is_plan = work.flow and work.flow.kind is FlowKind.PIPELINE
+    return bool(work.task.output_file or is_plan or _author(work.task) != work.task.source_agent)
+
+
 def _for_user(bus: Bus, work: TopWork, why: str) -> tuple[str, tuple[str, ...]]:
     """Why it waits, and the command that takes it off the list. An outcome may advise a look at it first."""
     task = work.task
     if not work.outcome.exit_code and work.flow:
-        refusal = landed.refusal(bus, task.id)
-        if refusal is None:
+        last = landed.last_attempt(bus, task.id)
+        if last.refusal is None:
             return f"Not landed yet: {why}", ("land", task.id)
-        has_author = task.output_file or work.flow.kind is FlowKind.PIPELINE or INSTANCE_MARK in task.cwd
-        mend = ("--fix-rounds", "1") if has_author else ()
-        return f"It could not land: {one_line(refusal, WHY_CHARACTERS)}", ("land", task.id, *mend)
+        budget = outcome.more_budget(bus.tasks.of_flow(last.flow_id)) if last.flow_id else ()
+        mend = ("--fix-rounds", "1", *budget) if _has_author(work) else ()
+        return f"It could not land: {one_line(last.refusal, WHY_CHARACTERS)}", ("land", task.id, *mend)
     if work.outcome.verdict is Verdict.REVIEW_ATTENTION and json.loads(task.gate.verification_json or "{}").get("held"):
         return why, ("accept", task.id, "--why", "TEXT")
     if not work.flow and work.outcome.next[:1] in ((), ("logs",)):  # its error is in the entry
         return why, ("continue", task.id)
+    if task.gate.gate_status in ("review_attention", "verification_failed") and not _has_author(work):
+        why = f"{why.rstrip('.')}. Mend it first, or name who is to with --agent."
     return why, work.outcome.next or ("status", task.id)

@@ -16,6 +16,7 @@ from trinity.flows.gate import evidence
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.states import Checks
+from trinity.flows.landing.state import Landing
 from trinity.flows.pipeline.plan import Plan
 from trinity.model import Flow, Task, Trigger, now
 from trinity.runner import rights
@@ -35,13 +36,16 @@ def accept(context: Context, task_id: str, why: str) -> Task:
         rounds = (*gate.rounds[:-1], replace(gate.round, checks=Checks.PASSED))
         accepted = replace(gate, rounds=rounds, accepted_at=now(), decision=storable(one_line(why, MOST_WHY)))
         ctx = FlowContext(context.for_flow(flow), flow)
+        if isinstance(state, Landing):
+            state = state.with_accepted(ctx, accepted)
         KnownFailures(ctx.project).add(gate.round.tests.old if gate.round.tests else ())
         with bus.transaction():
             if isinstance(state, Plan):  # which has more to do before it has passed
                 state = state.with_accepted(accepted)
                 bus.flows.accept(flow, stored.encode(flow.kind, state), flow.result)
             else:
-                state = Candidates(tuple(accepted if each is gate else each for each in state.gates))
+                if isinstance(state, Candidates):
+                    state = Candidates(tuple(accepted if each is gate else each for each in state.gates))
                 bus.flows.accept(flow, stored.encode(flow.kind, state))
             state.publish(ctx)
     if not flow.finished_at:
@@ -49,15 +53,17 @@ def accept(context: Context, task_id: str, why: str) -> Task:
     return bus.tasks.get(task.id)
 
 
-def _held(context: Context, task: Task) -> tuple[Flow, Candidates | Plan, Gate]:
+def _held(context: Context, task: Task) -> tuple[Flow, Candidates | Plan | Landing, Gate]:
     flow = context.bus.flows.get(task.step.flow_id) if task.step.flow_id else None
     state = stored.state_of(flow) if flow else None
     gate = None
     if isinstance(state, Plan):
         gate = _of_plan(state, task)
+    elif isinstance(state, Landing):
+        gate = state.joining.gate
     elif isinstance(state, Candidates):
         gate = next((each for each in state.gates if each.primary_id == task.id), None)
-    if not (flow and gate and isinstance(state, (Plan, Candidates))):
+    if not (flow and gate and isinstance(state, (Plan, Candidates, Landing))):
         raise TrinityError(f"Task {task.id} did not go through the gate, so there is nothing to accept.")
     if not context.bus.owns(flow):
         raise TrinityError(f"The gate of task {task.id} ran on another machine. Accept it there.")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from trinity.checks.rule import Judgement
 from trinity.flows.context import Member
 from trinity.flows.gate import given, turns
 from trinity.flows.gate.gate import Gate
-from trinity.flows.gate.rounds import GatePlan
+from trinity.flows.gate.rounds import Check, GatePlan
 from trinity.flows.gate.workspace import IGNORED
 from trinity.flows.landing import installed
 from trinity.git.store import Store
@@ -39,13 +39,12 @@ class Accepted:
         """The same change, to be mended on these terms, and by another author if one is named."""
         return replace(self, plan=turns.on_terms(self.plan, terms, author))
 
-    def following(self, earlier: Sequence[Accepted]) -> Accepted:
-        """The same change on top of these. It has to pass their checks too, and needs their dependencies."""
-        commands = tuple(dict.fromkeys(check for each in (self, *earlier) for check in each.plan.commands))
-        change = replace(self, installed_in=last_installed([*earlier, self]))
+    def with_checks(self, more: Iterable[Check]) -> Accepted:
+        """The same change, which has to pass these checks too."""
+        commands = tuple(dict.fromkeys((*self.plan.commands, *more)))
         if len(commands) == len(set(self.plan.commands)):
-            return change
-        return replace(change, plan=replace(self.plan, commands=commands), passed=False)
+            return self
+        return replace(self, plan=replace(self.plan, commands=commands), passed=False)
 
 
 def last_installed(changes: Sequence[Accepted]) -> str | None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from trinity import files, sensitive
 from trinity.changes import losses, merge, transaction
 from trinity.changes.worktrees import dependencies
+from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.checks import scratch
 from trinity.engine.context import Context
 from trinity.errors import NotFoundError, TrinityError
@@ -18,8 +19,9 @@ from trinity.flows import continuing, preparation, steps, stored
 from trinity.flows.context import FlowContext
 from trinity.flows.continuing import ContinueRequest
 from trinity.flows.gate.gate import Gate
-from trinity.flows.gate.rounds import CheckResult
-from trinity.flows.landing import forward, message, record, sources
+from trinity.flows.gate.rounds import Check, CheckResult
+from trinity.flows.gate.states import Checks
+from trinity.flows.landing import forward, installed, message, record, sources
 from trinity.flows.landing.accepted import Accepted
 from trinity.flows.landing.joining import Joining
 from trinity.flows.landing.record import Note
@@ -80,13 +82,13 @@ class ChangeLanding:
         commit = commit or (self.last.commit if self.last.branch != self.place.branch else None)
         note = Note(self.place.branch, commit, None if commit else refusal, self.flow_id)
         with suppress(NotFoundError):
-            ended_at = self.context.bus.flows.peek(self.flow_id).finished_at if self.flow_id else None
-            note = note._replace(flow_ended_at=ended_at)
+            if self.flow_id:
+                note = note._replace(flow_end=record.end_of(self.context.bus.flows.peek(self.flow_id)))
         record.write(self.source.flow, self.accepted.id, note)
         return note
 
-    def land(self, earlier: Sequence[Accepted], fix_rounds: int, terms: Terms) -> Landed:
-        """It follows the `earlier` changes of the call. The cause of a refusal is raised as a `TrinityError`."""
+    def land(self, checks: Sequence[Check], fix_rounds: int, terms: Terms) -> Landed:
+        """It has to pass `checks` as well as its own. The cause of a refusal is raised as a `TrinityError`."""
         place, change, self.fix_rounds = self.place, self.accepted, fix_rounds
         if self.trees and (commit := self._commit_on_branch()):
             before, after = self.trees.get(place.branch) or [*self.trees.values()][-1]
@@ -96,7 +98,7 @@ class ChangeLanding:
             with_landed, conflicts = merge.of_trees(Store(change.store), before, change.before, after)
             change = change if conflicts else replace(change, before=with_landed)
             self.asked = change.messages[-1] if change.messages else self.asked
-        self.change = self._as_last_left(change, terms).following(earlier).on_terms(terms)
+        self.change = self._as_last_left(change, terms).with_checks(checks).on_terms(terms)
         for _ in range(MOST_MOVES):
             tip = place.tip()
             try:
@@ -138,6 +140,9 @@ class ChangeLanding:
     def _land_on(self, tip: str) -> Landed:
         place, failed, rewritten = self.place, None, False
         change = self.change
+        if not change.installed_in:
+            found = installed.place_on_branch(self.context.bus, Store(change.store), change.before, place.root, tip)
+            change = replace(change, installed_in=found)
         while True:
             joining = self._join(change, tip, failed)
             if joining.commit is None:
@@ -162,6 +167,8 @@ class ChangeLanding:
         return Landed(change.id, commit, left_out=change.left_out)
 
     def _hint(self, refused: Joining) -> str:
+        if refused.gate and refused.gate.round.checks is Checks.HELD:
+            return f"; if that is right, run `trinity accept {refused.gate.primary_id} --why TEXT`, and land again"
         if refused.gate and refused.gate.fixes:
             return f"; `trinity continue {refused.gate.primary_id}` goes on with that"
         edits = self.gate.workspace.earlier_edits if self.gate else ()
@@ -173,14 +180,15 @@ class ChangeLanding:
         place, ctx = self.place, FlowContext.new(self.context, FlowKind.LANDING)
         with steps.preparing(ctx), ExitStack() as held:
             Store.create(ctx.path("store"), place.root)
-            step = Landing(Joining(change, place.root, tip, self.fix_rounds, failed=failed)).advance(ctx)
+            joining = Joining(change, place.root, tip, self.fix_rounds, failed=failed)
+            preparation.note_worktree(ctx.flow, WorktreeIndex().root, joining.task_id)
+            step = Landing(joining).advance(ctx)
             assert isinstance(step.state, Landing)
             if not step.state.joining.gate:
                 files.delete(ctx.flow.folder)
                 return step.state.joining
-            joining, gate = step.state.joining, step.state.joining.gate
+            joining = step.state.joining
             held.callback(lambda: steps.begun(ctx) or joining.stopped(ctx, "it could not begin"))  # for its worktree
-            preparation.note_worktree(ctx.flow, os.path.dirname(os.path.dirname(gate.workspace.root)), gate.primary_id)
             held.callback(os.close, liveness.hold_file(liveness.caller_lock_file(ctx.flow)))
             steps.begin(self.context, [NewFlow(ctx, step)])
             self.flow_id = ctx.flow.id

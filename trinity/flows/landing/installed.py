@@ -6,11 +6,14 @@ import os
 import re
 
 from trinity import files
+from trinity.bus.store import Bus
 from trinity.changes.worktrees import supplies, venvs
 from trinity.changes.worktrees.copying import Copier
 from trinity.flows.gate.workspace import Workspace
-from trinity.git import ignoring
+from trinity.flows.landing.record import TASK_TRAILER
+from trinity.git import ignoring, repository
 from trinity.git.provided import Provided
+from trinity.git.run import git
 from trinity.git.store import Store
 
 _DECLARING = re.compile(
@@ -22,8 +25,24 @@ def place_of(store: Store, workspace: Workspace, after: str) -> str | None:
     """The worktree, if the change that was made there has edited a file that declares dependencies."""
     if not (workspace.in_worktree and os.path.isdir(store.path)):
         return None
-    names = (os.path.basename(new.path) for _, new in store.differences(workspace.before, after))
-    return workspace.root if any(map(_DECLARING.fullmatch, names)) else None
+    return workspace.root if _declaring(store, workspace.before, after) else None
+
+
+def place_on_branch(bus: Bus, store: Store, before: str, root: str, tip: str) -> str | None:
+    """If the branch has gained dependencies since the tree `before`, the worktree of the change that last did so."""
+    if not (paths := _declaring(store, before, store.tree_of(tip))):
+        return None
+    options = ("-1", "--no-show-signature", f"--format=%(trailers:key={TASK_TRAILER},valueonly)")
+    found = git(root, "log", *options, tip, "--", *paths[:100])
+    task_id = found.decode(errors="replace").strip()
+    if not (bus.tasks.exists(task_id) and bus.owns(task := bus.tasks.peek(task_id)) and os.path.isdir(task.cwd)):
+        return None
+    return place if (place := repository.top(task.cwd)) != root else None
+
+
+def _declaring(store: Store, old: str, new: str) -> list[str]:
+    paths = (each.new.path for each in store.differences(old, new))
+    return [path for path in paths if _DECLARING.fullmatch(os.path.basename(path))]
 
 
 def copy(place: str | None, folder: str) -> None:

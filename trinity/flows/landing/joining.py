@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from trinity.changes import losses, merge
 from trinity.changes.worktrees import lifecycle
@@ -58,6 +58,7 @@ class Joining:
     result: Accepted | None = None
     commit: str | None = None  # on top of `onto`, with a checked tree. It is `onto` if the change adds nothing
     refusal: str | None = None
+    task_id: str = field(default_factory=new_id)  # of its gate. It is chosen early, to find a half-made worktree
 
     @property
     def ended(self) -> bool:
@@ -102,7 +103,11 @@ class Joining:
         failed = CheckResult("the user's word", False, asked) if asked else self.failed
         fix_rounds = max(self.fix_rounds, 1) if follow_up.fix_rounds is None else follow_up.fix_rounds
         again = Joining(change, self.checkout, self.onto, fix_rounds, self.worktree_root, failed)
-        return again.advance(ctx)
+        return again, ()
+
+    def with_accepted(self, gate: Gate) -> Joining:
+        """With a person's acceptance of the gate that held it."""
+        return replace(self, gate=gate, refusal=None)
 
     def _step(self, ctx: FlowContext) -> JoiningMove:
         gate = self.gate
@@ -147,7 +152,8 @@ class Joining:
         return "joined", tree, sorted(map(repr, plan.commands)), plan.junit, plan.setup
 
     def _begin_gate(self, ctx: FlowContext) -> JoiningMove:
-        change, task_id = self.change, new_id()
+        change, task_id = self.change, self.task_id
+        self._remove_worktree(ctx)  # a process may have been killed in this step
         fix_rounds, author = self.fix_rounds * self._may_mend, replace(change.plan.author, required=self._may_mend)
         plan = replace(change.plan, author=author, fix_rounds=fix_rounds, require_test=False)
         plan = replace(plan, needs_edit=True, answer_type=None)  # to drop the whole change is no way to mend it
@@ -227,7 +233,7 @@ class Joining:
             plan=replace(change.plan, author=gate.plan.author) if gate.fixes else change.plan,
         )
         state = self._ended_with(ctx, change, tree)
-        self._remove_worktree(ctx, gate)
+        self._remove_worktree(ctx)
         return state
 
     def _ended_with(self, ctx: FlowContext, change: Accepted, tree: str) -> Joining:
@@ -244,18 +250,18 @@ class Joining:
         if self.gate and self.gate.fixes:
             check_runs.delete_copy(ctx, self.gate.primary_id)
             cause = f"{cause.rstrip('.')}; what its author did is in {self.gate.workspace.root}"
-        elif self.gate:
-            self._remove_worktree(ctx, self.gate)
+        else:
+            self._remove_worktree(ctx)
         if self.fix_rounds and not self._may_mend:
             cause = f"{cause.rstrip('.')}; its gate named no agent that could mend it"
         return replace(self, refusal=storable(cause))
 
-    def _remove_worktree(self, ctx: FlowContext, gate: Gate) -> None:
+    def _remove_worktree(self, ctx: FlowContext) -> None:
         """If this fails, `prune` takes it."""
-        check_runs.delete_copy(ctx, gate.primary_id)
+        check_runs.delete_copy(ctx, self.task_id)
         with suppress(TrinityError, OSError):
             index = WorktreeIndex(self.worktree_root)
-            lifecycle.discard(index, index.find(gate.primary_id))
+            lifecycle.discard(index, index.find(self.task_id))
 
 
 JoiningMove = tuple[Joining, Sequence[Run]]

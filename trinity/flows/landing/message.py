@@ -11,6 +11,7 @@ from trinity.changes import losses
 from trinity.flows.gate.existing import NO_TASK
 from trinity.flows.gate.rounds import NO_AGENT
 from trinity.flows.landing.accepted import Accepted
+from trinity.flows.landing.record import TASK_TRAILER
 from trinity.text import one_line
 
 SUBJECT_CHARACTERS = 72
@@ -31,7 +32,7 @@ def of(bus: Bus, change: Accepted, title: str) -> bytes:
 
 
 def task_trailer(task_id: str) -> str:
-    return f"Trinity-Task: {task_id}"
+    return f"{TASK_TRAILER}: {task_id}"
 
 
 def subject(task: str, paths: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ from trinity.engine.context import Context
 from trinity.errors import StorageError, TrinityError
 from trinity.flows import continuing
 from trinity.flows.context import FlowContext
+from trinity.flows.gate.rounds import Check
 from trinity.flows.landing import record, sources
 from trinity.flows.landing.accepted import Accepted
 from trinity.flows.landing.attempt import ChangeLanding, Destination, Landed, Wait
@@ -125,7 +126,7 @@ class _Queue:
     landed: dict[str, Landed] = field(default_factory=dict)
     refused: list[Refused] = field(default_factory=list)
     refusals: dict[str, Note] = field(default_factory=dict)  # for each accepted change that was refused
-    earlier: list[Accepted] = field(default_factory=list)  # those that have landed
+    checks: list[Check] = field(default_factory=list)  # of the changes that have landed, which later ones must pass
 
     def take(self, task: Task) -> None:
         try:
@@ -148,7 +149,7 @@ class _Queue:
         try:
             if lacking := [each for each in change.needs if each in self.refusals]:
                 raise TrinityError(f"it builds on task {lacking[0]}, which was refused")
-            self.landed[change.id] = landed = attempt.land(self.earlier, self.request.fix_rounds, self.request.terms)
+            self.landed[change.id] = landed = attempt.land(self.checks, self.request.fix_rounds, self.request.terms)
         except StorageError:
             raise
         except (TrinityError, OSError) as error:
@@ -157,6 +158,6 @@ class _Queue:
             self.refusals[change.id] = attempt.note(refusal=cause)
             return
         attempt.note(commit=landed.commit)
-        self.earlier.append(change)
+        self.checks += change.plan.commands
         if gate := source.gates.get(change.id):
             sources.release_worktree(FlowContext(self.context, source.flow), gate)

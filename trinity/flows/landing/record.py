@@ -13,6 +13,7 @@ from trinity.errors import NotFoundError
 from trinity.model import Flow, FlowKind
 
 WHOLE_PLAN = "plan"
+TASK_TRAILER = "Trinity-Task"  # by which a landed commit names its change
 
 
 class Note(NamedTuple):
@@ -22,7 +23,7 @@ class Note(NamedTuple):
     commit: str | None = None
     refusal: str | None = None
     flow_id: str | None = None  # of the last landing that ran checks or an agent for it
-    flow_ended_at: str | None = None  # if that flow has ended at another time, the refusal is out of date
+    flow_end: str | None = None  # its `end_of` then. If that has changed, the refusal is out of date
 
 
 def commit_of(bus: Bus, task_id: str) -> str | None:
@@ -30,13 +31,17 @@ def commit_of(bus: Bus, task_id: str) -> str | None:
     return _of_task(bus, task_id).commit
 
 
-def refusal(bus: Bus, task_id: str) -> str | None:
-    """Why it has not landed. Its landing may have been continued, or have outlived the `land` that began it."""
+def last_attempt(bus: Bus, task_id: str) -> Note:
+    """As it stands now. Its landing may have been continued or accepted, or have outlived the `land` that began it."""
     note = _of_task(bus, task_id)
     with suppress(NotFoundError):
-        if note.flow_id and (landing := bus.flows.peek(note.flow_id)).finished_at != note.flow_ended_at:
-            return outcome.landing_refusal(bus, landing)
-    return note.refusal
+        if note.flow_id and end_of(landing := bus.flows.peek(note.flow_id)) != note.flow_end:
+            return note._replace(refusal=outcome.landing_refusal(bus, landing))
+    return note
+
+
+def end_of(landing: Flow) -> str:
+    return f"{landing.result.value} {landing.finished_at}"
 
 
 def _of_task(bus: Bus, task_id: str) -> Note:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext, FollowUp, Step
+from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import NO_AGENT
 from trinity.flows.landing.joining import Joining, JoiningMove
 from trinity.model import FlowResult
@@ -22,6 +24,13 @@ class Landing:
 
     def continued(self, ctx: FlowContext, follow_up: FollowUp) -> Step:
         return _step(self.joining.continued(ctx, follow_up))
+
+    def with_accepted(self, ctx: FlowContext, gate: Gate) -> Landing:
+        """Its last step starts nothing, so it is taken at once."""
+        joining, _ = self.joining.with_accepted(gate).advance(ctx)
+        if joining.refusal:
+            raise TrinityError(f"It cannot be accepted: {joining.refusal}.")
+        return Landing(joining)
 
     def publish(self, ctx: FlowContext) -> None:
         pass

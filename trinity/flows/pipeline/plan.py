@@ -114,7 +114,7 @@ class Plan:
         """With a person's acceptance of one of its gates."""
         step = next(step for step in self.steps if gate.primary_id in step.primary_ids)
         if step.joining:
-            return self._with(replace(step, joining=replace(step.joining, gate=gate, refusal=None)))
+            return self._with(replace(step, joining=step.joining.with_accepted(gate)))
         return self._with(replace(step, gate=gate))
 
     def with_started(self, ctx: FlowContext, listed: PipelineStep) -> tuple[Plan, Sequence[Run]]:

@@ -20,6 +20,7 @@ FORMS = [
     Form(
         "Joining",
         Joining,
-        "change checkout onto fix_rounds worktree_root failed merged conflicts gate opened result commit refusal",
+        "change checkout onto fix_rounds worktree_root failed merged conflicts gate opened result commit refusal "
+        "task_id",
     ),
 ]
