@@ -198,6 +198,8 @@ def plan_of(
     plan = gates.plan_of(ctx, replace(request, authors=barred), route, _DEMANDS, in_worktree)
     assert plan.reviewers
     others = tuple(each for each in plan.reviewers.members if identity(each.name) not in map(identity, barred))
+    if not others and not plan.reviewers.independent:  # there is one CLI, and the proof says so
+        return plan
     if not others:
         agents = (each for each in (*barred[1:], route.agent) if each != "user")
         raise TrinityError(

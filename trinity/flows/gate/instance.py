@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
+from trinity.agents.provider import same_agent
 from trinity.bus.store import Bus
 from trinity.changes.worktrees import lifecycle, repair, start
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
@@ -24,7 +25,7 @@ from trinity.flows.landing import record as landed
 from trinity.git import repository, worktree
 from trinity.git.run import IDENTITY, git
 from trinity.git.store import Store
-from trinity.model import FlowKind, Task, identity, new_id, now
+from trinity.model import FlowKind, Task, Terms, identity, new_id, now
 from trinity.runner import takeover
 
 
@@ -52,6 +53,9 @@ def begin(context: Context, request: GateRequest, record: WorktreeRecord, turns:
     said = (takeover.message_in(turn) if turn.origin.follows else turn.prompt for turn in turns)
     asked = "\n\nThen:\n\n".join(dict.fromkeys(filter(None, said))) or last.prompt
     request = replace(request, prompt=asked, source=source, authors=request.authors or (last.target_agent,))
+    if same_agent(request.authors[0], last.target_agent):  # its fix rounds go on as its last turn was
+        kept = Terms(model=last.terms.model, effort=last.terms.effort, allow=last.terms.allow)
+        request = replace(request, terms=kept.then(request.terms))
     gates.check(context, request)
     ctx = FlowContext.new(context, FlowKind.GATE)
     with steps.preparing(ctx), ExitStack() as undo:
@@ -66,7 +70,7 @@ def begin(context: Context, request: GateRequest, record: WorktreeRecord, turns:
         gate = gates.new_gate(ctx, request, plan, workspace, new_id(), [new.path for _, new in differences])
         existing.check_size(store, gate.plan, change, differences)
         primary = existing.primary_of(ctx, request, gate, f"the worktree of {last.label}", route, differences)
-        if route.agent == last.target_agent:
+        if same_agent(route.agent, last.target_agent):
             primary = primary._replace(run=primary.run._replace(session_id=last.run.session_id))
         index.save(replace(record, gate_id=primary.id))
         undo.callback(lambda: None if steps.begun(ctx) else index.save(record))
