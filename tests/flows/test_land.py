@@ -198,6 +198,7 @@ def test_a_mending_that_stopped_goes_on_and_outlasts_prune(user, repo):
     (user.notes / "mend").write_text("$ mv other another; echo x > another")
     write(repo, {"another": "in the way"})
     user.json("land", task_id, "--fix-rounds", "1", code=1)
+    user.run("prune", "--older-than", "0s")
     (repo / "another").unlink()
     user.json("land", task_id)
     assert git(repo, "show", "--name-only", "--format=").split() == ["another", "begun"]

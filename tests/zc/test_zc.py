@@ -76,13 +76,13 @@ def test_refused_tool_calls_come_with_the_way_to_allow_them(user):
 def test_a_panel_keeps_its_required_members_and_skips_optional_ones(user):
     user.script("claude", CLAUDE)
     user.agent("glm", "note('prompt', sys.argv[-1])")
+    user.declare("gemini", "gemini")  # it is set up, and not installed. deepseek was never set up
     user.run("session", "write", user.project, "claude-code", "my-own-talk", "")
     reply = user.json("zc", "--wait", "r", "the parser", code=None)
     outcomes = {task["instance"]: (task["failure"], task["task_type"], task["access"]) for task in reply["tasks"]}
     assert {key: failure for key, (failure, *_) in outcomes.items()} == {
         "glm": None,
         "gemini": "launch",
-        "deepseek": "launch",
         "claude-code": None,
     }
     assert {tuple(rest) for _, *rest in outcomes.values()} == {("review", "read")}
