@@ -186,6 +186,19 @@ def test_the_subject_is_one_plain_line(task, subject):
     assert message.subject(task, ["a.py"]) == subject
 
 
+def test_changes_to_one_file_of_the_checkout_land_oldest_first_and_each_is_listed_until_then(user, repo):
+    write(repo, {"a.txt": f"mine\n{LINES}"})
+    first, second, third = (accepted(user, name, f"echo {name} >> a.txt", worktree=False) for name in "ABC")
+    edited = (repo / "a.txt").read_text()
+    commit(repo, {"a.txt": f"mine\n{LINES}"})
+    write(repo, {"a.txt": edited})
+    assert len(user.json("status")["needs_you"]) == 3
+    user.json("land", first)
+    assert [each["id"] for each in user.json("status")["needs_you"]] == [third, second]
+    user.json("land", third, second)
+    assert subjects(repo)[:3] == ["C", "B", "A"] and git(repo, "status", "--short") == ""
+
+
 def test_a_mending_that_stopped_goes_on_and_outlasts_prune(user, repo):
     task_id = accepted(user, "Other", ": > other")
     commit(repo, {"one": ""})

@@ -7,6 +7,7 @@ import pytest
 
 from trinity.flows.pipeline.view import PlanView, StepView
 from trinity.flows.proof import graph
+from trinity.git.run import IDENTITY
 
 from repos import PASS, READS, commit, git, reviewer
 from support import on_terminal, write_json
@@ -145,8 +146,8 @@ def test_the_drawing_has_state_time_and_cost_and_a_name_stays_text():
 
 
 def test_a_step_has_the_dependencies_of_those_it_needs_and_no_reviewer_takes_it_over(user):
-    adds = "put('package.json', '{}'); put('.gitignore', 'node_modules'); os.makedirs('node_modules/left')"
-    needs = "os.listdir('node_modules/left'); put('b.txt', 'b')"
+    adds = "pass\nput('package.json', '{}'); put('.gitignore', 'node_modules'); os.makedirs('node_modules/left')"
+    needs = "pass\nos.listdir('node_modules/left'); put('b.txt', 'b')"
     first = {**step("a", f"{adds}; sys.exit(1)"), "agent": "gemini"}
     both = AUTHOR.replace("\nfirst =", f"\nif 'Review task' in prompt: say({PASS!r}); sys.exit()\nfirst =")
     command = plan(user, first, step("b", needs, ["a"]), gemini=both)
@@ -155,3 +156,5 @@ def test_a_step_has_the_dependencies_of_those_it_needs_and_no_reviewer_takes_it_
     assert "does not review its own work" in user.refused("continue", handle, "--on-quota", "gemini")
     again(user, "pass")
     assert user.json("continue", handle)["outcome"] == "accepted"
+    user.json("land", handle, env=IDENTITY)
+    assert git(user.project, "log", "-2", "--format=%s").splitlines() == ["b: exec:pass", "a: exec:pass"]

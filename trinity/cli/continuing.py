@@ -53,7 +53,7 @@ def run_continue(argv: list[str]) -> int:
 
 def _print(context: Context, task: Task, as_json: bool) -> None:
     kind = context.bus.flows.peek(task.step.flow_id).kind if task.step.flow_id else None
-    if kind in (None, FlowKind.LANDING):
+    if kind is None:
         print_task(context, task, as_json)
     elif kind is FlowKind.PANEL:
         _print_panel(context, task, as_json)

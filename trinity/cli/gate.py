@@ -14,7 +14,7 @@ from trinity.cli import arguments, brief, panel_options, pipeline, post, run_opt
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
-from trinity.cli.results import failed_checks, next_step, state
+from trinity.cli.results import failed_checks, next_step, print_task, state
 from trinity.config import paths
 from trinity.engine import outcome
 from trinity.engine.context import Context
@@ -24,7 +24,7 @@ from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
 from trinity.flows.pipeline import request as pipelines
 from trinity.flows.proof import bundle, documents
-from trinity.model import Access, Task
+from trinity.model import Access, FlowKind, Task
 from trinity.text import dollars, duration, one_line
 from trinity.zc import gating, instances
 
@@ -130,7 +130,9 @@ def print_work(context: Context, first: Task, args: Namespace) -> None:
 def print_flow(context: Context, first: Task, as_json: bool) -> None:
     bus = context.bus
     found = gates.gate_of(bus, first.id)
-    if found is None:
+    if found is None and bus.flows.peek(first.step.flow_id or "").kind is FlowKind.LANDING:
+        print_task(context, first, as_json)
+    elif found is None:
         pipeline.print_pipeline(context, first, as_json)
     elif wants_json(as_json):
         print_json(gates.flow_json(bus, found))

@@ -67,6 +67,8 @@ def check_successor(context: Context, terms: Terms) -> None:
 
 
 def _check(context: Context, task: Task, work: Task | Flow, ended: bool, begun_by: str | None) -> None:
+    if not ended and task.run.resets_at and not task.status.final:
+        raise TrinityError(f"Task {task.id} waits for its quota. To go on now, first run `trinity cancel {task.id}`.")
     if not ended:
         raise TrinityError(
             f"Task {task.id} is still at work. `trinity wait {task.id}` waits for it, and `trinity steer` redirects it."

@@ -7,9 +7,13 @@ import time
 from collections.abc import Collection
 
 from trinity.changes import checkpoint, runs, undoing
+from trinity.flows.landing.record import TASK_TRAILER
 from trinity.git import repository
-from trinity.git.run import git, names
+from trinity.git.run import git, line, names
 from trinity.model import Task, age
+
+# Leaves out the commits of `land`. Each has only its own change, whatever else the files hold.
+_BY_HAND = ("--no-show-signature", "--invert-grep", f"--grep=^{TASK_TRAILER}: ")
 
 
 def merged_since(name: str, ended_at: str) -> undoing.Merged:
@@ -32,6 +36,10 @@ class Checkouts:
             self._heads[root] = repository.head(root)
         return self._heads[root]
 
+    def last_by_hand(self, root: str) -> str | None:
+        head = self.head(root)
+        return head and line(git(root, "log", "-1", "--format=%H", *_BY_HAND, head, "--"))
+
     def still_open(self, root: str, paths: Collection[str], first: str | None, last: str | None) -> set[str]:
         """Those of a change's `paths` that the user has neither committed nor put back.
 
@@ -44,8 +52,10 @@ class Checkouts:
             self._uncommitted[root] = set(repository.uncommitted(root))
         left = self._uncommitted[root] & set(paths)
         if left and head and head != last:  # a file may have been committed, and edited again
-            listing = ("diff-tree", "-r", last, head) if last else ("ls-tree", "-r", head)
-            left -= set(names(git(root, listing[0], "-z", "--name-only", *listing[1:])))
+            span = f"{last}...{head}" if last else head
+            left -= set(
+                names(git(root, "log", "-z", "--name-only", "--no-renames", "--format=", *_BY_HAND, span, "--"))
+            )
         return left
 
     def has_left(self, task: Task) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from trinity.admin.attention.checkouts import Checkouts, merged_since
 from trinity.admin.attention.entries import TopWork
+from trinity.changes import merge
 from trinity.changes.worktrees.records import WorktreeIndex, WorktreeRecord
 from trinity.config.settings import named_file
 from trinity.engine.context import Context
@@ -129,9 +130,22 @@ class EndedFlows:
                 return True
         elif paths:
             paths = self.checkouts.still_open(workspace.root, paths, workspace.base, gate.round.head or workspace.base)
+            paths = paths or self._not_yet_in_head(flow, ended)
             if not paths:
                 return True
         return any(_replaces(later, ended, paths) for later in map(self._read, self._later(flow)) if later)
+
+    def _not_yet_in_head(self, flow: Flow, ended: _EndedGate) -> set[str]:
+        """The uncommitted files of which the user has committed only edits from before the work."""
+        workspace, store = ended.gate.workspace, Store(os.path.join(flow.folder, "store"))
+        head = self.checkouts.head(workspace.root)
+        if not (uncommitted := self.checkouts.still_open(workspace.root, ended.paths, head, head)):
+            return set()
+        base, before = store.tree_of(workspace.base), workspace.before
+        merged, conflicts = merge.of_trees(
+            store, base, store.tree_of(self.checkouts.last_by_hand(workspace.root)), before
+        )
+        return uncommitted - {new.path for _, new in store.differences(before, merged)} - set(conflicts)
 
     def _is_still_staged(self, flow: Flow, ended: _EndedGate) -> bool:
         """Whether a staged change was accepted, which removed its worktree, and has not been committed or put back."""

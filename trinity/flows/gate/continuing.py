@@ -156,7 +156,7 @@ def _prompt(ctx: FlowContext, gate: Gate, message: str | None) -> str:
     this, task = gate.round, turns.asked(ctx, gate.rounds).prompt
     ran = [turn for each in gate.rounds if (turn := ctx.task(each.task_id)).times.started_at]
     judged = this if this.work is Work.DONE else gate.last_judged
-    still_open = prompts._open(judged) if judged and _found_faults(judged) else ""
+    still_open = prompts.to_mend(judged) if judged and _found_faults(judged) else ""
     if not (ran or judged):
         return takeover.with_messages(task, [message] if message else [])
     if ran and same_agent(ran[-1].target_agent, gate.plan.author.name):

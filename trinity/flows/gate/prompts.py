@@ -119,9 +119,6 @@ def to_mend(last: Round) -> str:
     return _faults(last) + (f"\n\n{_TO_DISPUTE}" if last.review is Review.FIX and _open_ids(last) else "")
 
 
-_open = to_mend
-
-
 def _faults(last: Round) -> str:
     if last.checks is Checks.REWRITTEN:
         return f"Put this back as it was: {last.note}."

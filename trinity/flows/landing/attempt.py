@@ -70,6 +70,8 @@ class ChangeLanding:
         self.context, self.fix_rounds = context.for_flow(source.flow), 0
         self.gate, self.change = source.gates.get(change.id), change  # the latter is replaced once it is mended
         self.asked = context.bus.tasks.get(change.id).prompt  # what the commit's subject is made of
+        if name := source.step_names.get(change.id):
+            self.asked = f"{name}: {message.subject(self.asked, ())}"
         self.last = record.read(source.flow, change.id)
         self.flow_id = self.last.flow_id if self.last.branch == place.branch else None
         self.mended_in: str | None = None  # an earlier landing's flow that holds its author's work

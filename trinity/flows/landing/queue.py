@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from trinity import files, limits
+from trinity.bus.store import Bus
 from trinity.changes import transaction
 from trinity.checks import memory
 from trinity.config import jsonfile, paths
@@ -75,10 +76,17 @@ def land(context: Context, request: LandRequest, wait: Wait = tasks.wait, pause:
     with _turn(root, pause) as folder:
         store = Store.create(os.path.join(folder, "store"), root)
         queue = _Queue(context, request, wait, Destination(root, branch, folder, store, Hooks.of(root)))
-        for task in named.values():
+        for task in _in_order(context.bus, list(named.values())):
             pause(0)
             queue.take(task)
     return LandReport(branch, list(queue.landed.values()), list(dict.fromkeys(queue.refused)))
+
+
+def _in_order(bus: Bus, named: list[Task]) -> list[Task]:
+    """As they were named, except that work in a checkout goes oldest first, since each began on top of the last."""
+    stacked = [task for task in named if task.step.flow_id and bus.flows.peek(task.step.flow_id).checkout]
+    by_age = iter(sorted(stacked, key=lambda task: task.times.created_at))
+    return [next(by_age) if task in stacked else task for task in named]
 
 
 def _branch(root: str, asked: str | None) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from trinity.bus.store import Bus
 from trinity.changes import undoing
@@ -17,7 +18,7 @@ from trinity.flows import stored
 from trinity.flows.context import FlowContext
 from trinity.flows.gate import evidence, given, report
 from trinity.flows.gate.gate import Gate
-from trinity.flows.landing import accepted
+from trinity.flows.landing import accepted, message
 from trinity.flows.landing.accepted import Accepted
 from trinity.flows.landing.state import Landing
 from trinity.flows.pipeline import landable
@@ -32,6 +33,7 @@ class Landable:
     changes: tuple[Accepted, ...]
     gates: Mapping[str, Gate]  # that accepted them, by the id of the change
     unaccepted: tuple[tuple[str, str], ...] = ()  # the id of each step of a plan that cannot land, and why
+    step_names: Mapping[str, str] = field(default_factory=dict)  # where a step's subject would be another's too
 
 
 def with_verdict(bus: Bus, task: Task) -> Task:
@@ -77,7 +79,12 @@ def _of_plan(bus: Bus, task: Task) -> Landable | None:
         return None
     flow, plan = found
     changes, gates = landable.accepted_changes(bus, task) or (), {gate.primary_id: gate for gate in plan.gates}
-    return Landable(flow, tuple(changes), gates, tuple(landable.left_out(bus, task)))
+    subjects = {
+        step.task_id: message.subject(bus.tasks.get(step.task_id).prompt, ()) for step in plan.steps if step.gate
+    }
+    alike = Counter(subjects.values())
+    names = {step.task_id: step.id for step in plan.steps if step.gate and alike[subjects[step.task_id]] > 1}
+    return Landable(flow, tuple(changes), gates, tuple(landable.left_out(bus, task)), names)
 
 
 def _of_gate(bus: Bus, task: Task) -> Landable:

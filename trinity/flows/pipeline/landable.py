@@ -23,6 +23,8 @@ from trinity.git.store import Store
 from trinity.model import ChangedFile, Flow, FlowKind, Task
 from trinity.text import one_line
 
+_STATES = {"not_started": "not started", "needs_input": "asking", "review_attention": "not accepted"}
+
 
 def plan_of(bus: Bus, task: Task) -> tuple[Flow, Plan] | None:
     """The plan that `task` is part of."""
@@ -61,7 +63,7 @@ def left_out(bus: Bus, task: Task) -> list[tuple[str, str]]:
     return [
         (
             row.task_id or plan.pipeline.handle,
-            f"step {one_line(row.id, 60)} is {row.outcome}: {row.detail}".rstrip(": "),
+            f"step {one_line(row.id, 60)} is {_STATES.get(row.outcome, row.outcome)}: {row.detail}".rstrip(": "),
         )
         for row in shown.steps
         if row.gate and row.id in meant and not _change(flow, plan.step(row.id))
