@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 
 from trinity import temporary
+from trinity.admin import prune
+from trinity.app import App
+from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.workers import presence
 
 from repos import commit, reviewer, write
@@ -17,7 +20,7 @@ if not first:
 GATE = ("orchestrate", "implement it", "--agent", "author", "--reviewers", "judge", "--fix-rounds", "1")
 
 
-def test_an_agents_own_draft_keeps_nothing_and_the_users_work_keeps_its_gate(user):
+def test_an_agents_own_draft_keeps_nothing_and_the_users_work_keeps_its_gate(user, monkeypatch):
     commit(user.project, {"app.py": "x = 1\n"})
     user.agent("author", AUTHOR)
     user.agent("judge", reviewer())
@@ -31,7 +34,12 @@ def test_an_agents_own_draft_keeps_nothing_and_the_users_work_keeps_its_gate(use
 
     write(user.project, {"mine.txt": "my only copy"})
     user.run(*gate, code=None)
-    assert list(user.json("prune", "--older-than", "0s")["kept_checkpoints"].values()) == ["mine.txt"]
+    (user.project / "new.py").unlink()  # or its unaccepted work would keep the gate
+    (user.project / "mine.txt").unlink()
+    monkeypatch.setattr(prune, "BATCH", 1)  # so that the round which keeps the gate comes in a later one
+    with App(None) as context:
+        pruned = prune.prune(context, WorktreeIndex(), 0, dry_run=False)
+    assert (list(pruned.kept_checkpoints.values()), pruned.tasks) == (["mine.txt"], 0)
 
 
 def test_work_that_a_run_without_a_second_checkpoint_destroyed_is_kept(user):

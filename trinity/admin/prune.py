@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from trinity import files, temporary
 from trinity.admin import leftovers
@@ -29,7 +28,7 @@ from trinity.flows.panel import spare_copies
 from trinity.flows.pipeline import landable
 from trinity.git import repository
 from trinity.git.run import GitError
-from trinity.model import FlowKind, ago, moment
+from trinity.model import FlowKind, Task, ago, moment
 from trinity.runner import liveness
 from trinity.zc import state_file
 
@@ -81,6 +80,7 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     # An interrupted prune may have deleted a flow's tasks, and not the flow.
     flows = {flow.id for flow in leftovers.ended_flows(bus) if not bus.tasks.of_flow(flow.id)}
     projects: set[str] = set()
+    judged: set[str] = set()
     last: OldTask | None = None
     removed_runs: list[str] = []
     while batch := bus.history.ended_before(before, last, BATCH):
@@ -95,8 +95,12 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
                     tally.kept_patches += patches
             except StateError:  # it may hold such a patch
                 needed.add(flow_id)
-        holding = [each for each in batch if _holds_lost_work(bus, each, tally)]
-        needed.update(each.flow_id for each in holding if each.flow_id)
+        # All of a flow's runs at once, since the one that keeps it may be in a later batch.
+        for flow_id in {each.flow_id for each in batch if each.flow_id} - judged:
+            judged.add(flow_id)
+            if _holds_lost_work(bus, [task for task in bus.tasks.of_flow(flow_id) if bus.owns(task)], tally):
+                needed.add(flow_id)
+        holding = [each for each in batch if not each.flow_id and _holds_lost_work(bus, [each], tally)]
         going = [each for each in batch if each.flow_id not in needed and each not in holding and not _in_use(each)]
         going = [each for each in going if each.id not in turns]
         for each in going:
@@ -161,20 +165,17 @@ def _unaccepted_gates(context: Context, before: str, tally: Pruned) -> Iterator[
             yield flow_id
 
 
-def _holds_lost_work(bus: Bus, task: OldTask, tally: Pruned) -> bool:
-    folder = os.path.dirname(task.output_file or "")
-    if not folder or not os.access(folder, os.R_OK):
-        return False
-    of_flow = bus.tasks.of_flow(task.flow_id) if task.flow_id else []
-    ids = [each.id for each in of_flow] or [task.id]
-    lost = pruning.only_copies(folder, ids) or _unrecorded_losses(bus, folder, ids)
-    if lost and of_flow:  # a fix round is there to replace the work of the rounds before it
-        earlier = takewhile(lambda each: each.id != task.id, of_flow)
-        own = drafts.replaced([*(os.path.dirname(each.output_file) for each in earlier if each.output_file), folder])
-        lost = [path for path in lost if path not in own]
-    if lost:
-        tally.kept_checkpoints[folder] = named(lost)
-    return bool(lost)
+def _holds_lost_work(bus: Bus, tasks: Sequence[Task | OldTask], tally: Pruned) -> bool:
+    """`tasks` are undone together, and are oldest first."""
+    ids, folders = [each.id for each in tasks], [os.path.dirname(each.output_file or "") for each in tasks]
+    folders = [folder for folder in folders if folder and os.access(folder, os.R_OK)]
+    for count, folder in enumerate(folders, 1):
+        lost = pruning.only_copies(folder, ids) or _unrecorded_losses(bus, folder, ids)
+        # A fix round is there to replace the work of the rounds before it.
+        own = drafts.replaced(folders[:count]) if lost else set()
+        if lost := [path for path in lost if path not in own]:
+            tally.kept_checkpoints[folder] = named(lost)
+    return any(folder in tally.kept_checkpoints for folder in folders)
 
 
 def _unrecorded_losses(bus: Bus, folder: str, ids: list[str]) -> list[str]:
