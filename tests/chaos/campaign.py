@@ -7,10 +7,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from chaos import faults, herd, waiting
-from chaos.jobs import KINDS, PATIENCE_SECONDS, Job
+from chaos.jobs import PATIENCE_SECONDS, Job, deck
 from chaos.services import Services
 
-USERS = 6
+RUNS_PER_LINE = 1000
 RUNS_PER_STRIKE = 3
 RUNS_PER_FULL_DISK = 60
 RUNS_PER_DEATH_OF_ALL = 100
@@ -24,17 +24,18 @@ UNION ALL SELECT id, kind FROM flows WHERE finished_at IS NULL
 class Campaign:
     """Faults are paced by the agents' runs and not by the clock, so a slow machine gets as many as a fast one."""
 
-    def __init__(self, world, seed, tasks, lock_seconds, disk, idle_seconds):
-        self.world, self.seed, self.tasks, self.lock_seconds, self.disk = world, seed, tasks, lock_seconds, disk
-        self.idle_seconds = idle_seconds
+    def __init__(self, world, options):
+        """`options` are those of run.py."""
+        self.world, self.options, self.seed, self.tasks = world, options, options.seed, options.tasks
         self.services, self._numbers, self._over = Services(world), itertools.count(), threading.Event()
+        self._began = time.monotonic()
 
     def run(self):
         self.world.user.run("tasks")
         self.services.revive()
-        with ThreadPoolExecutor(USERS + 2) as pool:
-            users = [pool.submit(self._use) for _ in range(USERS)]
-            others = [pool.submit(self._strike), pool.submit(self._starve)]
+        with ThreadPoolExecutor(self.options.users + 3) as pool:
+            users = [pool.submit(self._use) for _ in range(self.options.users)]
+            others = [pool.submit(self._strike), pool.submit(self._starve), pool.submit(self._tell)]
             try:
                 progress = _Progress(self.world.runs, PATIENCE_SECONDS)
                 while not all(user.done() for user in users):
@@ -52,9 +53,14 @@ class Campaign:
     def _use(self):
         while not self._over.is_set():
             number = next(self._numbers)
-            if number >= len(KINDS) and self.world.runs() >= self.tasks:
+            is_late = time.monotonic() - self._began > 60 * self.options.minutes
+            if number >= len(deck(self.options.plain)) and (self.world.runs() >= self.tasks or is_late):
                 return
-            Job(self.world, self.services, self.seed, number).run()
+            Job(self.world, self.services, self.seed, number, self.options.plain).run()
+
+    def _tell(self):
+        for runs in itertools.takewhile(self._reached, itertools.count(RUNS_PER_LINE, RUNS_PER_LINE)):
+            print(f"{runs} runs after {time.monotonic() - self._began:.0f} s", flush=True)
 
     def _reached(self, runs):
         while self.world.runs() < runs:
@@ -74,9 +80,9 @@ class Campaign:
 
     def _starve(self):
         chance = random.Random(f"{self.seed} storage")
-        spells = [(faults.lock_database, self.lock_seconds)]
+        spells = [(faults.lock_database, self.options.lock_seconds)]
         spells += [(faults.kill_everything, 0)] * (1 + self.tasks // RUNS_PER_DEATH_OF_ALL)
-        if self.disk:
+        if self.options.unshared:
             spells += [(faults.fill_disk, chance.uniform(0.2, 2)) for _ in range(1 + self.tasks // RUNS_PER_FULL_DISK)]
         chance.shuffle(spells)
         for number, (fault, seconds) in enumerate(spells, 1):
@@ -90,9 +96,9 @@ class Campaign:
         while not progress.stalled() and progress.last:
             self.services.revive()
             time.sleep(0.2)
-        if self.idle_seconds and not progress.last:
+        if self.options.idle_seconds and not progress.last:
             self.services.revive()
-            self.world.waiting = waiting.watch(self.world, next(self._numbers), self.idle_seconds)
+            self.world.waiting = waiting.watch(self.world, next(self._numbers), self.options.idle_seconds)
         self.services.stop(QUIET_SECONDS)
         progress = _Progress(lambda: herd.members(self.world).keys(), QUIET_SECONDS)
         while not progress.stalled() and progress.last:

@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 120
 
 
 class Job:
-    def __init__(self, world, services, seed, number):
+    def __init__(self, world, services, seed, number, plain=0):
         self.world, self.services, self.name = world, services, f"job-{number}"
         self.began, self.last, self.disturbed = now(), None, True
         self.chance = chance = random.Random(f"{seed} {number}")
@@ -34,16 +34,16 @@ class Job:
             "checks_from": chance.choice([1, 1, 1, 2, 9]),
         }
         # Dealt from a deck, so that even a short campaign has every kind.
-        deal, position = divmod(number, len(KINDS))
-        self.kind = random.Random(f"{seed} deck {deal}").sample(KINDS, len(KINDS))[position]
+        deal, position = divmod(number, len(cards := deck(plain)))
+        self.kind = random.Random(f"{seed} deck {deal}").sample(cards, len(cards))[position]
 
     def run(self):
         self.world.counts[f"job: {self.kind.__name__}"] += 1
         self.planned()
         try:
             self.kind(self)
-        except stories.StuckError as error:
-            self.world.stuck.append(f"{self.name} ({self.kind.__name__}), {error}")
+        except Exception as error:  # it is a violation, and must not cost a long campaign its other results
+            self.world.stuck.append(f"{self.name} ({self.kind.__name__}): {error!r}")
 
     def planned(self, **changes):
         self.plan.update(changes)
@@ -185,3 +185,8 @@ KINDS = (
     zc, resumed, nested, timed_out, cancelled, queued, read, mcp_dispatch,
     panel, mcp_panel, gate, worktree_gate, mcp_gate, pipeline, *stories.KINDS,
 )  # fmt: skip
+
+
+def deck(plain):
+    """Every kind of job once, and `plain` more of each of those that cost least for a task."""
+    return KINDS + (zc, queued) * plain

@@ -1,6 +1,7 @@
 """Run one campaign on the built zipapp, and print what it did and found. Exits 1 on any violation."""
 
 import argparse
+import math
 import os
 import shutil
 import subprocess
@@ -29,7 +30,10 @@ MOUNT = ["mount", "-t", "tmpfs", "-o", f"size={DISK_MEGABYTES}m,mode=700", "chao
 def options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tasks", type=int, default=1000, help="go on until this many agents have started")
+    parser.add_argument("--tasks", type=int, default=300, help="go on until this many agents have started")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="begin no job after this long")
+    parser.add_argument("--users", type=int, default=6, help="how many work at once")
+    parser.add_argument("--plain", type=int, default=0, help="more zc and queue jobs for each one of the other kinds")
     parser.add_argument("--processes", choices=["proc", "ps"], default="proc", help="how Trinity finds processes")
     parser.add_argument("--lock-seconds", type=float, default=10)
     parser.add_argument("--idle-seconds", type=float, default=1, help="a spell of waiting; 0 leaves that part out")
@@ -86,7 +90,7 @@ def main():
         world = World(folder, folder / "app", args.processes, args.forks and stack.enter_context(fork_server(folder)))
         stack.callback(herd.end_all, world)
         try:
-            Campaign(world, args.seed, args.tasks, args.lock_seconds, args.unshared, args.idle_seconds).run()
+            Campaign(world, args).run()
         finally:
             if args.keep:
                 subprocess.run(["cp", "-a", disk, saved], check=True)

@@ -9,16 +9,12 @@ from chaos.world import PANEL
 TRIES = 12
 
 
-class StuckError(Exception):
-    pass
-
-
 def _tries(job, what):
     for _ in range(TRIES):
         with job.world.room:
             pass
         yield
-    raise StuckError(f"{what}: {(job.last.text + job.last.errors)[-900:]}")
+    raise RuntimeError(f"{what}: {(job.last.text + job.last.errors)[-900:]}")
 
 
 def _good_in_the_end(job, **changes):
@@ -66,6 +62,8 @@ def _see_through(job, folder, task_id):
                 job.world.stops.append(stopped)
             job.world.counts["command: continue"] += 1
             job.call("continue", task_id, cwd=folder, begins=False)
+            if not flow_id:  # a plain task goes on under a new id
+                task_id = job.world.first_tasks(folder, job.began)[-1]
         if job.last.code == 0:
             return
 

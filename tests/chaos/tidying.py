@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shutil
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from chaos import repositories
@@ -16,12 +18,20 @@ LASTING = r"bus\.db(-wal|-shm)?|findings/\w+/(\w+\.json)?|(\w+|checkpoints/\w+|w
 
 
 def prune(world):
-    return json.loads(world.user.run("prune", "--json", "--older-than", "0s").stdout)
+    """With no time limit, since a long campaign leaves hundreds of worktrees."""
+    with world.start(["prune", "--json", "--older-than", "0s"]) as process:
+        text, errors = process.communicate()
+    if process.returncode:
+        world.stuck.append(f"prune: {text}{errors}")
+    return defaultdict(dict, {} if process.returncode else json.loads(text))
 
 
 def give_up(world, kept):
-    for name in kept["kept_worktrees"]:
-        world.user.run("worktree", "cleanup", name, "--force", "--delete-branch", code=None)
+    def clean_up(name):
+        world.start(["worktree", "cleanup", name, "--force", "--delete-branch"]).communicate()
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(clean_up, kept["kept_worktrees"]))
     for checkout in set(kept["kept_gates"].values()):
         repositories.discard_work(Path(checkout))
     for folder in world.temporary.iterdir():  # an empty one has to be a minute old
