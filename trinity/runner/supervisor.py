@@ -43,7 +43,13 @@ def run_task(supervisor: Supervisor, task: Task, provider: Provider, plan: Quota
     """Run a task that has been marked as running, and record its end. The caller holds its lock."""
     bus = supervisor.bus
     asks_for_verdict = task.turn.instance and not task.step.flow_id and task.task_type == TaskType.REVIEW.value
-    task = task._replace(run=task.run._replace(warnings=task.run.warnings + checkpoints.before(bus, task, provider)))
+    try:
+        warnings_before = checkpoints.before(bus, task, provider)
+    except checkpoints.NoRoomError as error:
+        refused = RunResult(Status.FAILED, Failure.LAUNCH, f"{task.target_agent} was not started: {error}")
+        patiently(lambda: bus.tasks.finish(task.id, refused))
+        return
+    task = task._replace(run=task.run._replace(warnings=task.run.warnings + warnings_before))
     turns = _Turns(
         supervisor, task, provider, plan or QuotaPlan(), task.prompt + (ADDENDUM if asks_for_verdict else "")
     )
