@@ -24,7 +24,7 @@ from trinity.engine.recovery import reconcile
 from trinity.errors import StateError, StorageError, TrinityError
 from trinity.flows.gate import report, unaccepted
 from trinity.flows.landing import sources
-from trinity.flows.panel import spare_copies
+from trinity.flows.panel import memory, spare_copies
 from trinity.flows.pipeline import landable
 from trinity.git import repository
 from trinity.git.run import GitError
@@ -133,6 +133,7 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
         dry_run,
     )
     tally.bytes += sum(_delete(path, dry_run) for path in leftovers.caches(moment(before).timestamp()))
+    tally.bytes += memory.forget_gone(moment(before).timestamp(), dry_run)
     if not dry_run:
         _remove_empty_projects(index)
     return tally
