@@ -8,7 +8,11 @@ from repos import commit, git, write
 BODY = "".join(f"x{n} = {n}\n" for n in range(12))
 MY_APP = f"# my uncommitted line\n{BODY}".encode()
 STAGED = "my staged version"
-MINE = {"mine.txt": b"my untracked \xc3\xa9\r\n", ".env": b"MINE=ignored\n", "staged.txt": b"my version after staging\n"}
+MINE = {
+    "mine.txt": b"my untracked \xc3\xa9\r\n",
+    ".env": b"MINE=ignored\n",
+    "staged.txt": b"my version after staging\n",
+}
 
 
 class Checkout(NamedTuple):
