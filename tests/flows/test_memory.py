@@ -95,6 +95,7 @@ def test_memory_belongs_to_one_branch_of_one_repository(user, repo, monkeypatch)
     git(repo, "add", "other.py")
     assert review(user, code=0, args=["--staged"])["fixed"] == []
     assert states(user.json("findings")) == {zero: "dismissed"}
+    assert "no branch 'typo'" in user.refused("findings", "--branch", "typo")
     branch = git(repo, "branch", "--show-current")
     git(repo, "checkout", "-qb", "another")
     assert user.json("findings") == [] and len(user.json("findings", "--branch", branch)) == 1
@@ -107,6 +108,15 @@ def test_memory_belongs_to_one_branch_of_one_repository(user, repo, monkeypatch)
     git(repo, "branch", "-D", branch)
     assert not memory.forget_gone(0, dry_run=False) and memory.forget_gone(math.inf, dry_run=True)
     assert memory.forget_gone(math.inf, dry_run=False) and not list(user.state.glob("findings/*/*"))
+
+
+def test_an_id_from_a_pull_requests_review_is_dismissed_there_too(user, repo):
+    pull = {"url": "https://github.com/o/r/pull/7", "baseRefOid": git(repo, "rev-parse", "HEAD")}
+    (zero,) = states(review(user, ZERO, code=1)["findings"])
+    user.script("gh", f"print(json.dumps({ {**pull, 'headRefOid': commit(repo)} }))")
+    review(user, ZERO, code=1, args=["--pr", "7"])
+    user.run("dismiss", zero, "--why", "fine")
+    assert states(user.json("findings")) == states(user.json("findings", "--pr", "7")) == {zero: "dismissed"}
 
 
 def test_an_excluded_file_is_not_shown_as_changed_since(user, repo):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from trinity import errors
+from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.config import paths
@@ -16,7 +17,7 @@ from trinity.text import one_line
 def _branch_options(parser: Parser) -> None:
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--branch", metavar="NAME", help="another branch's (default: the one that is checked out)")
-    which.add_argument("--pr", type=int, metavar="N", help="those of `review --pr N`")
+    which.add_argument("--pr", type=arguments.count, metavar="N", help="those of `review --pr N`")
     parser.add_argument("--root", "--cwd", metavar="DIR", help="the repository (default: here)")
 
 
@@ -64,4 +65,6 @@ def run_dismiss(argv: list[str]) -> int:
         print_text(f"{finding.id} is open again: {one_line(finding.title)}")
     else:
         print_text(f"Dismissed {finding.id}: {one_line(finding.title)}")
+        if not finding.citations:
+            print_text("It cites no file, so this holds until a file of the change is edited.")
     return errors.DONE

@@ -141,7 +141,7 @@ def _outcome(subject: PostSubject, head: str | None) -> Iterator[str]:
         yield f"{'### Review' if gate else '## Trinity review'}: {synthesis.verdict.value}"
         who = ", ".join(f"{each.provider} {labels.status(each)}" for each in synthesis.reviewers)
         yield f"Reviewers: {public.markdown(who)}. Findings: {labels.finding_counts(synthesis)}."
-        left_out = [f"Not shown to reviewers: {each.name} ({each.reason})" for each in synthesis.left_out]
+        left_out = [f"Left out: {each.name} ({each.reason})" for each in synthesis.left_out]
         scope = [f"Scope: {synthesis.scope}"] * (synthesis.scope != ".")
         for lines in ([*scope, *synthesis.causes], synthesis.notes, left_out):
             yield from _listed(lines)

@@ -10,8 +10,8 @@ from trinity.changes.freeze import Selection
 from trinity.config import project
 from trinity.errors import TrinityError
 from trinity.flows.panel import records
-from trinity.flows.panel.memory import branch_of
-from trinity.flows.panel.records import Branch, Raiser
+from trinity.flows.panel.memory import branch_of, is_gone, is_pull_request
+from trinity.flows.panel.records import Branch, Raiser, Record
 from trinity.model import now
 from trinity.review.findings import Dismissal, FindingState, MergedFinding
 from trinity.runner.rights import only_the_user
@@ -40,7 +40,10 @@ class Raised(NamedTuple):
 def findings(folder: str, branch: str | None = None, pr: int | None = None) -> BranchFindings:
     """The open and dismissed findings of a branch, by default the one that is checked out, or of a pull request."""
     which = _branch(folder, branch, pr)
-    listed = [each.finding for each in records.load(which).records.values() if not (each.ending or each.abandoned)]
+    known = records.load(which).records
+    if branch and not known and is_gone(which):
+        raise TrinityError(f"There is no branch {one_line(branch, 100)!r}, and no findings are kept for one.")
+    listed = [each.finding for each in known.values() if not (each.ending or each.abandoned)]
     return BranchFindings(which.name, sorted(listed, key=lambda each: (bool(each.dismissal), not each.blocks)))
 
 
@@ -55,33 +58,52 @@ def dismiss(
     only_the_user("undo a dismissal" if undo else "dismiss a finding")
     if not undo and not (why and why.strip() and len(why) <= MOST_WHY):
         raise TrinityError(f"--why must give your reason, in up to {MOST_WHY} characters. Reviewers are told it.")
-    which, name = _find(_branch(folder, branch, pr), finding_id, anywhere=not (branch or pr))
-    with records.editing(which) as memory:
-        record = memory.records[name]
-        if record.ending:
-            raise TrinityError(f"Finding {name} has ended: it is {record.ending.value}.")
-        if undo and not record.finding.dismissal:
-            raise TrinityError(f"Finding {name} is not dismissed.")
-        dismissal = None if undo else Dismissal(storable(one_line(why or "", MOST_WHY)), now())
-        state = FindingState.OPEN if undo else FindingState.DISMISSED
-        memory.records[name] = replace(record, finding=replace(record.finding, state=state, dismissal=dismissal))
-        return memory.records[name].finding
+    found = _find(_branch(folder, branch, pr), finding_id, anywhere=not (branch or pr))
+    record, name = found[0].record, found[0].record.finding.id
+    if record.ending:
+        raise TrinityError(f"Finding {name} has ended: it is {record.ending.value}.")
+    if undo and not any(each.record.finding.dismissal for each in found):
+        raise TrinityError(f"Finding {name} is not dismissed.")
+    dismissal = None if undo else Dismissal(storable(one_line(why or "", MOST_WHY)), now())
+    state = FindingState.OPEN if undo else FindingState.DISMISSED
+    for each in found:
+        with records.editing(each.branch) as memory:
+            kept = memory.records[name]
+            memory.records[name] = replace(kept, finding=replace(kept.finding, state=state, dismissal=dismissal))
+    return replace(record.finding, state=state, dismissal=dismissal)
 
 
-def _find(here: Branch, finding_id: str, anywhere: bool) -> tuple[Branch, str]:
-    """This branch's finding, or else the only one of that id in the project, as a pull request's review gives."""
+class _BranchRecord(NamedTuple):
+    branch: Branch
+    record: Record
+
+
+def _find(here: Branch, finding_id: str, anywhere: bool) -> list[_BranchRecord]:
+    """This branch's finding, or else the only one of that id in the project, as a pull request's review gives.
+
+    After it come the pull requests that have the same finding on the same code, since the id may be from one of those.
+    """
     start = finding_id.strip().lower()
-
-    def among(memories: list[records.BranchMemory]) -> list[tuple[Branch, str]]:
-        return [(each.branch, name) for each in memories for name in each.records if name.startswith(start)]
-
-    found = among([records.load(here)]) or among(list(records.branches(here.project)) if anywhere else [])
+    memories = records.branches(here.project) if anywhere else [records.load(here)]
+    every = [
+        _BranchRecord(each.branch, record)
+        for each in memories
+        for name, record in each.records.items()
+        if name.startswith(start)
+    ]
+    live = [each for each in every if not each.record.ending] or every
+    found = [each for each in live if each.branch == here] or live
     if not found or len(start) < SHORTEST_ID:
         raise TrinityError(f"No finding has the id {one_line(finding_id, 40)!r}. `trinity findings` lists them.")
     if found[1:]:
-        names = ", ".join(f"{name} ({one_line(branch.name)})" for branch, name in found[:5])
+        names = ", ".join(f"{record.finding.id} ({one_line(branch.name)})" for branch, record in found[:5])
         raise TrinityError(f"Several findings fit {start}: {names}. Give the whole id, with --branch or --pr.")
-    return found[0]
+
+    def identity(record: Record) -> object:
+        return record.finding.id, record.version, [each.code for each in record.anchors]
+
+    pulls = (each for each in live if each not in found and is_pull_request(each.branch))
+    return [*found, *(each for each in pulls if identity(each.record) == identity(found[0].record))]
 
 
 def history(project_identity: str | None = None) -> Iterator[Raised]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from trinity import files, limits
 from trinity.changes.freeze import FrozenChange, Selection
@@ -39,6 +40,13 @@ _ALSO_OUTSIDE = " (it was also edited outside this change, so no diff of it foll
 _PACK = ("pack-objects", "--revs", "--local", "--quiet", "--missing=allow-any", "--stdout")
 
 
+class Given(NamedTuple):
+    """A change that existed before the gate that judges it in a worktree."""
+
+    branch: str  # as `branch_of` names it
+    edited: bool  # by a fix round, so that it is no longer what the branch has
+
+
 def branch_of(checkout: str, selection: Selection) -> Branch:
     found = project.find(checkout)
     if selection.pr:
@@ -55,12 +63,16 @@ def branch_of(checkout: str, selection: Selection) -> Branch:
     return Branch(found.identity, name or f"{_NO_BRANCH}{found.top}")
 
 
+def is_pull_request(branch: Branch) -> bool:
+    return branch.name.startswith(_PULL_REQUEST)
+
+
 def forget_gone(before: float, dry_run: bool) -> int:
     """Delete the memory of branches and repositories that are gone, if it is older than `before`. Returns its bytes."""
     freed = 0
     for path in records.stored():
         with suppress(TrinityError, OSError):  # there is no telling, so it stays
-            if os.path.getmtime(path) < before and (memory := records.read(path)) and _is_gone(memory.branch):
+            if os.path.getmtime(path) < before and (memory := records.read(path)) and is_gone(memory.branch):
                 for each in filter(os.path.isfile, (memory.branch.pack, path)):
                     freed += os.path.getsize(each)
                     if not dry_run:
@@ -68,12 +80,12 @@ def forget_gone(before: float, dry_run: bool) -> int:
     return freed
 
 
-def _is_gone(branch: Branch) -> bool:
+def is_gone(branch: Branch) -> bool:
     if not os.path.exists(branch.project):
         return True
     if branch.name.startswith(_NO_BRANCH):
         return not os.path.isdir(branch.name.removeprefix(_NO_BRANCH))
-    if branch.name.startswith(_PULL_REQUEST):
+    if is_pull_request(branch):
         return False
     folder = os.path.dirname(branch.project) if os.path.basename(branch.project) == ".git" else branch.project
     refs = {f"refs/{kind}/{branch.name}" for kind in ("heads", "remotes")}
@@ -88,6 +100,7 @@ def recall(
     folder: str,
     checkout: str | None = None,
     disputes: Mapping[str, str] | None = None,
+    given: Given | None = None,
 ) -> list[str]:
     """Keep in the review's `folder` what is known of its branch, and return the sections of the prompt that tell it.
 
@@ -96,8 +109,12 @@ def recall(
     frozen, disputes = subject.frozen, disputes or {}
     if not (store and frozen):
         return []
-    memory = records.load(branch_of(checkout or subject.root, subject.selection))
-    worktree = subject.root if checkout else None
+    root, selection = checkout or subject.root, subject.selection
+    memory = records.load(Branch(project.find(root).identity, given.branch) if given else branch_of(root, selection))
+    worktree = subject.root if checkout and (not given or given.edited) else None
+    owners = {worktree, None} if given else {worktree}
+    # A review of commits, or of the index, lacks code that is still in the working tree.
+    partial = not (worktree or is_pull_request(memory.branch)) if given else selection.mode in ("staged", "base-head")
     live = [each for each in memory.records.values() if not each.ending or each.finding.id in disputes]
     last = memory.last if live else None
     moves = _moves(store, memory.branch, last, frozen.after) if last else None
@@ -109,7 +126,7 @@ def recall(
         anchors = [_renamed(each, renamed) for each in record.anchors]
         moved = [tree[each.place.path].find(each) for each in anchors]
         changed = None in moved
-        if record.finding.id in disputes or _bears_on(record, changed, subject, worktree):
+        if record.finding.id in disputes or _bears_on(record, changed, subject, owners, root if partial else None):
             holds = not changed and record.version == _version(store, frozen.after, anchors, record.files)
             found = list(filter(None, moved)) if holds else []
             finding = _at(record, found) if holds else replace(record.finding, dismissal=None)
@@ -135,15 +152,16 @@ def _version(store: Store, tree: str, anchors: Sequence[Anchor], paths: Sequence
     return digest([each.blob.encode() for each in store.entries(tree, paths)]) if 0 < len(paths) < MOST_FILES else tree
 
 
-def _bears_on(record: Record, changed: bool, subject: ReviewSubject, worktree: str | None) -> bool:
-    if record.worktree != worktree:
+def _bears_on(
+    record: Record, changed: bool, subject: ReviewSubject, owners: set[str | None], apart: str | None
+) -> bool:
+    """`owners` are the worktrees whose findings are this work's. `apart` is a working tree that the review lacks."""
+    if record.worktree not in owners:
         # It is about other work. Only a dismissal follows its code there.
         return bool(record.finding.dismissal and record.anchors and not changed)
     if not record.anchors:
         return not record.files or not set(record.files).isdisjoint(subject.shown.changed)
-    # A review of commits, or of the index, lacks code that is still in the working tree.
-    partial = subject.selection.staged or subject.selection.base is not None
-    return not (changed and partial and all(_in_working_tree(subject.root, each) for each in record.anchors))
+    return not (changed and apart and all(_in_working_tree(apart, each) for each in record.anchors))
 
 
 def _in_working_tree(root: str, anchor: Anchor) -> bool:
@@ -282,6 +300,8 @@ def _add(memory: BranchMemory, new: Record, seen: str | None) -> None:
         first = {(each.agent, each.model): each for each in (*new.raisers, *old.raisers)}
         # A dismissal stays with the words and the code that the user dismissed, or it could drift to another finding.
         kept = old if old.finding.dismissal and (old.code == new.code or old.code != seen) else new
+        if old.code == new.code and not old.worktree:  # the branch has that code too, and outlasts any worktree
+            kept = replace(kept, worktree=None)
         new = replace(kept, raisers=tuple(first.values()), raised_at=old.raised_at, ending=None, passed_over=())
     memory.records[name] = new
 

@@ -210,6 +210,7 @@ class ReviewTask(NamedTuple):
     out_dir: str
     disputes: Mapping[str, str] = {}  # the author's reason, by the id of each finding that it disputes
     checkout: str | None = None  # the user's, if the review is of a gate's worktree
+    given: memory.Given | None = None
 
 
 def start(ctx: FlowContext, store: Store | None, subject: ReviewSubject, review: ReviewTask) -> PanelStep:
@@ -240,7 +241,7 @@ def _start(
         subject = subject._replace(shown=shown._replace(left_out=(*shown.left_out, *altered)))
         trees = (shown.trees.before, shown.trees.after)
     sections = [*background.sections(store, subject), *review.background]
-    sections += memory.recall(store, subject, folder, review.checkout, review.disputes)
+    sections += memory.recall(store, subject, folder, review.checkout, review.disputes, review.given)
     texts = []
     for text in prompt.build(review.focus, sections, background.change(shown, as_before)):
         text = storable(text) + ADDENDUM
