@@ -154,6 +154,24 @@ def test_a_gate_that_stopped_on_a_finding_passes_once_it_is_dismissed(user, repo
     assert states(review(user, ZERO, code=0)["findings"]) == {zero: "dismissed"}
 
 
+def test_gates_of_a_branchs_commits_know_the_earlier_reviews(user, repo):
+    base = git(repo, "rev-parse", "HEAD")
+    commit(repo)
+    gate = ("gate", "--base", base, "--reviewers", "judge")
+    says(user, ZERO)
+    user.run(*gate, code=1)
+    (zero,) = states(user.json("findings"))
+    mended = CODE.replace("len(xs)", "max(1, len(xs))")
+    user.agent(
+        "author", f"open('app.py', 'w').write({mended!r}); json.dump({PASS}, open('{user.home}/block.json', 'w'))"
+    )
+    user.run(*gate, "--agent", "author", "--fix-rounds", "1")
+    assert all(f"`{zero}`" in each.partition("## Open findings")[2] for each in user.noted("seen")[1:])
+    assert states(user.json("findings")) == {zero: "open"}
+    commit(repo, {"app.py": mended})
+    assert list(states(review(user, code=0, args=["--base", base, "--providers", "judge"])["fixed"])) == [zero]
+
+
 def test_an_author_may_dispute_a_finding_instead_of_obeying_it(user, repo):
     git(repo, "checkout", "app.py")
     ids = "import re; ids = re.findall('- `([0-9a-f]{10})`', prompt)\n"

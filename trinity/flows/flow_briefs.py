@@ -77,7 +77,7 @@ def _of_panel(context: Context, task: Task, found: Outcome) -> Brief:
         return told._replace(
             why=f"{found.sentence} {labels.tally(synthesis)}",
             reports=folder,
-            notes=(*synthesis.causes, *left_out, *synthesis.notes),
+            notes=(*synthesis.causes, *synthesis.notes, *left_out),
             findings=tuple(map(_finding, standing)),
         )
     return told

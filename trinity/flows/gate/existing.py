@@ -27,7 +27,7 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.request import GateRequest
 from trinity.flows.gate.rounds import NO_AGENT, GatePlan
 from trinity.flows.gate.workspace import Workspace
-from trinity.flows.panel import background
+from trinity.flows.panel import background, memory
 from trinity.flows.panel.excerpt import MOST_PARTS, excerpt
 from trinity.flows.steps import NewFlow
 from trinity.git import repository, snapshot, worktree
@@ -84,6 +84,7 @@ def begin(
         if in_place:
             workspace = replace(_opened_in_place(ctx, workspace, change), before=change.before)
         else:
+            plan = replace(plan, branch=memory.branch_of(root, selection).name)
             commit = in_repository(root, store, change, workspace.base)
             workspace = gates.in_worktree(ctx, request, workspace, task_id, route.agent, undo, commit)
             if plan.setup:

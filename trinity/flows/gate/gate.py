@@ -19,7 +19,7 @@ from trinity.flows.gate import check_runs, checking, lost_work, prompts, turns, 
 from trinity.flows.gate.rounds import GatePlan, Round
 from trinity.flows.gate.states import Checks, Review, Work
 from trinity.flows.gate.workspace import Workspace
-from trinity.flows.panel import panel
+from trinity.flows.panel import memory, panel
 from trinity.flows.panel.directory import ReviewSubject
 from trinity.flows.panel.excerpt import excerpt
 from trinity.flows.panel.panel import ReviewTask
@@ -227,7 +227,9 @@ class Gate:
         background = prompts.background(primary, turn, self.workspace, self.round, last, since)
         focus = prompts.focus(primary, bool(shown.changed or shown.left_out))
         disputes = prompts.disputes(turn.run.result or "", last) if last else {}
-        brief = ReviewTask(focus, background, template, ctx.path("reviews"), disputes, self.workspace.checkout)
+        edited = turn.id != self.primary_id and frozen.after != self.rounds[0].tree
+        given = memory.Given(plan.branch, edited) if plan.branch else None
+        brief = ReviewTask(focus, background, template, ctx.path("reviews"), disputes, self.workspace.checkout, given)
         selection = Selection(scope=f"task {primary.id}", exclude=plan.exclude)
         subject = ReviewSubject(self.workspace.root, selection, frozen, shown, plan.reviewers, plan.threshold)
         started = panel.start(ctx, store, subject, brief)

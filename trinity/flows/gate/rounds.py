@@ -49,6 +49,7 @@ class GatePlan:
     terms: Terms = Terms()  # noqa: RUF009  # what the caller asked for the author
     exclude: tuple[str, ...] = ()  # patterns for the files that reviewers are not shown
     commits_from: str | None = None  # where the commits of a change that was given begin
+    branch: str | None = None  # whose findings those of a given change are, if it is judged in a worktree
 
 
 @dataclass(frozen=True)

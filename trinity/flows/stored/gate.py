@@ -20,7 +20,7 @@ FORMS = [
         GatePlan,
         "author lineup=reviewers review_route commands setup needs_edit fix_rounds threshold most_diff_bytes"
         " check_seconds has_verifier reviews_answer no_reviewer answer_type require_test junit"
-        " terms exclude commits_from",
+        " terms exclude commits_from branch",
     ),
     Form(
         "Site",
