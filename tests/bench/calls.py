@@ -13,8 +13,8 @@ def run(new_user):
     user = new_user()
     agents = user.agents_file(a={"mode": "command", "command": ["true"]})
     for name, args, target in (
-        ("`dispatch --wait` of an instant agent", ["dispatch", "a", "x", "--wait", *agents], 1),
-        ("`tasks`", ["tasks"], 0.55),
+        ("`dispatch --wait` of an instant agent", ["dispatch", "a", "x", "--wait", *agents], 0.7),
+        ("`tasks`", ["tasks"], 0.45),
     ):
         commands = user.command(*args), lite.command(*args, "--db", "lite.db")
         ours, theirs = medians(*(partial(seconds, command, user) for command in commands))

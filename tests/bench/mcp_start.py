@@ -39,7 +39,7 @@ def run(new_user):
     user, peaks, sizes = new_user(), ([], []), ([], [])
     commands = (user.command("mcp", "serve"), lite.command("mcp", "serve"))
     ours, theirs = medians(*(partial(start, *each) for each in zip(commands, (user, new_user()), peaks, sizes)))
-    compare("`mcp serve`, spawn to `tools/list`", ours, theirs, 0.6, "Trinity Lite")
+    compare("`mcp serve`, spawn to `tools/list`", ours, theirs, 0.45, "Trinity Lite")
     if peaks[0]:
         ours, theirs = map(statistics.median, peaks)
         report("Its peak memory", ours / theirs, 1, detail=f"{ours:.1f} MiB; Trinity Lite {theirs:.1f} MiB")

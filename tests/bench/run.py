@@ -19,6 +19,7 @@ GROUPS = (
     "supervision",
     "waiting",
     "workers",
+    "commands",
     "history",
     "merge",
     "mcp_start",

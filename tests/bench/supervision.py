@@ -9,7 +9,7 @@ from measure import cpu_seconds, medians, report
 
 from trinity.runner import processes
 
-IDLE_SECONDS = 20
+IDLE_SECONDS = 10
 
 
 def run(new_user):

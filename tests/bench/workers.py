@@ -43,8 +43,8 @@ def drain(new_user, ours):
 
 
 def run(new_user):
-    ours, theirs = medians(partial(drain, new_user, True), partial(drain, new_user, False), rounds=15)
-    compare(f"{TASKS} tasks on {WORKERS} workers", ours, theirs, 0.8, "Trinity Lite")
+    ours, theirs = medians(partial(drain, new_user, True), partial(drain, new_user, False), rounds=9)
+    compare(f"{TASKS} tasks on {WORKERS} workers", ours, theirs, 0.7, "Trinity Lite")
 
     user = new_user()
     worker = user.start("worker", "a", *user.agents_file(a=AGENT))
