@@ -23,6 +23,7 @@ from repos import FIX, PASS, commit, fence, git, write
 from support import until
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
+READS = 'cat "${1##*Prompt file: }" > /dev/null 2>&1'  # a review counts only if a long prompt's file was opened
 MOST = 10  # times the floor
 
 
@@ -60,8 +61,8 @@ class Session:
             "author": f'for path in {paths}; do seq -f "value_%g = $$" 150 > $path; done; echo Done.',
             "reverter": "git checkout -q .; echo $$ > new.py; echo Done.",
             "slow": "echo > ~/notes/started; exec sleep 300",
-            "judge": "cat ~/pass",
-            "critic": 'sed "s/[$][$]/$$/" ~/fix',
+            "judge": f"{READS}; cat ~/pass",
+            "critic": f'{READS}; sed "s/[$][$]/$$/" ~/fix',
             "codex": "echo Done.",
         }
         for name, body in bodies.items():

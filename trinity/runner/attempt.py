@@ -65,8 +65,8 @@ def _check_trust(task: Task, provider: Provider) -> tuple[bool, tuple[str, ...]]
 
 def _environment(bus: Bus, task: Task, provider: Provider) -> dict[str, str]:
     # If an agent dispatched this task, its provider's endpoint and key must not reach this provider.
-    theirs = os.environ.get(_ADDED, "").split()
     ours = bus.without_password(lineage.unmarked_environment())
+    theirs = ours.get(_ADDED, "").split()
     return {
         **invocation.environment(
             provider, {name: value for name, value in ours.items() if name not in theirs}, task.cwd
