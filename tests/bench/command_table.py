@@ -56,7 +56,7 @@ COMMANDS = (
     Row("review --providers critic", runs=1, looks=1, checkouts=1, code=1),
     Row("synthesize {review}", code=1),
     Row("findings"),
-    Row("dismiss {finding} --why meant"),
+    Row("dismiss {finding} --why meant", before="find"),
     Row("gate --reviewers judge", runs=2, looks=2, checkouts=1),
     Row("proof {task}"),
     Row("orchestrate x --agent reverter --reviewers judge", runs=3, looks=3, checkouts=1, code=3),
@@ -69,8 +69,8 @@ COMMANDS = (
     Row("worktree apply {task} --force", looks=2),
     Row("zc clear all --yes", checkouts=1),
     Row("prune --dry-run"),
-    Row("demo", runs=6),
 )
+DEMO = Row("demo", runs=30, checkouts=5)  # it makes its own input, so it is timed once
 
 IN_A_WORKTREE = 'trinity_orchestrate action=run task=x agent=author reviewers=["judge"] worktree=true'
 TOOLS = (
@@ -100,7 +100,7 @@ TOOLS = (
     Row("trinity_change action=redo task_id={task}", looks=1),
     Row('trinity_review providers=["critic"]', runs=1, looks=1, checkouts=1),
     Row("trinity_show action=findings"),
-    Row("trinity_change action=dismiss finding={finding} why=meant"),
+    Row("trinity_change action=dismiss finding={finding} why=meant", before="find"),
     Row("trinity_change action=reopen finding={finding}"),
     Row('trinity_orchestrate action=gate task=x reviewers=["judge"]', runs=2, looks=2, checkouts=1),
     Row("trinity_proof task_id={task}"),

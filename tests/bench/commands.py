@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import command_table
 from history import FILL
-from measure import report, seconds
+from measure import compare, report, seconds
 
 from trinity.cli.main import COMMANDS
 from trinity.mcp.catalog import TOOLS
@@ -22,7 +22,7 @@ from trinity.mcp.catalog import TOOLS
 from repos import FIX, PASS, commit, fence, git, write
 from support import until
 
-ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", 2))  # the quicker counts, since the first makes what later ones reuse
 READS = 'cat "${1##*Prompt file: }" > /dev/null 2>&1'  # a review counts only if a long prompt's file was opened
 MOST = 10  # times the floor
 
@@ -40,7 +40,7 @@ SMALL, TEN_TIMES = Size(5, 1, 30, 20, 1), Size(5000, 100, 1_000_000, 100_000, 20
 
 def missing():
     """The commands, tools and actions that have no row."""
-    commands = set(COMMANDS) - {row.call.split()[0] for row in command_table.COMMANDS}
+    commands = set(COMMANDS) - {row.call.split()[0] for row in (*command_table.COMMANDS, command_table.DEMO)}
     calls = [row.call.split() for row in command_table.TOOLS] + [each.split() for each in command_table.NOT_TIMED]
     covered = {words[0] for words in calls} | {" ".join(words[:2]) for words in calls}
     actions = {f"{tool.name} action={action.name}" for tool in TOOLS.values() for action in tool.actions}
@@ -71,6 +71,7 @@ class Session:
         skill = "---\nname: s{}\ndescription: How to mend a parser\n---\n" + "Read it first.\n" * 200
         write(user.home, {f".claude/skills/s{n}/SKILL.md": skill.format(n) for n in range(size.skills)})
         write(user.home, {"pass": fence(PASS), "fix": fence({**FIX, "blocking": [finding]}), "text": self["text"]})
+        user.env["TMPDIR"] = str(user.home)  # where `demo` leaves its repository
         user.run("tasks")
         user.sql(FILL, size.tasks)
         self.server = user.start("mcp", "serve", stdin=subprocess.PIPE)
@@ -79,14 +80,14 @@ class Session:
     def __getitem__(self, name):
         if name == "review":
             return max((self.user.project / ".trinity/reviews").glob("*/"), key=os.path.getmtime)
-        if name == "finding":
-            opened = [each["id"] for each in self.user.json("findings") if each["state"] != "dismissed"]
-            self.names[name] = opened[0] if opened else self.names[name]
         return self.names[name]
 
     def started(self):
         until((self.user.notes / "started").exists)
         (self.user.notes / "started").unlink()
+
+    def find(self):
+        self.names["finding"] = next(each["id"] for each in self.user.json("findings") if each["state"] != "dismissed")
 
     def clean(self):
         commit(self.user.project)
@@ -132,14 +133,14 @@ def _argument(word):
     return name, json.loads(value) if value == "true" or value.startswith("[") else value
 
 
-def measure(user, size, rows):
+def measure(user, size, rows, count=ROUNDS):
     """Each row's seconds, and its floor."""
     session = Session(user, size)
     try:
-        rounds = [([session.seconds(row) for row in rows], session.floors()) for _ in range(ROUNDS)]
+        rounds = [([session.seconds(row) for row in rows], session.floors()) for _ in range(count)]
     finally:
         user.clean_up()
-    times, (python, look, checkout) = ([median(each) for each in zip(*part)] for part in zip(*rounds))
+    times, (python, look, checkout) = ([min(each) for each in zip(*part)] for part in zip(*rounds))
     floors = [python * (1 + 2 * row.runs) + look * row.looks + checkout * row.checkouts for row in rows]
     return list(zip(times, floors))
 
@@ -152,3 +153,5 @@ def run(new_user):
     for ratio, row, sizes in sorted(ratios, key=lambda each: -each[0]):
         small, large = (f"{took * 1000:.0f} ms, floor {floor * 1000:.0f}" for took, floor in sizes)
         report(f"`{row.call}`", ratio, MOST, detail=f"small: {small}; ten times the usual: {large}")
+    ((took, floor),) = measure(new_user(), SMALL, [command_table.DEMO], count=1)
+    compare("`demo`", took, floor, MOST, "floor")

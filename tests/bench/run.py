@@ -26,6 +26,7 @@ GROUPS = (
     "scaling",
     "checkpoints",
     "gate",
+    "large",
     "plans",
     "status",
     "reviews",
