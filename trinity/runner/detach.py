@@ -13,6 +13,7 @@ from trinity.runner.lineage import SUPERVISOR_VARIABLE, unmarked_environment
 
 # Some hosts end a shell command by walking down its process tree. This takes us out of it.
 _LEAVE_PARENT = "import os; os.fork() and os._exit(0)"
+_COLLECT_SELDOM = "import gc; gc.set_threshold(50_000)"  # loading makes many objects, and next to no garbage
 
 
 def detach(bus: Bus, module: str, label: str, order: bytes, lock: int, log_file: str) -> None:
@@ -25,7 +26,7 @@ def detach(bus: Bus, module: str, label: str, order: bytes, lock: int, log_file:
         env["TRINITY_HOME"] = paths.state_dir()  # it may be relative to a folder that the child leaves
     with open(os.open(log_file, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as log:
         process = subprocess.Popen(
-            [*paths.own_process(module, _LEAVE_PARENT, bus.libraries), label],
+            [*paths.own_process(module, f"{_LEAVE_PARENT}; {_COLLECT_SELDOM}", bus.libraries), label],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=log,

@@ -10,11 +10,11 @@ from __future__ import annotations
 import marshal
 import os
 import select
-import signal
 import sys
 import time
 
 from trinity.runner import linux
+from trinity.runner.linux import signal
 
 NEVER = float("inf")
 RENEWAL_BYTES = 24
@@ -149,7 +149,7 @@ def main() -> None:
         try:
             job = marshal.load(sys.stdin.buffer)
         except EOFError:
-            return
+            os._exit(0)  # the supervisor waits for this before it lets go of its lock
         guard.run(*job)
 
 

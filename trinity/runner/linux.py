@@ -4,8 +4,14 @@ from __future__ import annotations
 
 import fcntl
 import os
-import signal
 import sys
+
+from trinity import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import signal as signal
+else:  # all that `signal` adds is enums, and loading those would be a quarter of a guard's start
+    import _signal as signal
 
 _PR_SET_CHILD_SUBREAPER = 36
 _F_SETSIG = 10

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents.provider import Provider, Source
@@ -20,6 +19,7 @@ from trinity.engine.context import Context
 from trinity.engine.defaults import at_most, for_worker
 from trinity.engine.recovery import reconcile
 from trinity.errors import RootError, TrinityError
+from trinity.hints import NamedTuple
 from trinity.model import Conversation, Status, Task
 from trinity.runner import liveness, run_files
 from trinity.runner.order import SupervisorInput
