@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import pickle
+import re
 import sys
 import types
 import typing
@@ -24,6 +25,11 @@ def records(module):
     return {each.__name__: each for each in classes if each.__module__ == module.__name__}
 
 
+def shown(value):
+    """The twin has its own enums and functions, which are equal only in how they read."""
+    return re.sub(" at 0x[0-9a-f]+", "", repr(value))
+
+
 def code_of(member):
     function = getattr(member, "fget", None) or getattr(member, "__func__", member)
     return type(member), getattr(getattr(function, "__code__", None), "co_code", None)
@@ -39,7 +45,7 @@ def test_our_records_are_as_typing_makes_them(name, monkeypatch):
     for real in records(twin).values():
         made = ours[real.__name__]
         for attribute in ("_fields", "_field_defaults", "__doc__", "__bases__", "__slots__"):
-            assert getattr(made, attribute) == getattr(real, attribute)
+            assert shown(getattr(made, attribute)) == shown(getattr(real, attribute))
         for member in vars(real).keys() - {"__orig_bases__", "__annotate_func__", "__annotations_cache__"}:
             assert code_of(vars(made)[member]) == code_of(vars(real)[member]), member
         value = made._make(range(len(made._fields)))
