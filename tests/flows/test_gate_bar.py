@@ -90,7 +90,8 @@ def test_an_only_agent_reviews_its_own_edit_and_that_is_said(user, repo):
         agents = user.agents_file("../agents.json", hermes=either(work, judge))
         return user.json("orchestrate", "x", "--type", "orchestration", *agents, code=code)
 
-    assert alone("print('an answer')", reviewer(), 0)["review_task"] is None
+    answered = alone("print('an answer')", reviewer(), 0)
+    assert answered["review_task"] is None and "independent" not in answered["acceptance_reason"]
     assert alone(EDITS, reviewer(FIX), 1)["outcome"] == "review_attention"
     assert "not independent" in alone(EDITS, reviewer(), 0)["acceptance_reason"]
     assert "+x = 2" in user.noted("seen")[-1]["prompt"]

@@ -43,7 +43,8 @@ def reason(gate: Gate) -> str:
     parts = _why_passed(gate) if this.row.result is FlowResult.PASSED else [this.note]
     if this.tests and this.checks in (Checks.PASSED, Checks.HELD) and checking.commands_of(gate.plan, this):
         parts += wording.facts(this.tests, this.cleared)
-    parts += (each[0].lower() + each[1:] for each in (gate.plan.reviewers.notes if gate.plan.reviewers else ()))
+    if gate.plan.reviewers and this.panel:
+        parts += (each[0].lower() + each[1:] for each in gate.plan.reviewers.notes)
     parts += [*gate.takeovers, *_not_shown(gate)]
     if this.question is not None and this.row.result is not FlowResult.PASSED:
         parts.append(f"the agent stopped to ask: {one_line(this.question, 500)}")
