@@ -58,11 +58,13 @@ def test_only_the_seam_knows_pg8000():
     ("args", "slow"),
     [
         (["session", "read", ".", "k"], {"typing", "argparse", "sqlite3", "dataclasses"}),
-        (["tasks"], {"argparse"}),
-        (["mcp", "serve"], {"argparse", "sqlite3", "dataclasses", "threading"}),
+        (["tasks"], {"argparse", "typing", "threading"}),
+        (["mcp", "serve"], {"argparse", "sqlite3", "dataclasses", "threading", "typing"}),
         (["tasks", "--json"], {"dataclasses", "subprocess", "shutil", "rich", "pg8000", "socket", "ssl", "hmac"}),
-        (["worker", "mock", "--once"], {"dataclasses", "rich"}),
-        (["zc", "--wait", "mock", "x"], {"rich", "hashlib", "ctypes", "pg8000", "socket", "ssl"}),
+        (["worker", "mock", "--once"], {"dataclasses", "rich", "typing"}),
+        (["dispatch", "mock", "x", "--wait"], {"dataclasses", "rich", "typing"}),
+        (["watch", "--once"], {"trinity.flows"}),
+        (["zc", "--wait", "mock", "x"], {"typing", "rich", "hashlib", "ctypes", "pg8000", "socket", "ssl"}),
     ],
 )
 def test_frequent_commands_do_not_load_slow_modules(user, args, slow):

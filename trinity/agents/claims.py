@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from trinity.agents.clis import project_files
 from trinity.config.trinity_json import Config
 from trinity.config.trust import Claim
+from trinity.hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli

@@ -8,7 +8,6 @@ import shlex
 from collections.abc import Mapping
 from enum import Enum
 from itertools import takewhile
-from typing import NamedTuple
 
 from trinity.agents import cli_string, known, stock
 from trinity.agents.provider import EFFORT, MODEL, Obstacle, ObstacleKind, Provider, Source, Style, Traits
@@ -16,6 +15,7 @@ from trinity.config import settings
 from trinity.config.project import Project
 from trinity.config.settings import Setting
 from trinity.config.trust import Claim
+from trinity.hints import NamedTuple
 from trinity.model import Access
 
 LOCAL_FILE = "agents.local.json"

@@ -6,7 +6,8 @@ import os
 import re
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+from trinity.hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from trinity.agents.clis.contract import Cli

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import known
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.model import Access, Terms, identity
 from trinity.text import one_line
 

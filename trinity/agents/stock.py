@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
-from typing import NamedTuple
 
 from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, Traits
 from trinity.config import jsonfile, paths
+from trinity.hints import NamedTuple
 from trinity.model import identity
 
 MOCK = "mock"

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.agents.registry import Registry
 from trinity.config.trinity_json import Config, Preset, TaskType
 from trinity.errors import TrinityError
+from trinity.hints import NamedTuple
 from trinity.text import one_line
 
 RESERVED = ("status", "clear", "heartbeat", "result", "wait", "doctor", "help")

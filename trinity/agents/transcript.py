@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
 
 from trinity import limits
 from trinity.agents.failures import classify
+from trinity.hints import NamedTuple, TypeVar
 from trinity.model import Failure, Usage
 from trinity.text import one_line
 

@@ -8,10 +8,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
-from trinity import errors
-from trinity.admin import prune, scoreboard, usage
+from trinity import TYPE_CHECKING, errors
 from trinity.app import App
-from trinity.changes.worktrees.records import WorktreeIndex
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
@@ -19,6 +17,9 @@ from trinity.engine import overview
 from trinity.engine.task_json import task_json
 from trinity.model import LONG_TEXTS, ago
 from trinity.text import dollars, duration, size
+
+if TYPE_CHECKING:  # these load every flow, which `watch` does not need
+    from trinity.admin import scoreboard, usage
 
 _SCORE_COLUMNS = ("Agent", "At once", "After fixes", "Not accepted", "Each cost", "Fixed", "Dismissed")
 WATCH_SECONDS = 0.5
@@ -59,6 +60,8 @@ def run_watch(argv: list[str]) -> int:
 
 
 def run_usage(argv: list[str]) -> int:
+    from trinity.admin import scoreboard, usage
+
     parser = Parser(
         "usage [--since PERIOD]",
         "Show each agent's runs, time, tokens and cost, as its CLI reported them.\n"
@@ -109,6 +112,9 @@ def _usage_row(each: usage.Totals) -> Sequence[str]:
 
 
 def run_prune(argv: list[str]) -> int:
+    from trinity.admin import prune
+    from trinity.changes.worktrees.records import WorktreeIndex
+
     parser = Parser(
         "prune [--older-than PERIOD] [--dry-run]",
         "Remove old output, gates' files and history.\n"

@@ -10,16 +10,12 @@ from trinity import errors
 from trinity.admin import hooks
 from trinity.admin.hooks import HookState
 from trinity.app import App
-from trinity.changes.freeze import FROM_START
 from trinity.cli import arguments
 from trinity.cli.arguments import Parser
 from trinity.cli.mcp import own_command
 from trinity.cli.output import print_json, print_text
-from trinity.cli.review import run_review
 from trinity.config import paths
 from trinity.errors import TrinityError
-from trinity.flows.panel import members
-from trinity.flows.panel.request import EmptyChangeError
 from trinity.git import repository
 from trinity.git.hooks import outgoing
 
@@ -54,6 +50,8 @@ def run_hook(argv: list[str]) -> int:
     if args.verb == "run":
         return _run(root, action, [*options, *["--json"] * args.json])
     if args.verb == "install" and options:
+        from trinity.flows.panel import members  # slow to load, like all that reviews
+
         with App(None) as context:  # a wrong name would otherwise stop every commit
             members.choose(context, args.providers, args.preset)
     hook = (
@@ -72,6 +70,9 @@ def run_hook(argv: list[str]) -> int:
 
 def _run(root: str, action: str, options: Sequence[str]) -> int:
     """Review each change in turn, and stop at the first that does not pass."""
+    from trinity.cli.review import run_review
+    from trinity.flows.panel.request import EmptyChangeError
+
     advice = f"`git {action} --no-verify` skips the review."
     for change in [["--staged"]] if action == "commit" else _pushed(root):
         try:
@@ -89,6 +90,8 @@ def _run(root: str, action: str, options: Sequence[str]) -> int:
 
 def _pushed(root: str) -> Iterator[list[str]]:
     """The options of a review for each branch or tag that brings new commits."""
+    from trinity.changes.freeze import FROM_START
+
     seen = set()
     for name, pushed, replaced in _updates():
         new = None if name.startswith("refs/notes/") else outgoing(root, pushed, replaced)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity.config import trinity_json
+from trinity.hints import NamedTuple
 
 SECONDS = 10
 

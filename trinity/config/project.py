@@ -6,7 +6,8 @@ Every command needs this, so it is read from git's own files (see gitrepository-
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+
+from trinity.hints import NamedTuple
 
 
 class Project(NamedTuple):
@@ -63,6 +64,8 @@ def find(folder: str) -> Project:
 
 def _git_dir(top: str) -> str | None:
     entry = os.path.join(top, ".git")
+    if not os.path.exists(entry):
+        return None
     own = named_in(entry, "gitdir: ") or entry
     if not os.path.lexists(os.path.join(own, "HEAD")):
         return None

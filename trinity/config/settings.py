@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
-from typing import NamedTuple, TypeVar
 
 from trinity import limits
 from trinity.config import jsonfile
 from trinity.errors import ConfigError
+from trinity.hints import NamedTuple, TypeVar
 from trinity.text import one_line
 
 E = TypeVar("E", bound=Enum)

@@ -7,12 +7,12 @@ import os
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from functools import reduce
-from typing import NamedTuple
 
 from trinity import limits
 from trinity.config import jsonfile, paths, project
 from trinity.config.project import Project
 from trinity.config.settings import Setting
+from trinity.hints import NamedTuple
 from trinity.model import Access
 
 

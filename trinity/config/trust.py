@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from trinity.config import jsonfile, paths, project
+from trinity.hints import NamedTuple
 
 
 class Claim(NamedTuple):

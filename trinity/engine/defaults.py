@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from trinity.agents.provider import Provider, Source
 from trinity.config.trinity_json import DEADLINES, Deadline, TaskType
 from trinity.errors import TrinityError
+from trinity.hints import TYPE_CHECKING
 from trinity.model import Access, Task, Terms
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.agents import targets
 from trinity.agents.provider import ObstacleKind
@@ -13,6 +12,7 @@ from trinity.engine.context import Context
 from trinity.engine.defaults import at_most
 from trinity.engine.task_json import task_json
 from trinity.errors import TrinityError
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.model import Access, Conversation, InstanceTurn, Origin, Task, Terms, identity, new_id
 from trinity.runner import liveness
 from trinity.text import one_line

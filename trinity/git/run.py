@@ -6,10 +6,10 @@ import os
 import subprocess
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import BinaryIO
 
 from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.errors import TrinityError
+from trinity.hints import IO
 from trinity.text import one_line
 
 # These tell git where a repository is. When a git hook calls us, they would aim any other git at the hook's.
@@ -71,7 +71,7 @@ def git(
     *args: str,
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
-    into: BinaryIO | None = None,
+    into: IO[bytes] | None = None,
     apart: bool = False,
 ) -> bytes:
     """What git prints, unless that is sent `into` a file because it may be large.
@@ -98,7 +98,7 @@ def _run(
     args: tuple[str, ...],
     stdin: bytes,
     env: Mapping[str, str],
-    into: BinaryIO | None,
+    into: IO[bytes] | None,
     apart: bool,
 ) -> bytes:
     try:

@@ -31,9 +31,8 @@ def before(bus: Bus, task: Task, provider: Provider) -> tuple[str, ...]:
     """Returns any warning. On a full disk it raises, since an agent can still delete what could not be copied."""
     assert task.output_file
     only_reads = task.terms.access is Access.READ and provider.cli
-    in_a_copy = paths.within(task.cwd, os.path.realpath(os.path.join(paths.state_dir(), "flows")))
-    root = None if only_reads or in_a_copy or task.target_agent == CHECK else _checkout(task.cwd)
-    if root is None:
+    root = None if only_reads or task.target_agent == CHECK else _checkout(task.cwd)
+    if root is None or paths.within(task.cwd, os.path.realpath(os.path.join(paths.state_dir(), "flows"))):  # a copy
         return ()
     from trinity.changes import places, runs
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from typing import NamedTuple, Protocol
 
 from trinity import limits
 from trinity.agents.provider import Provider
 from trinity.bus.store import Bus
 from trinity.errors import StorageError
+from trinity.hints import NamedTuple, Protocol
 from trinity.model import Access, FlowKind, Task, Terms, age, ago, identity
 from trinity.runner.journal import Cause
 from trinity.runner.lease import Lease

@@ -5,9 +5,8 @@ A budget that an agent gives to its children has the id `PARENT/OWN`, so what th
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from trinity.bus.store import Bus
+from trinity.hints import NamedTuple
 from trinity.model import Budget, Failure, RunResult, Task, Terms, Usage
 from trinity.text import dollars
 

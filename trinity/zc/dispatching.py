@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from trinity import limits
 from trinity.agents import targets
@@ -15,6 +14,7 @@ from trinity.engine import instance_names, launch
 from trinity.engine.context import Context
 from trinity.engine.launch import Run
 from trinity.errors import TrinityError
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.model import Access, Conversation, InstanceTurn, Task, Terms, new_id
 
 # Panels bring in git and the reports, so they are loaded only by a call that names a preset.

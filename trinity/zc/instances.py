@@ -7,7 +7,6 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
 
 from trinity.bus.store import Bus
 from trinity.config import pointers
@@ -15,6 +14,7 @@ from trinity.engine import instance_names, tasks
 from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, StorageError, TrinityError
+from trinity.hints import TYPE_CHECKING, NamedTuple
 from trinity.model import Status, Task, age, identity, names_of
 from trinity.runner import lineage, run_files
 from trinity.text import one_line

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from enum import Enum
-from typing import NamedTuple
 
 from trinity.agents.clis.event import Event
 from trinity.agents.transcript import Transcript
+from trinity.hints import NamedTuple
 from trinity.model import Access
 
 # Never starts with a dash, so a pointer from a cloned repository cannot become a flag.
