@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 
@@ -158,3 +159,13 @@ def test_a_step_has_the_dependencies_of_those_it_needs_and_no_reviewer_takes_it_
     assert user.json("continue", handle)["outcome"] == "accepted"
     user.json("land", handle, env=IDENTITY)
     assert git(user.project, "log", "-2", "--format=%s").splitlines() == ["b: exec:pass", "a: exec:pass"]
+
+
+def test_a_mend_that_was_held_is_joined_once_it_is_accepted(user):
+    commit(user.project, {"test_a.py": "def test_a(): pass\ndef test_b(): assert '5' not in open('app.py').read()\n"})
+    command = plan(user, step("a", "put('app.py', 'x = 2')"), step("b", "put('app.py', 'x = 3')"))
+    again(user, "put('app.py', 'x = 5'); put('test_a.py', 'def test_a(): pass')")
+    check = f"{sys.executable} -m pytest -q -p no:cacheprovider"
+    handle = user.json(*command, "--verify", check, "--fix-rounds", "1", code=3)["task_id"]
+    user.run("accept", handle, "--why", "that test is obsolete")
+    assert user.json("continue", handle)["outcome"] == "accepted" and len(user.noted("turns")) == 3

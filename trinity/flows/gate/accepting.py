@@ -18,7 +18,7 @@ from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.states import Checks
 from trinity.flows.landing.state import Landing
 from trinity.flows.pipeline.plan import Plan
-from trinity.model import Flow, Task, Trigger, now
+from trinity.model import Flow, FlowResult, Task, Trigger, now
 from trinity.runner import rights
 from trinity.text import one_line, storable
 
@@ -36,17 +36,14 @@ def accept(context: Context, task_id: str, why: str) -> Task:
         rounds = (*gate.rounds[:-1], replace(gate.round, checks=Checks.PASSED))
         accepted = replace(gate, rounds=rounds, accepted_at=now(), decision=storable(one_line(why, MOST_WHY)))
         ctx = FlowContext(context.for_flow(flow), flow)
-        if isinstance(state, Landing):
+        if isinstance(state, Candidates):
+            state = Candidates(tuple(accepted if each is gate else each for each in state.gates))
+        else:
             state = state.with_accepted(ctx, accepted)
         KnownFailures(ctx.project).add(gate.round.tests.old if gate.round.tests else ())
+        result = flow.result if isinstance(state, Plan) else FlowResult.PASSED  # a plan has more to do
         with bus.transaction():
-            if isinstance(state, Plan):  # which has more to do before it has passed
-                state = state.with_accepted(accepted)
-                bus.flows.accept(flow, stored.encode(flow.kind, state), flow.result)
-            else:
-                if isinstance(state, Candidates):
-                    state = Candidates(tuple(accepted if each is gate else each for each in state.gates))
-                bus.flows.accept(flow, stored.encode(flow.kind, state))
+            bus.flows.accept(flow, stored.encode(flow.kind, state), result)
             state.publish(ctx)
     if not flow.finished_at:
         steps.advance(context, flow.id, Trigger.STEP_ENDED)

@@ -105,9 +105,12 @@ class Joining:
         again = Joining(change, self.checkout, self.onto, fix_rounds, self.worktree_root, failed)
         return again, ()
 
-    def with_accepted(self, gate: Gate) -> Joining:
-        """With a person's acceptance of the gate that held it."""
-        return replace(self, gate=gate, refusal=None)
+    def with_accepted(self, ctx: FlowContext, gate: Gate) -> Joining:
+        """With a person's acceptance of the gate that held it. Its last step starts nothing, and is taken at once."""
+        state = replace(self, gate=gate, refusal=None)._accepted(ctx, gate)
+        if state.refusal:
+            raise TrinityError(f"It cannot be accepted: {state.refusal}.")
+        return state
 
     def _step(self, ctx: FlowContext) -> JoiningMove:
         gate = self.gate

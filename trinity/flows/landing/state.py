@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext, FollowUp, Step
 from trinity.flows.gate.gate import Gate
 from trinity.flows.gate.rounds import NO_AGENT
@@ -26,11 +25,7 @@ class Landing:
         return _step(self.joining.continued(ctx, follow_up))
 
     def with_accepted(self, ctx: FlowContext, gate: Gate) -> Landing:
-        """Its last step starts nothing, so it is taken at once."""
-        joining, _ = self.joining.with_accepted(gate).advance(ctx)
-        if joining.refusal:
-            raise TrinityError(f"It cannot be accepted: {joining.refusal}.")
-        return Landing(joining)
+        return Landing(self.joining.with_accepted(ctx, gate))
 
     def publish(self, ctx: FlowContext) -> None:
         pass

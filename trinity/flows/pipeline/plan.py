@@ -110,11 +110,11 @@ class Plan:
         continue_each(state.pipeline.meant(ctx, follow_up, stopped), go_on, follow_up, is_left)
         return Step(state, runs)
 
-    def with_accepted(self, gate: Gate) -> Plan:
+    def with_accepted(self, ctx: FlowContext, gate: Gate) -> Plan:
         """With a person's acceptance of one of its gates."""
         step = next(step for step in self.steps if gate.primary_id in step.primary_ids)
         if step.joining:
-            return self._with(replace(step, joining=step.joining.with_accepted(gate)))
+            return self._with(replace(step, joining=step.joining.with_accepted(ctx, gate)))
         return self._with(replace(step, gate=gate))
 
     def with_started(self, ctx: FlowContext, listed: PipelineStep) -> tuple[Plan, Sequence[Run]]:
