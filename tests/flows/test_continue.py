@@ -105,6 +105,16 @@ def test_a_gate_goes_on_after_every_process_was_killed_in_a_check(user, repo):
     assert (len(user.noted("turns")), checks(user), len(user.noted("checking"))) == (1, 1, 2)
 
 
+def test_a_gate_that_stopped_after_its_review_runs_nothing_again(user, repo):
+    index = repo / ".git" / "index"
+    saved = index.read_bytes()
+    agents = cast(user, EDIT, judge=reviewer(before=f"open({str(index)!r}, 'w').write('damaged')"))
+    task_id = gate(user, *agents, code=1)
+    index.write_bytes(saved)
+    user.run("continue", task_id)
+    assert (checks(user), len(user.noted("seen"))) == (1, 1)
+
+
 def test_an_open_finding_is_mended_by_another_agent_and_the_users_later_edits_stay_theirs(user, repo):
     second = READS + "note('told', prompt); open('app.py', 'a').write('x = 3\\n')"
     task_id = gate(user, *cast(user, EDIT, judge=in_turn(FIX, PASS, PASS), second=second), code=1)

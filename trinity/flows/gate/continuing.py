@@ -56,6 +56,9 @@ def _without_message(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Move:
         sound = tuple(takewhile(lambda each: not each.broken, this.checked))
         gate = gate.with_round(checks=Checks.PENDING, checked=sound, check_id=None, asked=None, comparing=False)
         return gate.with_round(note=""), ()
+    if this.checks is Checks.BROKEN and this.review is Review.PASS and not any(each.broken for each in this.checked):
+        # It was stopped in its last look at the files. The checks had passed, or no review would have begun.
+        return _judged_anew(gate.with_round(checks=Checks.PASSED)), ()
     if was_interrupted(gate):
         if gate.plan.no_reviewer:
             raise TrinityError(f"Task {gate.primary_id} has no reviewer. Set one up, and judge it with `trinity gate`.")
