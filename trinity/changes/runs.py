@@ -113,10 +113,12 @@ def end(
     ours: Sequence[str],
     written: Callable[[str], Collection[str]] = lambda _: (),
     until: float | None = None,
+    drafts: Callable[[], Collection[str]] = tuple,
 ) -> RunChanges | None:
     """None if the run had no first checkpoint. It is safe to repeat.
 
     `written` gives the full paths that a run's own tools wrote. No edit later than the time `until` is the run's.
+    `drafts` gives the files in which the run replaced only what its flow's earlier runs wrote.
     """
     with suppress(FileNotFoundError), open(os.path.join(folder, _REPORT), encoding="ascii") as file:
         listed, warnings = json.load(file)
@@ -132,7 +134,10 @@ def end(
             found = found if until is None else _not_after(found, until)
             checkpoint.save(os.path.join(folder, AFTER), after)
             checkpoint.save(os.path.join(folder, CHANGE), found)
-            report = _report(os.path.basename(folder), found, losses.of(found, copies), others, warnings)
+            lost = losses.of(found, copies)
+            if any(lost) and (own := drafts()):
+                lost = Losses(*([path for path in listed if path not in own] for listed in lost))
+            report = _report(os.path.basename(folder), found, lost, others, warnings)
             checkpoint.save(os.path.join(folder, _REPORT), report)
     finally:
         files.delete(os.path.join(_checkout_folder(before.root), os.path.basename(folder)))

@@ -7,6 +7,8 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import takewhile
 
 from trinity import limits
 from trinity.agents.provider import Provider
@@ -73,7 +75,9 @@ def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[Changed
     ended = time.time()
     while True:
         try:
-            report = runs.end(folder, places.ours(bus.location), lambda other: _written(bus, other), until)
+            report = runs.end(
+                folder, places.ours(bus.location), partial(_written, bus), until, partial(drafts_of, bus, task)
+            )
             runs.end(runs.watch_folder(folder), places.ours(bus.location))
             return report or (None, [])
         except (OSError, TrinityError) as error:
@@ -82,6 +86,16 @@ def after(bus: Bus, task: Task, unattended: bool = False) -> tuple[tuple[Changed
                 return None, [f"No checkpoint was taken after this run: {one_line(str(error), 400)}. {step}"]
         until = ended  # what the user deletes to make room is not the run's
         time.sleep(RETRY_SECONDS)
+
+
+def drafts_of(bus: Bus, task: Task) -> set[str]:
+    """The files in which a run replaced only what the earlier runs of its flow wrote."""
+    from trinity.changes import drafts
+
+    if not task.step.flow_id:
+        return set()
+    earlier = takewhile(lambda each: each.id != task.id, bus.tasks.of_flow(task.step.flow_id))
+    return drafts.replaced([_folder(each) for each in (*earlier, task) if each.output_file])
 
 
 def diff_so_far(bus: Bus, task: Task) -> str:
