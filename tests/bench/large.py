@@ -41,7 +41,7 @@ def run(new_user):
     agents, judging = ("--agents", user.home / "agents.json"), ("--reviewers", "claude", "--verify", "true")
     orchestrate = ("orchestrate", "Change it", "--type", "implementation", "--agent", "author", *judging, *agents)
     status = partial(seconds, ["git", "--no-optional-locks", "status"], user)
-    one_call = partial(seconds, user.command("zc", "--wait", "--access", "read", "claude", "x"), user)
+    one_call = partial(seconds, user.command("zc", "--wait", "claude", "x"), user)
 
     def edit():
         with open(user.project / EDITED, "a") as file:

@@ -270,7 +270,8 @@ class Store:
             with suppress(GitError):  # the lender has all of its HEAD, if there is one, so git need not look that up
                 head = ("rev-parse", "--verify", "HEAD^{tree}")
                 wanted += b"^" + git(self.path, *head, env={"GIT_DIR": self.borrowed_from})
-        return self.git("pack-objects", "--revs", "--local", "--quiet", *options, stdin=wanted, into=into)
+        command = ("-c", "core.fsync=none", "pack-objects", "--revs", "--local", "--quiet")  # no copy outlasts a crash
+        return self.git(*command, *options, stdin=wanted, into=into)
 
 
 def _loose_bytes(objects: str, blob: str) -> int:
