@@ -1,6 +1,6 @@
 """Hand work to other agent CLIs and get back a result that you can trust."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["TrinityBus", "resolve_route", "run_doctor", "run_once", "run_review_flow"]
 
 TYPE_CHECKING = False  # as `typing` has it, which is slow to load
