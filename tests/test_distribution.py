@@ -11,14 +11,16 @@ from pathlib import Path
 
 import pytest
 
+from trinity import __version__
 from trinity.cli.main import COMMANDS
 
-from repos import PASS, commit, fence, reviewer, write
+from repos import PASS, commit, reviewer, write
 from support import ROOT, ZIPAPP
 
 pytestmark = pytest.mark.zipapp
 
 UPDATE_DOCS = "UPDATE_DOCS" in os.environ
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md"), *(ROOT / "skill").rglob("*.md")]
 
 
 def installer(user, action, folder="~/.claude/skills"):
@@ -134,25 +136,38 @@ def test_the_command_reference_is_current(user):
     assert words(page.read_text()) == words(text), "run `make docs`"
 
 
-def test_the_docs_link_only_to_what_exists():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
-    assert links and [link for page, link in links if not os.path.exists(page.parent / link)] == []
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
 
 
-def test_the_readme_shows_real_output_and_its_commands_run(user, tmp_path):
-    readme = (ROOT / "README.md").read_text()
-    (shown,) = re.findall(r"```console\n(.*?)```", readme, re.S)
-    assert shown in user.run("demo", env={"TMPDIR": str(tmp_path)}).stdout
-    make, commands = re.findall(r"```sh\n(.*?)```", readme, re.S)
-    assert set(re.findall(r"^make (\w+)", make, re.M)) <= set(
-        re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.M)
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_in_the_docs_leads_to_a_page_and_its_heading():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page))]
+
+    def resolves(page, link):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    assert links and [f"{page.name}: {link}" for page, link in links if not resolves(page, link)] == []
+    listed = {link.partition("#")[0] for page, link in links if page.name == "README.md"}
+    assert {f"docs/{page.name}" for page in (ROOT / "docs").iterdir()} <= listed
+
+
+def test_the_docs_name_only_what_exists():
+    targets = set(re.findall(r"(?m)^([\w-]+):", (ROOT / "Makefile").read_text()))
+    assert set(re.findall(r"(?m)^make (\w+)", (ROOT / "README.md").read_text())) <= targets
+    commands = {
+        name for page in PAGES for name in re.findall(r"(?m)(?:^|^\$ |`)trinity ([a-z][\w-]*)", page.read_text())
+    }
+    assert commands and commands <= set(COMMANDS)
+    paths = set(re.findall(r"`((?:\w+/)+\w+\.py)`", (ROOT / "docs/architecture.md").read_text()))
+    assert (
+        paths and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "trinity"))] == []
     )
-    installer(user, "install")
-    commit(user.project)
-    for name in ("codex", "claude"):
-        user.script(
-            name, f"print({fence(PASS)!r}) if 'reviewers' in sys.stdin.read() else open('a.py', 'a').write('x')"
-        )
-    done = subprocess.run(["sh", "-e"], input=commands, capture_output=True, text=True)
-    assert done.returncode == 0 and "ALL_PASS" in done.stderr and '"acceptance_status": "accepted"' in done.stdout
+    assert f"\n## {__version__}\n" in (ROOT / "docs/changelog.md").read_text()

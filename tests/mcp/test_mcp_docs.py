@@ -1,4 +1,4 @@
-"""The tool reference in docs/mcp.md comes from the declarations. Run as a script, this file writes it."""
+"""The tool reference in docs/mcp-tools.md comes from the declarations. Run as a script, this file writes it."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trinity.mcp.catalog import TOOLS
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "mcp.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "mcp-tools.md"
 EFFECTS = {
     "READS": "reads",
     "ADDS": "writes to the bus",
@@ -22,7 +22,7 @@ def row(parameter):
 
 
 def section(tool):
-    head = f"\n### `{tool.name}` ({EFFECTS[tool.effect.name]})\n\n{tool.about}\n\n"
+    head = f"\n## `{tool.name}` ({EFFECTS[tool.effect.name]})\n\n{tool.about}\n\n"
     rows = "".join(map(row, tool.every_parameter()))
     actions = "\n| Action | Also takes (**required**) |\n|---|---|\n" + "".join(map(action_row, tool.actions))
     return f"{head}| Parameter | Takes | Default | |\n|---|---|---|---|\n{rows}{actions if tool.actions else ''}"
