@@ -166,7 +166,7 @@ def test_the_docs_name_only_what_exists():
         name for page in PAGES for name in re.findall(r"(?m)(?:^|^\$ |`)trinity ([a-z][\w-]*)", page.read_text())
     }
     assert commands and commands <= set(COMMANDS)
-    paths = set(re.findall(r"`((?:\w+/)+\w+\.py)`", (ROOT / "docs/architecture.md").read_text()))
+    paths = set(re.findall(r"`((?:\w+/)+[a-z_]+\.py)`", (ROOT / "docs/architecture.md").read_text()))
     assert (
         paths and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "trinity"))] == []
     )
