@@ -9,7 +9,7 @@ import tempfile
 
 from trinity import errors, files
 from trinity.app import App
-from trinity.cli import waiting
+from trinity.cli import land, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json
 from trinity.cli.pipeline import print_for_people
@@ -122,9 +122,9 @@ def _run_commands(folder: str, agents: str, as_json: bool) -> int:
         handle = ended(continuing.begin(context, continuing.ContinueRequest(handle.id)))
         say(f"\n$ trinity land {handle.id}\n")
         report = queue.land(context, queue.LandRequest((handle.id,)), waiting.wait)
+        say(land.for_people(report))
+        say(f"\n$ git log --oneline --reverse -{len(report.landed)}\n")
         say(git(context.project, "log", "--format=%h %s", "--reverse", f"-{len(report.landed)}").decode())
-        for task_id, reason in report.refused:
-            say(f"{task_id}: refused: {reason}")
         page = documents.write(bundle.gather(context, handle.id), folder, ["html"])["html"]
         say(f"The proof page: {page}")
         say('Next, in your own project: trinity zc --wait codex "explain this repository"')

@@ -41,15 +41,15 @@ def run_land(argv: list[str]) -> int:
     elif wants_json(args.json):
         print_json(report.as_json())
     else:
-        _print(report)
+        print_text(for_people(report))
     return errors.FAILED if report.refused else errors.DONE
 
 
-def _print(report: LandReport) -> None:
-    branch = one_line(report.branch)
+def for_people(report: LandReport) -> str:
+    branch, lines = one_line(report.branch), []
     for each in report.landed:
-        print_text(f"{each.id}: {'already' if each.already else 'landed'} on {branch}, in {each.commit[:12]}")
+        lines.append(f"{each.id}: {'already' if each.already else 'landed'} on {branch}, in {each.commit[:12]}")
         if each.left_out:
-            print_text(f"  left out, since no reviewer saw it: {one_line(', '.join(each.left_out), 500)}")
-    for task_id, reason in report.refused:
-        print_text(f"{task_id}: refused: {one_line(reason, 3000)}")
+            lines.append(f"  left out, since no reviewer saw it: {one_line(', '.join(each.left_out), 500)}")
+    lines += (f"{task_id}: refused: {one_line(reason, 3000)}" for task_id, reason in report.refused)
+    return "\n".join(lines)

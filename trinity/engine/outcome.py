@@ -18,7 +18,6 @@ from trinity.engine.context import Context
 from trinity.hints import Any, NamedTuple
 from trinity.model import Failure, Flow, FlowKind, FlowResult, Status, Task, local_time
 from trinity.runner.cancelling import FLOW_CANCELLED
-from trinity.text import one_line
 
 
 class Verdict(str, Enum):
@@ -44,6 +43,7 @@ class Outcome(NamedTuple):
     sentence: str
     next: tuple[str, ...] = ()  # the arguments of the command to run next, if there is one
     flow: FlowKind | None = None  # set if this is the outcome of a whole flow
+    cause: str = ""  # why the step that stopped a pipeline did, for where its steps are not shown
 
     @property
     def pending(self) -> bool:
@@ -303,8 +303,8 @@ def _of_pipeline(bus: Bus, flow: Flow, handle: Task) -> Outcome:
     if _needs_a_person(end):
         verdict, go_on = end.verdict, end.next
         what = "asks a question" if verdict is Verdict.NEEDS_INPUT else "is held for you"
-    cause = "" if verdict is Verdict.NEEDS_INPUT else f": {one_line(end.sentence, 400).rstrip('.')}"
-    return Outcome(verdict, code, f"The {kind} stopped, because task {step.id} {what}{cause}.", go_on)
+    cause = "" if verdict is Verdict.NEEDS_INPUT else end.sentence
+    return Outcome(verdict, code, f"The {kind} stopped, because task {step.id} {what}.", go_on, cause=cause)
 
 
 def _needs_a_person(step: Outcome) -> bool:

@@ -67,7 +67,7 @@ def read(bus: Bus, work_id: str) -> TopWork | None:
 def entry(context: Context, work: TopWork, needs_user: bool = False) -> WorkEntry:
     bus, task, found = context.bus, work.task, work.outcome
     runs = bus.tasks.of_flow(work.flow.id) if work.flow else [task]
-    why = one_line(found.sentence, WHY_CHARACTERS)
+    why = one_line(f"{found.sentence.rstrip('.')}: {found.cause}" if found.cause else found.sentence, WHY_CHARACTERS)
     if found.verdict is Verdict.NEEDS_INPUT and not (work.flow and work.flow.kind is FlowKind.GATE):
         asking = next((each for each in reversed(runs) if each.run.needs_input), task)
         question = (bus.tasks.get(asking.id).run.result or "").rstrip()[-WHY_CHARACTERS:].rpartition("\n\n")[2]
