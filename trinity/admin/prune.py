@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -26,13 +27,14 @@ from trinity.flows.gate import report, unaccepted
 from trinity.flows.landing import sources
 from trinity.flows.panel import memory, spare_copies
 from trinity.flows.pipeline import landable
-from trinity.git import repository
+from trinity.git import repository, worktree
 from trinity.git.run import GitError
 from trinity.model import FlowKind, Task, ago, moment
 from trinity.runner import liveness
 from trinity.zc import state_file
 
 BATCH = 500
+NEW_SECONDS = 2  # for which git may have made a worktree's branch, and not yet its folder
 
 
 @dataclass
@@ -283,12 +285,21 @@ def _prune_worktree(
     used = [bus.tasks.peek(each) for each in ids if bus.tasks.exists(each)]
     # zc names the instance only once its worktree is whole, and holds a lock on the folder until then.
     is_unused = record.folder and not record.instance and not liveness.is_locked(record.folder)
-    if not (used or is_unused):
+    if not (used or is_unused or _is_only_a_branch(record)):
         why = "no gate on this bus made it, so `worktree cleanup` is for its owner to run"
         tally.kept_worktrees.setdefault(record.name, why)
         return False
     is_old = all((task.gate.gate_updated_at or task.times.finished_at or "") < before for task in used)
     return is_old and _remove_worktree(bus, index, record, dry_run, tally)
+
+
+def _is_only_a_branch(record: WorktreeRecord) -> bool:
+    """On a full disk, git can fail to add a worktree, and then to delete its new branch."""
+    if record.created_at > ago(NEW_SECONDS) or glob.glob(f"{glob.escape(record.worktree_path)}*"):
+        return False
+    with suppress(TrinityError, OSError):
+        return worktree.tip(record.repo_path, record.branch) == record.base_commit
+    return False
 
 
 def _remove_worktree(bus: Bus, index: WorktreeIndex, record: WorktreeRecord, dry_run: bool, tally: Pruned) -> bool:
