@@ -155,7 +155,7 @@ def _workspace(metadata: object, cwd: str) -> tuple[str, dict[tuple[str, str, st
 
 def _main_file(program: str) -> str | None:
     """From the workspace's top, as rustc has recorded it. Cargo's own line does not tell packages apart."""
-    with suppress(OSError), open(f"{program}.d", encoding="utf-8", errors="replace") as file:
+    with suppress(OSError, ValueError), open(f"{program}.d", encoding="utf-8", errors="replace") as file:
         if found := re.search(r": ((?:\\ |\S)+)", file.readline()):
             return found[1].replace("\\ ", " ")
     return None
