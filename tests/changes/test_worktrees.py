@@ -187,7 +187,7 @@ def test_an_interrupted_cleanup_can_be_finished_or_the_work_applied(user, tree, 
         done = user.json("worktree", "cleanup", "t-1", "--force", "--delete-branch")
         folder, ref = done["saved_folder"], done["saved_ref"]
     assert [git(user.project, "show", f"{ref}:{name}") for name in ("a.txt", "new.txt")] == ["committed", "new"]
-    assert Path(folder, "run.log").read_text() == "log\n" and list(tree.parent.iterdir()) == WorktreeIndex().all() == []
+    assert Path(folder, "run.log").read_text() == "log\n" and files.children(tree.parent) == WorktreeIndex().all() == []
     assert len(git(user.project, "worktree", "list").splitlines()) == 1 and git(user.project, "branch") == "* main"
 
 
