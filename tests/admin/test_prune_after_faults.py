@@ -1,15 +1,20 @@
 """What `prune` keeps and removes after fix rounds, a full disk and kills."""
 
+import errno
 import os
 from pathlib import Path
+
+import pytest
 
 from trinity import temporary
 from trinity.admin import prune
 from trinity.app import App
+from trinity.changes.worktrees import lifecycle
 from trinity.changes.worktrees.records import WorktreeIndex
+from trinity.git import worktree
 from trinity.workers import presence
 
-from repos import commit, reviewer, write
+from repos import commit, git, reviewer, write
 
 AUTHOR = """
 first = not os.path.exists("new.py")
@@ -65,3 +70,18 @@ def test_temporary_folders_and_workers_locks_go_only_when_nobody_holds_them(user
         write(Path(live), {"x": "x"})
         assert user.json("prune", env={"TMPDIR": str(place)})["leftovers"] == [str(place / "trinity-temporary-dead")]
         assert sorted(os.listdir(user.state / "workers")) == ["a.pid", "live.lock"]
+
+
+def test_a_branch_that_a_full_disk_left_without_its_worktree_goes(user, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    commit(user.project, {"app.py": "x = 1\n"})
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(worktree, "share_keys", full)
+        patch.setattr(worktree, "_forget", lambda *_: git(user.project, "worktree", "remove", "-f", f"{_[1]}~"))
+        lifecycle.create(WorktreeIndex(), str(user.project), "x", "a", "t")
+    monkeypatch.setattr(prune, "NEW_SECONDS", 0)
+    with App(None) as context:
+        assert prune.prune(context, WorktreeIndex(), 0, dry_run=False).worktrees == ["t-a"]
+    assert git(user.project, "branch", "--list", "trinity/*") == ""

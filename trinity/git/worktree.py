@@ -27,6 +27,10 @@ _GITS_OWN = re.compile(
 _LARGE_INDEX_BYTES = 400_000  # about 5,000 files
 
 
+class BranchExistsError(GitError):
+    """The branch for a new worktree was there before."""
+
+
 def _locked(root: str) -> AbstractContextManager[None]:
     """git's list of worktrees is not safe to change from two processes at once."""
     return jsonfile.flocked(repository.path_of(root, "objects"), fcntl.LOCK_EX)
@@ -39,7 +43,7 @@ def _aside(path: str) -> str:
 def add(root: str, path: str, branch: str, commit: str) -> None:
     with _locked(root):
         if tip(root, branch):
-            raise GitError(f"The branch {branch} already exists. Delete it, or give another --task-id.")
+            raise BranchExistsError(f"The branch {branch} already exists. Delete it, or give another --task-id.")
         try:
             # From a commit, never a remote's branch, so that git has no tracking to write into its config.
             options = ("--quiet", "--no-checkout", "--no-track", "-b", branch)

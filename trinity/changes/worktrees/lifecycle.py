@@ -47,8 +47,10 @@ def create(
     index.add(record)  # first, so that whatever a kill leaves can be found
     try:
         worktree.add(root, path, record.branch, commit)
-    except BaseException:
-        index.remove(record)
+    except BaseException as error:
+        # If the new branch could not be deleted, as on a full disk, the record lets `prune` find it.
+        if isinstance(error, worktree.BranchExistsError) or not worktree.tip(root, record.branch):
+            index.remove(record)
         raise
     try:
         dependencies.provide(root, path)
