@@ -30,6 +30,7 @@ class _Kept(NamedTuple):
     given: SupervisorInput
     place: LinePlace
     environment: dict[str, str]
+    code_lock: int | None
 
 
 def main() -> None:
@@ -62,6 +63,8 @@ def _take_input() -> tuple[SupervisorInput, LinePlace]:
         return given, LinePlace(given.task, given.cap)
     with open(int(sys.argv[2]), "rb") as memory:
         kept: _Kept = pickle.load(memory)
+    if kept.code_lock is not None:  # this Python has taken its own
+        os.close(kept.code_lock)
     os.environ.clear()
     os.environ.update(kept.environment)
     with open(os.devnull, "rb") as nothing:
@@ -82,9 +85,10 @@ def _shrink(given: SupervisorInput, place: LinePlace) -> None:
     """Sleep on as a shell, which takes a fiftieth of the memory. It is still this process, and holds the same locks."""
     assert sys.platform == "linux" and place.ahead is not None
     with open(os.memfd_create("trinity"), "w+b") as memory:
-        pickle.dump(_Kept(given, place, dict(os.environ)), memory)
+        code_lock = paths.hold_own_code()
+        pickle.dump(_Kept(given, place, dict(os.environ), code_lock), memory)
         memory.seek(0)
-        for descriptor in (memory.fileno(), place.own, place.ahead, paths.hold_own_code()):
+        for descriptor in (memory.fileno(), place.own, place.ahead, code_lock):
             if descriptor is not None:
                 os.set_inheritable(descriptor, True)
         os.dup2(place.ahead, 0)

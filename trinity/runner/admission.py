@@ -38,11 +38,12 @@ def admit(bus: Bus, task_id: str, cap: int, place: LinePlace, reconcile: Callabl
             # Look first without the write lock, which every waiting supervisor would otherwise queue for.
             unfinished = bus.tasks.supervised()
             ready = set(_startable(unfinished, cap))
+            due = [each for each in unfinished if each.id in ready or each.times.cancel_requested_at]
             if task_id in ready:
+                place.wake(due)  # so that those with a slot too start together
                 with bus.transaction():
                     if not bus.tasks.cancel_requested(task_id) and may_start(task_id, bus.tasks.supervised(), cap):
                         return bus.tasks.start(task_id)
-            due = [each for each in unfinished if each.id in ready or each.times.cancel_requested_at]
         place.wake(due)
         if time.monotonic() - reconciled > RECONCILE_SECONDS:
             if not place.join(unfinished):
