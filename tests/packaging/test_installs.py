@@ -113,8 +113,8 @@ def test_an_installed_command_runs_the_readmes_five_jobs(installed):
 
 
 def words(text):
-    """Ids and times differ between runs of the demo, and so may the order of its steps."""
-    return Counter(re.sub(r"\b[0-9a-f]{7,12}\b|\b(\d+m )?\d+s\b", "", text).split())
+    """Ids and times differ between runs of the demo, and so may git's first branch and the order of steps."""
+    return Counter(re.sub(r"\b([0-9a-f]{7,12}|(\d+m )?\d+s|main|master)\b", "", text).split())
 
 
 def check_demo(shown, folder):
