@@ -57,9 +57,9 @@ bench: build
 
 # The fault campaign, with each way of finding processes. Needs Linux. ARGS="--seed 7" gives another.
 chaos: build
-	$(PY) tests/chaos/run.py --processes proc $(ARGS)
-	$(PY) tests/chaos/run.py --processes ps $(ARGS)
-	$(PY) tests/chaos/merges.py
+	$(PY) tests/chaos/run.py --processes proc --tasks 200 $(ARGS)
+	$(PY) tests/chaos/run.py --processes ps --tasks 100 --seed 2 $(ARGS)
+	$(PY) tests/chaos/merges.py --kills 60 --land-kills 8
 
 clean:
 	rm -rf dist $(VENV)

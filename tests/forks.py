@@ -118,7 +118,9 @@ def _serve(packages, listener):
         if listener in ready:
             client = listener.accept()[0]
             if not (pid := os.fork()):
-                _obey(client)
+                with suppress(ConnectionError, EOFError):  # a campaign has killed the caller
+                    _obey(client)
+                os._exit(1)
             clients[pid] = client
         if child_ended in ready:
             os.read(child_ended, 4096)

@@ -13,16 +13,9 @@ from chaos import audit, facts, herd, repositories, stories, tidying, waiting
 from chaos.jobs import Job, gate, panel, pipeline, resumed
 from chaos.world import Reply, World
 
-from support import ROOT, until
+from support import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the campaign finds its processes through /proc")
-
-
-def test_a_short_campaign_finds_nothing():
-    options = ["--processes=proc", "--seed=1", "--tasks=25", "--lock-seconds=1", "--idle-seconds=0", "--forks"]
-    done = subprocess.run([sys.executable, ROOT / "tests/chaos/run.py", *options], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "database locked 1" in done.stdout and ("disk full 1" in done.stdout or "DOES NOT FILL" in done.stdout)
 
 
 @pytest.fixture(scope="module")

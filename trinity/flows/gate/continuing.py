@@ -54,7 +54,10 @@ def _without_message(ctx: FlowContext, gate: Gate, follow_up: FollowUp) -> Move:
     is_untouched = now.after == this.tree
     if this.checks is Checks.BROKEN and is_untouched and not this.panel:
         sound = tuple(takewhile(lambda each: not each.broken, this.checked))
-        gate = gate.with_round(checks=Checks.PENDING, checked=sound, check_id=None, asked=None, comparing=False)
+        # A check may have passed just before the stop, and not have been read yet.
+        last = None if this.comparing or sound != this.checked else this.check_id
+        passed = last if last and ctx.task(last).status is Status.COMPLETED else None
+        gate = gate.with_round(checks=Checks.PENDING, checked=sound, check_id=passed, asked=None, comparing=False)
         return gate.with_round(note=""), ()
     if this.checks is Checks.BROKEN and this.review is Review.PASS and not any(each.broken for each in this.checked):
         # It was stopped in its last look at the files. The checks had passed, or no review would have begun.
