@@ -7,7 +7,8 @@ import tempfile
 from functools import partial
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 import forks
 from support import ROOT, ZIPAPP, User
@@ -15,7 +16,17 @@ from support import ROOT, ZIPAPP, User
 MEMORY = "/dev/shm"
 ZIPAPP_SUITES = ("chaos", "packaging", "postgres", "real")
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
+# Hypothesis would parse every loaded module for constants to try. That takes seconds in each worker, and makes the
+# examples depend on which tests ran before.
+providers.is_local_module_file = lambda _: False
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=100,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("quick")
 
 

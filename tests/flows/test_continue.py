@@ -83,11 +83,12 @@ def test_a_gate_that_ran_out_of_quota_keeps_its_worktree_and_its_fix_rounds(user
 
 
 def test_only_the_review_that_failed_is_run_again_and_may_have_a_new_key(user, repo):
-    keyed = str(user.script("keyed", reviewer(before="os.environ['API_KEY'] == 'key-0001' and sys.exit('HTTP 401')")))
+    old, new = (f"key-000{n}" for n in (1, 2))
+    keyed = str(user.script("keyed", reviewer(before=f"{old!r} in os.environ.values() and sys.exit('HTTP 401')")))
     steady = READS + f"note('steady'); say({PASS!r})"
-    agents = cast(user, EDIT, judge={"command": [keyed], "env": {"API_KEY": "key-0001"}}, steady=steady)
+    agents = cast(user, EDIT, judge={"command": [keyed], "env": {"API_KEY": old}}, steady=steady)
     task_id = gate(user, "--reviewers", "claude_code,steady", *agents, code=3)
-    agents[1].write_text(agents[1].read_text().replace("key-0001", "key-0002"))
+    agents[1].write_text(agents[1].read_text().replace(old, new))
     assert user.json("continue", task_id)["outcome"] == "accepted"
     assert [len(user.noted(name)) for name in ("turns", "seen", "steady")] == [1, 2, 1] and checks(user) == 1
 
