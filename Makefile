@@ -3,7 +3,7 @@ SKILLS_DIR ?= ~/.claude/skills
 VENV := .venv
 PY := $(VENV)/bin/python
 
-.PHONY: build install uninstall demo test test-packaging test-postgres test-toolchains test-real lint format docs bench chaos clean
+.PHONY: build install uninstall demo test test-slow test-packaging test-postgres test-toolchains test-real lint format docs bench chaos clean
 
 build: $(VENV)/build.ok
 	@$(PY) build/make_zipapp.py
@@ -19,8 +19,13 @@ demo: build
 
 # Many tests wait on child processes, so more workers than cores still help. Without bytecode, each would compile
 # every test on every run. ARGS=--zipapp starts no command as a fork, and ARGS=--basetemp=DIR keeps the tests' folders.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(PY) -m pytest -n 6 --dist worksteal --in-memory
+
 test: build $(VENV)/test.ok
-	PYTHONDONTWRITEBYTECODE= $(PY) -m pytest -n 6 --dist worksteal --in-memory $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: build $(VENV)/test.ok
+	$(PYTEST) -m slow $(ARGS)
 
 # Installs from the checkout, a wheel and a git URL, so it needs a package index.
 test-packaging: build $(VENV)/test.ok

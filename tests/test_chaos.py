@@ -140,6 +140,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 def test_every_check_notices_what_is_planted(calm):
     """One test, so that parallel workers do not each run the jobs."""
     world, sound = calm

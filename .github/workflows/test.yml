@@ -27,6 +27,6 @@ jobs:
       - if: runner.os == 'macOS'
         run: brew install git-lfs
       - run: make lint
-      - run: make test
+      - run: make test test-slow
       - if: runner.os == 'Linux'
         run: make test-postgres

@@ -50,6 +50,7 @@ def notify_with(user, code, **settings):
     write_json(user.config, {**json.loads(user.config.read_text()), "notify": [str(command)], **settings})
 
 
+@pytest.mark.slow
 def test_the_list_is_this_projects_from_any_of_its_folders_and_worktrees(user, repo):
     git(repo, "worktree", "add", "-q", str(user.home / "linked"))
     commit(repo / "sub" / "other")

@@ -69,6 +69,7 @@ def test_usage_keeps_unknown_apart_from_zero(user):
     assert "≥$0.50" in shown and "unknown" in shown and user.json("usage", "--since", "0s") == []
 
 
+@pytest.mark.slow
 def test_prune_spares_running_work_unread_words_and_unapplied_worktrees(user):
     commit(user.project, {"a": ""})
     agents = user.agents_file("../agents.json", codex="open('new', 'w').write('x')", claude_code=reviewer())
@@ -90,6 +91,7 @@ def test_prune_spares_running_work_unread_words_and_unapplied_worktrees(user):
     user.wait(running, code=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deed", "why"),
     [

@@ -47,6 +47,7 @@ def test_the_trash_and_run_folders_in_which_nothing_began_go_whatever_their_age(
     assert (user.project / "app.py").exists()
 
 
+@pytest.mark.slow
 def test_the_work_of_another_bus_stays(user):
     other = ("--db", user.home / "other.db")
     task = user.json(*GATE, "--no-run", *other)["primary_task"]
@@ -57,6 +58,7 @@ def test_the_work_of_another_bus_stays(user):
     assert user.json("worktree", "apply", task["id"], *other)["accepted"]
 
 
+@pytest.mark.slow
 def test_an_ended_gate_loses_its_copies_and_once_its_tasks_are_gone_its_folder(user):
     task = user.json(*GATE)["primary_task"]
     (flow,) = map(Path, left(user, "flows"))
@@ -102,6 +104,7 @@ def assert_prune_leaves_nothing(user):
     assert git(user.project, "branch") == "* main"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "args"),
     [

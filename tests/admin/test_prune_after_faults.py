@@ -25,6 +25,7 @@ if not first:
 GATE = ("orchestrate", "implement it", "--agent", "author", "--reviewers", "judge", "--fix-rounds", "1")
 
 
+@pytest.mark.slow
 def test_an_agents_own_draft_keeps_nothing_and_the_users_work_keeps_its_gate(user, monkeypatch):
     commit(user.project, {"app.py": "x = 1\n"})
     user.agent("author", AUTHOR)

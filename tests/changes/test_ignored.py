@@ -42,6 +42,7 @@ def test_a_fix_round_brings_ignored_source_into_the_review(user, repo):
     assert "lib/z.py" in user.json("worktree", "apply", flow["primary_task"]["id"])["files"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "deed",
     [

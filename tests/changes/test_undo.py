@@ -42,6 +42,7 @@ def test_a_zc_agent_wipes_the_users_work_and_undo_brings_it_back(user):
     assert state_of(user.project) == after and "has not been undone" in user.refused("undo", "wiper", "--redo")
 
 
+@pytest.mark.slow
 @pytest.mark.zipapp
 @pytest.mark.parametrize("end", ["cancelled", "timeout", "lost", "worker"])
 def test_a_run_has_its_checkpoints_however_it_ends(user, end):
@@ -184,6 +185,7 @@ def interrupt_at(number, patch, stop):
         patch.setattr(os, name, interrupting(getattr(os, name)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt(), None])
 def test_a_full_disk_ctrl_c_or_kill_at_any_step_leaves_the_old_state_or_the_new(user, wiped, error):
     run, before, after = wiped

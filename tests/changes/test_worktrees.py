@@ -83,6 +83,7 @@ def test_apply_needs_force_and_is_whole_or_not_at_all(user, tree):
     assert user.json("worktree", "apply", "t-1", "--force")["files"] == ["a.txt", "b.txt"]
 
 
+@pytest.mark.slow
 def test_eight_at_once_from_a_remote_tracking_ref(user):
     commit(user.home / "origin", {"a": "a"})
     git(user.home, "clone", "-q", "origin", user.project)
@@ -114,6 +115,7 @@ def clone_afresh(user, name):
     return (user.home / "fresh").rename(user.home / name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "event",
     [

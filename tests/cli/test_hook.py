@@ -29,6 +29,7 @@ def install(user, name="pre-commit", options=(), root=None):
     return hooks.install(str(root or user.project), name, ["/bin/echo", "it's"], options)
 
 
+@pytest.mark.slow
 @pytest.mark.zipapp
 def test_git_stops_a_commit_that_the_review_rejects_and_lets_a_first_push_through(user):
     commit(user.project, {"app.py": "x = 1\n"})

@@ -47,6 +47,7 @@ def test_an_agent_that_exits_because_its_child_was_cancelled_is_cancelled_too(us
     assert Path(ended["output_file"] + ".rc").read_text() == "1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["gate", "panel", "pipeline"])
 @pytest.mark.zipapp
 def test_cancelling_an_agent_ends_the_flow_that_it_began(user, kind):
@@ -104,6 +105,7 @@ def test_a_stale_session_gets_no_second_start_after_a_cancel(user):
     assert "No conversation found" in user.run("logs", task["id"]).stdout
 
 
+@pytest.mark.slow
 def test_a_review_whose_mcp_handle_is_cancelled_does_not_pass(user):
     changed_project(user)
     user.agent("quick", reviewer())

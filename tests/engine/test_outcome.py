@@ -186,6 +186,7 @@ def test_a_review_is_held_to_its_own_threshold_wherever_it_is_shown(user, call, 
             assert "Decision: FIX, score 8" in call(*command, task_id, terminal=True)[1]
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_why_a_check_failed_and_only_what_ran(user, call):
     commit(user.project, {"app.py": "x = 1\n"})
     agents = user.agents_file("../agents.json", codex="open('app.py', 'w').write('same')", claude_code=reviewer())
@@ -210,6 +211,7 @@ def test_a_terminal_shows_why_a_check_failed_and_only_what_ran(user, call):
     assert flow["gate_status"] == "review_attention"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("author", "options", "step"),
     [

@@ -28,6 +28,7 @@ def shown_of(user, most=400_000, exclude=(), **selection):
     return store, ReviewSubject(root, Selection(), frozen, shown, None, 7)
 
 
+@pytest.mark.slow
 def test_a_fault_in_the_last_file_of_3_mb_reaches_a_reviewer(user):
     commit(user.project, {"app.py": ""})
     filler = "".join(f"value_{n} = {'1' * 480}\n" for n in range(200))

@@ -90,6 +90,7 @@ def test_a_branch_gets_its_fix_round_in_a_worktree_and_only_the_fix_comes_back(u
     assert (repo / "app.py").read_text() == "x = 2\nmended = 1\n"
 
 
+@pytest.mark.slow
 def test_a_change_that_is_not_accepted_stays_the_users_and_a_fix_rounds_does_not(user, repo):
     write(repo, {"mine.py": "y = 1\n"})
     agents = cast(user, reviewer(FIX))

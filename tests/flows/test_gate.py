@@ -227,6 +227,7 @@ def stages(user):
     return [name for name, _ in user.noted("at")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", ["work", "review", "check"])
 @pytest.mark.zipapp
 def test_the_gate_goes_on_when_its_caller_is_killed(user, repo, stage):
@@ -238,6 +239,7 @@ def test_the_gate_goes_on_when_its_caller_is_killed(user, repo, stage):
     assert stages(user) == ["work", "check", "review"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["kill", "cancel"])
 @pytest.mark.parametrize(
     ("stage", "status"), [("work", "primary_failed"), ("review", "review_failed"), ("check", "verification_failed")]
@@ -310,6 +312,7 @@ def test_hostile_git(user, layout, worktree):
     assert (cwd / "新 文件.py").read_text() == "z = 1 \n" and not user.noted("trapped")
 
 
+@pytest.mark.slow
 def test_work_in_a_worktree_comes_in_only_when_asked_and_without_litter(user, repo):
     user.configure(worktree={"setup": "echo built > setup.out"})
     author = f"assert os.path.exists('setup.out'); {EDITS}; open('logo.bin', 'wb').write(bytes(range(256)))"
@@ -332,6 +335,7 @@ def test_a_failed_setup_starts_no_agent(user, repo):
     assert flow["primary_task"]["status"] == "cancelled"
 
 
+@pytest.mark.slow
 def test_best_of_filters_by_checks_ranks_by_score_and_prefers_the_smaller_diff(user, repo):
     def writes(text):
         return f"note('up'); [time.sleep(.02) for _ in iter(lambda: len(open(NOTES + '/up').readlines()), 4)]; open('app.py', 'w').write({text!r})"
@@ -404,6 +408,7 @@ def submodule(user, repo):
     commit(repo)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hidden",
     [

@@ -71,6 +71,7 @@ def test_a_routes_file_asks_for_what_it_says(tmp_path, rule, patterns, text, dem
     assert Router(routes.load(str(path)), ()).demands(text) == demands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", WORDS[:3])
 def test_whatever_the_words_an_edit_is_reviewed_and_none_is_refused(user, repo, task):
     flow = gate(user, "print('done')", task=task, code=1)
@@ -85,6 +86,7 @@ def test_an_edit_is_reviewed_where_an_answer_was_asked_for(user, repo, work):
     assert gate(user, work, "--type", "orchestration", judge=reviewer(FIX), code=None)["review_task"]
 
 
+@pytest.mark.slow
 def test_an_only_agent_reviews_its_own_edit_and_that_is_said(user, repo):
     def alone(work, judge, code):
         agents = user.agents_file("../agents.json", hermes=either(work, judge))
@@ -100,6 +102,7 @@ def test_an_only_agent_reviews_its_own_edit_and_that_is_said(user, repo):
 BREAKS = "open('app.py', 'w').write('bad'); "
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "judge"),
     [
@@ -121,6 +124,7 @@ def test_what_was_refused_does_not_pass_the_next_time(user, repo, first, judge):
         assert flow["outcome"] in ("review_attention", "blocked") and "left unaccepted" in flow["acceptance_reason"]
 
 
+@pytest.mark.slow
 def test_refused_work_is_reviewed_again_and_the_users_own_edits_are_not(user, repo):
     lines = [f"line {n}\n" for n in range(30)]
     commit(repo, {"long.txt": "".join(lines)})
@@ -141,6 +145,7 @@ def test_work_whose_review_failed_can_pass_as_it_is(user, repo):
     gate(user, "print('it is there already')")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["the user commits", "the user undoes", "the agent undoes"])
 def test_the_ways_on_from_a_refused_change(user, repo, how):
     gate(user, CHEATS, judge=reviewer(FIX), code=1)
@@ -151,6 +156,7 @@ def test_the_ways_on_from_a_refused_change(user, repo, how):
     gate(user, EDITS + "; os.system('git checkout Makefile')" * (how == "the agent undoes"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("between", ["prune", "stash", "stash and commit", "rename"])
 def test_refused_work_stays_refused_whatever_happens_between(user, repo, between):
     refused = gate(user, BREAKS + CHEATS, code=3)["primary_task"]["id"]
@@ -197,6 +203,7 @@ def assert_nothing_private_was_shown(user, flow):
     assert user.noted("read") and "PRIVATE" not in repr([shown, user.noted("seen"), user.noted("read")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["a new rule", "committed", "forced", "no repository", "after a refusal"])
 def test_files_that_git_ignored_before_are_shown_to_nobody(user, repo, private, how):
     work = {"committed": UNIGNORES + COMMITS, "forced": "os.system('git add -f .')"}.get(how, UNIGNORES)
@@ -211,6 +218,7 @@ def test_files_that_git_ignored_before_are_shown_to_nobody(user, repo, private, 
     assert_nothing_private_was_shown(user, flow)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["config.local.json", "data/a.txt", "data/new.py"])
 def test_no_edit_passes_among_files_that_git_ignored_before(user, repo, private, path):
     for work in (f"{UNIGNORES}; open({path!r}, 'a').write('edit'); os.utime({path!r}, (1, 1))", EDITS):
@@ -226,6 +234,7 @@ def test_the_reason_names_what_was_withheld_or_masked(user, repo):
     assert ".env (" in said and "app.py (only its secrets" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["commit it", "have git ignore it", "--force"])
 def test_the_ways_on_from_a_file_that_cannot_be_read(user, repo, step):
     work = EDITS + "; open('tool.so', 'wb').write(bytes(9))"
@@ -260,6 +269,7 @@ def test_no_worktree_starts_from_a_refused_commit(user, repo):
     gate(user, EDITS, "--worktree")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ignored", ["", ".claude/"])
 def test_a_refused_change_to_the_config_does_not_judge_the_next(user, repo, ignored):
     commit(repo, {".claude/trinity.json": '{"verify": ["false"]}', ".gitignore": ignored})
@@ -271,6 +281,7 @@ def test_a_refused_change_to_the_config_does_not_judge_the_next(user, repo, igno
     gate(user, EDITS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["subfolder", "its worktree", "linked worktree", "--cwd"])
 def test_the_projects_checks_hold_and_run_beside_their_config(user, repo, place):
     commit(repo, {"pkg/app.py": "x = 1\n", ".claude/trinity.json": '{"verify": ["cat pkg/app.py; false"]}'})

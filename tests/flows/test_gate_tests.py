@@ -65,6 +65,7 @@ def test_only_a_person_clears_a_failing_test_that_was_bent(user):
     assert "the test was wrong" in json.loads(proof)["acceptance"]["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("block", "code"), [(PASS, 3), ({**PASS, "cleared": [ADDS]}, 0), ({**FIX, "cleared": [ADDS]}, 1)]
 )
@@ -75,6 +76,7 @@ def test_the_reviewer_has_to_clear_a_changed_test_by_name(user, block, code):
     assert len(runs(user)) == 3
 
 
+@pytest.mark.slow
 def test_an_old_failure_gets_one_round_and_is_known_once_accepted_until_it_passes(user):
     start(user, old="os.path.exists('data')")
     flow = gate(user, MORE, "--fix-rounds", "3", code=3)
@@ -97,6 +99,7 @@ def test_a_flaky_test_is_named(user):
     assert "flaky: test_calc.py::T::test_luck" in gate(user, MORE)["acceptance_reason"]
 
 
+@pytest.mark.slow
 def test_a_test_can_be_demanded(user):
     start(user)
     idle = suite(adds="add(1, 2) == 3", new="add(0, 0) == 0")
@@ -134,6 +137,7 @@ def test_a_junit_file_that_the_config_names_is_read(user):
     assert len(flow["verification"]["tests"]["new"]) == 1
 
 
+@pytest.mark.slow
 def test_candidates_take_turns_at_the_checks_and_are_ranked_by_their_tests(user):
     start(user)
     write(user.home, {"runs": ""})
@@ -151,6 +155,7 @@ def test_a_failure_that_depends_on_the_order_is_not_flaky(user):
     assert flow["verification"]["tests"] == {"new": ["test_calc.py::T::test_again"]}
 
 
+@pytest.mark.slow
 def test_a_known_failure_does_not_hide_a_later_step(user):
     start(user, old="False")
     verify = ("--verify", f"{SUITE} && ! grep -q bad calc.py")
@@ -166,6 +171,7 @@ def test_a_check_that_names_the_checkout_tests_the_worktree(user):
     assert str(user.project) not in runs(user)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "code"),
     [

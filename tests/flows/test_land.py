@@ -24,6 +24,7 @@ def repo(user):
     return prepare(user)
 
 
+@pytest.mark.slow
 def test_work_in_the_checkout_lands_through_hooks_without_the_users_edits(user, repo):
     write(repo, {"a.txt": f"staged\n{LINES}", ".git/info/exclude": "hooks\nnode_modules\n", "node_modules/fmt": "X\n"})
     git(repo, "add", "a.txt")
@@ -54,6 +55,7 @@ def test_work_in_the_checkout_lands_through_hooks_without_the_users_edits(user, 
     assert git(repo, "status", "--porcelain").splitlines() == ["MM a.txt", " M b.txt", "?? mine"]
 
 
+@pytest.mark.slow
 def test_two_at_once_and_a_branch_that_moves_lose_nothing_and_land_only_what_works_together(user, repo):
     tasks = [accepted(user, f"Add {name}", f"echo > {name}") for name in ("one", "c")]
     # The user commits while the first of them is in its hooks. That file fails the check beside `one`.
@@ -186,6 +188,7 @@ def test_the_subject_is_one_plain_line(task, subject):
     assert message.subject(task, ["a.py"]) == subject
 
 
+@pytest.mark.slow
 def test_changes_to_one_file_of_the_checkout_land_oldest_first_and_each_is_listed_until_then(user, repo):
     write(repo, {"a.txt": f"mine\n{LINES}"})
     first, second, third = (accepted(user, name, f"echo {name} >> a.txt", worktree=False) for name in "ABC")
@@ -199,6 +202,7 @@ def test_changes_to_one_file_of_the_checkout_land_oldest_first_and_each_is_liste
     assert subjects(repo)[:3] == ["C", "B", "A"] and git(repo, "status", "--short") == ""
 
 
+@pytest.mark.slow
 def test_a_mending_that_stopped_goes_on_and_outlasts_prune(user, repo):
     task_id = accepted(user, "Other", ": > other")
     commit(repo, {"one": ""})
@@ -220,6 +224,7 @@ def test_a_mending_that_stopped_goes_on_and_outlasts_prune(user, repo):
     assert "already" not in user.json("land", task_id)["landed"][0] and (repo / "another").exists()
 
 
+@pytest.mark.slow
 def test_a_change_is_checked_with_the_dependencies_that_it_and_earlier_ones_installed(user, repo):
     commit(repo, {".gitignore": ".claude\nnode_modules\n", "package.json": "{}"})
     check = "! grep -q left package.json || test -d node_modules/left"
@@ -232,6 +237,7 @@ def test_a_change_is_checked_with_the_dependencies_that_it_and_earlier_ones_inst
     assert not (repo / "node_modules").exists()
 
 
+@pytest.mark.slow
 def test_a_change_that_is_held_on_the_tip_lands_once_the_user_accepts_it(user, repo):
     commit(repo, {"test_a.py": "def test_a(): pass\ndef test_b(): pass\n"})
     check = f"{sys.executable} -m pytest -q -p no:cacheprovider"

@@ -39,6 +39,7 @@ def states(findings):
     return {each["id"]: each["state"] for each in findings}
 
 
+@pytest.mark.slow
 def test_a_dismissal_holds_in_other_words_until_its_code_changes(user, repo, monkeypatch):
     first = review(user, ZERO, NAME, code=1)["findings"]
     zero, name = (each["id"] for each in first)
@@ -154,6 +155,7 @@ def test_a_gate_that_stopped_on_a_finding_passes_once_it_is_dismissed(user, repo
     assert states(review(user, ZERO, code=0)["findings"]) == {zero: "dismissed"}
 
 
+@pytest.mark.slow
 def test_gates_of_a_branchs_commits_know_the_earlier_reviews(user, repo):
     base = git(repo, "rev-parse", "HEAD")
     commit(repo)

@@ -49,6 +49,7 @@ def test_a_panel_merges_its_findings_and_leaves_its_directory(user, repo):
     assert user.json("synthesize", folder, code=1)["findings"] == [finding]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["sys.exit(1)", "", "print('```json\\n{\"decision\": \\n```')", "print('looks good')"])
 def test_a_required_reviewer_without_a_verdict_makes_it_inconclusive(user, repo, code):
     user.agent("bad", code)
@@ -57,6 +58,7 @@ def test_a_required_reviewer_without_a_verdict_makes_it_inconclusive(user, repo,
     assert found["verdict"] == "INCONCLUSIVE" and found["causes"][0].startswith("bad: ") and found["findings"]
 
 
+@pytest.mark.slow
 def test_only_an_optional_reviewer_that_could_not_begin_is_passed_over(user, repo):
     user.agent("locked", "sys.exit('HTTP 401 Unauthorized')")
     user.agent("spent", "sys.exit('usage limit reached')")
@@ -74,6 +76,7 @@ def test_only_an_optional_reviewer_that_could_not_begin_is_passed_over(user, rep
     assert {cause.split(":")[0] for cause in review(user, code=3)["causes"]} == set(began)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "code"),
     [({"type": "command_execution", "exit_code": 0}, 3), ({"type": "agent_message", "text": "It breaks"}, 3), ({}, 0)],
@@ -240,6 +243,7 @@ def test_the_copys_own_agent_settings_are_moved_aside(user, repo):
     assert user.noted("there") == [False] and found["left_out"][0]["path"] == ".gemini/settings.json"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "shown"),
     [

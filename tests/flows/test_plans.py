@@ -45,6 +45,7 @@ def outcomes(shown):
     return {each["id"]: each["outcome"] for each in (*shown["steps"], *shown["not_started"])}
 
 
+@pytest.mark.slow
 def test_a_failure_stops_only_what_needs_it_and_continue_runs_the_rest(user):
     command = plan(
         user,
@@ -146,6 +147,7 @@ def test_the_drawing_has_state_time_and_cost_and_a_name_stays_text():
     assert len(text.splitlines()) == 2 and "\x1b" not in text and "1m 15s  $0.25+" in text
 
 
+@pytest.mark.slow
 def test_a_step_has_the_dependencies_of_those_it_needs_and_no_reviewer_takes_it_over(user):
     adds = "pass\nput('package.json', '{}'); put('.gitignore', 'node_modules'); os.makedirs('node_modules/left')"
     needs = "pass\nos.listdir('node_modules/left'); put('b.txt', 'b')"
@@ -161,6 +163,7 @@ def test_a_step_has_the_dependencies_of_those_it_needs_and_no_reviewer_takes_it_
     assert git(user.project, "log", "-2", "--format=%s").splitlines() == ["b: exec:pass", "a: exec:pass"]
 
 
+@pytest.mark.slow
 def test_a_mend_that_was_held_is_joined_once_it_is_accepted(user):
     commit(user.project, {"test_a.py": "def test_a(): pass\ndef test_b(): assert '5' not in open('app.py').read()\n"})
     command = plan(user, step("a", "put('app.py', 'x = 2')"), step("b", "put('app.py', 'x = 3')"))

@@ -241,6 +241,7 @@ def test_a_gh_that_is_missing_or_logged_out_is_named(user, fp):
         posting.check(".", 7)
 
 
+@pytest.mark.slow
 def test_review_and_gate_post_what_they_find(user, github, capsys):
     base = commit(user.project, {"app.py": "x = 1\n"})
     git(user.project, "checkout", "-qb", "theirs")

@@ -227,6 +227,7 @@ def test_a_file_in_git_lfs_is_read_as_its_text(user):
     assert look(user, base="HEAD~").stops == {"a.sql"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [["-a"], ["bad.py"]])
 def test_a_hook_reviews_the_index_that_git_is_about_to_commit(user, how):
     commit(user.project, {"ok.py": "", "bad.py": ""})
@@ -261,6 +262,7 @@ def test_a_base_that_is_behind_its_remote_adds_nobody_elses_commits(user):
     assert look(user, clone, base="main", head="origin/main").changed == ("theirs.py",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [["--filter=blob:none"], ["--filter=tree:0"], ["--filter=blob:none", "--sparse"]])
 def test_a_partial_clone_gets_what_it_lacks_and_stays_as_it_was(user, options):
     origin, clone = user.home / "origin", user.home / "clone"

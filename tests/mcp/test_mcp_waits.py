@@ -57,6 +57,7 @@ def test_a_wait_that_runs_out_returns_the_task_and_only_cancel_ends_it(user):
     assert server.reply(waiting)["result"]["isError"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["end of input", signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.zipapp
 def test_a_workers_task_outlives_the_server(user, ending):

@@ -121,6 +121,7 @@ def test_the_sarif_fits_its_schema(folder):
     assert r"\[link\](z) {{0}}" in advisory["message"]["text"]
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_the_findings_and_obeys_no_reviewer(user, folder):
     ours, theirs = pty.openpty()
     process = user.start("synthesize", folder, stdout=theirs, env={"COLUMNS": "200", "TERM": "xterm"})

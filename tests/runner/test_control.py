@@ -147,6 +147,7 @@ def test_a_budget_is_checked_before_a_run_and_claude_gets_what_is_left(user):
         assert app.bus.tasks.peek("0" * 12).run.usage == Usage(cost_usd=1)
 
 
+@pytest.mark.slow
 def test_a_task_waits_for_its_quota_without_a_slot_or_a_deadline_and_leaves_the_users_edits_out(user):
     checkout(user)
     user.configure(defaults={"max_parallel": 1})

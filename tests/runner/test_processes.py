@@ -73,6 +73,7 @@ LIMITED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", LIMITED)
 def test_with_a_limited_ps_work_runs_and_a_deadline_ends_the_group(user, monkeypatch, how):
     ps = user.script("ps", LIMITED[how] or "", interpreter="/bin/sh")

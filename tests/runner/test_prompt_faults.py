@@ -118,6 +118,7 @@ def test_turns_on_one_instance_run_in_order_in_one_conversation(user):
     assert [user.noted(session) for session in sessions] == [["hold on", "second", "third"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("how", "width"), [("background", 1), ("wait", 2), ("emptied", 1)])
 def test_agents_that_all_dispatch_more_stop_at_the_depth_limit(user, any_system, how, width):
     user.configure(defaults={"max_parallel": 1})

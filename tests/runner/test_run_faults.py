@@ -94,6 +94,7 @@ def test_the_supervisor_is_no_descendant_of_its_caller(user):
     assert processes.find(above(user.first("pid"))["supervisor"]).parent != caller.pid
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("how", "outcome"),
     [("cancel", ("cancelled", None)), ("timeout", ("failed", "timeout")), ("exit", ("completed", None))],
@@ -146,6 +147,7 @@ def test_an_agent_that_stays_after_its_final_event_has_completed(user):
     assert not alive(user.first("pid"))
 
 
+@pytest.mark.slow
 def test_silence_is_no_failure_and_a_deadline_needs_no_watcher(user):
     user.agent("quiet", "hold(); print('at last')")
     user.agent("hung", "note('pid', os.getpid()); time.sleep(300)")
@@ -168,6 +170,7 @@ def test_a_deadline_holds_while_the_supervisor_is_stopped(user):
     assert user.wait(task)["failure"] == "timeout"
 
 
+@pytest.mark.slow
 @pytest.mark.zipapp
 def test_a_home_that_cannot_be_written_names_the_way_out(user, tmp_path):
     # Permissions do not stop root, but nobody can create a folder below a device.

@@ -94,6 +94,7 @@ def test_a_task_that_is_lost_as_it_is_handed_over_does_not_start_later(user, any
     assert not alive(guard) and user.noted("guards") == [guard]
 
 
+@pytest.mark.slow
 @pytest.mark.zipapp
 def test_bad_tasks_a_busy_bus_and_a_broken_config_do_not_end_a_worker(user):
     agents = user.agents_file(a="exec(sys.stdin.read())")

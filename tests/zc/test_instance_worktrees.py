@@ -23,6 +23,7 @@ def repo(user):
     return user.project
 
 
+@pytest.mark.slow
 def test_each_instance_keeps_its_own_worktree_with_the_dependencies(user, repo):
     write(repo, {"node_modules/dep.js": "", "mine.txt": "uncommitted"})
     user.configure(worktree={"setup": "echo made > by-setup"})
@@ -52,6 +53,7 @@ def test_each_instance_keeps_its_own_worktree_with_the_dependencies(user, repo):
     assert "has no worktree" in user.refused("gate", "writer:b")
 
 
+@pytest.mark.slow
 def test_an_instance_goes_through_the_gate_and_mends_its_work_in_its_conversation(user, repo):
     user.script("claude", CLAUDE.replace('note("answered"', 'open("lib.py", "a").write("turn\\n")\nnote("answered"'))
     user.agent("judge", f"{READS}\nnote('seen', prompt)\nsay({PASS!r} if '+turn\\n+turn' in prompt else {FIX!r})")
