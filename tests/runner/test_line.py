@@ -10,7 +10,7 @@ import pytest
 from trinity.app import App
 from trinity.bus.store import Bus
 from trinity.engine import tasks
-from trinity.model import RunResult, Status, Task
+from trinity.model import Flow, FlowKind, FlowResult, FlowStep, RunResult, Status, Task
 from trinity.runner import admission, line, linux, liveness, processes
 
 from support import above, until
@@ -88,4 +88,35 @@ def test_a_wait_looks_again_only_when_the_lock_is_released_or_the_bus_changes(tm
         (ender := threading.Thread(target=end)).start()
         assert tasks.wait_for(app, [task.id], 60) == []
     ender.join()
+    assert looks == [False, True]
+
+
+@pytest.mark.parametrize("released_at_once", [True, False])
+def test_a_wait_sees_a_supervisor_exit_after_its_flow_has_ended(tmp_path, monkeypatch, released_at_once):
+    monkeypatch.setenv("TRINITY_HOME", str(tmp_path))
+    monkeypatch.setattr(tasks, "LOOK_SECONDS", 3600)
+    flow = Flow("f", FlowKind.PANEL, "/", str(tmp_path / "f"))
+    task = queued(tmp_path, "t")._replace(step=FlowStep(flow.id, stands_for_flow=True))
+    lock, looks, has_ended, until_news = liveness.hold(task.output_file), [], tasks.has_ended, tasks._until_news
+
+    def look(*args):
+        looks.append(has_ended(*args))
+        if released_at_once and not looks[-1]:
+            os.close(lock)
+        return looks[-1]
+
+    def sleep(bus, locks, *args):
+        assert locks == [liveness.lock_file(task.output_file)]  # the bus will not change again
+        if not released_at_once:
+            os.close(lock)
+        return until_news(bus, locks, *args)
+
+    monkeypatch.setattr(tasks, "has_ended", look)
+    monkeypatch.setattr(tasks, "_until_news", sleep)
+    with App(str(tmp_path / "bus.db")) as app:
+        app.bus.flows.add(flow)
+        app.bus.tasks.add(task)
+        app.bus.tasks.finish(task.id, RunResult(Status.CANCELLED))
+        app.bus.flows.save(flow, "{}", FlowResult.PASSED)
+        assert tasks.wait_for(app, [task.id], 60) == []
     assert looks == [False, True]

@@ -75,11 +75,19 @@ def _locks(bus: Bus, ids: Sequence[str], whole_flows: bool) -> list[str]:
     """The locks whose release is the end of these tasks. Empty if any can end in another way."""
     found = []
     for task in map(bus.tasks.peek, ids):
-        with_flow = whole_flows and (task.step.stands_for_flow or outcome.is_gated_step(task))
-        if with_flow or not (task.output_file and bus.owns(task) and liveness.held(task.output_file)):
+        if (whole_flows and _awaits_flow(bus, task)) or not (task.output_file and bus.owns(task)):
+            return []
+        # Once its end is recorded the bus has no more news, even if the lock was released just after the last look.
+        if not (task.status.final or liveness.held(task.output_file)):
             return []
         found.append(liveness.lock_file(task.output_file))
     return found
+
+
+def _awaits_flow(bus: Bus, task: Task) -> bool:
+    if outcome.is_gated_step(task):
+        return outcome.of_step(task, ()).pending
+    return task.step.stands_for_flow and not bus.flows.finished(task.step.flow_id or "")
 
 
 def _paused(bus: Bus, pause: Pause, pending: Sequence[str], seconds: float) -> bool:
