@@ -84,7 +84,7 @@ def test_accepted_work_has_its_evidence_and_its_proof(user, repo):
 
 
 def test_a_plain_task_has_a_proof_too(user):
-    files = user.json("proof", user.finish("mock", "x")["id"])["files"]
+    files = user.json("proof", user.finish("mock", "x")["instance"])["files"]
     proof = json.loads(Path(files["json"]).read_text())
     assert (proof["work"]["status"], proof["review"], proof["acceptance"]) == ("completed", None, None)
 

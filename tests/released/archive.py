@@ -41,7 +41,7 @@ def save(home, paths, folder):
         if (original := first_with.setdefault((part, form, text), name)) != name and len(text) > len(original):
             form, text = "same-as", original
         assert "\n--- " not in re.sub(r"\n--- (a/|/dev/null)", "", f"\n{text}"), name
-        parts[part] += f"--- {form} {name}\n{portable(text)}\n"
+        parts[part] += portable(f"--- {form} {name}\n{text}\n")
     for part, text in parts.items():
         (folder / f"{part}.txt").write_text(text, "utf-8")
 
@@ -49,7 +49,8 @@ def save(home, paths, folder):
 def _as_text(name, data):
     if LOOSE_OBJECT.search(name):
         return "git-object", codecs.escape_encode(zlib.decompress(data))[0].decode()
-    return ("hex", data.hex()) if b"\0" in data else ("text", data.decode())
+    is_text = b"\0" not in data and data.decode(errors="replace").encode() == data
+    return ("text", data.decode()) if is_text else ("hex", data.hex())
 
 
 def restore(folder, home):

@@ -107,7 +107,10 @@ def test_worktrees_can_be_read_applied_and_pruned(user, ids):
     for table, column in (("tasks", "created_at"), ("tasks", "finished_at"), ("tasks", "gate_updated_at"), ("flows", "finished_at")):  # fmt: skip
         user.sql(f"UPDATE {table} SET {column} = '2001' || substr({column}, 5)")
     pruned = user.json("prune")
-    assert pruned["tasks"] > 10 and "-x = 2" in Path(pruned["kept_patches"][0]).read_text()
+    # The user's edit that an agent undid is in a patch or, since there are checkpoints, in one of those.
+    kept = [Path(each).read_text() for each in pruned["kept_patches"]]
+    kept += [user.run("diff", Path(each).name, "--all").stdout for each in pruned["kept_checkpoints"]]
+    assert pruned["tasks"] > 10 and any("-x = 2" in each for each in kept)
     left = everything(user)
     assert ids["completed"] not in left and {ids["queued"], ids["best-of"], ids["gate awaiting its fix"]} <= set(left)
     assert "+x = 2" in user.json("worktree", "diff", ids["best-of"])["patch"]

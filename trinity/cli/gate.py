@@ -78,7 +78,7 @@ def _parser() -> Parser:
     parser = Parser(
         "orchestrate TASK [--verify CMD] [--fix-rounds N] [--worktree | --best-of A,B] [--pipeline FILE]",
         "Route a task, run it, run the project's checks, and have another agent review its diff.\n"
-        "Exits 0 if it is accepted, 1 if it is not, 3 if the review is inconclusive.",
+        "Exits 0 if it is accepted, 1 if it is not, 3 if it is held for you or the review is inconclusive.",
         'trinity orchestrate "fix the date parser" --verify "make test" --fix-rounds 2 --worktree',
     )
     parser.text_argument("task", "what to do, or - to read it from stdin")
@@ -238,14 +238,14 @@ def run_proof(argv: list[str]) -> int:
         "Write a task's evidence: its route, diff, reviews, checks and timeline.",
         "trinity proof 3f9a --format html",
     )
-    parser.add_argument("id", help="a task's id, or any unique start of it")
+    parser.add_argument("id", help="a task's id, or a zc instance")
     parser.add_argument("--out", default=".", metavar="DIR", help="default: here")
     parser.add_argument(
         "--format", choices=[*documents.FORMATS, "both", "all"], default="both", help="both is json and md"
     )
     args = parser.parse_args(argv)
     with App(args.db) as context:
-        proof = bundle.gather(context, args.id)
+        proof = bundle.gather(context, instances.id_of(context, args.id))
     formats = {"both": ["json", "md"], "all": list(documents.FORMATS)}.get(args.format, [args.format])
     folder = paths.absolute(args.out)
     written = documents.write(proof, folder, formats)
