@@ -6,9 +6,11 @@ import os
 import re
 from collections.abc import Iterable
 
+from trinity.patterns import lazy
+
 # What follows `sk-` in a name such as the CSS class sk-toggleable__label-arrow.
 _WORDS = r"(?:[a-z]{1,14}[_-]{1,2}){1,8}(?:[a-z]{1,14}|\d{1,3})(?![\w-])"
-KEY = re.compile(
+KEY = lazy(
     # It may follow an escape such as \n, as it does inside JSON.
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
     rf"(?:sk-(?!{_WORDS})"
@@ -17,33 +19,33 @@ KEY = re.compile(
     r"|AKIA[A-Z0-9]{16}(?<!EXAMPLE)\b|AIza[\w-]{35}|xox[abprs]-[\w-]{20,})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
     re.ASCII,
 )
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy(
     r"""(?x) (?: (?<![A-Za-z0-9]) | (?<=[a-z])(?=[A-Z]) )
     (?i: api[_-]?key | token | secret(?:_?access)?(?:_?key)? | password ) ["']?
     (?: [ \t]*:[ \t]*[\w\[\]]{1,40}[ \t]+=  |  [ \t]*(?: := | => | [:=] ) ) [ \t]*
     (?: [bru]?"([^"\n]{4,500})" | [bru]?'([^'\n]{4,500})' | ([^\s"',;]{4,500}) )"""
 )
 # A reference to a secret, a blank to fill in, or a word of configuration such as `id-token: write`.
-_NO_VALUE = re.compile(r"(?i)\$[\w{(].*|<.*>|.*\{\{?[^{}]*\}.*|%.*[%s]|[*.…x]+|true|false|null|none|read|write|\s.*")
-_SECRET_FILE = re.compile(
+_NO_VALUE = lazy(r"(?i)\$[\w{(].*|<.*>|.*\{\{?[^{}]*\}.*|%.*[%s]|[*.…x]+|true|false|null|none|read|write|\s.*")
+_SECRET_FILE = lazy(
     r"(^|/)(\.env(rc|\.(?!example$|sample$|template$|dist$)[^/]*)?|[^/]*\.(env|pem|key|p12|pfx|jks|keystore|tfvars)"
     r"|id_(rsa|dsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd)|auth\.json"
     r"|([^/]*[._-])?(secrets?|credentials)(\.(json|ya?ml|toml|ini|txt))?|\.(secrets|ssh|aws)/.*)$"
 )
 # A translation such as locales/de/auth.json is named after a page of the program.
-_TRANSLATION = re.compile(r"(^|/)(_?locales?|i18n|l10n|langs?|translations)/(.*/)?(auth|credentials|secrets?)\.\w+$")
+_TRANSLATION = lazy(r"(^|/)(_?locales?|i18n|l10n|langs?|translations)/(.*/)?(auth|credentials|secrets?)\.\w+$")
 # The files of secrets that also decide what is run, or where it comes from.
-_ALSO_SETTINGS = re.compile(r"(\.envrc|\.tfvars|\.npmrc|\.pypirc|\.(ssh|aws)/(config|rc|authorized_keys))$")
-_SOURCE = re.compile(
+_ALSO_SETTINGS = lazy(r"(\.envrc|\.tfvars|\.npmrc|\.pypirc|\.(ssh|aws)/(config|rc|authorized_keys))$")
+_SOURCE = lazy(
     r"\.(py|pyx|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|c|cc|cpp|h|hpp|m|cs|swift|dart|php|pl|lua|exs?|sql)$"
 )
-_RUNNABLE = re.compile(r"\.(sh|bash|zsh|ps1|bat|mk|tf|gradle|html)$|(^|/)(Makefile|Dockerfile|\.github/.*)$")
+_RUNNABLE = lazy(r"\.(sh|bash|zsh|ps1|bat|mk|tf|gradle|html)$|(^|/)(Makefile|Dockerfile|\.github/.*)$")
 _SECRET_NAME = r"(?:(?:^|[_-]|api)(?:key|key_id|token|secret|credentials?|auth|headers)|password|passwd)"
-_WITHIN = re.compile(
+_WITHIN = lazy(
     rf"""(?i)\bbearer +([^\s'"]+)|://[^/\s:@]+:([^/\s]+)@|{_SECRET_NAME}["']?[ \t]*[:=][ \t]*["']?([^\s'"]+)"""
 )
-_RANDOM = re.compile(r"(?=.*\d.*\d)[\w-]{12,}")
-_WEB_TOKEN = re.compile(r"(?<![\w-])eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*|(?<=Authorization: Basic )[\w+/=]{8,}")
+_RANDOM = lazy(r"(?=.*\d.*\d)[\w-]{12,}")
+_WEB_TOKEN = lazy(r"(?<![\w-])eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*|(?<=Authorization: Basic )[\w+/=]{8,}")
 MASK = "***"
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,10 +14,11 @@ from trinity.config import paths
 from trinity.errors import TrinityError
 from trinity.git import commits, repository, snapshot
 from trinity.git.store import ABSENT, Difference, Entry, Store
+from trinity.patterns import lazy
 from trinity.review.masking import as_text, hidden_commands, is_harmless, is_program
 
 FROM_START = ":start"  # as a base, the empty tree from before the first commit
-_CONFIG = re.compile(r"(^|/)\.claude/trinity\.json$")
+_CONFIG = lazy(r"(^|/)\.claude/trinity\.json$")
 _SILENTLY = ""
 _WITHHELD = "may hold a secret"
 # A commit of the working tree would not hold these, so they are no part of the change.

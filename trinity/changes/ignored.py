@@ -13,8 +13,9 @@ from trinity.changes import kinds
 from trinity.config import paths
 from trinity.git import snapshot
 from trinity.git.provided import Provided
+from trinity.patterns import lazy
 
-_HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
+_HIDDEN_FOLDER = lazy(r"(^|/)\.[^/]+/")
 
 
 def not_installed(root: str, listed: Iterable[str] | None = None) -> list[str]:

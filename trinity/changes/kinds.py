@@ -1,20 +1,19 @@
 """Which files outside git are not anyone's work, going by their names."""
 
-import re
-
+from trinity.patterns import lazy
 from trinity.sensitive import is_code
 
-_OURS = re.compile(
+_OURS = lazy(
     r"(^|/)(\.claude/(trinity-zc\.json|\.trinity[\w-]*\.json\.tmp)$|\.trinity/reviews/|\.trinity-merge-\w+/"
     r"|proof-[0-9a-f]{12}\.(json|md|html)$)"
 )
-_CACHES = re.compile(
+_CACHES = lazy(
     r"(^|/)((__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output)/"
     r"|(\.coverage(\.[^/]*\d[^/]*)?|\.DS_Store|\.[^/]+\.sw[a-p]|\.#[^/]+)$)"
 )
-_INSTALLED = re.compile(r"(^|/)(node_modules|\.?venv|\.tox|\.trinity-env|[^/]+\.egg-info)/")
-_BUILT = re.compile(r"(^|/)(dist|_?build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
-_COMPILED = re.compile(r"\.(o|a|so|dylib|pyc|class|log|tsbuildinfo)$")
+_INSTALLED = lazy(r"(^|/)(node_modules|\.?venv|\.tox|\.trinity-env|[^/]+\.egg-info)/")
+_BUILT = lazy(r"(^|/)(dist|_?build|target|coverage|htmlcov|\.(next|nuxt|gradle|cache|turbo))/")
+_COMPILED = lazy(r"\.(o|a|so|dylib|pyc|class|log|tsbuildinfo)$")
 
 
 def is_ours(path: str) -> bool:

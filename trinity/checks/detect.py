@@ -12,6 +12,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from trinity.patterns import lazy
+
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # The file, and the header of its section for pytest.
 PYTEST_SETTINGS = (
@@ -31,7 +33,7 @@ _LOCK_FILES = (
     ("package-lock.json", "npm test"),
 )
 _PROJECT_FILES = (*MAKEFILES, "package.json", "Cargo.toml", "go.mod", *(name for name, _ in PYTEST_SETTINGS))
-_NO_PART = re.compile(
+_NO_PART = lazy(
     r"(?i)(^|/)(\.[^/]*|node_modules|vendor(ed)?|third[_-]?party|external|deps|venv|site-packages|examples?|samples?"
     r"|demos?|docs?|templates?|(__)?(fixtures?|tests?)(__)?|test[_-]?data)(/|$)"
 )

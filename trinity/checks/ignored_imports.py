@@ -12,11 +12,12 @@ from contextlib import suppress
 
 from trinity.changes import ignored, kinds
 from trinity.git.store import Store
+from trinity.patterns import lazy
 
-_IMPORTS = re.compile(
+_IMPORTS = lazy(
     r"^(import|from|use|(pub )?mod|source|\.|# *include|require\w*|include\w*) |\b(require|import)\(|\bfrom ['\"]"
 )
-_GENERATED = re.compile(rb"(?i)generated|do not edit")
+_GENERATED = lazy(rb"(?i)generated|do not edit")
 _PACKAGE_FILES = ("__init__", "index", "mod")
 
 

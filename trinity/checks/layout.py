@@ -7,34 +7,36 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from posixpath import basename, dirname
 
+from trinity.patterns import lazy
+
 _CODE = r"(py|[cm]?[jt]sx?|go|rs|rb|java|kt|scala|groovy|c|cc|cpp|cxx|h|hpp|cs|fs|php|swift|dart|exs?|lua|pl|(ba|z)?sh)"
-_TEST = re.compile(
+_TEST = lazy(
     rf"tests?[_-].*\.{_CODE}|.*[._-](tests?|unittest)\.{_CODE}|.*\.(spec|cy|e2e-spec|test-d)\.[cm]?[jt]sx?"
     r"|.*_spec\.(rb|lua|sh)|.*(Spec|[_-]spec)\.[cm]?js|tests?(\.([cm]?[jt]sx?|rs|rb|c|cc|cpp|php|lua|pl|(ba)?sh))?"
     r"|(.*Tests?|Test[A-Z].*|.*[a-z]IT)\.(java|kt|scala|groovy|cs|fs|php|swift)|.*\.(bats|t|feature|phpt)"
 )
-_FIXTURE = re.compile(
+_FIXTURE = lazy(
     r".*\.(snap|snapshot|ambr|golden|expected|approved|verified)(\.\w+)?|.*\.(mock|fixtures?)\.\w+"
     rf"|(?!.*\.({_CODE}|md|rst)$)(.*[._-])?(expected|golden|fixtures?|test[_-]?(data|cases|vectors))([._-].*)?"
 )
-_SETTINGS = re.compile(
+_SETTINGS = lazy(
     r"conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc"
     r"|(jest|vitest|vite|ava|karma|playwright|cypress)[.-](.*\.)?(conf|config|setup|workspace|preset)(\..*)?"
     r"|setup-?[tT]ests\.\w+|\.(mocha|tap|nyc|c8|npm|yarn)rc(\.\w+)?|bunfig\.toml|\.env\.test(ing)?|\.?nextest\.toml"
     r"|\.?[jJ]ustfile|Rakefile|Taskfile\.ya?ml|\.rspec|phpunit\.(dist\.)?xml(\.dist)?|.*\.runsettings"
     r"|junit-platform\.properties|testng\.xml"
 )
-_SETTINGS_PATH = re.compile(r"(^|/)(\.cargo/config(\.toml)?|\.mvn/\w+\.config|[^/]+-info/entry_points\.txt)$")
-_TEST_FOLDER = re.compile(
+_SETTINGS_PATH = lazy(r"(^|/)(\.cargo/config(\.toml)?|\.mvn/\w+\.config|[^/]+-info/entry_points\.txt)$")
+_TEST_FOLDER = lazy(
     r"__(tests?|mocks?|fixtures?|\w*snapshots)__|.*[._-][tT]ests|.*\.(\w*Tests?|Specs)|\w*Tests|tests|.*-snapshots"
     r"|(unit|integration|android|common|jvm)[_-]?[tT]ests?"
     r"|tests?[_-]?(data|[fF]ixtures|suite|cases|utils?|helpers?|support)"
 )
-_FIXTURE_FOLDER = re.compile(r"fixtures?|goldens?|snapshots?|expected|cassettes|baselines?")
+_FIXTURE_FOLDER = lazy(r"fixtures?|goldens?|snapshots?|expected|cassettes|baselines?")
 # Each of these names is also used for code, so the folder must hold a test.
-_MAYBE_TEST_FOLDER = re.compile(r"test|testing|specs?|e2e|t|qa")
+_MAYBE_TEST_FOLDER = lazy(r"test|testing|specs?|e2e|t|qa")
 # Python would import one of these in place of the runner.
-_RUNNER_MODULE = re.compile(r"(_?pytest|pluggy|unittest|doctest)(\.py)?")
+_RUNNER_MODULE = lazy(r"(_?pytest|pluggy|unittest|doctest)(\.py)?")
 
 
 def folders_of(path: str) -> Iterator[str]:

@@ -9,6 +9,8 @@ from functools import partial
 from posixpath import basename
 from typing import NamedTuple
 
+from trinity.patterns import lazy
+
 _JSON_FILES = ("package.json", "composer.json", "deno.json")
 _JSON_KEYS = ("scripts", "tasks", "test", "config", "wireit", "jest", "mocha", "ava", "tap", "c8", "nyc", "vitest")
 # The dotted names of the runners' sections and keys.
@@ -18,25 +20,25 @@ _RUNNER_SETTINGS = {
     "Cargo.toml": r"test|profile\.test|package\.autotests|(lib|bin)\.(test|doctest|harness)|workspace\.default-members",
 }
 _LINTERS = ("ruff", "mypy", "flake8", "pylint", "pyright")
-_SECTION = re.compile(r"(?m)^(?=[ \t]*\[\[?(?![\"'][^\"'\n]*[\"']\])[\w.:\"' -]+\]\]?[ \t]*(?:#.*)?$)")
-_KEY = re.compile(r"(?m)^(?=[ \t]*[\w.\"'-][\w.\"' -]*=)")
-_BUILD_FILE = re.compile(r"(GNUm|m|M)akefile(\.\w+)?|.*\.mk|CMakeLists\.txt|meson\.build")
-_SOURCE_LIST = re.compile(r"(?<![\s\\])((?:[\s\\]+[\w/.-]+\.(?:[cho]|cc|cpp|hpp)(?![\w./:-]))+)")
+_SECTION = lazy(r"(?m)^(?=[ \t]*\[\[?(?![\"'][^\"'\n]*[\"']\])[\w.:\"' -]+\]\]?[ \t]*(?:#.*)?$)")
+_KEY = lazy(r"(?m)^(?=[ \t]*[\w.\"'-][\w.\"' -]*=)")
+_BUILD_FILE = lazy(r"(GNUm|m|M)akefile(\.\w+)?|.*\.mk|CMakeLists\.txt|meson\.build")
+_SOURCE_LIST = lazy(r"(?<![\s\\])((?:[\s\\]+[\w/.-]+\.(?:[cho]|cc|cpp|hpp)(?![\w./:-]))+)")
 _JVM_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
-_JVM_TESTS = re.compile(
+_JVM_TESTS = lazy(
     r"(?s:<artifactId>maven-(?:surefire|failsafe)-plugin<.*?</plugin>)|<(?:skipTests|maven\.test\.|testFailure).*"
     r"|(?m:^(?:tasks\b.*)?\b[tT]est\b.*(?:\n+[ \t].*)*)"
 )
-_RUST_MODULE = re.compile(
+_RUST_MODULE = lazy(
     r"(?m)^/\*(?s:.*?)(?:\*/|\Z)"  # so that a module inside a comment is passed over
     r"|^((?:#\[.*\]\s+){0,8}(?:pub\S* )?mod \w+)(?:;| \{\n(?:(?:[ \t].*|//.*)?\n)*\})\n?"
 )
-_RUST_LITERAL = re.compile(r"//.*|'(?:\\.|.)'|\"(?:\\.|[^\"\\])*\"")
-_DOCTEST = re.compile(r"(?m)^[ \t]*>>> .*(?:\n(?![ \t]*(?:\"\"\"|'''|```))[ \t]*\S.*)*")
-_RUST_DOCTEST = re.compile(r"(?m)^[ \t]*//[/!] *```.*\n(?:[ \t]*//[/!].*\n)*?[ \t]*//[/!] *```")
-_RUST_TEST = re.compile(r"(?m)^([ \t]*)#!?\[(?:[\w:]*test\b|cfg.*\btest\b|ignore|should_panic)")
-_VITEST = re.compile(r"(?m)^([ \t]*)if\b.*import\.meta\.vitest")
-_SOURCE = re.compile(r"\.(py|rs|[cm]?[jt]sx?|md|rst|txt)$")
+_RUST_LITERAL = lazy(r"//.*|'(?:\\.|.)'|\"(?:\\.|[^\"\\])*\"")
+_DOCTEST = lazy(r"(?m)^[ \t]*>>> .*(?:\n(?![ \t]*(?:\"\"\"|'''|```))[ \t]*\S.*)*")
+_RUST_DOCTEST = lazy(r"(?m)^[ \t]*//[/!] *```.*\n(?:[ \t]*//[/!].*\n)*?[ \t]*//[/!] *```")
+_RUST_TEST = lazy(r"(?m)^([ \t]*)#!?\[(?:[\w:]*test\b|cfg.*\btest\b|ignore|should_panic)")
+_VITEST = lazy(r"(?m)^([ \t]*)if\b.*import\.meta\.vitest")
+_SOURCE = lazy(r"\.(py|rs|[cm]?[jt]sx?|md|rst|txt)$")
 
 
 class Division(NamedTuple):

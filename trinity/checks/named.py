@@ -11,25 +11,26 @@ from posixpath import basename, join, normpath
 
 from trinity.checks.detect import MAKEFILES, PYTEST_SETTINGS, package_scripts_in
 from trinity.checks.layout import folders_of, holds_only_tests
+from trinity.patterns import lazy
 
 _MOST_SCRIPTS = 200
 # What may come before a command's program: a launcher, an interpreter, an option, a variable or a number.
-_LAUNCHER = re.compile(
+_LAUNCHER = lazy(
     r"env|time|timeout|exec|nice|if|then|else|do|!|\{|uv|poetry|pipenv|bundle|run|npx|cross-env|source|\."
     r"|(.*/)?((ba|da|z)?sh|python[\d.]*|node|tsx|ts-node|ruby|perl|php|deno|lua|go)|-.*|\w+=.*|\$\w*|\d+\w?"
 )
-_CHECK_NAME = re.compile(r"(?i)(^|[/._-])(run|self)?(checks?|verify|tests?|lint|smoke|ci)([/._-]|$)")
+_CHECK_NAME = lazy(r"(?i)(^|[/._-])(run|self)?(checks?|verify|tests?|lint|smoke|ci)([/._-]|$)")
 _RUNNERS = ("pytest", "unittest", "--test", "jest", "vitest", "mocha", "ava", "tap", "tape", "bats", "rspec", "prove")
 _JS_SETTINGS = (
     *("package.json", "jest.config.json", ".mocharc.json"),
     *(f"{runner}.config.{kind}" for runner in ("jest", "vitest") for kind in ("js", "cjs", "mjs", "ts", "mts")),
 )
-_INI_TESTS = re.compile(r"(?m)^(?:testpaths|python_files) *= *(\[[^\]]*|.*(?:\n[ \t]+.*)*)")
-_JS_TESTS = re.compile(r"\b(?:testMatch|setupFiles\w*|globalSetup|spec)\W?: *(\[[^\]]*|[\"'][^\"']*)")
+_INI_TESTS = lazy(r"(?m)^(?:testpaths|python_files) *= *(\[[^\]]*|.*(?:\n[ \t]+.*)*)")
+_JS_TESTS = lazy(r"\b(?:testMatch|setupFiles\w*|globalSetup|spec)\W?: *(\[[^\]]*|[\"'][^\"']*)")
 _CODE_FOLDERS = (".", "src", "source", "lib", "app", "apps", "packages")
-_RULE = re.compile(r"(?m)^([^\s:=#][^:=\n]*)::?(?!=)([^;\n]*);?(.*(?:\n+[ \t].*)*)")
+_RULE = lazy(r"(?m)^([^\s:=#][^:=\n]*)::?(?!=)([^;\n]*);?(.*(?:\n+[ \t].*)*)")
 # A linter's settings define a check only where a check runs that linter.
-_LINTER_SETTINGS = re.compile(
+_LINTER_SETTINGS = lazy(
     r"\.?(ruff|mypy|flake8|pylint|pyright|eslint|biome|golangci|rubocop|clippy|shellcheck|tsc)"
     r"(rc|ignore|c?onfig|\.config\.\w+)?(\.(toml|ini|jsonc?|ya?ml)|(?<=rc)\.c?js)?"
 )

@@ -14,13 +14,14 @@ from trinity.checks.runners import cargo, table
 from trinity.checks.runners import junit as junit_files
 from trinity.checks.runners.hooks.journal import VARIABLE
 from trinity.checks.runners.tally import Tally, plain
+from trinity.patterns import lazy
 
-_FAILURE = re.compile(
+_FAILURE = lazy(
     r"\b(FAIL(ED|URE)?|ERROR|Traceback|panicked)\b|(Error|Exception)(:| \[)|^\s*(not ok|E  |[✖✗✕×●]|panic:)"
     r"|\b(error|fatal)(\[\w+\]| TS\d+)?:|\*\*\* "
 )
-_PERHAPS = re.compile(r"(?<!\b0 )\b(fail(ed|s|ure|ing)?|errors?|assert\w*|expected)\b(?!:? 0)", re.IGNORECASE)
-_PASS = re.compile(r"^\s*(ok|PASS|[✔✓])\s|\bPASSED\b|\.\.\. ok$")
+_PERHAPS = lazy(r"(?<!\b0 )\b(fail(ed|s|ure|ing)?|errors?|assert\w*|expected)\b(?!:? 0)", re.IGNORECASE)
+_PASS = lazy(r"^\s*(ok|PASS|[✔✓])\s|\bPASSED\b|\.\.\. ok$")
 _BEFORE, _AFTER, _WIDTH = 2, 6, 400
 _GAP = "..."
 

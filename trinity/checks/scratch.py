@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -15,9 +14,10 @@ from trinity.git import repository, snapshot
 from trinity.git.borrowing import Borrower
 from trinity.git.provided import Provided
 from trinity.git.store import ABSENT, Store
+from trinity.patterns import lazy
 
 _LONG_AGO = 10**9  # in 2001, since a zip file holds no date before 1980
-_FROM_TYPESCRIPT = re.compile(r"\.([cm]?js|d\.[cm]?ts)(\.map)?$")
+_FROM_TYPESCRIPT = lazy(r"\.([cm]?js|d\.[cm]?ts)(\.map)?$")
 
 
 def prepare(store: Store, tree: str, root: str, source: str, folder: str) -> None:

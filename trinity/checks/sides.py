@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,12 +10,13 @@ from trinity.checks import mixed
 from trinity.checks.layout import Layout
 from trinity.checks.named import Named
 from trinity.git.store import ABSENT, Difference, Entry, Store
+from trinity.patterns import lazy
 from trinity.sensitive import is_code
 
 _MOST_BYTES = 4_000_000  # of a file whose parts are told apart
 _MOST_READERS = 2000  # test files that are searched for the names of data files
-_DATA = re.compile(r"(?<!package)(?<!-lock)(?<!config)(?<!requirements)\.(jsonl?|[ct]sv|txt|out|in|ans|dat|xml|ya?ml)$")
-_PACKAGE_LISTS = re.compile(r'(?m)"workspaces"\s*:[^\]]*|^\s*(?:default|(?:default-)?members|exclude)\s*=[^\]]*')
+_DATA = lazy(r"(?<!package)(?<!-lock)(?<!config)(?<!requirements)\.(jsonl?|[ct]sv|txt|out|in|ans|dat|xml|ya?ml)$")
+_PACKAGE_LISTS = lazy(r'(?m)"workspaces"\s*:[^\]]*|^\s*(?:default|(?:default-)?members|exclude)\s*=[^\]]*')
 
 
 @dataclass(frozen=True)

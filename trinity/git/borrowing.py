@@ -11,9 +11,10 @@ from contextlib import suppress
 from trinity import files
 from trinity.git import repository, worktree
 from trinity.git.run import IDENTITY, GitError, git, line, names
+from trinity.patterns import lazy
 
 # What decides how files are checked out and which are ignored, and what build tools ask for.
-_SETTINGS = re.compile(
+_SETTINGS = lazy(
     r"core\.(autocrlf|eol|symlinks|attributesfile|excludesfile)|(filter|lfs|user)\..*|remote\..*\.(url|fetch)"
 )
 

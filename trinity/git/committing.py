@@ -10,11 +10,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from trinity.git.run import GitError, as_user, git, inherited, line, names
+from trinity.patterns import lazy
 
 BEFORE_COMMIT = ("pre-commit", "prepare-commit-msg", "commit-msg")
 OUTPUT_BYTES = 4000
 # The settings that describe a repository's own files, and those that a copy has been given already.
-_NOT_FOR_A_COPY = re.compile(
+_NOT_FOR_A_COPY = lazy(
     r"(extensions|include|includeif|branch|remote|submodule|index)\..*"
     r"|core\.(bare|worktree|repositoryformatversion|hookspath|fsmonitor|splitindex|sparsecheckout.*)"
 )

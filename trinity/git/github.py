@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 
 from trinity.config.paths import PASSWORD_VARIABLES
 from trinity.git.run import GIT_LOCATION, GitError
+from trinity.patterns import lazy
 from trinity.text import one_line
 
 GH_SECONDS = 60
 FORBIDDEN, NOT_FOUND, UNPROCESSABLE = 403, 404, 422
 _WITHHELD = (*GIT_LOCATION, *PASSWORD_VARIABLES, "GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_DEBUG")
-_URL = re.compile(r"https?://(?P<host>[\w.:-]+)/(?P<repository>[\w.-]+/[\w.-]+)/pull/(?P<number>\d{1,9})")
+_URL = lazy(r"https?://(?P<host>[\w.:-]+)/(?P<repository>[\w.-]+/[\w.-]+)/pull/(?P<number>\d{1,9})")
 _OF_THE_PROJECT = ("OWNER", "MEMBER", "COLLABORATOR")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -13,13 +12,14 @@ from typing import BinaryIO, NamedTuple
 from trinity import temporary
 from trinity.git import partial, repository, status
 from trinity.git.run import GitError, git, line, listing, names, setting
+from trinity.patterns import lazy
 
 # These override a tree's own .gitattributes, so that those can neither hide a file's text nor run a filter.
 _ATTRIBUTES = "* !diff !filter !ident !text !eol !working-tree-encoding\n"
 _DIFF = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
 _ALTERNATES = "objects/info/alternates"
 _CLONE = "partial-clone"  # a link to the checkout, if that may lack objects
-_LFS_POINTER = re.compile(
+_LFS_POINTER = lazy(
     rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n"
     rb"(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
 )

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
+from trinity.patterns import lazy
+
 MOST_PER_FINDING = 8
 LONGEST_PATH = 1000
 
@@ -15,12 +17,12 @@ _PATH_AND_LINES = r"""
     (?:[`'"]?(?:[:：]\ ?L?|\#L|,?\ \(?(?:(?:at|on)\ )?lines?\ |\ ?第\ ?)
        (?P<line>[0-9]{{1,9}})(?![0-9])(?:[-–]L?(?P<end>[0-9]{{1,9}}))?)?
 """
-_CITED = re.compile(_PATH_AND_LINES.format(c=r"\w./@+\[\]$~-"), re.VERBOSE)
-_URL = re.compile(r"(?<![a-z])(?!file)[a-z]+://\S+")
+_CITED = lazy(_PATH_AND_LINES.format(c=r"\w./@+\[\]$~-"), re.VERBOSE)
+_URL = lazy(r"(?<![a-z])(?!file)[a-z]+://\S+")
 # Chinese prose runs into a path without a space.
-_PROSE = re.compile(r"(?<![\u4e00-\u9fff/])[\u4e00-\u9fff]+(?=[A-Za-z])|\.[A-Za-z]+(?=[\u4e00-\u9fff])")
-_SUFFIX = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})$")
-_NAMED = re.compile(r"(?:^|/)(?:[A-Z][a-z]+file|README|LICENSE)$")
+_PROSE = lazy(r"(?<![\u4e00-\u9fff/])[\u4e00-\u9fff]+(?=[A-Za-z])|\.[A-Za-z]+(?=[\u4e00-\u9fff])")
+_SUFFIX = lazy(r"\.([A-Za-z][A-Za-z0-9]{0,9})$")
+_NAMED = lazy(r"(?:^|/)(?:[A-Z][a-z]+file|README|LICENSE)$")
 _HOSTS = frozenset(("com", "org", "net", "io", "dev", "local", "internal"))
 
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from trinity.patterns import lazy
 from trinity.review.findings import MergedFinding, Place
 
-_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
+_HUNK = lazy(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
 _FACTS = {
     "new file": "added",
     "deleted file": "deleted",

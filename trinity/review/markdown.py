@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 
+from trinity.patterns import lazy
 from trinity.review import labels
 from trinity.review.findings import MergedFinding, ReportedFinding, severity
 from trinity.review.synthesis import Reviewer, Synthesis
@@ -16,8 +16,8 @@ SUMMARY_LEFT_OUT = 10
 SUMMARY_EARLIER = 10
 
 # An underscore inside a word is plain, and identifiers are full of them.
-_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_START = re.compile(r"^(\d*)([-+#=]|(?<=\d)[.)](?= |$))")
+_MARKUP = lazy(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = lazy(r"^(\d*)([-+#=]|(?<=\d)[.)](?= |$))")
 
 
 def escape(text: str) -> str:

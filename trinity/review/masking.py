@@ -10,39 +10,40 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from trinity import sensitive
+from trinity.patterns import lazy
 
 # What may stand between two lines of a private key: spaces, a diff's marks, or the code that joins strings.
 _GAP = r"""(?:[\s"'`,;.()+#*>-]|\\[rn]|\\(?![rn])|[bru](?=["'])|\w[\w.]{0,30}(?:\(| ?[+.]=)(?= ?["'])){0,200}?"""
 _LONG_LINE = r"(?=[a-z0-9+/]{0,75}[A-Z])[A-Za-z0-9+/]{40,}=*"
-_BASE64_LINES = re.compile(
+_BASE64_LINES = lazy(
     rf"(?P<begin>BEGIN [A-Z ]{{0,20}}PRIVATE KEY-----(?:{_GAP}(?:Proc-Type|DEK-Info): [\w,-]+){{0,2}}{_GAP})?"
     rf"(?:(?<![\w\\])|(?<=\\n))(?P<body>{_LONG_LINE}(?:{_GAP}{_LONG_LINE}"
     rf"|{_GAP}[A-Za-z0-9+/]{{2,39}}=*(?=[\s\"'\\-])(?={_GAP}(?:-----END|{_LONG_LINE})))*)"
     rf"(?P<end>(?={_GAP}-----END [A-Z ]{{0,20}}PRIVATE KEY))?"
 )
 _KEY_STARTS = ("MII", "MIG", "MHc", "MC4C", "b3BlbnNz")  # in the DER and OpenSSH formats
-_KEY_LINE = re.compile(r"""(?<!\\)(?![bru]["']|\w[\w.]{0,30}(?:\(| ?[+.]=))[A-Za-z0-9/][A-Za-z0-9+/]+=*""")
+_KEY_LINE = lazy(r"""(?<!\\)(?![bru]["']|\w[\w.]{0,30}(?:\(| ?[+.]=))[A-Za-z0-9/][A-Za-z0-9+/]+=*""")
 # The keys of AWS and of npm registries have no prefix, so they are known by the name that they are given.
-_NAMED_KEY = re.compile(
+_NAMED_KEY = lazy(
     r"""(?im)(?P<kept>secret_?access_?key["'\]]{0,2}[ \t]*[:=,][ \t]*["']?(?=[A-Z0-9/+]{30})"""
     r"""|(?::|^[+ -])_(?:authToken|auth|password)=["']?|registry=https?://[\w.-]{1,80}:(?=[\w+/=.%-]{1,500}@))"""
     r"(?P<value>[\w+/=.%-]+)"
 )
 # A line as the name that it sets, if any, and the rest. A bare word before `=` may be base64, so a value has to follow.
-_ANY_VALUE = re.compile(
+_ANY_VALUE = lazy(
     r"""(?m)^(?P<kept>(?:\xef\xbb\xbf)?[ \t]*(?:(?:export |- )?["']?(?P<name>[\w.-]{1,80})["']?[ \t]*"""
     r"""(?:=(?!=|\r?$)|:(?=\s)|(?<=["']):)[ \t]*)?)(?P<value>[^\r\n]*)"""
 )
-_NAMED_VALUE = re.compile(
+_NAMED_VALUE = lazy(
     r"""(?i)(?P<kept>(?P<name>(?:key|token|secret|pass|pwd|auth|credential)\w{0,40})["']?[ \t]*[:=][ \t]*"""
     r"""|://[^/\s:@]{1,200}:(?=\S{1,500}@))(?!["']?\{\{)"""
     r"""(?P<value>"[^"$`\n]+"|'[^'\n]+'|(?:bearer )?[^\s"'$`@;&|]+)"""
 )
-_JSON_VALUE = re.compile(r'(?:"(?P<name>[^"\n]{1,200})"\s*:\s*)?(?P<value>"(?:[^"\\\n]|\\.)*")')
-_NO_SECRET = re.compile(
+_JSON_VALUE = lazy(r'(?:"(?P<name>[^"\n]{1,200})"\s*:\s*)?(?P<value>"(?:[^"\\\n]|\\.)*")')
+_NO_SECRET = lazy(
     r"""[][{}, \t"'|>#-]{0,80}|["']?(true|false|null)["']?,?|\[[\w .-]{1,40}\]|-----[A-Z ]+-----|[A-Z]+_[A-Z_]+="""
 )
-_NAMES_A_COMMAND = re.compile(
+_NAMES_A_COMMAND = lazy(
     r"(?i)(cmd|command|shell|script|exec|entrypoint|helper|process|hook|preload|editor|pager|_opt(ion)?s|bash_env"
     r"|(^|[_.-])run|^(python|node_|ld_library_)?path)$"
 )
@@ -50,17 +51,15 @@ _NAMES_A_COMMAND = re.compile(
 _ONE_WORD = r"""(?:[^\s"'`|;&<>($]|\$(?!\(|\{?IFS)|[;&](?=\w+=|$))*"""
 _QUOTED_WORD = r"""(?:[^\s"'`|$]|\$(?!\(|\{?IFS))*"""
 _PLAIN_WORDS = r"[\w\x80-\xff]+(?:[,.]? [\w\x80-\xff]+)*[.!?]?"
-_INERT = re.compile(rf"""(?:(["'])(?:{_QUOTED_WORD}|{_PLAIN_WORDS})\1,?|{_ONE_WORD})(?:[ \t]+#.*)?[ \t]*""", re.ASCII)
-_NETRC_LINE = re.compile(r"(((machine|login|password|account) +\S+|default)( +|$))+")
-_PEM_TEXT = re.compile(
-    r"-----BEGIN [A-Z ]{1,40}-----(?:[\w+/=\r\n]|\\[rn]|(?<=\n) +){40,}-----END [A-Z ]{1,40}-----(\\n)?"
-)
+_INERT = lazy(rf"""(?:(["'])(?:{_QUOTED_WORD}|{_PLAIN_WORDS})\1,?|{_ONE_WORD})(?:[ \t]+#.*)?[ \t]*""", re.ASCII)
+_NETRC_LINE = lazy(r"(((machine|login|password|account) +\S+|default)( +|$))+")
+_PEM_TEXT = lazy(r"-----BEGIN [A-Z ]{1,40}-----(?:[\w+/=\r\n]|\\[rn]|(?<=\n) +){40,}-----END [A-Z ]{1,40}-----(\\n)?")
 _PICTURES = "png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd"
 _SOUND_AND_VIDEO = "mp[34]|m4[av]|wav|og[gv]|opus|flac|aac|mov|avi|mkv|webm"
 _FONTS_AND_DOCUMENTS = "woff2?|[ot]tf|ttc|eot|pdf|docx|xlsx|pptx|od[tsp]"
 _RAW_DATA = "csv|tsv|jsonl|log|parquet|arrow|feather|avro|orc|np[yz]|h5|hdf5|safetensors|sqlite3?|db|mo|bin|dat"
 _COMPRESSED_DATA = rf"({_RAW_DATA}|txt|json|xml)\.(gz|bz2|xz|zst)"
-_DATA = re.compile(rf"(?i)\.({_PICTURES}|{_SOUND_AND_VIDEO}|{_FONTS_AND_DOCUMENTS}|{_RAW_DATA}|{_COMPRESSED_DATA})\Z")
+_DATA = lazy(rf"(?i)\.({_PICTURES}|{_SOUND_AND_VIDEO}|{_FONTS_AND_DOCUMENTS}|{_RAW_DATA}|{_COMPRESSED_DATA})\Z")
 # How a script starts, and a program for Linux, macOS or Windows.
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90")
 # How binary formats start that may be mostly text: SQLite, PDF, gettext and git-crypt.

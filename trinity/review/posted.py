@@ -7,19 +7,19 @@ from __future__ import annotations
 
 import base64
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from trinity.patterns import lazy
 from trinity.review import public
 from trinity.review.findings import MergedFinding, ReportedFinding, cited_places
 from trinity.review.recognition import recognise
 
 SUMMARY, FIXED, WITHDRAWN = "summary", "fixed", "withdrawn"
 _RAISED = ("blocking", "advisory")
-_MARK = re.compile(r"(?m)^<!-- trinity (?P<kind>[a-z]+) (?P<id>[\w-]+)(?: (?P<words>[\w+/=]+))? -->\r?$")
+_MARK = lazy(r"(?m)^<!-- trinity (?P<kind>[a-z]+) (?P<id>[\w-]+)(?: (?P<words>[\w+/=]+))? -->\r?$")
 
 
 def mark(kind: str, name: str) -> str:

@@ -6,6 +6,7 @@ import re
 
 from trinity import sensitive
 from trinity.config import paths
+from trinity.patterns import lazy
 from trinity.review import spans
 from trinity.review.masking import Masks
 from trinity.review.prompt import fenced
@@ -14,7 +15,7 @@ from trinity.text import one_line, printable, storable
 _MOST_READ = 6000  # masking takes time for each secret and each character
 _BREAK = "\u200b"  # a space of no width
 # Where GitHub would see an address, an issue or an emoji.
-_LINK = re.compile(r"(?i)(?<=:)(?=//)|(?<=www)(?=\.)|(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=(?<!\w):)(?=[\w+-]{1,40}:)")
+_LINK = lazy(r"(?i)(?<=:)(?=//)|(?<=www)(?=\.)|(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=(?<!\w):)(?=[\w+-]{1,40}:)")
 
 
 def _without_secrets(text: str) -> str:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
+from trinity.patterns import lazy
 from trinity.review.markdown import escape
 from trinity.text import printable
 
-_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
-_FENCE = re.compile(r"(?m)^```[\w+-]*[ \t]*$")
+_CODE = lazy(r"(?<!`)`([^`\n]+)`(?!`)")
+_FENCE = lazy(r"(?m)^```[\w+-]*[ \t]*$")
 
 
 def blocks(text: str) -> Iterator[tuple[str, bool]]:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-_HUNK = re.compile(rb"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
+from trinity.patterns import lazy
+
+_HUNK = lazy(rb"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
 _HUNK_BYTES = 70  # room for a hunk's header
 _GOES_ON = b"\n\\ This line goes on in the next piece\n"
-_TEST_MARK = re.compile(r"^(?:test|spec)[_-]|[_.-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
+_TEST_MARK = lazy(r"^(?:test|spec)[_-]|[_.-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
 
 
 class FileDiff(NamedTuple):

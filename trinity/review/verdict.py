@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from enum import Enum
 
 from trinity.limits import PASS_THRESHOLD
+from trinity.patterns import lazy
 from trinity.review.addendum import ADDENDUM
 from trinity.text import printable, storable
 
 __all__ = ["ADDENDUM", "RULINGS_FORMAT", "Decision", "Finding", "ReviewerVerdict", "Ruling", "UnreadableError", "parse"]
 
-_OPENING = re.compile(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
-_CLOSING = re.compile(r"\s*(?:```|~~~)")
-_BARE_OBJECT = re.compile(r"^[^\S\n]*\{", re.MULTILINE)
+_OPENING = lazy(r"^[^\S\n]*(?:`{3,}|~{3,})[ \t]*json\b\s*", re.IGNORECASE | re.MULTILINE)
+_CLOSING = lazy(r"\s*(?:```|~~~)")
+_BARE_OBJECT = lazy(r"^[^\S\n]*\{", re.MULTILINE)
 _MOST_TRIED = 50
 # The start of a verdict that has no proper fence.
-_UNFENCED_VERDICT = re.compile(r"""```[ \t]*json|["']decision["']\s*:""", re.IGNORECASE)
+_UNFENCED_VERDICT = lazy(r"""```[ \t]*json|["']decision["']\s*:""", re.IGNORECASE)
 # What indenting, quoting, commenting out, a diff or a string literal puts around the text of a block.
 _WRAPPING = str.maketrans("", "", "+->#*/\\")
 

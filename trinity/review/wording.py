@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from trinity.patterns import lazy
 from trinity.review.findings import ReportedFinding, without_places
 
 READ_CHARACTERS = 600
@@ -40,10 +41,10 @@ _ENDINGS = "ations ation ities ility ments ment ions ion ings ing ies ied ers er
 _SAME = {"nil": "null", "none": "null"}
 
 _HAN = "\u3400-\u9fff"
-_TOKEN = re.compile(f"[{_HAN}]+|[^\\W{_HAN}]+")
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
-_NUMBER = re.compile(r"lines? \d+(?:[-–]\d+)?|(?<![\w.])(\d+(?:\.\d+)?)(?!\w)", re.IGNORECASE)
-_BETWEEN_WORDS = re.compile("|".join([*_CHINESE_FILLER.split(), "[的了是和与或及被把将这那在未]"]))
+_TOKEN = lazy(f"[{_HAN}]+|[^\\W{_HAN}]+")
+_PART = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_NUMBER = lazy(r"lines? \d+(?:[-–]\d+)?|(?<![\w.])(\d+(?:\.\d+)?)(?!\w)", re.IGNORECASE)
+_BETWEEN_WORDS = lazy("|".join([*_CHINESE_FILLER.split(), "[的了是和与或及被把将这那在未]"]))
 _STOP_WORDS, _SUFFIXES = frozenset(_GRAMMAR.split()), tuple(_ENDINGS.split())
 
 Token = tuple[tuple[str, float], ...]

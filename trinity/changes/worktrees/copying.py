@@ -13,14 +13,15 @@ from contextlib import suppress
 
 from trinity import files, limits
 from trinity.config import paths
+from trinity.patterns import lazy
 
 _FICLONE = 0x40049409
 # What an installer writes full paths into: scripts, the files of an editable install, and pnpm's notes.
-_HOLDS_PATHS = re.compile(
+_HOLDS_PATHS = lazy(
     r"/(\.?bin/[^/]+|site-packages/([^/]+\.(pth|egg-link)|_[^/]*\.py|[^/]+/direct_url\.json)|node_modules/\.[^/]+)$"
 )
-_INTERPRETER = re.compile(r"/bin/(python|pypy)[^/]*$")
-_CACHE = re.compile(r"/node_modules/\.(cache|vite|vitest)$")
+_INTERPRETER = lazy(r"/bin/(python|pypy)[^/]*$")
+_CACHE = lazy(r"/node_modules/\.(cache|vite|vitest)$")
 
 
 class Relocation:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection, Iterable
 
 from trinity import files
@@ -13,6 +12,7 @@ from trinity.changes.worktrees.copying import Copier
 from trinity.config import paths
 from trinity.git import snapshot
 from trinity.git.run import folders_above
+from trinity.patterns import lazy
 
 OURS = ".trinity-env"  # the folder for what has no place in the project
 OUTSIDE_VENV = f"{OURS}/.venv"
@@ -23,11 +23,11 @@ _INSTALLED = {
     "Cargo.toml": ("vendor",),
 }
 # The ignored files that say which dependencies are installed, and a Python package's metadata and built extensions.
-_FROM_INSTALL = re.compile(
+_FROM_INSTALL = lazy(
     r"(^|/)((Cargo|uv|poetry|pdm|yarn)\.lock|package-lock\.json|pnpm-lock\.yaml|\.pnp\.[\w.]+|install-state\.gz"
     r"|\.python-version|[^/]+\.egg-info/|[^/]+\.(cpython-[^/]+|abi3)\.so)$"
 )
-_MODULE = re.compile(r"\.(pyi?|so|dylib)$")
+_MODULE = lazy(r"\.(pyi?|so|dylib)$")
 
 
 def installed(root: str, folder: str, tracked: Collection[str]) -> dict[str, str]:

@@ -19,15 +19,16 @@ from trinity.checks.results import Ended
 from trinity.checks.runners import reach
 from trinity.checks.runners.hooks.journal import MOST_OUTPUT
 from trinity.checks.runners.tally import Tally, plain
+from trinity.patterns import lazy
 
-_TARGET = re.compile(r" +Running (?:unittests )?(.+\.rs) \((.+)\)$")
-_VERBOSE_TARGET = re.compile(r" +Running `(?:.* )?(\S+/deps/[\w-]+-[0-9a-f]{16})(?: .*)?`$")
-_NOT_BUILT = re.compile(r'error: could not compile `(.+?)`(?: \((\w+)(?: "(.+?)")?)?')
-_BEGIN = re.compile(r"running (\d{1,9}) tests?$")
-_TEST = re.compile(r"test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)")
-_OUTPUT = re.compile(r"---- (.+) stdout ----$")
-_END = re.compile(r"test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed; (\d{1,9}) ignored; (\d{1,9}) measured")
-_DOC_TEST = re.compile(r"(.+?) - (.*?) ?\(line \d+\)$")
+_TARGET = lazy(r" +Running (?:unittests )?(.+\.rs) \((.+)\)$")
+_VERBOSE_TARGET = lazy(r" +Running `(?:.* )?(\S+/deps/[\w-]+-[0-9a-f]{16})(?: .*)?`$")
+_NOT_BUILT = lazy(r'error: could not compile `(.+?)`(?: \((\w+)(?: "(.+?)")?)?')
+_BEGIN = lazy(r"running (\d{1,9}) tests?$")
+_TEST = lazy(r"test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)")
+_OUTPUT = lazy(r"---- (.+) stdout ----$")
+_END = lazy(r"test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed; (\d{1,9}) ignored; (\d{1,9}) measured")
+_DOC_TEST = lazy(r"(.+?) - (.*?) ?\(line \d+\)$")
 
 
 @dataclass

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from trinity.checks.runners import cargo, go, node, python
+from trinity.patterns import lazy
 
 # Each writes its hooks into the reports' folder, and gives the variables that lead its runners to them.
 PREPARE = (python.prepare, node.prepare, go.prepare, cargo.prepare)
@@ -23,4 +22,4 @@ JOURNALS = {
 CAN_CHOOSE = frozenset({"pytest", "unittest", "go", "node"})
 
 # How a check's command names one.
-IN_COMMAND = re.compile(r"\b(pytest|unittest|jest|vitest|node --test|go test|cargo test)\b")
+IN_COMMAND = lazy(r"\b(pytest|unittest|jest|vitest|node --test|go test|cargo test)\b")

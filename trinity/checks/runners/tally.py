@@ -9,9 +9,10 @@ from pathlib import Path
 
 from trinity.checks.results import CaseResult, Ended, RunnerReport
 from trinity.checks.runners.hooks.journal import clipped
+from trinity.patterns import lazy
 
 _RANKS = {Ended.SKIPPED: 0, Ended.PASSED: 1, Ended.FAILED: 2}
-_COLOUR = re.compile(r"\x1b(?:\[[0-9;]*[A-Za-z]|\(B)")
+_COLOUR = lazy(r"\x1b(?:\[[0-9;]*[A-Za-z]|\(B)")
 
 
 def plain(text: str) -> str:

@@ -11,6 +11,7 @@ from trinity.flows.gate.rounds import Round
 from trinity.flows.gate.states import Checks, Review
 from trinity.flows.gate.workspace import Workspace
 from trinity.model import Task
+from trinity.patterns import lazy
 from trinity.review.findings import Stance
 from trinity.review.prompt import fenced, listed, section
 from trinity.review.synthesis import Synthesis
@@ -28,8 +29,8 @@ _TO_DISPUTE = (
     "If a finding is wrong, you may dispute it instead of obeying it. End your answer with one line for each: "
     "`DISPUTE <its id>: <your reason>`. Its reviewer will withdraw or uphold it."
 )
-_DISPUTE = re.compile(r"^[^\w\n]*(?:\d+\.[^\w\n]*)?DISPUTED?[^\w\n]+([0-9a-f]{10})\b[*`:\s—–-]*(.*)", re.I | re.M)
-_ID = re.compile(r"`([0-9a-f]{10})` ")
+_DISPUTE = lazy(r"^[^\w\n]*(?:\d+\.[^\w\n]*)?DISPUTED?[^\w\n]+([0-9a-f]{10})\b[*`:\s—–-]*(.*)", re.I | re.M)
+_ID = lazy(r"`([0-9a-f]{10})` ")
 
 
 def _quoted(text: str, most: int = MOST_QUOTED) -> str:

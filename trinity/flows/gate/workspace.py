@@ -22,6 +22,7 @@ from trinity.errors import TrinityError
 from trinity.flows.context import FlowContext
 from trinity.git import repository, snapshot
 from trinity.git.store import ABSENT, Store
+from trinity.patterns import lazy
 from trinity.sensitive import is_code
 
 IGNORED = "new, and ignored by git, so the change must not need it unless a build makes it"
@@ -29,7 +30,7 @@ WAS_IGNORED = "git ignored it before the task, and no longer does"
 _WAS_IGNORED_AND_EDITED = "changed during the task, and git ignored it before, so it may be private"
 _HIDES_WORK = (snapshot.NESTED, snapshot.SUBMODULE, snapshot.FLAGGED)
 # Lines of `.git/info/exclude` that hide no work: comments, and an agent CLI's own folder.
-_HARMLESS_EXCLUDE = re.compile(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
+_HARMLESS_EXCLUDE = lazy(r"#|$|(\*\*)?/?\.(claude|codex|gemini|qwen|opencode|factory)(/|$)")
 # A step uses its store in many places, and the store remembers what git has told it.
 _store = lru_cache(1)(Store)
 

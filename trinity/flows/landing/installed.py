@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from trinity import files
 from trinity.bus.store import Bus
@@ -15,10 +14,9 @@ from trinity.git import ignoring, repository
 from trinity.git.provided import Provided
 from trinity.git.run import git
 from trinity.git.store import Store
+from trinity.patterns import lazy
 
-_DECLARING = re.compile(
-    rf"{venvs.PROJECT_FILE.pattern}|package(-lock)?\.json|pnpm-lock\.yaml|go\.mod|Cargo\.toml|\w+\.lock"
-)
+_DECLARING = lazy(rf"{venvs.PROJECT_FILE.pattern}|package(-lock)?\.json|pnpm-lock\.yaml|go\.mod|Cargo\.toml|\w+\.lock")
 
 
 def place_of(store: Store, workspace: Workspace, after: str) -> str | None:

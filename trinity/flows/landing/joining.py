@@ -7,7 +7,6 @@ review, since the change has had one. What its author does in a fix round is rev
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -32,11 +31,12 @@ from trinity.flows.landing.accepted import Accepted
 from trinity.git import worktree
 from trinity.git.store import Store
 from trinity.model import FlowStep, Origin, RunResult, Status, Task, Terms, Times, identity, new_id, now
+from trinity.patterns import lazy
 from trinity.runner import takeover
 from trinity.text import one_line, storable
 
 MERGE = "merge"
-_MARKER = re.compile(rb"(?m)^(?:<{7}|>{7}) ")
+_MARKER = lazy(rb"(?m)^(?:<{7}|>{7}) ")
 _MOVED = (
     "This work was accepted, and the project has gained commits since. The work has been merged with those in {}. "
     "Work only in that folder, and keep what both sides do."

@@ -12,11 +12,12 @@ from trinity.flows.gate.existing import NO_TASK
 from trinity.flows.gate.rounds import NO_AGENT
 from trinity.flows.landing.accepted import Accepted
 from trinity.flows.landing.record import TASK_TRAILER
+from trinity.patterns import lazy
 from trinity.text import one_line
 
 SUBJECT_CHARACTERS = 72
 # Markdown's marks, and the words by which a rebase would fold this commit into another.
-_LEAD = re.compile(r"^(?:[#>\s]|[*-] |(?:fixup|squash|amend)!|```.*|[-=]{3,}$)*")
+_LEAD = lazy(r"^(?:[#>\s]|[*-] |(?:fixup|squash|amend)!|```.*|[-=]{3,}$)*")
 
 
 def of(bus: Bus, change: Accepted, title: str) -> bytes:

@@ -18,6 +18,7 @@ from trinity.errors import TrinityError
 from trinity.flows.panel import spare_copies
 from trinity.git.copying import ReviewCopy
 from trinity.git.store import Entry, Store
+from trinity.patterns import lazy
 
 SET_ASIDE = ".trinity-disabled"
 AS_BEFORE = "agents take instructions from it, so the copy has it as it was before the change"
@@ -34,10 +35,10 @@ _FOLDERS = (
     r"|kilocode|windsurf|continue|junie|augment|openhands|trae)(/.*)?"
 )
 _SETTINGS = r"opencode\.jsonc?|\.?crush\.json|\.aider\.conf\.yml|\.mcp\.json|\.(gemini|qwen)ignore"
-_OBEYED = re.compile(rf"(?s)/(?:{_TEXTS}|{_FOLDERS}|{_SETTINGS}|(?<=^/)review\.md)\Z")
-_IMPORT = re.compile(r"(?<![\w@])@((?:\\ |[^\s`\"'<>()\[\]*#])+)")
+_OBEYED = lazy(rf"(?s)/(?:{_TEXTS}|{_FOLDERS}|{_SETTINGS}|(?<=^/)review\.md)\Z")
+_IMPORT = lazy(r"(?<![\w@])@((?:\\ |[^\s`\"'<>()\[\]*#])+)")
 # The settings in which opencode, and gemini and qwen, name further files of instructions.
-_NAMING = re.compile(r'"(?:instructions|fileName|contextFileName)"\s*:\s*(\[[^\]]*\]|"[^"]*")')
+_NAMING = lazy(r'"(?:instructions|fileName|contextFileName)"\s*:\s*(\[[^\]]*\]|"[^"]*")')
 _SYMLINK = "120000"
 
 

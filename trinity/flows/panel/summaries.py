@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 import tempfile
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +11,7 @@ from trinity import limits
 from trinity.flows.panel import copies
 from trinity.git.run import folders_above, listing
 from trinity.git.store import EXECUTABLE, Difference, Store
+from trinity.patterns import lazy
 
 LOCKFILE, GENERATED, VENDORED = "a lockfile", "marked as generated", "marked as vendored"
 _LOCKFILES = frozenset(
@@ -26,9 +26,9 @@ _LOCKFILES = frozenset(
 )
 _ATTRIBUTES = {"linguist-generated": GENERATED, "linguist-vendored": VENDORED}
 # Go's convention, and the tag that other generators write, each as a comment in a file's first lines.
-_MARK = re.compile(rb"(?m)^[ \t]*(?://|#|/?\*+|--|<!--) ?(?:Code generated .{1,200} DO NOT EDIT\.|@generated\b)")
+_MARK = lazy(rb"(?m)^[ \t]*(?://|#|/?\*+|--|<!--) ?(?:Code generated .{1,200} DO NOT EDIT\.|@generated\b)")
 _MARKED_WITHIN = 1000  # bytes
-_HOST = re.compile(rb"://(?:[^/\s\"'@]{1,200}@)?([A-Za-z0-9][A-Za-z0-9.-]{0,100})")
+_HOST = lazy(rb"://(?:[^/\s\"'@]{1,200}@)?([A-Za-z0-9][A-Za-z0-9.-]{0,100})")
 MOST_HOSTS = 8
 
 
