@@ -64,6 +64,10 @@ def test_only_the_seam_knows_pg8000():
         (["worker", "mock", "--once"], {"dataclasses", "rich", "typing"}),
         (["dispatch", "mock", "x", "--wait"], {"dataclasses", "rich", "typing"}),
         (["watch", "--once"], {"trinity.flows"}),
+        (["synthesize", "--help"], {"trinity.flows.gate", "trinity.git"}),
+        (["worktree", "list"], {"trinity.flows.gate"}),
+        (["diff", "--help"], {"trinity.flows.pipeline"}),
+        (["orchestrate", "--help"], {"trinity.flows.pipeline", "trinity.flows.proof", "trinity.review.page"}),
         (["zc", "--wait", "mock", "x"], {"typing", "rich", "hashlib", "ctypes", "pg8000", "socket", "ssl"}),
     ],
 )

@@ -10,7 +10,7 @@ from dataclasses import replace
 from trinity import errors
 from trinity.app import App
 from trinity.changes.freeze import FrozenChange, Selection
-from trinity.cli import arguments, brief, panel_options, pipeline, post, run_options, waiting
+from trinity.cli import arguments, brief, panel_options, post, run_options, waiting
 from trinity.cli.arguments import Parser
 from trinity.cli.dispatch import routing_options
 from trinity.cli.output import print_json, print_table, print_text, wants_json
@@ -19,14 +19,12 @@ from trinity.config import paths
 from trinity.engine import outcome
 from trinity.engine.context import Context
 from trinity.flows import briefing
-from trinity.flows.gate import accepting, existing
 from trinity.flows.gate import report as gates
 from trinity.flows.gate import request as gate
-from trinity.flows.pipeline import request as pipelines
-from trinity.flows.proof import bundle, documents
 from trinity.model import Access, FlowKind, Task
 from trinity.text import dollars, duration, one_line
-from trinity.zc import gating, instances
+
+# What only one of these commands needs is imported there, since pipelines, landings and proofs are slow to load.
 
 _NOT_FOR_PIPELINES = ("task_type", "previous_agent", "agent", "best_of", "worktree")
 
@@ -106,10 +104,16 @@ def run_orchestrate(argv: list[str]) -> int:
         parser.error("--dry-run needs --pipeline. `trinity route` shows who would get one task")
     request = _orchestration(args)
     with App(args.db, args.agents, args.routes) as context:
-        if args.dry_run:
-            pipeline.print_order(context, args.pipeline, request, args.json)
-            return errors.DONE
-        started = pipelines.begin(context, args.pipeline, request) if args.pipeline else gate.begin(context, request)
+        if args.pipeline:
+            from trinity.cli import pipeline
+            from trinity.flows.pipeline import request as pipelines
+
+            if args.dry_run:
+                pipeline.print_order(context, args.pipeline, request, args.json)
+                return errors.DONE
+            started = pipelines.begin(context, args.pipeline, request)
+        else:
+            started = gate.begin(context, request)
         return _report(context, args, started, waits=args.wait or not (args.no_run or args.start))
 
 
@@ -133,6 +137,8 @@ def print_flow(context: Context, first: Task, as_json: bool) -> None:
     if found is None and bus.flows.peek(first.step.flow_id or "").kind is FlowKind.LANDING:
         print_task(context, first, as_json)
     elif found is None:
+        from trinity.cli import pipeline
+
         pipeline.print_pipeline(context, first, as_json)
     elif wants_json(as_json):
         print_json(gates.flow_json(bus, found))
@@ -154,6 +160,9 @@ def _orchestration(args: Namespace) -> gate.GateRequest:
 
 
 def run_gate(argv: list[str]) -> int:
+    from trinity.flows.gate import existing
+    from trinity.zc import gating
+
     parser = Parser(
         "gate [TEXT] [--staged | --base REF | --pr N] [--agent A --fix-rounds N]",
         "Run the project's checks on a change that already exists, and have another agent review it.\n"
@@ -190,6 +199,9 @@ def _confirm(pull: FrozenChange) -> bool:
 
 
 def run_accept(argv: list[str]) -> int:
+    from trinity.flows.gate import accepting
+    from trinity.zc import instances
+
     parser = Parser(
         "accept ID --why TEXT",
         "Accept work that the gate held for you. The proof records your reason.\n"
@@ -214,6 +226,8 @@ def print_gate(context: Context, found: gates.FoundGate, next_steps: bool = True
         verdict = f"Winner: {best.agent}." if leader.accepted_at else "None passed."
         print_text("".join(lines) + (f"\n{verdict}\n" if found.flow.finished_at else "\n"))
     else:
+        from trinity.flows.proof import documents
+
         *earlier, last = leader.history
         rounds = (*earlier, replace(last, note=""))  # the last line below has that note
         print_text("".join(f"{documents.round_line(n, each)}\n" for n, each in enumerate(rounds, 1) if each.frozen))
@@ -233,6 +247,8 @@ def _score_row(each: gates.CandidateRow) -> Sequence[str]:
 
 
 def run_proof(argv: list[str]) -> int:
+    from trinity.flows.proof import bundle, documents
+
     parser = Parser(
         "proof ID [--out DIR] [--format F]",
         "Write a task's evidence: its route, diff, reviews, checks and timeline.",

@@ -7,15 +7,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from trinity import errors
+from trinity import TYPE_CHECKING, errors
 from trinity.bus.store import Bus
 from trinity.cli.arguments import Parser
 from trinity.config import paths
 from trinity.errors import TrinityError
-from trinity.flows import posting
-from trinity.flows.gate import report
-from trinity.git.github import PullRequest
 from trinity.text import one_line
+
+if TYPE_CHECKING:  # posting loads the whole gate, so only a call with `--post` imports it
+    from trinity.flows.posting import Post
+    from trinity.git.github import PullRequest
 
 
 def add_option(parser: Parser) -> None:
@@ -30,23 +31,30 @@ def target(args: Namespace, cwd: str | None) -> PullRequest | None:
         raise TrinityError("--post needs --pr, to say which pull request gets the review.")
     if getattr(args, "start", False) and not args.wait:
         raise TrinityError("--post does not go with --start, since it is this call that posts. Leave one out.")
+    from trinity.flows import posting
+
     return posting.check(paths.allowed_cwd(cwd or paths.start_dir()), args.pr)
 
 
 def review(folder: str, code: int, pull: PullRequest | None = None) -> int:
     """Post a review whose exit code is `code`, and return the command's."""
+    from trinity.flows import posting
+
     return _said(
         lambda: posting.post(folder, pull.folder if pull else paths.start_dir()), code, folder if pull else None
     )
 
 
 def gate(bus: Bus, task_id: str, code: int, pull: PullRequest) -> int:
+    from trinity.flows import posting
+    from trinity.flows.gate import report
+
     found = report.gate_of(bus, task_id)
     panel = found.gate.rounds[0].panel if found and code != errors.STILL_RUNNING else None
     return _said(lambda: posting.post_gate(bus, task_id, pull), code, panel.directory if panel else None)
 
 
-def _said(publish: Callable[[], posting.Post], code: int, folder: str | None) -> int:
+def _said(publish: Callable[[], Post], code: int, folder: str | None) -> int:
     sys.stdout.flush()
     try:
         url, made, on_lines, in_body = publish()

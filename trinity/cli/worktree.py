@@ -18,7 +18,6 @@ from trinity.cli import arguments, reading
 from trinity.cli.arguments import Parser
 from trinity.cli.output import print_json, print_table, print_text, wants_json
 from trinity.engine import launch
-from trinity.flows import apply
 from trinity.model import new_id
 from trinity.text import one_line, printable
 
@@ -127,6 +126,8 @@ def _print_json_with_patch(fields: dict[str, object], patch: Iterable[str]) -> N
 
 
 def _apply(index: WorktreeIndex, record: WorktreeRecord, args: Namespace) -> None:
+    from trinity.flows import apply  # it loads the whole gate
+
     with App(args.db) as context:
         done = apply.apply(context, index, record, args.force)
     lines = [f"Changed {len(done.files)} files in {record.repo_path}. Nothing is staged or committed."]

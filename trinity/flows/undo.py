@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from dataclasses import replace
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from trinity.changes import places, runs, trees, undoing
 from trinity.changes.change import Change, joined
@@ -18,12 +18,13 @@ from trinity.engine.context import Context
 from trinity.engine.recovery import reconcile
 from trinity.errors import NotFoundError, TrinityError
 from trinity.flows import steps
-from trinity.flows.gate import existing, given, report
+from trinity.flows.gate import given, report
 from trinity.flows.gate.gate import Gate
-from trinity.flows.pipeline import landable
-from trinity.flows.pipeline.plan import Plan
 from trinity.git.run import git
 from trinity.model import ChangedFile, Flow, FlowKind, Task
+
+if TYPE_CHECKING:  # plans are slow to load, and most ids name none
+    from trinity.flows.pipeline.plan import Plan
 
 
 class UndoTarget(NamedTuple):
@@ -64,6 +65,8 @@ def find(context: Context, word: str, worktree: WorktreeRecord | None = None) ->
     if found:
         members = [bus.tasks.peek(each) for each in dict.fromkeys(each.task_id for each in found.gate.rounds)]
     elif task.step.stands_for_flow and task.step.flow_id and bus.flows.get(task.step.flow_id).kind is FlowKind.PIPELINE:
+        from trinity.flows.pipeline import landable
+
         members = bus.tasks.of_flow(task.step.flow_id)
         task, plan = members[0], landable.plan_of(bus, task)
         members = [each for each in members if not plan or each.cwd == plan[1].pipeline.cwd]
@@ -118,6 +121,8 @@ def write_diff(
     if work.worktree:
         return _write_worktree(work.worktree, into, stat)
     if work.plan and not everything:
+        from trinity.flows.pipeline import landable
+
         return WrittenDiff(landable.write_diff(*work.plan, into, stat), [])
     patch_file = work.gate.round.patch_file if work.gate else None
     is_given = work.gate and given.is_given(context.bus, work.gate) and not (everything and work.folders)
@@ -137,6 +142,8 @@ def write_diff(
 
 
 def _write_worktree(record: WorktreeRecord, into: BinaryIO, stat: bool) -> WrittenDiff:
+    from trinity.flows.gate import existing  # it loads all that begins a gate
+
     with lifecycle.contents(record) as (store, before, taken):
         differences = store.differences(before, taken.tree)
         if differences and stat:

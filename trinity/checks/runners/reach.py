@@ -7,7 +7,6 @@ import shlex
 import shutil
 import sys
 from collections.abc import Iterable, Mapping
-from importlib import resources
 from pathlib import Path
 
 HOOKS = "_trinity_hooks"
@@ -26,6 +25,8 @@ exec {name} "$@"
 
 
 def copy_hooks(target: Path, names: Iterable[str]) -> None:
+    from importlib import resources  # slow to load, and only a step that starts a check needs it
+
     target.mkdir(parents=True, exist_ok=True)
     for name in names:
         (target / name).write_bytes((resources.files("trinity.checks.runners.hooks") / name).read_bytes())

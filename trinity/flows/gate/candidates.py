@@ -8,7 +8,7 @@ from trinity.checks.rule import Judgement
 from trinity.engine.launch import Run
 from trinity.errors import StorageError, TrinityError
 from trinity.flows.context import FlowContext, FollowUp, Step
-from trinity.flows.gate import check_runs, continuing, evidence
+from trinity.flows.gate import check_runs, evidence
 from trinity.flows.gate.gate import Gate, Move
 from trinity.flows.gate.states import TABLE, Checks
 from trinity.model import Evidence, FlowResult
@@ -40,6 +40,8 @@ class Candidates:
 
     def continued(self, ctx: FlowContext, follow_up: FollowUp) -> Step:
         """The candidate that was named goes on. Without a message or another agent, so does any without a verdict."""
+        from trinity.flows.gate import continuing  # every step of a gate loads this module
+
         named_ids = follow_up.task_id, ctx.bus.tasks.peek(follow_up.task_id).step.parent_task_id
         named = next((gate for gate in self.gates if gate.primary_id in named_ids), self.gates[0])
         gates, runs, refusals = [], list[Run](), {}

@@ -14,7 +14,7 @@ from functools import cached_property
 from trinity import sensitive
 from trinity.agents import cli_string
 from trinity.changes.worktrees import dependencies
-from trinity.checks import memory, reports, scratch
+from trinity.checks import memory, reports
 from trinity.checks.results import Ended, RunnerReport
 from trinity.checks.rule import CheckRun, Version
 from trinity.checks.runners import table
@@ -26,6 +26,7 @@ from trinity.flows.context import FlowContext
 from trinity.flows.gate.rounds import Check, GatePlan
 from trinity.flows.gate.workspace import Workspace
 from trinity.model import Failure, Status, Task, moment, new_id
+from trinity.patterns import lazy
 from trinity.runner import journal, run_files
 from trinity.text import printable, storable
 
@@ -33,7 +34,7 @@ DETAIL_CHARACTERS = 6000
 _CANNOT_START = (126, 127)  # the shell's exit codes
 _NO_TESTS = 5  # pytest's exit code, and unittest's
 _LINE_BYTES = 1 << 20
-_VARYING = re.compile(r"\d+(\.\d+)? ?m?s\b|\d+\.\d+|\b0x[0-9a-f]+|\d\d:\d\d:\d\d")
+_VARYING = lazy(r"\d+(\.\d+)? ?m?s\b|\d+\.\d+|\b0x[0-9a-f]+|\d\d:\d\d:\d\d")
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,8 @@ class CommandRuns:
         raise MissingRunError(self, version, only)
 
     def start(self, version: Version, only: Sequence[str]) -> Run:
+        from trinity.checks import scratch  # most rounds need no extra run
+
         shared, workspace = self.shared, self.shared.workspace
         scratch.prepare(workspace.store(shared.ctx), self._tree(version), workspace.root, workspace.source, shared.copy)
         return shared.start(self.command, shared.copy, only, version.value)

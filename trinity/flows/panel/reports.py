@@ -18,7 +18,7 @@ from trinity.config.settings import Setting
 from trinity.errors import ConfigError, TrinityError
 from trinity.flows.panel import records
 from trinity.flows.panel.records import ReviewMemory
-from trinity.review import markdown, metadata, parts, report_page
+from trinity.review import metadata, parts
 from trinity.review.findings import Citation, CitationState, Place
 from trinity.review.metadata import ReviewerRun
 from trinity.review.report_json import sarif_json, synthesis_json
@@ -60,6 +60,8 @@ def read(folder: str, source: str | None = None) -> Synthesis:
 
 def rebuild(folder: str, source: str | None = None) -> Synthesis:
     """`read` a review, and write its reports."""
+    from trinity.review import markdown, report_page  # of a flow's steps, only a review's last needs them
+
     folder, synthesis = os.path.abspath(folder), read(folder, source)
     reports = {
         "report.html": report_page.document(synthesis, text_of(folder, "change.diff") or ""),
