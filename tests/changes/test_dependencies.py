@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from trinity.bus.store import Bus
-from trinity.changes.worktrees import dependencies, diffing, lifecycle, removal, repair
+from trinity.changes.worktrees import dependencies, diffing, lifecycle, removal, repair, venvs
 from trinity.changes.worktrees.copying import Relocation
 from trinity.changes.worktrees.records import WorktreeIndex
 
@@ -75,6 +75,16 @@ def test_the_projects_venv_is_copied_and_is_no_part_of_the_change_though_git_doe
     git(tree, "add", "-A")
     assert (user.project / ".venv" / SITE / "calc.pth").read_text() and is_unchanged(record)
     assert removal.cleanup(WorktreeIndex(str(tmp_path / "with a space")), record) == (True, False, None, None)
+
+
+@pytest.mark.parametrize(("link", "module"), [("calc", "calc/__init__.py"), ("Tool.py", "Tool.py")])
+def test_python_is_found_to_import_from_the_checkout_through_a_link(user, tmp_path, link, module):
+    commit(user.project, {module: ""})
+    (site := tmp_path / "site").mkdir()
+    env, tracked = {**os.environ, "PYTHONPATH": str(site)}, ["a.py", module, "z.py"]
+    assert venvs.imported_from(str(user.project), str(user.notes), tracked, env) is None
+    (site / link).symlink_to(user.project / link)
+    assert venvs.imported_from(str(user.project), str(user.notes), tracked, env) == str(user.project / link)
 
 
 @pytest.mark.parametrize("finder", [False, True])

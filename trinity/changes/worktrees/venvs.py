@@ -14,8 +14,9 @@ from urllib.parse import unquote, urlsplit
 
 from trinity.config import paths
 from trinity.git import ignoring
+from trinity.patterns import lazy
 
-PROJECT_FILE = re.compile(r"pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile")
+PROJECT_FILE = lazy(r"pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile")
 NAMES = (".venv", "venv")
 _PROBE_SECONDS = 20
 # Python runs this as `sitecustomize`, after an editable install has added its paths. It is for the interpreters
@@ -63,12 +64,22 @@ except ImportError:
     sys.modules[__name__] = ours
 """
 # Prints each place that Python would import from. It imports none of the modules that it is asked about.
+# A large project has many, and Python would look in every folder for each. So a name that no folder lists is put only
+# to the other finders, such as those of editable installs.
 _PROBE = """\
 import sys
 sys.path[:] = filter(None, sys.path)
-import importlib.util, json, os
+import importlib.machinery, importlib.util, json, os
 places = [each for each in sys.path if each not in os.environ.get("PYTHONPATH", "").split(":")]
+importlib.util.find_spec("-")  # which gives each place its finder
+whole, others, listed = sys.path, [], set()
+for each in whole:
+    if type(sys.path_importer_cache.get(each)) is importlib.machinery.FileFinder and os.access(each, os.R_OK):
+        listed.update(name.partition(".")[0].lower() for name in os.listdir(each))
+    else:
+        others.append(each)
 for name in json.load(sys.stdin):
+    sys.path = whole if name.lower() in listed else others
     try:
         spec = importlib.util.find_spec(name)
         places += spec.submodule_search_locations or [spec.origin]
