@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import fcntl
 import os
-import re
 import time
 from contextlib import AbstractContextManager, suppress
 
@@ -17,13 +16,15 @@ from trinity.config.project import named_in
 from trinity.git import repository
 from trinity.git.run import IDENTITY, GitError, git, line, names
 from trinity.git.status import STREAMING
+from trinity.patterns import lazy
 
 # What git itself, or Git LFS, keeps in a git folder.
-_GITS_OWN = re.compile(
+_GITS_OWN = lazy(
     r"[A-Z_]+|config.*|index.*|sharedindex.*|.*\.(lock|pid|log)|(rebase|fsmonitor)-.*|objects|refs|reftable|packed-refs"
     r"|logs|hooks|info|worktrees|modules|branches|remotes|description|shallow|rr-cache|sequencer|commondir|gitdir"
     r"|locked|lost-found|lfs"
 )
+_ON_EVERY_CORE = ("-c", "checkout.workers=0")  # git starts workers only for 100 files or more
 _LARGE_INDEX_BYTES = 400_000  # about 5,000 files
 
 
@@ -49,7 +50,7 @@ def add(root: str, path: str, branch: str, commit: str) -> None:
             options = ("--quiet", "--no-checkout", "--no-track", "-b", branch)
             git(root, "worktree", "add", *options, "--", _aside(path), commit, env=IDENTITY)
             share_keys(root, _aside(path))
-            git(_aside(path), "reset", "--quiet", "--hard", "--no-recurse-submodules", env=IDENTITY)
+            git(_aside(path), *_ON_EVERY_CORE, "reset", "--quiet", "--hard", "--no-recurse-submodules", env=IDENTITY)
             git(root, "worktree", "move", "--", _aside(path), path)
         except BaseException:
             with suppress(GitError, OSError):
