@@ -248,6 +248,7 @@ def _score_row(each: gates.CandidateRow) -> Sequence[str]:
 
 def run_proof(argv: list[str]) -> int:
     from trinity.flows.proof import bundle, documents
+    from trinity.zc import instances
 
     parser = Parser(
         "proof ID [--out DIR] [--format F]",
