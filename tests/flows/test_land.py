@@ -248,3 +248,17 @@ def test_a_change_that_is_held_on_the_tip_lands_once_the_user_accepts_it(user, r
     assert user.json("accept", landing, "--why", "it was failing")["outcome"] == "completed"
     assert user.json("status")["needs_you"][0]["next"] == f"trinity land {task_id}"
     user.json("land", task_id)
+
+
+@pytest.mark.slow
+def test_a_check_that_passed_before_a_landing_was_stopped_does_not_run_again(user, repo):
+    user.script("slow", "if os.path.exists('moved'): note('checking', os.environ['TRINITY_TASK_ID']); hold()")
+    task_id = accepted(user, "Add", ": > new", "--verify", "echo ran >> $HOME/first", check="slow")
+    commit(repo, {"moved": ""})
+    landing = user.start("land", task_id, fork=True)
+    user.run("cancel", user.first("checking"))
+    assert landing.wait() == 1
+    user.release()
+    user.json("land", task_id)
+    assert ((user.home / "first").read_text(), len(user.noted("checking"))) == ("ran\nran\n", 2)
+    assert subjects(repo)[0] == "Add" and [each["task_id"] for each in user.json("worktree", "list")] == [task_id]

@@ -124,13 +124,15 @@ class ChangeLanding:
                 if joining.refusal and (mending := joining.mending):
                     self.mended_in = self.flow_id
                     if self.fix_rounds:
-                        store, joining = self._mended_further(self.flow_id, mending, terms)
+                        store, joining = self._continued(self.flow_id, mending, terms)
+                elif joining.refusal and joining.onto == self.place.tip() and (begun := joining.half_checked):
+                    store, joining = self._continued(self.flow_id, begun, terms)
                 mended = joining.result if joining.was_mended else joining.change
                 if mended and mended.turns != change.turns and os.path.isdir(store):
                     return replace(mended, store=store, plan=replace(mended.plan, commands=change.plan.commands))
         return change
 
-    def _mended_further(self, flow_id: str, mending: Gate, terms: Terms) -> tuple[str, Joining]:
+    def _continued(self, flow_id: str, mending: Gate, terms: Terms) -> tuple[str, Joining]:
         continuing.begin(self.context, ContinueRequest(mending.primary_id, fix_rounds=self.fix_rounds, terms=terms))
         self.note()
         store, joining = self._ended(flow_id)

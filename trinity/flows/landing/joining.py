@@ -76,6 +76,11 @@ class Joining:
         return self.gate if self.gate and self.gate.fixes and os.path.isdir(self.gate.workspace.root) else None
 
     @property
+    def half_checked(self) -> Gate | None:
+        """The gate that was stopped in its checks of the merge, after some had passed."""
+        return self.gate if self.gate and not self.gate.fixes and os.path.isdir(self.gate.workspace.root) else None
+
+    @property
     def was_mended(self) -> bool:
         return bool(self.result and self.result.turns != self.change.turns)
 
@@ -93,12 +98,13 @@ class Joining:
         return replace(self, gate=self.gate and self.gate.stopped(ctx, cause))._refused(ctx, cause)
 
     def continued(self, ctx: FlowContext, follow_up: FollowUp) -> JoiningMove:
-        """Go on after a refusal: with the author's mending if that had begun, and otherwise from the merge."""
+        """Go on after a refusal: with the author's mending or the checks if those had begun, else from the merge."""
         if not self.refusal:
             raise TrinityError(f"Nothing is left to do: the change of task {self.change.id} has been joined.")
-        if mending := self.mending:
-            gate, runs = continuing.continued(ctx, mending, follow_up)
+        if begun := self.mending or (None if follow_up.message or follow_up.agent else self.half_checked):
+            gate, runs = continuing.continued(ctx, begun, follow_up)
             return replace(self, gate=gate, refusal=None), runs
+        self._remove_worktree(ctx)
         change, asked = self.change.on_terms(follow_up.terms, follow_up.agent), follow_up.message
         failed = CheckResult("the user's word", False, asked) if asked else self.failed
         fix_rounds = max(self.fix_rounds, 1) if follow_up.fix_rounds is None else follow_up.fix_rounds
@@ -253,6 +259,8 @@ class Joining:
         if self.gate and self.gate.fixes:
             check_runs.delete_copy(ctx, self.gate.primary_id)
             cause = f"{cause.rstrip('.')}; what its author did is in {self.gate.workspace.root}"
+        elif self.gate and _has_passed_some(ctx, self.gate.round):
+            check_runs.delete_copy(ctx, self.gate.primary_id)
         else:
             self._remove_worktree(ctx)
         if self.fix_rounds and not self._may_mend:
@@ -272,6 +280,13 @@ JoiningMove = tuple[Joining, Sequence[Run]]
 
 def _store(ctx: FlowContext) -> Store:
     return Store(ctx.path("store"))
+
+
+def _has_passed_some(ctx: FlowContext, this: Round) -> bool:
+    """Whether its checks were cut short after one had passed, which need not run again."""
+    ran = filter(None, (*(each.task_id for each in this.checked), this.check_id))
+    cut_short = this.checks is Checks.BROKEN and all(each.task_id for each in this.checked if each.broken)
+    return cut_short and any(ctx.task(each).status is Status.COMPLETED for each in ran)
 
 
 def _conflict(paths: Sequence[str]) -> CheckResult:
