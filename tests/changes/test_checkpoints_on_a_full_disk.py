@@ -6,8 +6,10 @@ import os
 import pytest
 
 from trinity.app import App
-from trinity.changes import checkpoint
+from trinity.changes import checkpoint, disk, runs
 from trinity.errors import TrinityError
+from trinity.git import status
+from trinity.git.run import GitError
 from trinity.runner import checkpoints
 
 from repos import commit, write
@@ -37,3 +39,29 @@ def test_no_agent_starts_without_room_and_its_end_waits_for_room(user, monkeypat
         refusals.append(1)
         changes, _ = checkpoints.after(bus, second)
     assert [tuple(each) for each in changes] == [("mine.txt", "deleted")] and not refusals
+
+
+@pytest.mark.parametrize("step", ["check_out", "status"])
+def test_a_git_that_fails_for_a_while_drops_no_new_file_from_the_change(user, monkeypatch, step):
+    commit(user.project, {"app.py": "x = 1\n"})
+    write(user.project, {"app.py": "mine\n"})
+    folder, real, faults = user.home / "run", getattr(status, step), ["killed", "full"]
+    folder.mkdir()
+    runs.begin(str(user.project), str(folder), (), None)
+    write(user.project, {"app.py": "the agent's\n", "new.py": "new\n"})
+
+    def failing(*args):
+        if faults and faults.pop():
+            raise GitError("unable to write file app.py")  # git names no cause
+        return real(*args)
+
+    def no_room(**_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(status, step, failing)
+    with monkeypatch.context() as full:
+        full.setattr(disk.tempfile, "TemporaryFile", no_room)
+        with pytest.raises(OSError, match=os.strerror(errno.ENOSPC)):
+            runs.end(str(folder), ())
+    changes, warnings = runs.end(str(folder), ())
+    assert [each.path for each in changes] == ["app.py", "new.py"] and "git" not in str(warnings) and not faults

@@ -50,7 +50,7 @@ def take(
     listed: dict[str, bool] = {}  # whether git ignores it
     pending = list(before.heads) if before else [""]
     for prefix in pending:
-        state = _status(disk, prefix, found.unreadable if before else None)
+        state = _status(disk, copies, prefix, found.unreadable if before else None)
         found.heads[prefix] = state.head
         if not prefix:
             found = found._replace(
@@ -80,13 +80,13 @@ def _stashes(root: str) -> list[str]:
     return []
 
 
-def _status(disk: Disk, prefix: str, unreadable: list[str] | None) -> CheckoutStatus:
+def _status(disk: Disk, copies: Copies, prefix: str, unreadable: list[str] | None) -> CheckoutStatus:
     """After a run, a repository may be gone or broken. It is then added to `unreadable`."""
     if unreadable is None:
         return status.status(os.path.join(disk.root, prefix))
     with suppress(GitError):
         if disk.facts(f"{prefix}.git"):
-            return status.status(os.path.join(disk.root, prefix))
+            return copies.tried_twice(lambda: status.status(os.path.join(disk.root, prefix)))
     unreadable.append(prefix)
     return _NO_REPOSITORY
 

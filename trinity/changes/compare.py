@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import PurePath
 
 from trinity import limits
@@ -35,7 +36,7 @@ def compare(before: Checkpoint, after: Checkpoint, copies: Copies, held: str) ->
         if not prefix and head and moved and (after.unreadable[:1] == [""] or not status.sizes(root, [head], {})):
             env = history.environment(root, held, after.unreadable[:1] == [""])
         try:
-            edits += _edits(before, after, prefix, copies, env)
+            edits += copies.tried_twice(partial(_edits, before, after, prefix, copies, env))
             staged = staged if prefix else _staged(before, after, env)
         except GitError:
             warnings.append(

@@ -10,20 +10,21 @@ import re
 import stat
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 
 from trinity import files, limits
 from trinity.changes import kinds, places
 from trinity.config import jsonfile, paths
 from trinity.git import status
-from trinity.git.run import git
+from trinity.git.run import GitError, git
 from trinity.git.status import Blob
 
 PLAIN, EXECUTABLE, SYMLINK, FOLDER = "100644", "100755", "120000", "040000"
 _CHUNK = 256 * 1024
+_T = TypeVar("_T")
 
 
 class File(NamedTuple):
@@ -74,6 +75,24 @@ class Copies:
     def scratch(self) -> tempfile.TemporaryDirectory[str]:
         """A folder that `sweep` removes, should its user be killed."""
         return tempfile.TemporaryDirectory(dir=self._folder)
+
+    def tried_twice(self, step: Callable[[], _T]) -> _T:
+        """A `GitError` from this means a damaged repository, and not a full disk or a git that was killed.
+
+        git does not always say that the disk is full, so a write of our own tells, and raises `OSError`.
+        """
+        with suppress(GitError):
+            return step()
+        self._check_room()
+        try:
+            return step()
+        except GitError:
+            self._check_room()
+            raise
+
+    def _check_room(self) -> None:
+        with tempfile.TemporaryFile(dir=self._folder) as file:
+            file.write(os.urandom(_CHUNK))
 
     def add(self, source: IO[bytes], size: int) -> str:
         """The next `size` bytes of `source`."""
