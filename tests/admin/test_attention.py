@@ -138,6 +138,11 @@ def test_a_plan_is_one_entry_and_outlasts_its_worktrees_until_its_branch_is_merg
     assert user.json("prune", "--older-than", "0s")["kept_plans"] == waiting() == [plan["task_id"]]
     git(repo, "merge", plan["branch"])
     assert waiting() == []
+    git(repo, "reset", "--hard", "HEAD^")
+    user.run("cancel", plan["task_id"])
+    for options in (["--dry-run"], []):
+        assert user.json("prune", "--older-than", "0s", *options)["kept_branches"] == {plan["branch"]: str(repo)}
+    assert git(repo, "branch", "--list", plan["branch"]) and user.json("tasks") == []
 
 
 def test_held_work_is_listed_until_it_is_accepted_and_then_until_it_lands(user, repo):

@@ -1,5 +1,6 @@
 """`prune` finds what killed processes have left, and nothing else."""
 
+import fcntl
 import os
 import shutil
 import signal
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from trinity.config import jsonfile
 from trinity.runner import liveness, run_files
 
 from repos import commit, git, reviewer, write
@@ -141,9 +143,16 @@ def test_a_worktree_whose_gate_never_began_stays_if_someone_has_worked_there(use
     assert "not been applied" in why and Path(record["worktree_path"], "mine.txt").exists()
 
 
-def test_the_files_of_a_killed_land_go_after_a_day(user):
-    old, recent = (user.state / "landing" / name for name in ("old", "recent"))
-    for folder in (old, recent):
-        folder.mkdir(parents=True)
-    os.utime(old, (0, 0))
-    assert user.json("prune")["leftovers"] == [str(old)] and recent.exists() and not old.exists()
+def test_the_files_of_a_land_go_once_it_has_died(user):
+    killed, alive = (user.state / "landing" / name for name in ("killed", "alive"))
+    for folder in (killed, alive):
+        (folder / "files").mkdir(parents=True)
+    with jsonfile.flocked(str(alive), fcntl.LOCK_EX):
+        assert user.json("prune")["leftovers"] == [str(killed)] and alive.exists() and not killed.exists()
+
+
+def test_a_list_whose_maker_died_before_its_first_line_goes(user):
+    write(user.state / "preparing", {"empty": "", "half": '["bus", "/so', "alive": "", "others": '["bus", "/x"]\n'})
+    with jsonfile.flocked(str(user.state / "preparing/alive"), fcntl.LOCK_EX):
+        user.run("prune")
+    assert sorted(os.listdir(user.state / "preparing")) == ["alive", "others"]

@@ -41,6 +41,7 @@ def gather(world):
     found.checkouts = {folder.name: repositories.look(folder) for folder in world.repositories()}
     tidying.give_up(world, kept)
     found.kept = tidying.prune(world)
+    tidying.delete_branches(kept, found.kept)
     found.left = tidying.left(world)
     return found
 

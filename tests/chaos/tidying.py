@@ -10,6 +10,8 @@ from pathlib import Path
 
 from chaos import repositories
 
+from repos import git
+
 # The newest event stays, since waiting processes watch its number.
 EVENTS = "events WHERE id < (SELECT max(id) FROM events)"
 TABLES = ("tasks", "flows", EVENTS, "turns", "tails", "notices")
@@ -38,6 +40,13 @@ def give_up(world, kept):
         os.utime(folder, (0, 0))
     for folder in kept["kept_folders"]:
         shutil.rmtree(folder)
+
+
+def delete_branches(*reports):
+    """Only the `prune` that removes a plan names its branch."""
+    for kept in reports:
+        for branch, checkout in kept["kept_branches"].items():
+            git(Path(checkout), "branch", "-D", branch)
 
 
 def _paths(folder, above):

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import fcntl
 import os
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -19,8 +18,6 @@ from trinity.flows import preparation
 from trinity.flows.preparation import Prepared
 from trinity.model import Flow, FlowKind
 from trinity.runner import liveness
-
-LANDING_SECONDS = 24 * 3600
 
 
 def entries(kind: str) -> list[str]:
@@ -41,7 +38,9 @@ def preparations(bus: Bus) -> Iterator[tuple[str, Prepared | None]]:
         with suppress(PermissionError):  # it is another user's
             # In this order: a caller commits the flow before it lets go of the lock.
             found = preparation.abandoned(os.path.basename(file))
-            if found and found.bus == bus.location:
+            if found and found.bus is None:
+                yield file, None
+            elif found and found.bus == bus.location:
                 yield file, None if _flow(bus, os.path.basename(file)) else found
 
 
@@ -65,16 +64,19 @@ def copies_of(flow: Flow) -> list[str]:
     return [each for each in files.children(flow.folder) if os.path.basename(each).startswith("copies-")]
 
 
-def landings(bus: Bus) -> list[str]:
-    """The files of each `land` that was killed. One that is alive has been at work lately, or waits for its flow."""
-    if any(flow.kind is FlowKind.LANDING for flow in bus.flows.unfinished()):
-        return []
-    found = []
-    for folder in entries("landing"):
-        with suppress(OSError):
-            if time.time() - max(map(os.path.getmtime, (folder, *files.children(folder)))) > LANDING_SECONDS:
-                found.append(folder)
-    return found
+def landings(bus: Bus) -> Iterator[str]:
+    """The files of each `land` that was killed, unless a flow that it began may still read them.
+
+    This holds a lock that keeps a new `land` from making its folder, until the caller has taken the last item.
+    """
+    with jsonfile.flocked(os.path.join(paths.state_dir(), "landing"), fcntl.LOCK_EX):
+        # In this order: a `land` begins its flow before it lets go of its folder.
+        found = []
+        for folder in entries("landing"):
+            with suppress(PermissionError):  # it is another user's
+                found += [] if liveness.is_locked(folder) else [folder]
+        if not any(flow.kind is FlowKind.LANDING for flow in bus.flows.unfinished()):
+            yield from found
 
 
 def caches(before: float) -> Iterator[str]:

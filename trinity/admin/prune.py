@@ -51,6 +51,7 @@ class Pruned:
     leftovers: list[str] = field(default_factory=list)  # folders that killed processes left
     kept_folders: dict[str, int] = field(default_factory=dict)  # the bytes of ignored files that a cleanup saved
     kept_plans: list[str] = field(default_factory=list)  # the ids of those that have not landed
+    kept_branches: dict[str, str] = field(default_factory=dict)  # that of a removed plan: its checkout
     given_up: dict[str, str] = field(default_factory=dict)  # the id and outcome of removed work that `status` listed
 
 
@@ -118,8 +119,8 @@ def prune(context: Context, index: WorktreeIndex, seconds: float, dry_run: bool)
     for flow_id in flows:
         if dry_run or not bus.tasks.of_flow(flow_id):
             tally.flows += 1
-            if not dry_run and bus.owns(flow := bus.flows.get(flow_id)):
-                landable.delete_branch(flow)
+            if bus.owns(flow := bus.flows.get(flow_id)):
+                tally.kept_branches.update(landable.prune_branch(flow, dry_run))
             tally.bytes += _remove(bus.flows.get(flow_id).folder, "flows", flow_id, dry_run)
             if not dry_run:
                 bus.history.delete_flow(flow_id)

@@ -150,6 +150,9 @@ def run_prune(argv: list[str]) -> int:
         for task_id in tally.kept_plans:
             step = f"`trinity cancel {task_id}` gives it up."
             print_text(f"Kept plan {task_id}: `trinity land {task_id}` needs it. {step}")
+        for branch, checkout in tally.kept_branches.items():
+            step = "Merge it, or delete it with `git branch -D`."
+            print_text(f"Kept the branch {branch} in {checkout}: it may hold work that has not landed. {step}")
         for task_id, verdict in tally.given_up.items():
             print_text(f"That includes task {task_id} ({verdict}), which then cannot be continued or landed.")
     return errors.DONE

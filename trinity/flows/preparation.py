@@ -5,19 +5,20 @@ It is a file of JSON lines, each a kind and its values. Its maker holds a lock o
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from trinity.config import paths
+from trinity.config import jsonfile, paths
 from trinity.model import Flow
 from trinity.runner import liveness
 
 
 class Prepared(NamedTuple):
-    bus: str | None  # where its bus is, since several may share the state folder
+    bus: str | None  # where its bus is, since several may share the state folder. None if nothing was made
     reviews: list[str]
     worktrees: list[tuple[str, str]]  # the root of its index, and its task's id
 
@@ -30,7 +31,8 @@ def folder() -> str:
 def listed(flow: Flow, bus: str) -> Iterator[None]:
     for level in (paths.state_dir(), folder()):
         paths.private_dir(level)
-    lock = liveness.hold_file(_file(flow.id))
+    with jsonfile.flocked(folder(), fcntl.LOCK_SH):  # so that `prune` never sees the file without its lock
+        lock = liveness.hold_file(_file(flow.id))
     try:
         _note(flow, "bus", bus)
         yield
@@ -50,8 +52,9 @@ def note_worktree(flow: Flow, index_root: str, task_id: str) -> None:
 
 def abandoned(flow_id: str) -> Prepared | None:
     """What a flow's maker had listed, or None unless that process has died."""
-    if liveness.is_locked(_file(flow_id)):
-        return None
+    with jsonfile.flocked(folder(), fcntl.LOCK_EX):
+        if liveness.is_locked(_file(flow_id)):
+            return None
     try:
         with open(_file(flow_id), encoding="ascii") as file:
             rows = [json.loads(line) for line in file if line.endswith("\n")]

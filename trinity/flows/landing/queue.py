@@ -116,9 +116,11 @@ def _turn(root: str, pause: Pause) -> Iterator[str]:
             except BlockingIOError:
                 pause(TURN_SECONDS)
         transaction.recover()
-        files.delete(parent)  # what one that was killed has left
-        for level in (paths.state_dir(), os.path.dirname(parent), parent):
+        for level in (paths.state_dir(), os.path.dirname(parent)):
             paths.private_dir(level)
+        with jsonfile.flocked(os.path.dirname(parent), fcntl.LOCK_SH):  # so that `prune` never sees it without its lock
+            files.delete(parent)  # what one that was killed has left
+            lock.enter_context(jsonfile.flocked(paths.private_dir(parent), fcntl.LOCK_EX))
         try:
             yield paths.private_dir(os.path.join(parent, new_id()))
         finally:

@@ -96,11 +96,16 @@ def write_diff(flow: Flow, plan: Plan, into: BinaryIO, stat: bool = False) -> li
     return [*map(existing.listed, store.differences(before, after)[: limits.CHANGES])]
 
 
-def delete_branch(flow: Flow) -> None:
-    """For a flow that is being pruned. A branch stays if it has not landed, or the user has committed to it."""
+def prune_branch(flow: Flow, dry_run: bool) -> dict[str, str]:
+    """For a flow that is being pruned. Returns its branch and checkout if that stays, as it has work of its own."""
     with suppress(TrinityError, OSError):
         plan = stored.state_of(flow) if flow.kind is FlowKind.PIPELINE else None
-        if not (isinstance(plan, Plan) and plan.branch and record.read(flow, record.WHOLE_PLAN).commit):
-            return
-        if worktree.tip(plan.checkout, plan.branch) == plan.tip:
-            git(plan.checkout, "branch", "-D", "--", plan.branch)
+        if not (isinstance(plan, Plan) and plan.branch and (tip := worktree.tip(plan.checkout, plan.branch))):
+            return {}
+        with suppress(TrinityError, OSError):  # such as while it is checked out
+            if tip == plan.tip and record.read(flow, record.WHOLE_PLAN).commit:
+                if not dry_run:
+                    git(plan.checkout, "branch", "-D", "--", plan.branch)
+                return {}
+        return {plan.branch: plan.checkout}
+    return {}
