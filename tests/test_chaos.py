@@ -202,3 +202,14 @@ def test_a_child_is_not_taken_for_its_parent_before_its_exec(tmp_path, unpacked)
         until(lambda: len(herd.members(world)) == 2)
         roles = {pid: herd.role(world, pid, command) for pid, command in herd.members(world).items()}
     assert roles.pop(guard.pid) == "guard" and list(roles.values()) == [None]
+
+
+def test_only_tries_without_a_fault_show_that_work_is_stuck(tmp_path, unpacked):
+    world, spared = World(tmp_path, unpacked, "proc"), []
+    job = SimpleNamespace(world=world, name="job-0", last=Reply(None, "refused"))
+    with pytest.raises(RuntimeError, match="refused"):
+        for number, _ in enumerate(stories._tries(job, "continue")):
+            spared.append(bool(world.spared))
+            if number < stories.TRIES + 3:
+                world.killed.add(number)
+    assert spared == [False] * stories.TRIES + [True] * (stories.TRIES + 3) and not world.spared

@@ -74,7 +74,8 @@ class Campaign:
             if not self._reached(runs):
                 break
             time.sleep(chance.uniform(0, 0.2))
-            timers.append(faults.strike(self.world, chance))
+            if not self.world.spared:
+                timers.append(faults.strike(self.world, chance))
         for timer in filter(None, timers):
             timer.join()
 
@@ -87,6 +88,8 @@ class Campaign:
         chance.shuffle(spells)
         for number, (fault, seconds) in enumerate(spells, 1):
             if self._reached(self.tasks * number // (len(spells) + 1)):
+                while self.world.spared:
+                    time.sleep(0.05)
                 fault(self.world, seconds)
 
     def _settle(self):

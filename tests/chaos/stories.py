@@ -10,10 +10,20 @@ TRIES = 12
 
 
 def _tries(job, what):
+    """Faults can spoil any number of tries. So they then pause, and only tries without one show that work is stuck."""
+    world, undisturbed = job.world, 0
     for _ in range(TRIES):
-        with job.world.room:
+        with world.room:
             pass
         yield
+    world.spared.add((job.name, what))
+    try:
+        while undisturbed < TRIES:
+            harm = world.harm()
+            yield
+            undisturbed += world.harm() == harm
+    finally:
+        world.spared.discard((job.name, what))
     raise RuntimeError(f"{what}: {(job.last.text + job.last.errors)[-900:]}")
 
 
@@ -72,7 +82,7 @@ def _insist(job, folder, *args):
     """These commands are too short for most faults to find them, so some get a kill of their own."""
     for _ in _tries(job, " ".join(args)):
         job.world.counts[f"command: {args[args[0] == 'worktree']}"] += 1
-        doomed = job.disturbed and job.chance.random() < 0.3
+        doomed = job.disturbed and job.chance.random() < 0.3 and not job.world.spared
         if job.call(*args, cwd=folder, begins=False, kill_after=job.chance.uniform(0.02, 0.5) if doomed else None):
             return
         if mending := re.search(r"`trinity continue (\w+)`", job.last.text):

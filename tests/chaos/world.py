@@ -87,6 +87,12 @@ class World:
         self._counted, self._counting = (0, 0), threading.Lock()
         self.killed = set()  # pids
         self.counts = Counter()  # of the jobs and the faults
+        self.spared = set()  # the commands that have been tried so often that no new fault begins until they end
+
+    def harm(self):
+        """It changes with each fault that can make a command fail."""
+        with self.room:
+            return len(self.killed), self.counts["fault: disk full"], self.counts["fault: database locked"]
 
     def ledger(self):
         return ledger.read(self.records / "ledger")
