@@ -78,7 +78,8 @@ class Joining:
     @property
     def half_checked(self) -> Gate | None:
         """The gate that was stopped in its checks of the merge, after some had passed."""
-        return self.gate if self.gate and not self.gate.fixes and os.path.isdir(self.gate.workspace.root) else None
+        gate = self.gate
+        return gate if gate and not (gate.fixes or gate.accepted_at) and os.path.isdir(gate.workspace.root) else None
 
     @property
     def was_mended(self) -> bool:
@@ -101,6 +102,8 @@ class Joining:
         """Go on after a refusal: with the author's mending or the checks if those had begun, else from the merge."""
         if not self.refusal:
             raise TrinityError(f"Nothing is left to do: the change of task {self.change.id} has been joined.")
+        if self.gate and self.gate.accepted_at and not follow_up.message and self.mending:  # only its last step is left
+            return replace(self, refusal=None), ()
         if begun := self.mending or (None if follow_up.message or follow_up.agent else self.half_checked):
             gate, runs = continuing.continued(ctx, begun, follow_up)
             return replace(self, gate=gate, refusal=None), runs
