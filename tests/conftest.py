@@ -46,8 +46,8 @@ def pytest_configure(config):
 
 
 def pytest_collection_finish():
-    """What is loaded by now stays, and each full garbage collection would walk all of it."""
-    gc.freeze()
+    gc.freeze()  # what is loaded by now stays, and each full garbage collection would walk all of it
+    tempfile.gettempdir()  # which is remembered, and must not be the folder of one test's user
 
 
 @pytest.fixture(scope="session")

@@ -123,7 +123,8 @@ class User:
         self.forks = forks
         self.home = folder.resolve() / "home"
         self.project, self.bin, self.notes = (self.home / name for name in ("project", "bin", "notes"))
-        for each in (self.project, self.bin, self.notes):
+        temporary = self.home.with_name("temporary")  # or `prune` would find what other tests have left
+        for each in (self.project, self.bin, self.notes, temporary):
             each.mkdir(parents=True)
         for tool in TOOLS:
             if found := shutil.which(tool):
@@ -138,6 +139,7 @@ class User:
             "PATH": str(self.bin),
             "SHIV_ROOT": str(unpacked),
             "LANG": "C.UTF-8",
+            "TMPDIR": str(temporary),
         }
         self._usual_start_up = _start_up(self.env)
         self._started = []
