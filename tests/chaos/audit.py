@@ -56,7 +56,8 @@ def no_finished_step_ran_again(facts):
         if entry.event == "end":
             if entry.said in ("FIX", "FAIL"):
                 faulted.update(seen)
-            if _completed(facts, entry.task):
+            # After a steer an author finds its own work, just as the fix round that follows it does.
+            if _completed(facts, entry.task) and entry.task not in seen:
                 finished[step] = entry.task
         elif finished.get(step, entry.task) != entry.task:
             yield f"{entry.task} did {step} again, after {finished[step]}"
