@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from chaos import oversize
+from commands import READS
 from history import FILL
 from measure import compare, medians, report
 
@@ -30,7 +31,7 @@ def _review(user, reviewers, files):
     (user.home / "answer").write_text(fence(PASS))
     names = [f"r{n}" for n in range(reviewers)]
     for name in names:
-        user.declare(name, f"sh -c 'cat ~/answer' {name}")
+        user.declare(name, f"sh -c '{READS}; cat ~/answer' {name}")
     return ["review", "--providers", ",".join(names)]
 
 
