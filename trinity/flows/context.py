@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from trinity import sensitive
+from trinity import limits, sensitive
 from trinity.agents import cli_string
 from trinity.agents.environment import with_variables
 from trinity.agents.provider import Obstacle, ObstacleKind, Provider, Source, Style, same_agent
@@ -75,6 +75,11 @@ class FollowUp:
 
     def changes_agent(self, earlier: str) -> bool:
         return self.agent is not None and not same_agent(self.agent.name, earlier)
+
+
+def check_fix_rounds(count: int) -> None:
+    if not 0 <= count <= limits.FIX_ROUNDS:
+        raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
 
 
 def provider_of(context: Context, member: Member) -> Provider:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from trinity import limits
 from trinity.agents.provider import same_agent
 from trinity.engine import budgets, dispatch, follow_up, launch, tasks
 from trinity.engine.context import Context
 from trinity.errors import SelfDelegationError, TrinityError
 from trinity.flows import steps
-from trinity.flows.context import FollowUp, Member
+from trinity.flows.context import FollowUp, Member, check_fix_rounds
 from trinity.model import Flow, Task, Terms
 from trinity.runner import quota, spending
 
@@ -29,8 +28,7 @@ def begin(context: Context, request: ContinueRequest) -> Task:
     launch.check_host(starting=False)
     if request.message is not None:
         launch.check_prompt(request.message, "The message")
-    if not 0 <= (request.fix_rounds or 0) <= limits.FIX_ROUNDS:
-        raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
+    check_fix_rounds(request.fix_rounds or 0)
     bus, task = context.bus, tasks.status(context, request.task_id)
     if task.step.flow_id:
         return _flow(context, bus.flows.get(task.step.flow_id), task, request)

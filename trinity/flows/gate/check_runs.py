@@ -28,7 +28,7 @@ from trinity.flows.gate.workspace import Workspace
 from trinity.model import Failure, Status, Task, moment, new_id
 from trinity.patterns import lazy
 from trinity.runner import journal, run_files
-from trinity.text import printable, storable
+from trinity.text import one_line, printable, storable
 
 DETAIL_CHARACTERS = 6000
 _CANNOT_START = (126, 127)  # the shell's exit codes
@@ -203,6 +203,11 @@ def failure_text(run: CheckRun, names: Sequence[str]) -> str:
     room = DETAIL_CHARACTERS // max(len(names[:6]), 1)
     outputs = (run.results[name].output[-room:] if n < 6 else "" for n, name in enumerate(names))
     return "\n".join(f"FAILED {name}\n{output}".rstrip() for name, output in zip(names, outputs))
+
+
+def setup_failure(setup: Task) -> str:
+    said = one_line(f"{setup.run.error or 'cancelled'} {telling_output(setup)[-300:]}", 500)
+    return f"worktree.setup failed (task {setup.id}): {said}"
 
 
 def telling_output(task: Task) -> str:

@@ -120,7 +120,8 @@ def _with_users_edits(ctx: FlowContext, gate: Gate) -> Gate:
     store = workspace.store(ctx)
     in_change = {new.path for _, new in store.differences(workspace.before, tree)}
     since = [new for _, new in store.differences(tree, workspace.freeze(ctx).after) if new.path not in in_change]
-    base = workspace.base if workspace.head() == gate.round.head else workspace.head()
+    head = workspace.head()
+    base = workspace.base if head == gate.round.head else head
     before = store.amended(workspace.before, since)
     uncommitted = {new.path for _, new in store.differences(store.tree_of(base), before)} if base else set()
     edits = tuple(sorted(uncommitted & {*workspace.earlier_edits, *(each.path for each in since)}))

@@ -240,8 +240,7 @@ def set_up(ctx: FlowContext, command: str, seconds: float, workspace: Workspace)
         tasks.wait(ctx.context, [task.id])
         raise
     if task.status is not Status.COMPLETED:
-        said = one_line(f"{task.run.error or 'cancelled'} {check_runs.telling_output(task)[-300:]}", 500)
-        raise TrinityError(f"worktree.setup failed (task {task.id}): {said}")
+        raise TrinityError(check_runs.setup_failure(task))
 
 
 def primary_of(

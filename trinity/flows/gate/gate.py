@@ -127,8 +127,7 @@ class Gate:
             return self, ()
         setup = ctx.task(self.setup_id)
         if setup.status is not Status.COMPLETED:
-            said = one_line(f"{setup.run.error or 'cancelled'} {check_runs.telling_output(setup)[-300:]}", 500)
-            return self.with_round(work=Work.FAILED, note=f"worktree.setup failed (task {setup.id}): {said}"), ()
+            return self.with_round(work=Work.FAILED, note=check_runs.setup_failure(setup)), ()
         turn = ctx.task(self.round.task_id)
         released = turn._replace(step=turn.step._replace(held=False))
         return self.opened(ctx), [self.author_run(ctx, released)]
@@ -208,9 +207,9 @@ class Gate:
     def _start_review(self, ctx: FlowContext) -> Move:
         plan, frozen, store = self.plan, self.round.frozen, self.workspace.store(ctx)
         assert plan.reviewers and frozen
-        primary, turn, last = turns.asked(ctx, self.rounds), ctx.task(self.round.task_id), self.last_judged
         if move := self._earlier_review(ctx):
             return move
+        primary, turn, last = turns.asked(ctx, self.rounds), ctx.task(self.round.task_id), self.last_judged
         since = ""
         if last and last.frozen:
             theirs = (new for _, new in store.differences(last.frozen.before, frozen.before))  # the user's later edits

@@ -23,7 +23,7 @@ from trinity.engine.launch import Run
 from trinity.engine.recovery import reconcile
 from trinity.errors import SelfDelegationError, TrinityError
 from trinity.flows import preparation, steps
-from trinity.flows.context import FlowContext, Member, Step
+from trinity.flows.context import FlowContext, Member, Step, check_fix_rounds
 from trinity.flows.gate import checking, lost_work, unaccepted
 from trinity.flows.gate.candidates import Candidates
 from trinity.flows.gate.gate import Gate, Move, first_round
@@ -100,8 +100,7 @@ def check(context: Context, request: GateRequest) -> tuple[str, str | None]:
     launch.caller()
     launch.check_prompt(request.prompt)
     dispatch.check_name("source agent", request.source)
-    if not 0 <= request.fix_rounds <= limits.FIX_ROUNDS:
-        raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
+    check_fix_rounds(request.fix_rounds)
     authors = request.authors
     if len(set(map(identity, authors))) < len(authors) or len(authors) > limits.CANDIDATES:
         raise TrinityError(f"--best-of takes up to {limits.CANDIDATES} agents, each named once.")

@@ -201,8 +201,7 @@ class Joining:
         if gate.setup_id and not ctx.ended(gate.setup_id):
             return self
         if gate.setup_id and (setup := ctx.task(gate.setup_id)).status is not Status.COMPLETED:
-            said = one_line(f"{setup.run.error or 'cancelled'} {check_runs.telling_output(setup)[-300:]}", 500)
-            raise TrinityError(f"worktree.setup failed (task {setup.id}): {said}")
+            raise TrinityError(check_runs.setup_failure(setup))
         store, workspace = _store(ctx), gate.workspace.opened(ctx)
         olds = (old for old, _ in store.differences(store.tree_of(self.onto), self.merged))
         judged = replace(workspace, before=store.amended(workspace.before, olds), earlier_edits=())

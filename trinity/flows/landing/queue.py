@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from trinity import files, limits
+from trinity import files
 from trinity.bus.store import Bus
 from trinity.changes import transaction
 from trinity.checks import memory
@@ -19,7 +19,7 @@ from trinity.engine import tasks
 from trinity.engine.context import Context
 from trinity.errors import StorageError, TrinityError
 from trinity.flows import continuing
-from trinity.flows.context import FlowContext
+from trinity.flows.context import FlowContext, check_fix_rounds
 from trinity.flows.gate.rounds import Check
 from trinity.flows.landing import record, sources
 from trinity.flows.landing.accepted import Accepted
@@ -63,8 +63,7 @@ class LandReport(NamedTuple):
 def land(context: Context, request: LandRequest, wait: Wait = tasks.wait, pause: Pause = time.sleep) -> LandReport:
     """`pause` sleeps while another `land` has its turn, and is called before each change. It may raise, to stop."""
     rights.only_the_user("land work")
-    if not 0 <= request.fix_rounds <= limits.FIX_ROUNDS:
-        raise TrinityError(f"--fix-rounds must be from 0 to {limits.FIX_ROUNDS}.")
+    check_fix_rounds(request.fix_rounds)
     continuing.check_successor(context, request.terms)
     root = repository.top(context.project)
     if root is None:
